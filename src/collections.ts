@@ -1,0 +1,72 @@
+/** A typed array that grows at its end. */
+export class Column<T extends Uint8Array | Uint32Array> {
+  length = 0;
+
+  /** `data` starts empty, and gives the element type. It is replaced as the column grows. */
+  constructor(public data: T) {}
+
+  /** `expected` is a guess at the final length, which saves copies when it is good. */
+  append(values: T, expected = 0): void {
+    this.reserve(values.length, expected);
+    this.data.set(values, this.length);
+    this.length += values.length;
+  }
+
+  push(value: number): void {
+    this.reserve(1, 16);
+    this.data[this.length++] = value;
+  }
+
+  view(): T {
+    return (this.length === this.data.length ? this.data : this.data.subarray(0, this.length)) as T;
+  }
+
+  private reserve(extra: number, expected: number): void {
+    if (this.length + extra <= this.data.length) return;
+    const Type = this.data.constructor as new (length: number) => T;
+    const grown = new Type(Math.max(this.length + extra, expected, Math.ceil(this.data.length * 1.5)));
+    if (this.length > 0) grown.set(this.view());
+    this.data = grown;
+  }
+}
+
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+export const NO_WORDS: Uint32Array = new Uint32Array(0);
+
+/** The last position in ascending `values` that holds `key` or less; -1 if none does. */
+export function lastAtOrBelow(values: ArrayLike<number>, key: number): number {
+  let low = 0;
+  let high = values.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] <= key) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** The value under `key`, made and stored on first use. */
+export function cached<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make(key);
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+export function distinct<T>(values: T[]): T[] {
+  return values.length < 2 ? values : [...new Set(values)];
+}
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}

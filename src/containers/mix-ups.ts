@@ -1,0 +1,36 @@
+import { decodeUtf8, hasAscii } from "../bytes.js";
+import { SpirvError } from "../errors.js";
+
+export const SNIFF_BYTES = 1024;
+
+/** Says what a file that is none of ours looks like, from its first bytes. */
+export function explainUnknown(start: Uint8Array): SpirvError {
+  if (start.length === 0) return new SpirvError("empty", "the input is empty", 0);
+  if (hasAscii(start, 4, "TFL3")) {
+    return new SpirvError(
+      "tflite",
+      "this is a .tflite model, which holds no SPIR-V: convert it to TOSA, then to a VGF",
+      0,
+    );
+  }
+  const text = decodeUtf8(start.slice()).replace(/^\uFEFF/, "");
+  if (text.startsWith("version https://git-lfs")) {
+    return new SpirvError("git-lfs-pointer", "this is a Git LFS pointer, not the file itself: run git lfs pull", 0);
+  }
+  if (
+    /^\s*(HTTP\/\d|<(!doctype|html|head|\?xml|Error)|\{\s*"(error|message|detail)|[45]\d\d\b|Not Found)/i.test(text)
+  ) {
+    return new SpirvError("http-error", "this looks like an HTTP error response or web page: check the download", 0);
+  }
+  if (/^\s*;|^[ \t]*(%\w+ *= *)?Op[A-Z]\w+/m.test(text) && !text.includes("\0")) {
+    return new SpirvError("assembly-text", "this is SPIR-V assembly text: assemble it with spirv-as", 0);
+  }
+  if (start.length < 8 && ["\x03\x02\x23\x07", "\x07\x23\x02\x03", "VGF1"].some((magic) => magic.startsWith(text))) {
+    return new SpirvError("truncated", "the file is cut short in its magic number", start.length);
+  }
+  const bytes = Array.from(start.subarray(0, 4), (byte) => byte.toString(16).padStart(2, "0")).join(" ");
+  const hint = /^[ \t]*#\s*version\b/m.test(text)
+    ? "it looks like shader source, so compile it first"
+    : `it starts with ${bytes}`;
+  return new SpirvError("wrong-magic", `wrong magic number for a SPIR-V, VGF or .pte file: ${hint}`, 0);
+}

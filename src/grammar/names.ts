@@ -1,0 +1,62 @@
+import { FLOAT_ENCODINGS, NAME_ENDINGS, NAME_WORDS, OPCODE_NAMES, SOURCE_LANGUAGES } from "./core.generated.js";
+import { parseNumbered } from "./numbered.js";
+
+const opcodeNames = new Map<number, string>();
+const unpacked = { opcode: -1, words: [] as string[], entry: /(?:(\d+)=)?(\d?)(\w*)(\W)/y };
+
+/** An entry is a gap, how many words the last name's start lends, new words, and a mark for how many its end lends. */
+function unpackNames(opcode: number): void {
+  while (unpacked.opcode < opcode) {
+    const match = unpacked.entry.exec(OPCODE_NAMES);
+    if (!match) {
+      unpacked.opcode = Infinity;
+      return;
+    }
+    const [, gap = 0, front, middle, ending] = match;
+    const { words } = unpacked;
+    const kept = words.slice(words.length - NAME_ENDINGS.indexOf(ending));
+    unpacked.words = [...words.slice(0, Number(front)), ...(middle.match(NAME_WORDS) ?? []), ...kept];
+    unpacked.opcode += 1 + Number(gap);
+    opcodeNames.set(unpacked.opcode, `Op${unpacked.words.join("")}`);
+  }
+}
+
+/** "OpFAdd"; an opcode newer than the grammar is "Op" and its number. */
+export function opcodeName(opcode: number): string {
+  unpackNames(opcode);
+  return opcodeNames.get(opcode) ?? `Op${opcode}`;
+}
+
+export function sourceLanguageName(language: number): string | null {
+  return parseNumbered(SOURCE_LANGUAGES).get(language) ?? null;
+}
+
+export function floatEncodingName(encoding: number): string | null {
+  return parseNumbered(FLOAT_ENCODINGS).get(encoding) ?? null;
+}
+
+// Tool numbers from Khronos's registry of generators, which the grammars do not hold.
+const GENERATORS: Readonly<Record<number, string>> = {
+  6: "LLVM/SPIR-V Translator",
+  7: "SPIR-V Tools Assembler",
+  8: "Glslang",
+  13: "Shaderc over Glslang",
+  14: "spiregg (DXC)",
+  15: "rspirv",
+  17: "SPIR-V Tools Linker",
+  18: "VKD3D Shader Compiler",
+  21: "Clspv",
+  22: "MLIR SPIR-V Serializer",
+  23: "Tint",
+  24: "ANGLE",
+  27: "Rust GPU",
+  28: "Naga",
+  40: "Slang",
+  41: "Zig",
+  43: "LLVM SPIR-V Backend",
+};
+
+export function producerName(generatorWord: number): string | null {
+  const tool = generatorWord >>> 16;
+  return tool === 0 ? null : (GENERATORS[tool] ?? `generator ${tool}`);
+}

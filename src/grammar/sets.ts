@@ -1,0 +1,110 @@
+import { parseNumbered } from "./numbered.js";
+import * as tables from "./sets.generated.js";
+
+/** What a set is for. "draft" is the earlier graph set, whose record numbers mean other things. */
+export type SetKind = "shader" | "graph" | "draft" | "other";
+
+export interface OperandLayout {
+  name: string;
+  /** The word of the instruction where the operand starts. */
+  word: number;
+  /** A number in place, not an id. */
+  literal: boolean;
+  quantifier: "" | "?" | "*";
+}
+
+/** One extended instruction, as its grammar describes it. */
+export interface Layout {
+  name: string;
+  operands: OperandLayout[];
+  byName: Map<string, OperandLayout>;
+}
+
+/** Result type, result id, set and instruction number come first. */
+export const FIRST_OPERAND = 5;
+
+export function parseLayout(entry: string): Layout {
+  const [name, ...fields] = entry.split(",");
+  const operands = fields.map((field, position): OperandLayout => {
+    const last = field.at(-1);
+    const quantifier = last === "?" || last === "*" ? last : "";
+    const literal = field[0] === "#";
+    const word = FIRST_OPERAND + position;
+    return { name: field.slice(literal ? 1 : 0, quantifier ? -1 : undefined), word, literal, quantifier };
+  });
+  return { name, operands, byName: new Map(operands.map((operand) => [operand.name, operand])) };
+}
+
+/** An extended instruction set. Its table is parsed entry by entry, on demand. */
+export class InstructionSet {
+  private entries?: Map<number, string>;
+  private readonly layouts: Layout[] = [];
+
+  constructor(
+    readonly kind: SetKind,
+    private readonly table: readonly string[],
+    /** One past the highest record number that the scanner should tell apart. */
+    readonly recordCount = 0,
+  ) {}
+
+  layout(number: number): Layout | undefined {
+    if (this.layouts[number]) return this.layouts[number];
+    this.entries ??= parseNumbered(this.table);
+    const entry = this.entries.get(number);
+    if (entry !== undefined) this.layouts[number] = parseLayout(entry);
+    return this.layouts[number];
+  }
+}
+
+// Where the LLVM translator's version 200 departs from the Khronos grammar (its SPIRV.debug.h).
+const TRANSLATOR_CHANGES = [
+  "1=DebugCompilationUnit,Version,DWARF Version,Source,Language,Producer?",
+  "25=DebugInlinedAt,Line,Column,Scope,Inlined?",
+  "35=DebugSource,File,Checksum Kind?,Checksum?,Text?",
+  "200=DebugModule,Name,Source,Line,Parent,ConfigurationMacros,IncludePath,APINotesFile,IsDeclaration",
+  "DebugTypeSubrange,Lower Bound,Upper Bound,Count,Stride?",
+  "DebugTypeArrayDynamic,Base Type,Data Location,Associated,Allocated,Rank,Component Counts*",
+  "DebugTypeString,Name,Base Type,Data Location,Size,Length Address,Length Size?",
+];
+
+export const SHADER_SET = new InstructionSet("shader", tables.SHADER_DEBUG_INFO, 111);
+export const TRANSLATOR_SET = new InstructionSet("shader", [...tables.SHADER_DEBUG_INFO, ...TRANSLATOR_CHANGES], 111);
+export const OPENCL_DEBUG_SET = new InstructionSet("shader", tables.OPENCL_DEBUG_INFO, 37);
+export const LEGACY_DEBUG_SET = new InstructionSet("shader", tables.LEGACY_DEBUG_INFO, 34);
+const UNKNOWN_SET = new InstructionSet("other", []);
+const other = (table: readonly string[]): InstructionSet => new InstructionSet("other", table);
+
+/** A name that ends in a dot matches any version. The first match wins. */
+const SETS: readonly (readonly [string, InstructionSet])[] = [
+  ["NonSemantic.Graph.DebugInfo.", new InstructionSet("graph", tables.GRAPH_DEBUG_INFO, 4)],
+  ["NonSemantic.MLGraph.DebugInfo.", new InstructionSet("draft", [])],
+  ["NonSemantic.Shader.DebugInfo.200", TRANSLATOR_SET],
+  ["NonSemantic.Shader.DebugInfo.", SHADER_SET],
+  ["OpenCL.DebugInfo.100", OPENCL_DEBUG_SET],
+  ["SPIRV.debug", OPENCL_DEBUG_SET],
+  ["DebugInfo", LEGACY_DEBUG_SET],
+  ["TOSA.001000.", other(tables.TOSA)],
+  ["Arm.MotionEngine.100", other(tables.MOTION_ENGINE)],
+  ["Arm.ExperimentalMLOperations.", other(tables.EXPERIMENTAL_ML)],
+  ["GLSL.std.450", other(tables.GLSL)],
+  ["OpenCL.std", other(tables.OPENCL)],
+  ["NonSemantic.DebugPrintf", other(tables.DEBUG_PRINTF)],
+  ["NonSemantic.DebugBreak", other(tables.DEBUG_BREAK)],
+  ["NonSemantic.ClspvReflection.", other(tables.CLSPV_REFLECTION)],
+  ["NonSemantic.VkspReflection.", other(tables.VKSP_REFLECTION)],
+  ["SPV_AMD_gcn_shader", other(tables.AMD_GCN)],
+  ["SPV_AMD_shader_ballot", other(tables.AMD_BALLOT)],
+  ["SPV_AMD_shader_explicit_vertex_parameter", other(tables.AMD_VERTEX_PARAMETER)],
+  ["SPV_AMD_shader_trinary_minmax", other(tables.AMD_TRINARY)],
+];
+
+export function setNamed(importName: string): InstructionSet {
+  for (const [name, set] of SETS) {
+    if (name.endsWith(".") ? importName.startsWith(name) : importName === name) return set;
+  }
+  return UNKNOWN_SET;
+}
+
+export function isNonSemantic(importName: string): boolean {
+  return importName.startsWith("NonSemantic.");
+}

@@ -1,0 +1,68 @@
+import { Column, NO_BYTES } from "../collections.js";
+import { isSpirvError, messageOf, SpirvError } from "../errors.js";
+import { type Limits, limitExceeded } from "../limits.js";
+import type { Input } from "./input.js";
+import { nextTask, type Pacer } from "./pacing.js";
+
+export interface WatchedInput extends Input {
+  /** Counts bytes that were used without being read, as those of a whole buffer are. */
+  advance(bytes: number): void;
+  finish(): void;
+}
+
+type OnProgress = (progress: { bytesRead: number; totalBytes: number | null }) => void;
+
+/** Adds progress and abort to an input, and turns its failures into errors that keep their cause. */
+export function watched(input: Input, pacer: Pacer, onProgress?: OnProgress): WatchedInput {
+  const seekable = input.size !== Infinity;
+  let totalBytes = input.expectedSize;
+  let bytesRead = 0;
+  const advance = (bytes: number): void => {
+    bytesRead = Math.min(bytesRead + bytes, input.size);
+    if (totalBytes !== null && bytesRead > totalBytes) totalBytes = null;
+    onProgress?.({ bytesRead, totalBytes });
+  };
+  return {
+    ...input,
+    advance,
+    finish: () => seekable && advance(input.size),
+    async read(offset, length) {
+      let bytes: Uint8Array | null;
+      try {
+        bytes = await pacer.abortable(input.read(offset, length));
+      } catch (cause) {
+        pacer.signal?.throwIfAborted();
+        if (isSpirvError(cause)) throw cause;
+        throw new SpirvError("source-failed", `the source failed: ${messageOf(cause)}`, seekable ? offset : bytesRead, {
+          cause,
+        });
+      }
+      if (bytes?.length) advance(bytes.length);
+      return bytes;
+    },
+  };
+}
+
+/** Closes an input. A source that is stalled, or fails to close, does not hold up or replace the result. */
+export async function release(input: Input, reason?: unknown): Promise<void> {
+  try {
+    const closing = input.close(reason);
+    if (closing) await Promise.race([closing, nextTask()]);
+  } catch {}
+}
+
+export async function readAll(source: Input, pacer: Pacer, limits: Limits): Promise<Uint8Array> {
+  if (source.whole) return source.whole;
+  const input = watched(source, pacer);
+  const all = new Column(NO_BYTES);
+  try {
+    for (let chunk = await input.read(0, 1 << 20); chunk; chunk = await input.read(all.length, 1 << 20)) {
+      if (all.length + chunk.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", all.length);
+      all.append(chunk);
+      await pacer.breathe();
+    }
+    return all.view();
+  } finally {
+    await release(source);
+  }
+}

@@ -1,0 +1,145 @@
+import { decodeUtf8, HEADER_WORDS, stringBytes } from "../bytes.js";
+import { Column, NO_BYTES, NO_WORDS } from "../collections.js";
+import { SpirvError } from "../errors.js";
+import { setNamed } from "../grammar/sets.js";
+import { limitExceeded, type MemoryBudget } from "../limits.js";
+import type { Engine } from "./engine.js";
+import type { SetImport } from "./module-data.js";
+import { opcodeTable } from "./opcode-table.js";
+import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, Tag, WINDOW_WORDS } from "./protocol.js";
+
+const SET_TAGS = { shader: Tag.ShaderRecord, graph: Tag.GraphRecord, draft: Tag.DraftRecord };
+const BYTES_PER_ROW = 9;
+const BYTES_PER_LINK = 8;
+/** Word offsets are stored in 32 bits. */
+const LAST_WORD_OFFSET = 2 ** 32 - 2 ** 17;
+
+/** How many words of an instruction must be at hand to index it. */
+export function wordsNeeded(firstWord: number): number {
+  const length = firstWord >>> 16;
+  return length > BULK_THRESHOLD && opcodeTable()[firstWord & 0xffff] >> 2 === Tag.Composite ? BULK_HEAD : length;
+}
+
+/** Runs an engine over a module's words, window by window, and gathers its columns. */
+export class Indexer {
+  readonly offsets = new Column(NO_WORDS);
+  readonly ids = new Column(NO_WORDS);
+  readonly tags = new Column(NO_BYTES);
+  readonly linkIds = new Column(NO_WORDS);
+  readonly linkRows = new Column(NO_WORDS);
+  readonly imports: SetImport[] = [];
+  seen = 0;
+  bulkRows = 0;
+  /** The row of the last start or end of a function or graph. */
+  lastBoundary = -1;
+  /** The word offset of the next instruction. */
+  next: number = HEADER_WORDS;
+  /** The header's claim. It only guides how much room the columns are given. */
+  bound = 0;
+  private readonly debugSets: number[] = [];
+  private countedRows = 0;
+  private countedIds = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly budget: MemoryBudget,
+    private readonly fileOffset: number,
+    /** The module's length, where all of it is really at hand; else 0. */
+    private readonly knownWords: number,
+  ) {}
+
+  get nextFileOffset(): number {
+    return this.fileOffset + 4 * this.next;
+  }
+
+  /** Indexes from `words[from]`, which is instruction `next`. Returns where it stopped: past `to` in a bulk payload. */
+  scan(words: Uint32Array, from: number, to: number): number {
+    let at = from;
+    while (at < to) {
+      const needed = wordsNeeded(words[at]);
+      if (needed === 0 || needed > to - at) break;
+      if (this.next > LAST_WORD_OFFSET) {
+        throw new SpirvError("limit-exceeded", "a module can be at most 16 GiB", this.nextFileOffset);
+      }
+      // Next to a bulk payload a window is mostly stepped over, so it is not worth copying a full one.
+      const size = needed < words[at] >>> 16 && words[at] >>> 16 > 1024 ? needed : Math.max(WINDOW_WORDS, needed);
+      at += this.scanWindow(words.subarray(at, Math.min(to, at + size)));
+    }
+    return at;
+  }
+
+  private scanWindow(window: Uint32Array): number {
+    const { engine, debugSets } = this;
+    const { state } = engine.scratch;
+    state.fill(0, 0, State.Sets);
+    engine.load(window);
+    let at = 0;
+    try {
+      for (;;) {
+        state[State.SetCount] = debugSets.length / 3;
+        for (let slot = 0; slot < debugSets.length; slot++) state[State.Sets + slot] = debugSets[slot];
+        at = engine.scan(at, window.length, this.next, this.offsets.length);
+        if (state[State.PausedAtImport] === 0) break;
+        state[State.PausedAtImport] = 0;
+        this.addImport(window, at);
+      }
+    } finally {
+      engine.unload();
+    }
+    this.collect(this.next + at);
+    return at;
+  }
+
+  private addImport(window: Uint32Array, end: number): void {
+    const { state, offsets, ids } = this.engine.scratch;
+    const row = state[State.Rows] - 1;
+    const name = decodeUtf8(stringBytes(window, offsets[row] - this.next + 2, end));
+    const { kind, recordCount } = setNamed(name);
+    this.imports.push({ id: ids[row], name });
+    if (kind === "other") return;
+    if (this.debugSets.length === 3 * MAX_DEBUG_SETS) {
+      const message = `a module can import at most ${MAX_DEBUG_SETS} debug instruction sets`;
+      throw new SpirvError("limit-exceeded", message, this.fileOffset + 4 * offsets[row]);
+    }
+    this.debugSets.push(ids[row], SET_TAGS[kind], recordCount);
+  }
+
+  private collect(next: number): void {
+    const { state, offsets, ids, tags, linkIds, linkRows } = this.engine.scratch;
+    const rows = state[State.Rows];
+    const links = state[State.Links];
+    this.budget.charge(rows * BYTES_PER_ROW + links * BYTES_PER_LINK, this.nextFileOffset);
+    this.next = next;
+    if (state[State.LastBoundary] > 0) this.lastBoundary = this.offsets.length + state[State.LastBoundary] - 1;
+    this.seen |= state[State.Seen];
+    this.bulkRows += state[State.BulkRows];
+
+    const expected = this.expectedRows(this.offsets.length + rows);
+    this.offsets.append(offsets.subarray(0, rows), expected);
+    this.ids.append(ids.subarray(0, rows), expected);
+    this.tags.append(tags.subarray(0, rows), expected);
+    if (links > 0) {
+      // Graph records come last, about one for every two instructions before them.
+      const expectedLinks = links > 256 ? this.offsets.length >> 1 : 0;
+      this.linkIds.append(linkIds.subarray(0, links), expectedLinks);
+      this.linkRows.append(linkRows.subarray(0, links), expectedLinks);
+    }
+    if (this.ids.length > this.budget.limits.ids) this.checkIdLimit();
+  }
+
+  /** Most instructions define an id, so the bound is a good guess, as far as the bytes at hand back it. */
+  private expectedRows(rows: number): number {
+    if (this.next === this.knownWords) return rows;
+    const backed = this.knownWords > 0 ? rows + (this.knownWords - this.next) / 3 : 16 * rows + 4096;
+    return Math.floor(Math.min(this.bound * 1.15 + 256, backed, 2 ** 23));
+  }
+
+  private checkIdLimit(): void {
+    const { limits } = this.budget;
+    for (; this.countedRows < this.ids.length; this.countedRows++) {
+      if (this.ids.data[this.countedRows] !== 0 && ++this.countedIds > limits.ids) {
+        throw limitExceeded(limits, "ids", this.fileOffset + 4 * this.offsets.data[this.countedRows]);
+      }
+    }
+  }
+}

@@ -1,0 +1,104 @@
+// The twin of assembly/scan.ts, for where Wasm cannot run. It reads the caller's words in place, with no copy.
+import { NO_WORDS } from "../collections.js";
+import { type Engine, scratchIn } from "./engine.js";
+import { opcodeTable } from "./opcode-table.js";
+import { BULK_HEAD, BULK_THRESHOLD, SCALAR_CONSTANT, State, Tag, WINDOW_AT } from "./protocol.js";
+
+export function createJsEngine(): Engine {
+  const scratch = scratchIn(new ArrayBuffer(WINDOW_AT));
+  // As constants of the closure, these compile to fixed addresses.
+  const { state, offsets, ids, tags, linkIds, linkRows } = scratch;
+  const opcodes = opcodeTable();
+  let window = NO_WORDS;
+
+  function laterSetTag(set: number, record: number): number {
+    const end = State.Sets + 3 * state[State.SetCount];
+    for (let slot = State.Sets + 3; slot < end; slot += 3) {
+      if (state[slot] === set) return state[slot + 1] + (record < state[slot + 2] ? record + 1 : 0);
+    }
+    return Tag.ExtInst;
+  }
+
+  function scan(from: number, to: number, baseOffset: number, baseRow: number): number {
+    const words = window;
+    const base = baseOffset | 0;
+    const setCount = state[State.SetCount];
+    const firstSet = state[State.Sets];
+    const firstSetTag = state[State.Sets + 1];
+    const firstSetRecords = state[State.Sets + 2];
+    let at = from | 0;
+    let row = state[State.Rows] | 0;
+    let link = state[State.Links] | 0;
+    let seen = state[State.Seen] | 0;
+
+    while (at < to) {
+      const start = at;
+      const first = words[start];
+      const length = first >>> 16;
+      const entry = opcodes[first & 0xffff];
+      let tag = entry >> 2;
+      if (length === 0 || length > to - start) {
+        if (tag !== Tag.Composite || length <= BULK_THRESHOLD || to - start < BULK_HEAD) break;
+      }
+      at = (at + length) | 0;
+
+      const slot = entry & 3;
+      offsets[row] = (base + start) | 0;
+      ids[row] = slot !== 0 && slot < length ? words[start + slot] : 0;
+      seen |= 1 << tag;
+
+      if (tag === Tag.ExtInst) {
+        if (length >= 5 && setCount > 0) {
+          const set = words[start + 3];
+          const record = words[start + 4];
+          if (set === firstSet) tag = (firstSetTag + (record < firstSetRecords ? record + 1 : 0)) | 0;
+          else if (setCount > 1) tag = laterSetTag(set, record);
+          if (tag >= Tag.DebugGraph && tag <= Tag.DebugTensor && length >= 7) {
+            const isOperation = tag === Tag.DebugOperation;
+            const last = isOperation ? at : start + 6;
+            for (let target = start + (isOperation ? 7 : 5); target < last; target++) {
+              linkIds[link] = words[target];
+              linkRows[link++] = baseRow + row;
+            }
+          }
+        }
+      } else if (tag > Tag.ExtInst) {
+        if (tag === Tag.Constant) {
+          while (at + 4 <= to && words[at] === SCALAR_CONSTANT) {
+            tags[row++] = Tag.Constant;
+            offsets[row] = (base + at) | 0;
+            ids[row] = words[at + 2];
+            at = (at + 4) | 0;
+          }
+        } else if (tag === Tag.Composite) {
+          if (length > BULK_THRESHOLD) {
+            tag = Tag.Bulk;
+            state[State.BulkRows]++;
+          }
+        } else if (tag === Tag.Name) {
+          if (length >= 3) {
+            linkIds[link] = words[start + 1];
+            linkRows[link++] = baseRow + row;
+          }
+        } else if (tag === Tag.Import) {
+          tags[row++] = tag;
+          state[State.PausedAtImport] = 1;
+          break;
+        } else {
+          state[State.LastBoundary] = row + 1;
+        }
+      }
+      tags[row++] = tag;
+    }
+
+    state[State.Rows] = row;
+    state[State.Links] = link;
+    state[State.Seen] = seen;
+    return at;
+  }
+
+  const load = (words: Uint32Array): void => {
+    window = words;
+  };
+  return { name: "js", scratch, load, scan, unload: () => load(NO_WORDS) };
+}

@@ -1,0 +1,37 @@
+/** The words kept from a module, as runs of whole instructions. A borrowed buffer is one run. */
+export interface WordRuns {
+  pages: Uint32Array[];
+  /** For each run, ascending: its first row, its page, and what to subtract from a word offset to get into the page. */
+  firstRows: Uint32Array;
+  pageNumbers: Uint32Array;
+  shifts: Uint32Array;
+}
+
+export interface SetImport {
+  id: number;
+  name: string;
+}
+
+/** An indexed module. Only plain data and typed arrays, so that it can be posted between threads. */
+export interface ModuleData {
+  version: number;
+  generator: number;
+  bound: number;
+  bigEndian: boolean;
+  /** Of the whole instructions, without any zero padding. */
+  byteLength: number;
+  partial: boolean;
+  /** A row for each instruction: its offset in words, its result id or 0, and its `Tag`. */
+  offsets: Uint32Array;
+  ids: Uint32Array;
+  tags: Uint8Array;
+  /** In module order: the OpName or graph record in `linkRows` names the id in `linkIds`. */
+  linkIds: Uint32Array;
+  linkRows: Uint32Array;
+  /** One bit for each tag below 32 that occurs. */
+  seen: number;
+  imports: SetImport[];
+  runs: WordRuns;
+  /** With a sidecar: each row's word offset in the stripped module, and the rows which that module has. */
+  stripped?: { offsets: Uint32Array; rows: Uint32Array };
+}

@@ -1,0 +1,75 @@
+// What the scanners and their driver agree on. AssemblyScript compiles this file too, so it holds only numbers.
+
+/** One byte per instruction says what it is, as far as debug info cares. */
+export const enum Tag {
+  Other = 0,
+  String = 1,
+  Terminator = 2,
+  Line = 3,
+  NoLine = 4,
+  Source = 5,
+  SourceContinued = 6,
+  /** OpMemberName, OpSourceExtension and OpModuleProcessed. */
+  Note = 7,
+  Extension = 8,
+  GraphEntryPoint = 9,
+  Decorate = 10,
+  Variable = 11,
+  /** A composite constant so long that only its first `BULK_HEAD` words are kept. */
+  Bulk = 12,
+  /** From here on, the scanner does more than copy the tag from its table. */
+  ExtInst = 16,
+  Constant = 17,
+  Composite = 18,
+  Name = 19,
+  Import = 20,
+  Function = 21,
+  Graph = 22,
+  FunctionEnd = 23,
+  GraphEnd = 24,
+  /** From here on, debug records: a set's own tag for an unknown record, else that tag + 1 + the record number. */
+  DraftRecord = 32,
+  GraphRecord = 40,
+  DebugGraph = 42,
+  DebugOperation = 43,
+  DebugTensor = 44,
+  ShaderRecord = 64,
+}
+
+/** Slots of the state block. The driver fills it before each window, so a scanner remembers nothing. */
+export const enum State {
+  Rows = 0,
+  Links = 1,
+  BulkRows = 2,
+  /** One bit for each tag below 32 that occurred. */
+  Seen = 3,
+  /** One more than the window's row of the last start or end of a function or graph. */
+  LastBoundary = 4,
+  /** 1 if the scan paused after an import, so that the driver can look at its name. */
+  PausedAtImport = 5,
+  SetCount = 6,
+  /** Triples: the id of an imported debug set, its tag, and its record count. */
+  Sets = 7,
+}
+
+export const MAX_DEBUG_SETS = 64;
+export const STATE_SLOTS = 256;
+
+export const WINDOW_WORDS = 16384;
+/** A window is stretched to hold one instruction that is longer than it. */
+export const LONGEST_WINDOW = 65536;
+/** Composites longer than this are weights, not shapes. */
+export const BULK_THRESHOLD = 67;
+export const BULK_HEAD = 3;
+/** The first word of a 32-bit OpConstant. */
+export const SCALAR_CONSTANT = (4 << 16) | 43;
+
+// Byte addresses in Wasm memory. The opcode table holds `tag << 2 | result word` for each opcode.
+export const OPCODES_AT = 0;
+export const STATE_AT = OPCODES_AT + 65536;
+export const OFFSETS_AT = STATE_AT + 4 * STATE_SLOTS;
+export const IDS_AT = OFFSETS_AT + 4 * WINDOW_WORDS + 1024;
+export const TAGS_AT = IDS_AT + 4 * WINDOW_WORDS + 1024;
+export const LINK_IDS_AT = TAGS_AT + WINDOW_WORDS + 1024;
+export const LINK_ROWS_AT = LINK_IDS_AT + 4 * LONGEST_WINDOW + 1024;
+export const WINDOW_AT = LINK_ROWS_AT + 4 * LONGEST_WINDOW;

@@ -1,0 +1,22 @@
+import { type Engine, scratchIn } from "./engine.js";
+import { opcodeTable } from "./opcode-table.js";
+import { LONGEST_WINDOW, OPCODES_AT, WINDOW_AT } from "./protocol.js";
+import { WASM_BASE64 } from "./wasm-binary.generated.js";
+
+/** All that the Wasm exports. It imports nothing. */
+interface ScannerExports {
+  memory: WebAssembly.Memory;
+  scan: Engine["scan"];
+}
+
+/** Throws where Wasm is missing or forbidden. */
+export function createWasmEngine(): Engine {
+  const text = atob(WASM_BASE64);
+  const binary = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
+  const { memory, scan } = new WebAssembly.Instance(new WebAssembly.Module(binary))
+    .exports as unknown as ScannerExports;
+  new Uint8Array(memory.buffer).set(opcodeTable(), OPCODES_AT);
+  const window = new Uint32Array(memory.buffer, WINDOW_AT, LONGEST_WINDOW);
+  return { name: "wasm", scratch: scratchIn(memory.buffer), load: (words) => window.set(words), scan, unload() {} };
+}

@@ -1,0 +1,38 @@
+/** Why input was refused. Codes are stable; messages may be reworded. */
+export type ErrorCode =
+  | "empty"
+  | "wrong-magic"
+  | "assembly-text"
+  | "git-lfs-pointer"
+  | "tflite"
+  | "http-error"
+  | "truncated"
+  | "zero-word-count"
+  | "bad-container"
+  | "needs-random-access"
+  | "bad-gzip"
+  | "bad-hex-text"
+  | "limit-exceeded"
+  | "source-failed"
+  | "wasm-unavailable"
+  | "bad-sidecar"
+  | "sidecar-mismatch"
+  | "which-module"
+  | "bad-names"
+  | "cannot-write"
+  | "bad-timings"
+  | "timings-mismatch";
+
+/** Every failure on bad input. The message names the cause and, where there is one, the byte. */
+export class SpirvError extends Error {
+  override readonly name = "SpirvError";
+  readonly code: ErrorCode;
+  /** The byte of the file (after decompression) at fault; 0 when the fault has no one place. */
+  readonly fileOffset: number;
+
+  constructor(code: ErrorCode, message: string, fileOffset?: number, options?: ErrorOptions) {
+    super(fileOffset === undefined ? message : `${message} (at byte ${fileOffset})`, options);
+    this.code = code;
+    this.fileOffset = fileOffset ?? 0;
+  }
+}
