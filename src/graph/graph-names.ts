@@ -1,0 +1,88 @@
+import { distinct } from "../collections.js";
+import type { Instructions } from "../module/instructions.js";
+import { RowCache } from "../module/row-cache.js";
+import type { Strings } from "../module/strings.js";
+import type { Tag } from "../scan/protocol.js";
+import { type Frame, type ParsedName, parseName } from "./names.js";
+
+/** The words of the three graph records. */
+export const enum GraphWord {
+  /** Graph, DebugGraph or Tensor. */
+  Subject = 5,
+  Name = 6,
+  /** The first instruction of a DebugOperation, or a DebugTensor's index. */
+  Rest = 7,
+}
+
+/** Where a name says that an operator came from. */
+export interface NamePlace extends Frame {
+  column: number | null;
+  callers: readonly Frame[];
+}
+
+export interface Name extends ParsedName {
+  place: NamePlace | null;
+}
+
+export const NO_FRAMES: readonly Frame[] = Object.freeze([]);
+
+function placeOf({ parts }: ParsedName): NamePlace | null {
+  for (const part of parts) {
+    if (part.kind === "location" && part.line > 0) {
+      return { function: null, file: part.file, line: part.line, column: part.column, callers: NO_FRAMES };
+    }
+    if (part.kind === "executorch" && part.stack.length > 0) {
+      return { ...part.stack[0], column: null, callers: Object.freeze(part.stack.slice(1)) };
+    }
+  }
+  return null;
+}
+
+export function rawNames(names: readonly Name[]): string[] {
+  return names.length === 1 ? [names[0].raw] : distinct(names.map((name) => name.raw));
+}
+
+export function firstLayer(names: readonly Name[]): string | null {
+  for (const { layer } of names) if (layer !== null) return layer;
+  return null;
+}
+
+/** The names that graph records give to ids. Each string is parsed once. */
+export class GraphNames {
+  /** By the row of a string, and of each record that uses it. */
+  private readonly parsed: RowCache<Name>;
+
+  constructor(
+    private readonly code: Instructions,
+    private readonly strings: Strings,
+  ) {
+    this.parsed = new RowCache(code.count);
+  }
+
+  /** Null if the record's Name is not a string. */
+  ofRecord(record: number): Name | null {
+    const known = this.parsed.get(record);
+    if (known) return known;
+    const row = this.code.operandRow(record, GraphWord.Name);
+    const text = this.strings.at(row);
+    if (text === null) return null;
+    return this.parsed.set(record, this.parsed.get(row) ?? this.parsed.set(row, this.parse(text)));
+  }
+
+  /** In module order, from the records of one kind. */
+  of(id: number, tag: Tag.DebugGraph | Tag.DebugOperation | Tag.DebugTensor): Name[] {
+    const { links, tags, data } = this.code;
+    const names: Name[] = [];
+    for (let link = links.first(id); link >= 0; link = links.next(link)) {
+      const record = data.linkRows[link];
+      const name = tags[record] === tag ? this.ofRecord(record) : null;
+      if (name) names.push(name);
+    }
+    return names;
+  }
+
+  private parse(text: string): Name {
+    const name = parseName(text);
+    return { raw: name.raw, parts: name.parts, layer: name.layer, place: placeOf(name) };
+  }
+}

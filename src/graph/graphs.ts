@@ -1,0 +1,180 @@
+import { addTo, cached, distinct, lastAtOrBelow } from "../collections.js";
+import type { BindingName } from "../containers/found.js";
+import { Op } from "../grammar/op.generated.js";
+import { FIRST_OPERAND, isNonSemantic } from "../grammar/sets.js";
+import type { Instructions } from "../module/instructions.js";
+import { Tag } from "../scan/protocol.js";
+import { firstLayer, type GraphNames, GraphWord, rawNames } from "./graph-names.js";
+import { Interfaces } from "./ports.js";
+import { type TensorType, TensorTypes } from "./tensor-types.js";
+import type { Graph, Operation, OperationInput, Tensor } from "./types.js";
+
+const MOST_RESULTS = 64;
+
+/** Which rows lie in which graph. */
+export class GraphSpans {
+  readonly starts: number[];
+  /** The row that ends each graph. */
+  readonly ends: number[];
+
+  constructor(code: Instructions) {
+    this.starts = code.has(Tag.Graph) ? code.rowsTagged(Tag.Graph) : [];
+    this.ends = this.starts.map((start) => {
+      let end = start + 1;
+      while (end < code.count && code.tags[end] !== Tag.GraphEnd && code.tags[end] !== Tag.Graph) end++;
+      return end;
+    });
+  }
+
+  /** The position of the graph that holds a row, its OpGraphARM included; -1 if none does. */
+  graphAt(row: number): number {
+    const graph = lastAtOrBelow(this.starts, row);
+    return graph >= 0 && row < this.ends[graph] ? graph : -1;
+  }
+}
+
+/** Whether a row of a graph computes something. */
+export function isOperator(code: Instructions, row: number): boolean {
+  return code.tags[row] === Tag.ExtInst && !isNonSemantic(code.setOf(row)?.name ?? "");
+}
+
+class GraphBuilder {
+  private readonly types: TensorTypes;
+  private readonly spans: GraphSpans;
+  /** For each tensor constant, the graphs that use it. */
+  private readonly users = new Map<number, Graph[]>();
+  private readonly resultsByType = new Map<number, TensorType[]>();
+
+  constructor(
+    private readonly code: Instructions,
+    private readonly names: GraphNames,
+    private readonly interfaces: Interfaces,
+  ) {
+    this.types = new TensorTypes(code);
+    this.spans = new GraphSpans(code);
+  }
+
+  build(): Graph[] {
+    const graphs = this.spans.starts.map((start, position) => this.graph(start, this.spans.ends[position]));
+    for (const [row, tensor] of this.namedTensors()) {
+      const home = this.spans.graphAt(row);
+      for (const graph of home >= 0 ? [graphs[home]] : (this.users.get(row) ?? [graphs[0]])) graph.tensors.push(tensor);
+    }
+    return graphs;
+  }
+
+  private graph(start: number, end: number): Graph {
+    const { code, interfaces, types } = this;
+    const id = code.ids[start];
+    const graph: Graph = {
+      id,
+      entryPoints: interfaces.entryPointNames(id),
+      names: rawNames(this.names.of(id, Tag.DebugGraph)),
+      inputs: [],
+      outputs: [],
+      constants: [],
+      operations: [],
+      tensors: [],
+      layers: [],
+    };
+    const inputCount = code.word(code.operandRow(start, 1), 2);
+    const layers = new Map<string, number[]>();
+    for (let row = start + 1; row < end; row++) {
+      const opcode = code.opcode(row);
+      if (isOperator(code, row)) graph.operations.push(this.operation(row, graph, layers));
+      if (opcode !== Op.GraphInputARM && opcode !== Op.GraphSetOutputARM) continue;
+      const output = opcode === Op.GraphSetOutputARM;
+      const value = output ? code.word(row, 1) : code.ids[row];
+      const position = code.integer(code.word(row, output ? 2 : 3));
+      const port = {
+        id: value,
+        position,
+        element: code.integer(code.word(row, output ? 3 : 4)),
+        ...interfaces.describe(id, position === null ? null : position + (output ? inputCount : 0), output),
+        ...types.of(code.rowOf(value)),
+      };
+      if (output) graph.outputs.push({ ...port, ...this.producer(code.rowOf(value), graph) });
+      else graph.inputs.push(port);
+    }
+    graph.layers = Array.from(layers, ([name, ids]) => ({ name, ids }));
+    return graph;
+  }
+
+  private operation(row: number, graph: Graph, layers: Map<string, number[]>): Operation {
+    const { code, types } = this;
+    const id = code.ids[row];
+    const names = this.names.of(id, Tag.DebugOperation);
+    for (const layer of distinct(names.map((name) => name.layer))) if (layer !== null) addTo(layers, layer, id);
+
+    const operands = code.layoutOf(row)?.operands ?? [];
+    const inputs: OperationInput[] = [];
+    for (let word = FIRST_OPERAND, length = code.length(row); word < length; word++) {
+      const operand = operands[Math.min(word - FIRST_OPERAND, operands.length - 1)];
+      const value = operand?.literal ? -1 : code.operandRow(row, word);
+      const type = types.typeRow(value);
+      if (types.isTensor(type) || types.isCompositeOfTensors(type)) {
+        const { from, index } = this.producer(value, graph);
+        inputs.push({ operand: operand?.name ?? null, from, index });
+      }
+    }
+    const op = code.opName(row);
+    return {
+      id,
+      offset: code.offsetOf(row),
+      op,
+      names: rawNames(names),
+      layer: firstLayer(names),
+      inputs,
+      results: this.results(row),
+    };
+  }
+
+  private results(row: number): TensorType[] {
+    const { types } = this;
+    return cached(this.resultsByType, types.typeRow(row), (type) => {
+      if (!types.isCompositeOfTensors(type)) return types.isTensor(type) ? [types.of(row)] : [];
+      const length = Math.min(types.memberCount(type) ?? 0, MOST_RESULTS);
+      return Array.from({ length }, (_, index) => types.of(row, index));
+    });
+  }
+
+  /** Where a value comes from. A constant is noted as used by the graph. */
+  private producer(value: number, graph: Graph): Omit<OperationInput, "operand"> {
+    const { code } = this;
+    const extracted = code.opcode(value) === Op.CompositeExtract;
+    if (extracted) this.noteUse(code.operandRow(value, 3), graph);
+    else this.noteUse(value, graph);
+    return extracted
+      ? { from: code.word(value, 3), index: code.word(value, 4) }
+      : { from: code.ids[value] ?? 0, index: null };
+  }
+
+  private noteUse(row: number, graph: Graph): void {
+    if (row < 0 || this.spans.graphAt(row) >= 0 || this.users.get(row)?.at(-1) === graph) return;
+    addTo(this.users, row, graph);
+    const constantId = this.code.opcode(row) === Op.GraphConstantARM ? this.code.word(row, 3) : null;
+    graph.constants.push({ id: this.code.ids[row], constantId, ...this.types.of(row) });
+  }
+
+  private namedTensors(): [row: number, tensor: Tensor][] {
+    const { code } = this;
+    const tensors = new Map<string, [number, Tensor]>();
+    for (const record of code.rowsTagged(Tag.DebugTensor)) {
+      const row = code.operandRow(record, GraphWord.Subject);
+      const name = this.names.ofRecord(record);
+      if (row < 0 || !name) continue;
+      const index = code.integer(code.word(record, GraphWord.Rest));
+      const entry = cached(tensors, `${row} ${index}`, (): [number, Tensor] => [
+        row,
+        { id: code.ids[row], index, names: [], ...this.types.of(row, index) },
+      ]);
+      entry[1].names.push(name.raw);
+    }
+    for (const [, tensor] of tensors.values()) tensor.names = distinct(tensor.names);
+    return [...tensors.values()];
+  }
+}
+
+export function buildGraphs(code: Instructions, names: GraphNames, bindingNames: BindingName[]): Graph[] {
+  return new GraphBuilder(code, names, new Interfaces(code, bindingNames)).build();
+}

@@ -1,0 +1,130 @@
+import { firstLayer, GraphNames, type Name, NO_FRAMES, rawNames } from "../graph/graph-names.js";
+import type { Frame } from "../graph/names.js";
+import { Instructions } from "../module/instructions.js";
+import { Strings } from "../module/strings.js";
+import type { ModuleData } from "../scan/module-data.js";
+import { Tag } from "../scan/protocol.js";
+import { Records } from "../shader/records.js";
+import { ShaderInfo } from "../shader/shader-info.js";
+
+/** Where an instruction came from. What is unknown is null. */
+export interface Location {
+  module: number;
+  /** The byte of the module where the instruction starts. */
+  offset: number;
+  id: number | null;
+  /** "OpFAdd", or the extended instruction's name. */
+  op: string;
+  /** Of its DebugOperations, or a graph's DebugGraphs, as the producer wrote them. */
+  names: string[];
+  tensorNames: string[];
+  /** The layer of its first name that is not empty. */
+  layer: string | null;
+  file: string | null;
+  /** From 1. */
+  line: number | null;
+  /** The producer's number: most count from 1, and write 0 when they have none. */
+  column: number | null;
+  endLine: number | null;
+  endColumn: number | null;
+  /** The innermost source function. */
+  function: string | null;
+  /** The calls that it was inlined through, innermost first. Shared between locations, so frozen. */
+  callers: readonly Frame[];
+}
+
+function placeAt(location: Location, names: readonly Name[]): void {
+  for (const { place } of names) {
+    if (!place || location.line !== null) continue;
+    location.file = place.file;
+    location.line = place.line;
+    location.column = place.column;
+    location.function = place.function;
+    location.callers = place.callers;
+  }
+}
+
+/** Joins a module's graph and shader maps, to say where any row came from. */
+export class Resolver {
+  readonly code: Instructions;
+  readonly strings: Strings;
+  readonly names: GraphNames;
+  readonly hasGraphRecords: boolean;
+  readonly hasShaderCode: boolean;
+  private shaderInfo?: ShaderInfo;
+
+  constructor(
+    data: ModuleData,
+    private readonly moduleIndex: number,
+    private readonly deepestInlining: number,
+  ) {
+    const code = new Instructions(data);
+    this.code = code;
+    this.strings = new Strings(code);
+    this.names = new GraphNames(code, this.strings);
+    this.hasGraphRecords = code.importsSet("graph");
+    this.hasShaderCode = code.has(Tag.Function) || code.has(Tag.Line) || code.importsSet("shader");
+  }
+
+  get shader(): ShaderInfo {
+    this.shaderInfo ??= new ShaderInfo(new Records(this.code, this.strings), this.deepestInlining);
+    return this.shaderInfo;
+  }
+
+  /** Leaving out `callers` keeps a pass over every row linear, however deep the inlining. */
+  locate(row: number, withCallers = true): Location {
+    const { code } = this;
+    const id = code.ids[row];
+    const location: Location = {
+      module: this.moduleIndex,
+      offset: code.offsetOf(row),
+      id: id === 0 ? null : id,
+      op: code.opName(row),
+      names: [],
+      tensorNames: [],
+      layer: null,
+      file: null,
+      line: null,
+      column: null,
+      endLine: null,
+      endColumn: null,
+      function: null,
+      callers: NO_FRAMES,
+    };
+    if (this.hasGraphRecords && id !== 0) this.addNames(location, row, id);
+    if (this.hasShaderCode && location.line === null) this.addLine(location, row, withCallers);
+    return location;
+  }
+
+  private addNames(location: Location, row: number, id: number): void {
+    // A repeated definition is damage, and the names belong to the first.
+    if (this.code.rowOf(id) !== row) return;
+    const isGraph = this.code.tags[row] === Tag.Graph;
+    const names = this.names.of(id, isGraph ? Tag.DebugGraph : Tag.DebugOperation);
+    const tensorNames = this.names.of(id, Tag.DebugTensor);
+    if (names.length > 0) {
+      location.names = rawNames(names);
+      location.layer = isGraph ? null : firstLayer(names);
+      placeAt(location, names);
+    }
+    if (tensorNames.length > 0) {
+      location.tensorNames = rawNames(tensorNames);
+      placeAt(location, tensorNames);
+    }
+  }
+
+  private addLine(location: Location, row: number, withCallers: boolean): void {
+    const { lines, scopes } = this.shader;
+    const line = lines.at(row);
+    if (line) {
+      location.file = line.file;
+      location.line = line.line;
+      location.column = line.column;
+      location.endLine = line.endLine;
+      location.endColumn = line.endColumn;
+    }
+    const scope = scopes.at(row);
+    location.function = scope ? scope.function : scopes.unscopedFunction(row, line !== null);
+    if (scope && withCallers) location.callers = scopes.callers(scope.inlinedAt);
+  }
+}

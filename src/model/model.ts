@@ -1,0 +1,33 @@
+import type { ContainerKind } from "../containers/found.js";
+import type { EngineName } from "../scan/engine.js";
+import type { ModuleJson, SpirvModule } from "./module.js";
+
+/** A file as `dump --json` prints it. */
+export interface ModelJson {
+  container: ContainerKind;
+  partial: boolean;
+  modules: ModuleJson[];
+}
+
+/** A decoded file. It holds only ordinary memory, so there is nothing to dispose of. */
+export class Model {
+  readonly container: ContainerKind;
+  /** In table order. Empty for a sound file that holds no SPIR-V. */
+  readonly modules: SpirvModule[];
+  /** Which scanner ran. */
+  readonly engine: EngineName;
+  /** The file was cut short, and `partial` was on. */
+  readonly partial: boolean;
+
+  /** @internal */
+  constructor(summary: Pick<Model, "container" | "engine" | "partial">, modules: SpirvModule[]) {
+    this.container = summary.container;
+    this.modules = modules.sort((a, b) => a.index - b.index);
+    this.engine = summary.engine;
+    this.partial = summary.partial;
+  }
+
+  toJSON(): ModelJson {
+    return { container: this.container, partial: this.partial, modules: this.modules.map((module) => module.toJSON()) };
+  }
+}

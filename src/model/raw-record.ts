@@ -1,0 +1,43 @@
+import { FIRST_OPERAND } from "../grammar/sets.js";
+import type { Records } from "../shader/records.js";
+
+export interface RecordOperand {
+  /** Its name in the grammar. A repeated operand repeats its name; one that the grammar lacks has none. */
+  name: string | null;
+  /** The id that it refers to; null for a literal. */
+  id: number | null;
+  /** The literal, or the text of the OpString or value of the integer constant that it refers to. */
+  value: number | string | null;
+}
+
+/** A debug record as it stands in the module. */
+export interface DebugRecord {
+  id: number;
+  offset: number;
+  /** The import name of its set. */
+  set: string;
+  number: number;
+  /** "DebugFunction"; null if the grammar has no such record. */
+  name: string | null;
+  operands: RecordOperand[];
+}
+
+export function rawRecord(records: Records, row: number): DebugRecord {
+  const { code, strings } = records;
+  const layout = records.layout(row);
+  const last = layout?.operands.at(-1);
+  return {
+    id: code.ids[row],
+    offset: code.offsetOf(row),
+    set: code.setOf(row)?.name ?? "",
+    number: code.word(row, 4),
+    name: layout?.name ?? null,
+    operands: Array.from(code.words(row, FIRST_OPERAND), (word, position) => {
+      const operand = layout?.operands[position] ?? (last?.quantifier === "*" ? last : undefined);
+      const name = operand?.name ?? null;
+      return operand?.literal
+        ? { name, id: null, value: word }
+        : { name, id: word, value: strings.byId(word) ?? code.integer(word) };
+    }),
+  };
+}

@@ -1,0 +1,80 @@
+import type { Instructions } from "../module/instructions.js";
+import { Nearest } from "../module/nearest.js";
+import { RowCache } from "../module/row-cache.js";
+import { Tag } from "../scan/protocol.js";
+import { Debug, type Records } from "./records.js";
+
+export interface Line {
+  file: string;
+  /** 0 where the producer says that there is no line. */
+  line: number;
+  column: number;
+  endLine: number | null;
+  endColumn: number | null;
+}
+
+const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
+
+/** Finds the instruction of one kind that is in effect at a row: such effects last to a cancelling one or the block's end. */
+export class InEffect {
+  private readonly nearest: Nearest;
+
+  constructor(
+    private readonly code: Instructions,
+    private readonly tag: number,
+    cancelling: number,
+  ) {
+    this.nearest = new Nearest(code.tags, [tag, cancelling, ...BLOCK_ENDS]);
+  }
+
+  /** -1 if none is. */
+  at(row: number): number {
+    const { tags } = this.code;
+    const found = this.nearest.at(tags[row] === Tag.Terminator ? row - 1 : row);
+    return found >= 0 && tags[found] === this.tag ? found : -1;
+  }
+}
+
+/** The source line of any instruction, from DebugLine or else OpLine. */
+export class Lines {
+  private readonly debugLines?: InEffect;
+  private readonly coreLines?: InEffect;
+  private readonly decoded: RowCache<Line | null>;
+
+  constructor(private readonly records: Records) {
+    const { code } = records;
+    if (code.importsSet("shader")) this.debugLines = new InEffect(code, Debug.Line, Debug.NoLine);
+    if (code.has(Tag.Line)) this.coreLines = new InEffect(code, Tag.Line, Tag.NoLine);
+    this.decoded = new RowCache(code.count);
+  }
+
+  at(row: number): Line | null {
+    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? this.statedBy(this.coreLines?.at(row) ?? -1);
+    return line && line.line > 0 ? line : null;
+  }
+
+  /** What an OpLine or DebugLine says; null if it is damaged. */
+  statedBy(row: number): Line | null {
+    if (row < 0) return null;
+    const known = this.decoded.get(row);
+    return known === undefined ? this.decoded.set(row, this.decode(row)) : known;
+  }
+
+  private decode(row: number): Line | null {
+    const { records } = this;
+    const { code } = records;
+    if (code.tags[row] === Tag.Line) {
+      const file = code.length(row) < 4 ? null : records.strings.byId(code.word(row, 1));
+      return file === null
+        ? null
+        : { file, line: code.word(row, 2), column: code.word(row, 3), endLine: null, endColumn: null };
+    }
+    const file = records.fileOf(row);
+    const line = records.number(row, "Line Start");
+    const endLine = records.number(row, "Line End");
+    const column = records.number(row, "Column Start");
+    const endColumn = records.number(row, "Column End");
+    if (file === null || line === null || endLine === null || column === null || endColumn === null) return null;
+    return { file, line, column, endLine, endColumn };
+  }
+}

@@ -1,0 +1,159 @@
+import { NO_FRAMES } from "../graph/graph-names.js";
+import type { Frame } from "../graph/names.js";
+import { Nearest } from "../module/nearest.js";
+import { RowCache } from "../module/row-cache.js";
+import { Tag } from "../scan/protocol.js";
+import { CHAIN_END, Chains } from "./chains.js";
+import { InEffect } from "./lines.js";
+import { Debug, type Records } from "./records.js";
+
+/** What a DebugScope says, as rows. */
+export interface Scope {
+  /** The lexical scope. */
+  scope: number;
+  /** The DebugInlinedAt; -1 if the code was not inlined. */
+  inlinedAt: number;
+  function: string | null;
+}
+
+/** A DebugInlinedAt. */
+interface CallSite {
+  frame: Frame;
+  outer: number;
+  /** The whole chain from here, if it is short enough to keep. */
+  callers?: readonly Frame[];
+}
+
+const LONGEST_KEPT_CHAIN = 32;
+
+export function isLexicalBlock(tag: number): boolean {
+  return tag === Debug.LexicalBlock || tag === Debug.LexicalBlockDiscriminator;
+}
+
+export function isScope(tag: number): boolean {
+  const isFunction = tag === Debug.Function || tag === Debug.FunctionDeclaration;
+  return (
+    isFunction ||
+    isLexicalBlock(tag) ||
+    tag === Debug.CompilationUnit ||
+    tag === Debug.TypeComposite ||
+    tag === Debug.Module
+  );
+}
+
+/** The function around any instruction, and the calls that it was inlined through. */
+export class Scopes {
+  private readonly inEffect?: InEffect;
+  private readonly functions: Nearest;
+  private readonly owners: Chains;
+  private readonly decoded: RowCache<Scope | null>;
+  private readonly callSites: RowCache<CallSite>;
+  private lastLongChain?: { inlinedAt: number; callers: readonly Frame[] };
+  private definitions?: Map<number, number>;
+  private hasInlining?: boolean;
+
+  constructor(
+    private readonly records: Records,
+    private readonly deepest: number,
+  ) {
+    const { code } = records;
+    if (code.importsSet("shader")) this.inEffect = new InEffect(code, Debug.Scope, Debug.NoScope);
+    this.functions = new Nearest(code.tags, [Tag.Function, Tag.FunctionEnd]);
+    this.owners = new Chains((row) => (isLexicalBlock(code.tags[row]) ? records.target(row, "Parent") : CHAIN_END));
+    this.decoded = new RowCache(code.count);
+    this.callSites = new RowCache(code.count);
+  }
+
+  /** Null if no DebugScope is in effect, or it is damaged. */
+  at(row: number): Scope | null {
+    const record = this.inEffect?.at(row) ?? -1;
+    if (record < 0) return null;
+    const known = this.decoded.get(record);
+    return known === undefined ? this.decoded.set(record, this.decode(record)) : known;
+  }
+
+  /** The DebugFunction around a lexical scope; -1 if there is none. */
+  functionOf(scope: number): number {
+    const owner = this.owners.end(scope);
+    const tag = this.records.code.tag(owner);
+    return tag === Debug.Function || tag === Debug.FunctionDeclaration ? owner : -1;
+  }
+
+  functionName(scope: number): string | null {
+    return this.records.text(this.functionOf(scope), "Name");
+  }
+
+  /** The OpFunction that holds a row; -1 if none does. */
+  enclosingFunction(row: number): number {
+    const { tags } = this.records.code;
+    const found = this.functions.at(tags[row] === Tag.FunctionEnd ? row - 1 : row);
+    return found >= 0 && tags[found] === Tag.Function ? found : -1;
+  }
+
+  /** The DebugFunction that describes an OpFunction; -1 if none does. */
+  debugFunction(functionRow: number): number {
+    if (functionRow < 0 || !this.inEffect) return -1;
+    const { records } = this;
+    const { code } = records;
+    if (!this.definitions) {
+      this.definitions = new Map();
+      for (const row of code.rowsTagged(Debug.Function)) this.definitions.set(records.id(row, "Function"), row);
+      for (const row of code.rowsTagged(Debug.FunctionDefinition)) {
+        const described = records.target(row, "Function");
+        if (code.tag(described) === Debug.Function) this.definitions.set(records.id(row, "Definition"), described);
+      }
+    }
+    return this.definitions.get(code.ids[functionRow]) ?? -1;
+  }
+
+  /** The function of a row that no DebugScope covers. */
+  unscopedFunction(row: number, hasLine: boolean): string | null {
+    const { code, strings } = this.records;
+    // Its line may be in any function that was inlined here.
+    if (hasLine && this.inEffect) this.hasInlining ??= code.tags.includes(Debug.InlinedAt);
+    const functionRow = hasLine && this.hasInlining ? -1 : this.enclosingFunction(row);
+    if (functionRow < 0) return null;
+    return this.records.text(this.debugFunction(functionRow), "Name") ?? strings.nameOf(code.ids[functionRow]);
+  }
+
+  /** Innermost first. The array is shared and frozen. A cycle is followed once round. */
+  callers(inlinedAt: number): readonly Frame[] {
+    if (inlinedAt < 0) return NO_FRAMES;
+    const innermost = this.callSite(inlinedAt);
+    if (innermost.callers) return innermost.callers;
+    if (this.lastLongChain?.inlinedAt === inlinedAt) return this.lastLongChain.callers;
+    const frames = new Set<Frame>();
+    for (let row = inlinedAt; row >= 0 && frames.size < this.deepest; ) {
+      const { frame, outer } = this.callSite(row);
+      if (frames.has(frame)) break;
+      frames.add(frame);
+      row = outer;
+    }
+    const callers = Object.freeze([...frames]);
+    if (callers.length <= LONGEST_KEPT_CHAIN) innermost.callers = callers;
+    else this.lastLongChain = { inlinedAt, callers };
+    return callers;
+  }
+
+  /** The DebugInlinedAt that an operand names; -1 if it names none. */
+  inlinedAt(row: number, operand: "Inlined At" | "Inlined"): number {
+    const target = this.records.target(row, operand);
+    return this.records.code.tag(target) === Debug.InlinedAt ? target : -1;
+  }
+
+  private callSite(row: number): CallSite {
+    const known = this.callSites.get(row);
+    if (known) return known;
+    const { records } = this;
+    const scope = records.target(row, "Scope");
+    const file = records.fileOf(scope) ?? records.fileOf(this.functionOf(scope));
+    const frame = Object.freeze({ function: this.functionName(scope), file, line: records.number(row, "Line") ?? 0 });
+    return this.callSites.set(row, { frame, outer: this.inlinedAt(row, "Inlined"), callers: undefined });
+  }
+
+  private decode(record: number): Scope | null {
+    const scope = this.records.target(record, "Scope");
+    if (!isScope(this.records.code.tag(scope))) return null;
+    return { scope, inlinedAt: this.inlinedAt(record, "Inlined At"), function: this.functionName(scope) };
+  }
+}

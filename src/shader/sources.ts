@@ -1,0 +1,172 @@
+import { concat, decodeUtf8 } from "../bytes.js";
+import { cached, distinct } from "../collections.js";
+import { sourceLanguageName } from "../grammar/names.js";
+import { pathKey, pathParts } from "../module/paths.js";
+import { Tag } from "../scan/protocol.js";
+import { Debug, type Records } from "./records.js";
+
+export interface Unit {
+  /** The DebugCompilationUnit; null where there is only an OpSource. */
+  id: number | null;
+  file: string | null;
+  /** The grammar's SourceLanguage name. */
+  language: string | null;
+  /** From OpSource: 450 for GLSL 4.50. */
+  languageVersion: number | null;
+  /** The versions of the debug format and of DWARF that the producer follows. */
+  version: number | null;
+  dwarfVersion: number | null;
+}
+
+export interface SourceFile {
+  file: string;
+  text: string | null;
+  /** What the LLVM translator stores in place of text, such as "MD5:02a5…". */
+  checksum: string | null;
+  /** The files that its `#include` lines name, as the module spells them where it lists them. */
+  includes: string[];
+}
+
+/** The words of OpSource. */
+export const enum SourceWord {
+  Language = 1,
+  Version,
+  File,
+  Text,
+}
+
+const CHECKSUM = /^\/\/__CSK_(\w+:[0-9a-f]+)$/i;
+const CHECKSUM_KINDS = ["MD5", "SHA1", "SHA256"];
+
+/** Compilation units, and source files with their text. A text is decoded when it is first asked for. */
+export class Sources {
+  /** For each file, in order of first mention: the OpSource and DebugSource rows that declare it. */
+  readonly declarations = new Map<string, number[]>();
+  private readonly texts = new Map<string, string | null>();
+  private readonly joined = new Map<string, string>();
+  /** Continuations can reuse one long string, so text is capped at a multiple of the module's size. */
+  private textBudget: number;
+
+  constructor(private readonly records: Records) {
+    const { code, strings } = records;
+    this.textBudget = 64 * ((code.data.offsets.at(-1) ?? 0) + 65536);
+    let lastLineFile = 0;
+    for (let row = 0; row < code.count; row++) {
+      const tag = code.tags[row];
+      let file: string | null = null;
+      if (tag === Tag.Source) file = strings.byId(code.word(row, SourceWord.File));
+      else if (tag === Debug.Source) file = records.fileName(row);
+      else if (tag === Debug.Line) file = strings.at(code.operandRow(row, 5));
+      else if (tag === Debug.CompilationUnit) file = strings.at(records.target(row, "Source"));
+      else if (tag === Tag.Line && code.word(row, 1) !== lastLineFile) {
+        lastLineFile = code.word(row, 1);
+        file = strings.byId(lastLineFile);
+      }
+      if (file === null) continue;
+      const rows = cached(this.declarations, file, () => []);
+      if (tag === Tag.Source || tag === Debug.Source) rows.push(row);
+    }
+  }
+
+  /** The embedded text; null if there is none. */
+  text(file: string): string | null {
+    const text = this.storedText(file);
+    return text !== null && text.length < 256 && CHECKSUM.test(text) ? null : text;
+  }
+
+  list(): SourceFile[] {
+    const byPath = new Map([...this.declarations.keys()].map((file) => [pathKey(file), file]));
+    const includesByText = new Map<string, string[]>();
+    return Array.from(this.declarations, ([file, rows]) => {
+      const text = this.text(file);
+      const folder = pathParts(file).slice(0, -1).join("/");
+      const written = cached(includesByText, text ?? "", (key) =>
+        distinct(Array.from(key.matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]/gm), (match) => match[1])),
+      );
+      const includes = written.map(
+        (name) => byPath.get(pathKey(`${folder}/${name}`)) ?? byPath.get(pathKey(name)) ?? name,
+      );
+      return { file, text, checksum: this.checksum(file, rows), includes };
+    });
+  }
+
+  units(): Unit[] {
+    const { records } = this;
+    const { code } = records;
+    const core = code.rowsTagged(Tag.Source).map((row): Unit => {
+      const language = sourceLanguageName(code.word(row, SourceWord.Language));
+      const file = records.strings.byId(code.word(row, SourceWord.File));
+      return {
+        id: null,
+        file,
+        language,
+        languageVersion: code.word(row, SourceWord.Version),
+        version: null,
+        dwarfVersion: null,
+      };
+    });
+    const rows = code.rowsTagged(Debug.CompilationUnit);
+    // After the main file, an OpSource of the same language is an include.
+    if (rows.length === 0) return core.filter((unit, at) => unit.language !== core[at - 1]?.language);
+    const versions = new Map(core.map((unit) => [unit.language, unit.languageVersion]));
+    return rows.map((row) => {
+      const stated = records.number(row, "Language");
+      const language = stated === null ? (core[0]?.language ?? null) : sourceLanguageName(stated);
+      return {
+        id: code.ids[row],
+        file: records.fileOf(row),
+        language,
+        languageVersion: versions.get(language) ?? null,
+        version: records.number(row, "Version"),
+        dwarfVersion: records.number(row, "DWARF Version"),
+      };
+    });
+  }
+
+  /** The strings that make up one declaration's text, as rows and first words; none if it has no text. */
+  pieces(declaration: number): [row: number, word: number][] {
+    const { records } = this;
+    const { code } = records;
+    const pieces: [number, number][] = [];
+    if (code.tags[declaration] === Tag.Source) {
+      if (code.length(declaration) > SourceWord.Text) pieces.push([declaration, SourceWord.Text]);
+      for (let row = declaration + 1; code.tags[row] === Tag.SourceContinued; row++) pieces.push([row, 1]);
+      return pieces;
+    }
+    for (let row = declaration; row === declaration || code.tags[row] === Debug.SourceContinued; row++) {
+      const string = records.target(row, "Text");
+      if (code.tag(string) !== Tag.String) break;
+      pieces.push([string, 2]);
+    }
+    return pieces;
+  }
+
+  private storedText(file: string): string | null {
+    return cached(this.texts, file, () => {
+      for (const declaration of this.declarations.get(file) ?? []) {
+        const pieces = this.pieces(declaration);
+        if (pieces.length > 0) return this.join(pieces);
+      }
+      return null;
+    });
+  }
+
+  /** Text is cut by bytes, even inside a character, so it is joined before it is decoded. */
+  private join(pieces: [number, number][]): string | null {
+    const key = pieces.join();
+    const known = this.joined.get(key);
+    if (known !== undefined) return known;
+    const { code } = this.records;
+    const size = pieces.reduce((total, [row]) => total + 4 * code.length(row), 0);
+    if (size > Math.min(this.textBudget, 2 ** 28)) return null;
+    this.textBudget -= size;
+    return cached(this.joined, key, () => decodeUtf8(concat(pieces.map(([row, word]) => code.stringBytes(row, word)))));
+  }
+
+  private checksum(file: string, declarations: number[]): string | null {
+    const row = declarations.at(-1) ?? -1;
+    const value = this.records.text(row, "Checksum");
+    if (value) return `${CHECKSUM_KINDS[this.records.number(row, "Checksum Kind") ?? -1] ?? "unknown"}:${value}`;
+    return CHECKSUM.exec(this.storedText(file)?.slice(0, 256) ?? "")?.[1] ?? null;
+  }
+}

@@ -1,0 +1,104 @@
+import { cached } from "../collections.js";
+import { clip } from "../errors.js";
+import { Op } from "../grammar/op.generated.js";
+import { Debug, type Records } from "./records.js";
+
+const QUALIFIERS = ["const", "volatile", "restrict", "atomic"];
+const COMPOSITES = ["class", "struct", "union"];
+/** Records visited for one name. Types can be cyclic, very deep, or double in size at each level. */
+const MOST_STEPS = 64;
+const LONGEST_NAME = 512;
+
+/** The element count of one dimension of an array; null if it is not a known constant. */
+export function dimension(records: Records, id: number): number | null {
+  return records.code.integer(id) ?? records.number(records.code.rowOf(id), "Count");
+}
+
+/** Spells types in a C-like way: `Light`, `vec3<float>`, `const float*`, `float[3]`, `Buffer<int, 4>`. */
+export class TypeNames {
+  private readonly names = new Map<number, string | null>();
+  private steps = 0;
+
+  constructor(private readonly records: Records) {}
+
+  /** Null for DebugInfoNone, and for what is not a type. */
+  of(row: number): string | null {
+    return cached(this.names, row, () => {
+      this.steps = 0;
+      const name = this.spell(row);
+      return name === "?" ? null : clip(name, LONGEST_NAME);
+    });
+  }
+
+  private spell(row: number): string {
+    if (++this.steps > MOST_STEPS) return "…";
+    const { records } = this;
+    const { code } = records;
+    const inner = (operand: string): string => this.spell(records.target(row, operand));
+    const count = (operand: string): number | string => records.number(row, operand) ?? "?";
+    const name = clip(records.text(row, "Name") ?? "", LONGEST_NAME);
+    switch (code.tag(row)) {
+      case Debug.TypePointer:
+        return `${inner("Base Type").replace(/^\?$/, "void")}*`;
+      case Debug.TypeQualifier: {
+        const qualifier = QUALIFIERS[records.number(row, "Type Qualifier") ?? -1] ?? "?";
+        const base = inner("Base Type");
+        return base.endsWith("*") ? `${base} ${qualifier}` : `${qualifier} ${base}`;
+      }
+      case Debug.TypeArray: {
+        const sizes = this.each(row, "Component Counts", (id) => `[${dimension(records, id) || ""}]`).join("");
+        const element = inner("Base Type");
+        // An array of arrays lists the outer size first.
+        const nested = code.tag(records.target(row, "Base Type")) === Debug.TypeArray;
+        return nested ? element.replace(/(\[\d*\])+$/, (innerSizes) => sizes + innerSizes) : element + sizes;
+      }
+      case Debug.TypeVector:
+        return `vec${count("Component Count")}<${inner("Base Type")}>`;
+      case Debug.TypeVectorId:
+        return `vec${count("Component Count")}<${inner("Component Type")}>`;
+      case Debug.TypeMatrix: {
+        const vector = records.target(row, "Vector Type");
+        const length = records.number(vector, "Component Count") ?? "?";
+        return `mat${count("Vector Count")}x${length}<${this.spell(records.target(vector, "Base Type"))}>`;
+      }
+      case Debug.TypeCooperativeMatrix:
+        return `coopmat<${inner("Component Type")}, ${count("Rows")}, ${count("Columns")}>`;
+      case Debug.TypeFunction: {
+        const parameters = this.each(row, records.layout(row)?.operands.at(-1)?.name ?? "");
+        return `${inner("Return Type").replace(/^\?$/, "void")}(${parameters.join(", ")})`;
+      }
+      case Debug.TypePtrToMember:
+        return `${inner("Member Type")} ${inner("Parent")}::*`;
+      case Debug.TypeTemplate: {
+        const target = inner("Target");
+        return target.endsWith(">") ? target : `${target}<${this.each(row, "Parameters").join(", ")}>`;
+      }
+      case Debug.TypeTemplateParameter:
+        return String(records.number(row, "Value") ?? inner("Actual Type"));
+      case Debug.TypeTemplateTemplateParameter:
+        return clip(records.text(row, "Template Name") ?? name, LONGEST_NAME);
+      case Debug.TypeTemplateParameterPack:
+        return this.each(row, "Template Parameters").join(", ");
+      case Debug.TypeComposite:
+        return name || `${COMPOSITES[records.number(row, "Tag") ?? 1] ?? "struct"} {…}`;
+      case Debug.TypeEnum:
+        return name || "enum {…}";
+      default:
+        return code.opcode(row) === Op.TypeVoid ? "void" : name || "?";
+    }
+  }
+
+  private each(
+    row: number,
+    operand: string,
+    spell = (id: number): string => this.spell(this.records.code.rowOf(id)),
+  ): string[] {
+    const ids = this.records.list(row, operand);
+    const spelled: string[] = [];
+    for (const id of ids) {
+      if (++this.steps > MOST_STEPS) return [...spelled, "…"];
+      spelled.push(spell(id));
+    }
+    return spelled;
+  }
+}

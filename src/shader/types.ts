@@ -1,0 +1,210 @@
+import { cached, lastAtOrBelow } from "../collections.js";
+import { CHAIN_END, Chains } from "./chains.js";
+import { Debug, type Records } from "./records.js";
+import { dimension, TypeNames } from "./type-names.js";
+
+export interface Member {
+  /** For a base class, the name of its type. */
+  name: string;
+  /** The id of its type record; null if that is undefined. */
+  typeId: number | null;
+  type: string | null;
+  bitOffset: number | null;
+  bitSize: number | null;
+}
+
+/** One level of a source type. Other types are given by id, so a type can refer to itself. */
+export interface SourceType {
+  id: number;
+  /** The record's name, such as "DebugTypeComposite". */
+  kind: string;
+  name: string | null;
+  bitSize: number | null;
+  /** What it points to, holds, qualifies or stands for. */
+  baseTypeId: number | null;
+  /** The length of a vector, or of each dimension of an array or matrix; null where it is not known. */
+  lengths: (number | null)[];
+  members: Member[];
+  enumerators: { name: string | null; value: number | null }[];
+}
+
+/** A type, with the dimensions of an array that have been indexed already. */
+interface Cursor {
+  type: number;
+  depth: number;
+}
+
+const STATIC_MEMBER = 0x200;
+const ALIASES = [Debug.Typedef, Debug.TypeQualifier, Debug.TypeTemplate];
+const BASE_OPERANDS = ["Base Type", "Target", "Vector Type", "Component Type", "Underlying Type"];
+/** Deeper or longer than this, a member path ends in "…". */
+const MOST_PATH_STEPS = 64;
+const LONGEST_PATH = 1024;
+
+export function isType(tag: number): boolean {
+  const classic = tag >= Debug.TypeBasic && tag <= Debug.TypeTemplateParameterPack;
+  return classic || (tag >= Debug.TypeMatrix && tag <= Debug.TypeCooperativeMatrix);
+}
+
+/** Source types, and the paths to their members. */
+export class Types {
+  readonly names: TypeNames;
+  private readonly aliases: Chains;
+  private readonly elements: Chains;
+  private readonly memberLists = new Map<number, { members: Member[]; offsets: number[] }>();
+
+  constructor(private readonly records: Records) {
+    this.names = new TypeNames(records);
+    const through = (...tags: number[]): Chains =>
+      new Chains((row) => (tags.includes(records.code.tags[row]) ? this.base(row) : CHAIN_END));
+    this.aliases = through(...ALIASES);
+    this.elements = through(...ALIASES, Debug.TypeArray);
+  }
+
+  describe(row: number): SourceType {
+    const { records } = this;
+    const { code } = records;
+    const pairs = records.list(row, "Enumerators");
+    return {
+      id: code.ids[row],
+      kind: code.opName(row),
+      name: this.names.of(row),
+      bitSize: this.bitSize({ type: row, depth: 0 }),
+      baseTypeId: code.ids[this.base(row)] ?? null,
+      lengths: Array.from({ length: records.list(row, "Component Counts").length || 1 }, (_, depth) =>
+        this.elementCount(row, depth),
+      ).filter((length) => length !== undefined),
+      members: this.members(row).members,
+      enumerators: Array.from({ length: pairs.length >> 1 }, (_, at) => ({
+        name: records.strings.byId(pairs[2 * at + 1]),
+        value: code.integer(pairs[2 * at]),
+      })),
+    };
+  }
+
+  /** What a pointer, array, vector, matrix or alias is made of; -1 for other types. */
+  base(row: number): number {
+    const layout = this.records.layout(row);
+    const operand = BASE_OPERANDS.find((name) => layout?.byName.has(name));
+    return operand ? this.records.target(row, operand) : -1;
+  }
+
+  /** Whether a type, behind any aliases and arrays, is a struct, class or union. */
+  isComposite(row: number): boolean {
+    return this.records.code.tag(this.elements.end(row)) === Debug.TypeComposite;
+  }
+
+  isStatic(member: number): boolean {
+    return ((this.records.number(member, "Flags") ?? 0) & STATIC_MEMBER) !== 0;
+  }
+
+  /** The path, such as ".a[2].y", that `indexes` (ids) and then a range of bits pick out of a type. */
+  path(type: number, indexes: Uint32Array, fragment?: readonly [offset: number, size: number]): string {
+    const cursor = { type, depth: 0 };
+    let path = "";
+    for (const [steps, id] of indexes.entries()) {
+      if (steps === MOST_PATH_STEPS || path.length > LONGEST_PATH) return `${path}…`;
+      const index = this.records.code.integer(id);
+      path += this.step(cursor, index, `%${id}`);
+    }
+    return fragment ? path + this.fragmentPath(cursor, ...fragment) : path;
+  }
+
+  private fragmentPath(cursor: Cursor, bitOffset: number, size: number): string {
+    let path = "";
+    let offset = bitOffset;
+    for (let steps = 0; steps < MOST_PATH_STEPS && path.length <= LONGEST_PATH; steps++) {
+      if (offset === 0 && this.bitSize(cursor) === size) return path;
+      const type = this.aliases.end(cursor.type);
+      const { members, offsets } = this.members(type);
+      let index = lastAtOrBelow(offsets, offset);
+      let start = offsets[index];
+      let partSize: number | null = members[index]?.bitSize ?? null;
+      if (members.length === 0 && this.elementCount(type, cursor.depth) !== undefined) {
+        const element = { ...cursor };
+        this.step(element, 0, "");
+        partSize = this.bitSize(element);
+        index = Math.floor(offset / (partSize || 1));
+        start = index * (partSize ?? 0);
+      }
+      if (!partSize || offset + size > start + partSize) break;
+      path += this.step(cursor, index, "");
+      offset -= start;
+      if (offset === 0 && size === partSize) return path;
+    }
+    return `${path}{bits ${offset}..${offset + size - 1}}`;
+  }
+
+  /** Moves the cursor to one part of its type, and gives that part's spelling. */
+  private step(cursor: Cursor, index: number | null, unknownIndex: string): string {
+    const { code } = this.records;
+    let type = this.aliases.end(cursor.type);
+    if (code.tag(type) === Debug.TypePointer) type = this.aliases.end(this.base(type));
+    const tag = code.tag(type);
+    const member = index === null ? undefined : this.members(type).members[index];
+    const staysInArray =
+      tag === Debug.TypeArray && cursor.depth + 1 < this.records.list(type, "Component Counts").length;
+    cursor.depth = staysInArray ? cursor.depth + 1 : 0;
+    cursor.type = staysInArray ? type : member ? code.rowOf(member.typeId ?? 0) : this.base(type);
+    if (member) return member.name ? `.${member.name}` : "";
+    const isVector = tag === Debug.TypeVector || tag === Debug.TypeVectorId;
+    const component = isVector && index !== null && (this.elementCount(type, 0) ?? 0) <= 4 ? "xyzw"[index] : undefined;
+    return component ? `.${component}` : `[${index ?? unknownIndex}]`;
+  }
+
+  /** Undefined for a type that has no elements; null if their number is not known. */
+  private elementCount(type: number, depth: number): number | null | undefined {
+    const { records } = this;
+    switch (records.code.tag(type)) {
+      case Debug.TypeArray:
+        return dimension(records, records.list(type, "Component Counts")[depth] ?? 0);
+      case Debug.TypeVector:
+      case Debug.TypeVectorId:
+        return records.number(type, "Component Count");
+      case Debug.TypeMatrix:
+        return records.number(type, "Vector Count");
+      default:
+        return undefined;
+    }
+  }
+
+  private bitSize(start: Cursor): number | null {
+    const cursor = { ...start };
+    let elements = 1;
+    for (let steps = 0; steps < MOST_PATH_STEPS; steps++) {
+      const type = this.aliases.end(cursor.type);
+      const count = this.elementCount(type, cursor.depth);
+      if (count === undefined) return (this.records.number(type, "Size") ?? 0) * elements || null;
+      // OpenCL, the only user of bit ranges, pads an array's vectors of three to four.
+      elements *= count === 3 && steps > 0 && this.records.code.tag(type) === Debug.TypeVector ? 4 : (count ?? 0);
+      this.step(cursor, 0, "");
+    }
+    return null;
+  }
+
+  /** The members that take up room, in the order that indexes count them. */
+  private members(type: number): { members: Member[]; offsets: number[] } {
+    const { records } = this;
+    const { code } = records;
+    return cached(this.memberLists, code.tag(type) === Debug.TypeComposite ? type : -1, (composite) => {
+      const members: Member[] = [];
+      for (const id of records.list(composite, "Members")) {
+        const row = code.rowOf(id);
+        const inherited = code.tag(row) === Debug.TypeInheritance;
+        const isField = code.tag(row) === Debug.TypeMember && !this.isStatic(row);
+        // An undefined member keeps its place, so that those after it keep their names.
+        if (!inherited && !isField && row >= 0) continue;
+        const memberType = records.target(row, inherited ? "Parent" : "Type");
+        const typeName = this.names.of(memberType);
+        members.push({
+          name: (inherited ? typeName : records.text(row, "Name")) ?? `?${members.length}`,
+          typeId: code.ids[memberType] ?? null,
+          type: typeName,
+          bitOffset: records.number(row, "Offset"),
+          bitSize: records.number(row, "Size"),
+        });
+      }
+      return { members, offsets: members.map((member) => member.bitOffset ?? 0) };
+    });
+  }
+}
