@@ -1,0 +1,130 @@
+import type { Arguments, Exit, Flag } from "./arguments.js";
+
+export interface Command {
+  /** Its operands: `…` marks one that repeats, and brackets one that may be left out. */
+  operands: string;
+  summary: string;
+  details?: string;
+  flags: readonly Flag[];
+  examples: string[];
+  /** Each command is loaded when it is run. */
+  load(): Promise<(args: Arguments) => Promise<Exit>>;
+}
+
+const WRITING = ["json", "module", "engine", "limit"] as const;
+const READING = [...WRITING, "sidecar", "partial"] as const;
+
+export const COMMANDS: Readonly<Record<string, Command>> = {
+  info: {
+    operands: "FILE…",
+    summary: "container, modules, producer and which debug info is present",
+    flags: [...READING, "jobs"],
+    examples: ["model.vgf", "build/shaders/"],
+    load: async () => (await import("./commands/survey.js")).info,
+  },
+  lookup: {
+    operands: "FILE [QUERY…]",
+    summary: "the layer or source line of an id or offset",
+    details:
+      "A query is 123 or %123 (an id), @0x5a10 or @23056 (a byte of the module), word:5764, or inst:57 (what\nspirv-val calls a line). With none, each line of standard input is answered as it comes.",
+    flags: [...READING, "source-root"],
+    examples: ["model.vgf 4711", "shader.spv @0x5a10 --source-root src"],
+    load: async () => (await import("./commands/lookup.js")).lookup,
+  },
+  find: {
+    operands: "FILE TEXT",
+    summary: "the instructions of a layer, tensor, variable or file:line",
+    details: "If nothing matches exactly, TEXT is tried as a glob, in which * matches slashes too.",
+    flags: [...READING, "source-root"],
+    examples: ["model.vgf '*/block_3/*'", "shader.spv light.glsl:42", "shader.spv foo.b"],
+    load: async () => (await import("./commands/lookup.js")).find,
+  },
+  dump: {
+    operands: "FILE",
+    summary: "everything, or an export",
+    details: "FORMAT is text, json, names, source-map, dot or model-explorer.",
+    flags: [...READING, "format"],
+    examples: ["model.vgf --json", "shader.spv --format source-map > shader.spv.map"],
+    load: async () => (await import("./commands/dump.js")).dump,
+  },
+  sources: {
+    operands: "FILE",
+    summary: "list, extract or embed source files",
+    details: "OUT is the folder to extract to or, with --embed, the file to write.",
+    flags: [...READING, "out", "embed", "source-root"],
+    examples: ["shader.spv --out extracted", "shader.spv --embed --source-root src -o full.spv"],
+    load: async () => (await import("./commands/sources.js")).sources,
+  },
+  vars: {
+    operands: "FILE",
+    summary: "source variables and the ids that hold them",
+    flags: [...READING, "at"],
+    examples: ["shader.spv --at %212"],
+    load: async () => (await import("./commands/vars.js")).vars,
+  },
+  symbolize: {
+    operands: "FILE",
+    summary: "copy a log from standard input, adding locations to its ids",
+    flags: [...READING, "source-root"],
+    examples: ["shader.spv < validation.log"],
+    load: async () => (await import("./commands/symbolize.js")).symbolize,
+  },
+  profile: {
+    operands: "FILE TIMINGS [TIMINGS]",
+    summary: "per-operation timings summed by layer or line; two files are compared",
+    details: "FORMAT is table, json, csv, folded or model-explorer.",
+    flags: [...READING, "by", "depth", "format", "column", "decimal", "graph"],
+    examples: ["model.vgf EmulationLayerPipeline_0.json", "model.vgf before.csv after.csv --by prefix"],
+    load: async () => (await import("./commands/profile.js")).profile,
+  },
+  view: {
+    operands: "[FILE]",
+    summary: "serve the viewer on loopback, or save it as one page",
+    flags: ["json", "module", "sidecar", "partial", "timings", "port", "out"],
+    examples: ["model.vgf --timings run.csv", "shader.spv -o page.html"],
+    load: async () => (await import("./commands/view.js")).view,
+  },
+  check: {
+    operands: "FILE…",
+    summary: "is the debug info valid?",
+    flags: [...READING, "jobs"],
+    examples: ["build/shaders/"],
+    load: async () => (await import("./commands/survey.js")).check,
+  },
+  coverage: {
+    operands: "FILE…",
+    summary: "how much has a location",
+    flags: [...READING, "min", "jobs"],
+    examples: ["model.vgf --min 95"],
+    load: async () => (await import("./commands/survey.js")).coverage,
+  },
+  diff: {
+    operands: "BEFORE AFTER",
+    summary: "what debug info a pass lost",
+    details: "--sidecar is for AFTER.",
+    flags: READING,
+    examples: ["shader.spv optimized.spv"],
+    load: async () => (await import("./commands/diff.js")).diff,
+  },
+  annotate: {
+    operands: "FILE",
+    summary: "write graph debug info",
+    flags: [...WRITING, "names", "out"],
+    examples: ["model.vgf --names names.json -o named.vgf"],
+    load: async () => (await import("./commands/write.js")).annotate,
+  },
+  strip: {
+    operands: "FILE",
+    summary: "remove debug info, keeping it in a sidecar if asked",
+    flags: [...WRITING, "out", "sidecar"],
+    examples: ["model.pte -o shipped.pte --sidecar model.spvdebug"],
+    load: async () => (await import("./commands/write.js")).strip,
+  },
+  extract: {
+    operands: "FILE",
+    summary: "write a container's modules to a folder as .spv files",
+    flags: [...WRITING, "out"],
+    examples: ["model.pte -o modules"],
+    load: async () => (await import("./commands/write.js")).extract,
+  },
+};

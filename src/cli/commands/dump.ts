@@ -1,0 +1,86 @@
+import { basename } from "node:path";
+import type { Graph, Port } from "../../graph/types.js";
+import type { SpirvModule } from "../../model/module.js";
+import { chooseModule, moduleLabel } from "../../reports/choose-module.js";
+import { functionText, hex, placeText, tensorText } from "../../reports/describe.js";
+import { toDot, toModelExplorer } from "../../reports/graph-exports.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
+import { toNames } from "../../reports/names-file.js";
+import { toSourceMap } from "../../reports/source-map.js";
+import { splitLines } from "../../shader/source-lines.js";
+import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
+import { openModel } from "../open.js";
+import { plural, print, printJson, printTable, write } from "../output.js";
+import { printVariables } from "./vars.js";
+
+const FORMATS = ["text", "json", "names", "source-map", "dot", "model-explorer"] as const;
+
+function printGraph(graph: Graph): void {
+  print(
+    `  graph %${graph.id} ${[...graph.names, ...graph.entryPoints.map((name) => `(entry point ${name})`)].join(" ")}`,
+  );
+  const port = (kind: string, each: Port): void =>
+    print(`    ${kind} %${each.id} ${tensorText(each)} ${each.name ?? ""}`.trimEnd());
+  for (const input of graph.inputs) port("input", input);
+  for (const output of graph.outputs) port("output", output);
+  const rows = graph.operations.map(({ id, op, results, names }) => [
+    `%${id}`,
+    op,
+    results.map(tensorText).join(", "),
+    names.join(" | "),
+  ]);
+  printTable([" id", "operator", "result", "names"], rows, "    ");
+  for (const tensor of graph.tensors) {
+    print(
+      `    tensor %${tensor.id}${tensor.index === null ? "" : `[${tensor.index}]`} ${tensorText(tensor)} ${tensor.names.join(" | ")}`,
+    );
+  }
+}
+
+function printModule(module: SpirvModule): void {
+  print(`module ${moduleLabel(module)}`);
+  for (const graph of module.graphs) printGraph(graph);
+  for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
+  for (const { file, text } of module.sources)
+    print(`  source ${file} (${text ? plural(splitLines(text).length, "line") : "no text"})`);
+  const rows = module.locations
+    .filter(({ names, tensorNames }) => names.length + tensorNames.length === 0)
+    .map((location) => {
+      const frames = [
+        functionText(location.function),
+        ...location.callers.map((caller) => `${functionText(caller.function)} at ${placeText(caller)}`),
+      ];
+      return [
+        hex(location.offset),
+        location.id === null ? "" : `%${location.id}`,
+        location.op,
+        placeText(location),
+        frames.join(" < "),
+      ];
+    });
+  if (rows.length > 0) printTable([" offset", " id", "instruction", "line", "function"], rows, "  ");
+  if (module.variables.length > 0) printVariables(module.variables, "  ");
+}
+
+export async function dump({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const format = oneOf(flags, "format", FORMATS) ?? (flags.json === undefined ? "text" : "json");
+  const { model, modules } = await openModel(file, flags);
+  const drawsGraphs = format === "dot" || format === "model-explorer";
+  if (drawsGraphs && modules.length > 0 && modules.every((module) => module.graphs.length === 0)) {
+    throw new UsageError(`--format ${format} draws ML graphs, and ${file} has none`);
+  }
+  if (format === "json") printJson({ container: model.container, partial: model.partial, modules });
+  else if (format === "names") printJson(toNames(chooseModule({ modules })));
+  else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
+  else if (format === "model-explorer") printJson(toModelExplorer(modules, basename(file)));
+  else if (format === "dot") write(toDot(modules));
+  else if (modules.length === 0) print(noModulesAdvice(model));
+  else {
+    for (const module of modules) {
+      printModule(module);
+      const advice = debugInfoAdvice(module, model.container);
+      if (advice) print(`  ${advice}`);
+    }
+  }
+  return Exit.Success;
+}

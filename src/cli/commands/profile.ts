@@ -1,0 +1,112 @@
+import { isSpirvError } from "../../errors.js";
+import type { SpirvModule } from "../../model/module.js";
+import { ambiguousModule, chooseModule } from "../../reports/choose-module.js";
+import { debugInfoAdvice } from "../../reports/info.js";
+import { profileToCsv, profileToFolded, profileToOverlay } from "../../reports/profile/formats.js";
+import {
+  compareProfiles,
+  NO_LOCATION,
+  type Profile,
+  type ProfileComparison,
+  type ProfileOptions,
+  profile as profileModule,
+} from "../../reports/profile/profile.js";
+import { type Arguments, Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
+import { openModel } from "../open.js";
+import { plural, print, printJson, printTable, warn, write } from "../output.js";
+import { readTextFile } from "../read-text.js";
+
+const FORMATS = ["table", "json", "csv", "folded", "model-explorer"] as const;
+
+function optionsOf(flags: Flags): ProfileOptions {
+  const depth = wholeNumber(flags, "depth", 1);
+  return {
+    by: oneOf(flags, "by", ["layer", "prefix", "line", "function", "op"] as const) ?? (depth ? "prefix" : undefined),
+    depth,
+    column: flags.column,
+    decimal: oneOf(flags, "decimal", [".", ","] as const),
+    graph: wholeNumber(flags, "graph", 1),
+  };
+}
+
+/** No timings file says which module it is for, so it must fit just one. */
+function profileOne(
+  modules: SpirvModule[],
+  timings: Uint8Array,
+  options: ProfileOptions,
+): { module: SpirvModule; result: Profile } {
+  if (modules.length < 2)
+    return { module: chooseModule({ modules }), result: profileModule(modules[0], timings, options) };
+  const fits = modules.flatMap((module) => {
+    try {
+      return [{ module, result: profileModule(module, timings, options) }];
+    } catch (error) {
+      if (isSpirvError(error, "timings-mismatch")) return [];
+      throw error;
+    }
+  });
+  if (fits.length === 0) throw ambiguousModule("the timings fit none of the modules", modules);
+  if (fits.length > 1)
+    throw ambiguousModule(
+      "the timings fit several modules",
+      fits.map(({ module }) => module),
+    );
+  return fits[0];
+}
+
+const amountIn = (unit: Profile["unit"], time: number): string => time.toFixed(unit === "cycles" ? 0 : 3);
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+const signed = (text: string): string => (text.startsWith("-") ? text : `+${text}`);
+
+function printProfile({ rows, unit, total, runs, by, instructions }: Profile): void {
+  const cells = rows.map(({ name, time, share, count }) => [
+    amountIn(unit, time),
+    percent(share),
+    `${count}`,
+    name ?? NO_LOCATION,
+  ]);
+  printTable(
+    [` ${unit}`, " share", " ops", by],
+    [...cells, [amountIn(unit, total), percent(total ? 1 : 0), `${instructions.length}`, "total"]],
+  );
+  if (runs > 1) print(`mean of ${plural(runs, "run")}`);
+}
+
+function printComparison({ rows, unit, by, before, after }: ProfileComparison): void {
+  const cells = [...rows, { name: "total", before, after, change: after - before }].map((row) => [
+    amountIn(unit, row.before),
+    amountIn(unit, row.after),
+    signed(amountIn(unit, row.change)),
+    row.before ? signed(percent(row.change / row.before)) : "new",
+    row.name ?? NO_LOCATION,
+  ]);
+  printTable([` before (${unit})`, " after", " change", " ", by], cells);
+}
+
+export async function profile({ operands: [file, ...paths], flags }: Arguments): Promise<Exit> {
+  const format = oneOf(flags, "format", FORMATS) ?? (flags.json === undefined ? "table" : "json");
+  if (paths.length === 2 && (format === "folded" || format === "model-explorer"))
+    throw new UsageError(`--format ${format} takes one timings file`);
+  const options = optionsOf(flags);
+  const { model, modules } = await openModel(file, flags);
+  const { module, result } = profileOne(modules, await readTextFile(paths[0]), options);
+  const shown =
+    paths.length === 1
+      ? result
+      : compareProfiles(
+          result,
+          profileModule(module, await readTextFile(paths[1]), { ...options, depth: result.depth ?? undefined }),
+        );
+
+  if (format === "json") printJson(shown);
+  else if (format === "csv") write(profileToCsv(shown));
+  else if (format === "folded") write(profileToFolded(result));
+  else if (format === "model-explorer") printJson(profileToOverlay(module, result));
+  else {
+    if ("total" in shown) printProfile(shown);
+    else printComparison(shown);
+    const advice = result.by === "op" ? null : debugInfoAdvice(module, model.container);
+    if (advice) warn(advice);
+  }
+  return Exit.Success;
+}

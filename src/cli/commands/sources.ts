@@ -1,0 +1,50 @@
+import { sourcesUnder, writeSources } from "../../node/source-files.js";
+import { embedSourcesInFile } from "../../node/write-files.js";
+import { splitLines } from "../../shader/source-lines.js";
+import { type Arguments, Exit, required } from "../arguments.js";
+import { openModel, scanOptions } from "../open.js";
+import { plural, print, printJson, warn } from "../output.js";
+
+async function embed({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const output = required(flags, "out");
+  const root = flags["source-root"] ?? ".";
+  const read = sourcesUnder(root);
+  const missing = new Set<string>();
+  const readOrNote = (name: string): Uint8Array | null => {
+    const bytes = read(name);
+    if (!bytes) missing.add(name);
+    return bytes;
+  };
+  const embedded = await embedSourcesInFile(file, output, readOrNote, { ...scanOptions(flags), module: flags.module });
+  for (const name of missing) warn(`${name} is not under ${root}, so it was not embedded`);
+  if (output === "-") return Exit.Success;
+  if (flags.json !== undefined) printJson({ output, embedded, missing: [...missing] });
+  else print(`embedded ${plural(embedded.length, "file")} in ${output}`);
+  return Exit.Success;
+}
+
+export async function sources(args: Arguments): Promise<Exit> {
+  const { operands, flags } = args;
+  if (flags.embed !== undefined) return embed(args);
+  const { modules } = await openModel(operands[0], flags);
+  const listed = modules.flatMap((module) =>
+    module.sources.map((source) => ({ module: module.index, ...source, path: null as string | null })),
+  );
+  if (flags.out !== undefined) {
+    const withText = listed.filter(({ text }) => text !== null);
+    const files = withText.map(({ module, file, text }) => ({
+      file: modules.length > 1 ? `module-${module}/${file}` : file,
+      text: text ?? "",
+    }));
+    for (const [at, path] of (await writeSources(files, flags.out)).entries()) withText[at].path = path;
+  }
+  if (flags.json !== undefined) printJson(listed);
+  else if (listed.length === 0) warn("no source files are named: compile with debug info, as with glslang -gVS");
+  else {
+    for (const { module, file, text, path } of listed) {
+      const size = text === null ? "not embedded" : plural(splitLines(text).length, "line");
+      print(`${modules.length > 1 ? `module ${module}: ` : ""}${file}: ${size}${path ? `, written to ${path}` : ""}`);
+    }
+  }
+  return Exit.Success;
+}

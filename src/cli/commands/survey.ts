@@ -1,0 +1,124 @@
+// The commands that take many files: info, check and coverage.
+import { moduleLabel } from "../../reports/choose-module.js";
+import type { Share } from "../../reports/coverage.js";
+import { hex, tensorText } from "../../reports/describe.js";
+import type { ModuleInfo } from "../../reports/info.js";
+import { type Arguments, Exit, UsageError } from "../arguments.js";
+import { plural, print, printJson, warn } from "../output.js";
+import type { JobName, Results } from "../survey/jobs.js";
+import { expandPaths, isFolder, survey } from "../survey/pool.js";
+
+/** For one file the JSON is its result; for several, or a folder, it is `{files: [{file, …}]}`. */
+async function runSurvey<Name extends JobName>(
+  name: Name,
+  { operands, flags }: Arguments,
+  show: (file: string, result: Results[Name]) => void,
+  fails: (result: Results[Name]) => boolean = () => false,
+): Promise<Exit> {
+  const outcomes = await survey(name, expandPaths(operands), flags);
+  const several = operands.length > 1 || isFolder(operands[0]);
+  const json = flags.json !== undefined;
+  let status: Exit = Exit.Success;
+  for (const outcome of outcomes) {
+    if ("error" in outcome) {
+      const { message } = outcome.error;
+      warn(message.includes(outcome.file) ? message : `${outcome.file}: ${message}`);
+      status = Exit.Failure;
+      continue;
+    }
+    if (outcome.result.partial) warn(`${outcome.file} is cut short, so the answers are partial`);
+    if (!json) show(outcome.file, outcome.result);
+    else if (!several) printJson(outcome.result);
+    if (fails(outcome.result)) status = Math.max(status, Exit.Finding);
+  }
+  if (json && several)
+    printJson({
+      files: outcomes.map((outcome) => ("error" in outcome ? outcome : { file: outcome.file, ...outcome.result })),
+    });
+  return status;
+}
+
+function printModuleInfo(module: ModuleInfo): void {
+  print(
+    `  module ${moduleLabel(module)}: SPIR-V ${module.version} from ${module.producer ?? "an unknown producer"}${module.partial ? ", partial" : ""}`,
+  );
+  print(
+    `    ${module.byteLength} bytes at ${module.offset}, ${plural(module.instructions, "instruction")}, bound ${module.bound}`,
+  );
+  for (const { id, names, entryPoints, operations, layers, inputs, outputs } of module.graphs) {
+    print(
+      `    graph %${id} ${names[0] || entryPoints[0] || ""}: ${plural(operations, "operator")} in ${plural(layers, "named layer")}`,
+    );
+    for (const [kind, ports] of [
+      ["input", inputs],
+      ["output", outputs],
+    ] as const) {
+      for (const port of ports) print(`      ${kind} ${port.name ?? `%${port.id}`}: ${tensorText(port)}`);
+    }
+  }
+  for (const { file, language } of module.units) print(`    unit ${file ?? "??"} (${language ?? "unknown language"})`);
+  const sets = module.debugSets.length > 0 ? ` (${module.debugSets.join(", ")})` : "";
+  if (module.debugInfo.length > 0 || sets)
+    print(`    has: ${module.debugInfo.join(", ").replace(/names$/, "OpName") || "no records"}${sets}`);
+  if (module.buildIdentifier !== null) print(`    build identifier: ${module.buildIdentifier}`);
+  if (module.storagePath !== null) print(`    debug twin: ${module.storagePath}`);
+  if (module.advice) print(`    ${module.advice}`);
+}
+
+export function info(args: Arguments): Promise<Exit> {
+  return runSurvey("info", args, (file, { container, modules, advice, partial }) => {
+    print(`${file}: ${container}, ${plural(modules.length, "module")}${partial ? ", partial" : ""}`);
+    for (const module of modules) printModuleInfo(module);
+    if (advice) print(`  ${advice}`);
+  });
+}
+
+export function check(args: Arguments): Promise<Exit> {
+  const errorsIn = ({ diagnostics }: Results["check"]): number =>
+    diagnostics.filter(({ severity }) => severity === "error").length;
+  const show = (file: string, result: Results["check"]): void => {
+    for (const { module, offset, severity, message, code } of result.diagnostics)
+      print(`${file}: module ${module} @${hex(offset)}: ${severity}: ${message} [${code}]`);
+    const errors = errorsIn(result);
+    print(
+      `${file}: ${result.diagnostics.length === 0 ? "ok" : `${plural(errors, "error")}, ${plural(result.diagnostics.length - errors, "warning")}`}`,
+    );
+  };
+  return runSurvey("check", args, show, (result) => errorsIn(result) > 0);
+}
+
+const MEASURES = [
+  ["operators", "have a name"],
+  ["instructions", "have a line"],
+  ["variables", "have a value"],
+] as const;
+
+/** `90` and `90%` are a percentage; `0.9` is the same as a fraction. */
+function minimumOf(text = "0"): number {
+  const value = /^\d+(\.\d+)?%?$|^\.\d+$/.test(text) ? Number.parseFloat(text) : Number.NaN;
+  if (!(value <= 100)) throw new UsageError(`--min takes a percentage from 0 to 100, not "${text}"`);
+  return value < 1 && !text.endsWith("%") ? Number((100 * value).toPrecision(12)) : value;
+}
+
+export function coverage(args: Arguments): Promise<Exit> {
+  const minimum = minimumOf(args.flags.min);
+  const isLow = ({ percent }: Share): boolean => percent !== null && percent < minimum;
+  const show = (file: string, { modules }: Results["coverage"]): void => {
+    if (modules.length === 0) print(`${file}: no SPIR-V`);
+    for (const module of modules) {
+      const measures = MEASURES.filter(([name]) => module[name].total > 0);
+      print(`${file}: module ${module.module}${measures.length === 0 ? ": no code" : ""}`);
+      for (const [name, phrase] of measures) {
+        const { covered, total } = module[name];
+        // Rounded down, so that 100% means all.
+        const percent = (Math.floor((1000 * covered) / total) / 10).toFixed(1).padStart(5);
+        print(
+          `  ${percent}% of ${name} ${phrase} (${covered} of ${total})${isLow(module[name]) ? `: below the minimum of ${minimum}%` : ""}`,
+        );
+      }
+    }
+  };
+  return runSurvey("coverage", args, show, ({ modules }) =>
+    modules.some((module) => MEASURES.some(([name]) => isLow(module[name]))),
+  );
+}

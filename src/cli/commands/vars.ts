@@ -1,0 +1,37 @@
+import { functionText, placeText } from "../../reports/describe.js";
+import type { Variable } from "../../shader/variables.js";
+import { type Arguments, Exit } from "../arguments.js";
+import { openModel } from "../open.js";
+import { printJson, printTable, warn } from "../output.js";
+import { answer, parseQuery } from "../queries.js";
+
+export function printVariables(variables: Variable[], indent = ""): void {
+  const rows = variables.map((variable) => [
+    variable.name || "(anonymous)",
+    variable.type ?? "",
+    variable.kind === "global" ? "global" : `${variable.kind} of ${functionText(variable.function)}`,
+    variable.line > 0 ? placeText(variable) : "",
+    variable.pieces.map(({ path, id }) => (path === variable.name ? `%${id}` : `${path}=%${id}`)).join(" ") ||
+      "(no value)",
+  ]);
+  printTable(["variable", "type", "scope", "declared", "held by"], rows, indent);
+}
+
+export async function vars({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const query = flags.at === undefined ? undefined : parseQuery(flags.at);
+  const { model, modules } = await openModel(file, flags);
+  const found = query && answer(query, modules);
+  if (found === null) warn(`${query?.text}: not found`);
+  const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
+    module: module.index,
+    variables: found ? module.variablesAt(found.location.offset) : module.variables,
+  }));
+
+  if (flags.json !== undefined)
+    printJson(lists.flatMap(({ module, variables }) => variables.map((variable) => ({ module, ...variable }))));
+  else if (lists.some(({ variables }) => variables.length > 0)) {
+    for (const { module, variables } of lists)
+      if (variables.length > 0) printVariables(variables, model.modules.length > 1 ? `module ${module}: ` : "");
+  } else if (found !== null) warn("no source variables: they come with full debug info, as from glslang -gVS");
+  return found === null ? Exit.Finding : Exit.Success;
+}

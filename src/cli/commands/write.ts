@@ -1,0 +1,41 @@
+import { annotateFile, extractFile, stripFile, type WriteFileOptions } from "../../node/write-files.js";
+import { decodeText, parseJson } from "../../reports/text-input.js";
+import type { Names } from "../../write/names.js";
+import { type Arguments, Exit, type Flags, required } from "../arguments.js";
+import { scanOptions, withProgress } from "../open.js";
+import { plural, print, printJson } from "../output.js";
+import { readTextFile } from "../read-text.js";
+
+function withOptions<T>(flags: Flags, work: (options: WriteFileOptions) => Promise<T>): Promise<T> {
+  return withProgress((onProgress) => work({ ...scanOptions(flags), module: flags.module, onProgress }));
+}
+
+/** Says nothing where the file itself went to standard output. */
+function report(flags: Flags, result: object, lines: string[]): Exit {
+  if (flags.out === "-" || flags.sidecar === "-") return Exit.Success;
+  if (flags.json !== undefined) printJson(result);
+  else for (const line of lines) print(line);
+  return Exit.Success;
+}
+
+export async function annotate({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const output = required(flags, "out");
+  const path = required(flags, "names");
+  const names = parseJson(decodeText(await readTextFile(path)), "bad-names", path) as Names;
+  await withOptions(flags, (options) => annotateFile(file, output, names, options));
+  return report(flags, { output }, [`wrote ${output}`]);
+}
+
+export async function strip({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const output = required(flags, "out");
+  const { sidecar } = flags;
+  const { removedBytes } = await withOptions(flags, (options) => stripFile(file, output, { ...options, sidecar }));
+  const line = `wrote ${output}, less ${plural(removedBytes, "byte")} of debug info${sidecar ? `; its sidecar is ${sidecar}` : ""}`;
+  return report(flags, { output, sidecar: sidecar ?? null, removedBytes }, [line]);
+}
+
+export async function extract({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const folder = required(flags, "out");
+  const written = await withOptions(flags, (options) => extractFile(file, folder, options));
+  return report(flags, written, written.length > 0 ? written.map(({ path }) => path) : [`${file} holds no SPIR-V`]);
+}

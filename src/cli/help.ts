@@ -1,0 +1,45 @@
+import { FLAGS } from "./arguments.js";
+import { COMMANDS } from "./command-table.js";
+
+const FOOTER = `FILE is a .spv, .vgf or .pte, gzipped or not, or a C array of one; - is standard input.
+Exit status: 0 success; 1 a finding (no match, an error from check, debug info lost); 2 bad usage or input.
+`;
+
+function columns(rows: [string, string][]): string {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`).join("");
+}
+
+function examples(name: string, most = Infinity): string {
+  return COMMANDS[name].examples
+    .slice(0, most)
+    .map((example) => `  spirv-debuginfo ${name} ${example}\n`)
+    .join("");
+}
+
+export function generalHelp(): string {
+  return `spirv-debuginfo: addr2line and source maps for SPIR-V
+
+Usage: spirv-debuginfo COMMAND [options]
+       spirv-debuginfo COMMAND --help
+       spirv-debuginfo --version
+
+Commands:
+${columns(Object.entries(COMMANDS).map(([name, { operands, summary }]) => [`${name} ${operands}`, summary]))}
+Examples:
+${["info", "lookup", "find", "symbolize", "strip"].map((name) => examples(name, 1)).join("")}
+${FOOTER}`;
+}
+
+export function commandHelp(name: string): string {
+  const { operands, summary, details, flags } = COMMANDS[name];
+  return `Usage: spirv-debuginfo ${name} ${operands} [options]
+
+${summary[0].toUpperCase()}${summary.slice(1)}${summary.endsWith("?") ? "" : "."}
+${details ? `${details}\n` : ""}
+Options:
+${columns(flags.map((flag) => [`--${flag} ${FLAGS[flag][0]}`, FLAGS[flag][1]]))}
+Examples:
+${examples(name)}
+${FOOTER}`;
+}

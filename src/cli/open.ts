@@ -1,0 +1,72 @@
+// From a command's FILE and flags to decoded modules.
+import { cached } from "../collections.js";
+import type { Model } from "../model/model.js";
+import type { SpirvModule } from "../model/module.js";
+import type { Progress } from "../model/options.js";
+import { decodeFile, type FileOptions } from "../node/files.js";
+import { sourcesUnder } from "../node/source-files.js";
+import { chooseModule } from "../reports/choose-module.js";
+import type { LineQuoter } from "../reports/describe.js";
+import { decodeText } from "../reports/text-input.js";
+import { SourceLines } from "../shader/source-lines.js";
+import { type Flags, limitsOf, oneOf } from "./arguments.js";
+import { warn } from "./output.js";
+
+const QUIET_MS = 400;
+const REDRAW_MS = 100;
+
+/** Runs `work` with a progress line on stderr, if that is a terminal and the read is long. */
+export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
+  let due = Date.now() + QUIET_MS;
+  let shown = false;
+  const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  try {
+    return await work(({ bytesRead, totalBytes }) => {
+      if (Date.now() < due || !process.stderr.isTTY) return;
+      due = Date.now() + REDRAW_MS;
+      shown = true;
+      const share = totalBytes ? ` of ${mebibytes(totalBytes)} (${Math.floor((100 * bytesRead) / totalBytes)}%)` : "";
+      process.stderr.write(`\r\x1b[Kreading ${mebibytes(bytesRead)}${share}`);
+    });
+  } finally {
+    if (shown) process.stderr.write("\r\x1b[K");
+  }
+}
+
+export function scanOptions(flags: Flags): Pick<FileOptions, "engine" | "limits"> {
+  return { engine: oneOf(flags, "engine", ["wasm", "js"] as const), limits: limitsOf(flags) };
+}
+
+export function decodeOptions(flags: Flags): FileOptions {
+  return { ...scanOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
+}
+
+/** The module that `--module` picks, or all of them. */
+export function chosenModules(model: Model, flags: Flags): SpirvModule[] {
+  return flags.module === undefined ? model.modules : [chooseModule(model, flags.module)];
+}
+
+export async function openModel(path: string, flags: Flags): Promise<{ model: Model; modules: SpirvModule[] }> {
+  const model = await withProgress((onProgress) => decodeFile(path, { ...decodeOptions(flags), onProgress }));
+  if (model.partial) warn(`${path} is cut short, so the answers are partial`);
+  return { model, modules: chosenModules(model, flags) };
+}
+
+/** For each module, a way to quote its source lines: from embedded text, or else from under `--source-root`. */
+export function quoters(flags: Flags): (module: SpirvModule) => LineQuoter {
+  const root = flags["source-root"];
+  const readFile = root === undefined ? undefined : sourcesUnder(root);
+  const texts = new Map<string, string | null>();
+  const onDisk = new Map<SpirvModule, SourceLines>();
+  const textOf = (file: string): string | null =>
+    cached(texts, file, () => {
+      const bytes = readFile?.(file);
+      return bytes ? decodeText(bytes).text : null;
+    });
+  return (module) => (file, line) => {
+    const embedded = module.sourceLine(file, line);
+    if (embedded !== null || !readFile) return embedded;
+    const files = (): Iterable<string> => module.resolver.shader.sources.declarations.keys();
+    return cached(onDisk, module, () => new SourceLines(files, textOf)).locate(file, line)?.text ?? null;
+  };
+}

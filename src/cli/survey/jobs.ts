@@ -1,0 +1,45 @@
+// What info, check and coverage compute for one file. The results are plain data, so a worker can post them.
+import { isSpirvError } from "../../errors.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import type { Progress } from "../../model/options.js";
+import type { Diagnostic } from "../../module/diagnostics.js";
+import { decodeFile } from "../../node/files.js";
+import { type Coverage, coverage } from "../../reports/coverage.js";
+import { type FileInfo, info } from "../../reports/info.js";
+import type { Flags } from "../arguments.js";
+import { chosenModules, decodeOptions } from "../open.js";
+
+export interface Results {
+  info: FileInfo;
+  check: { partial: boolean; diagnostics: Diagnostic[] };
+  coverage: { partial: boolean; modules: Coverage[] };
+}
+
+export type JobName = keyof Results;
+
+export type Outcome<Name extends JobName> =
+  | { file: string; result: Results[Name] }
+  | { file: string; error: { code: string; message: string; fileOffset: number } };
+
+const JOBS: { [Name in JobName]: (model: Model, modules: SpirvModule[]) => Results[Name] } = {
+  info,
+  check: ({ partial }, modules) => ({ partial, diagnostics: modules.flatMap((module) => module.diagnostics) }),
+  coverage: ({ partial }, modules) => ({ partial, modules: modules.map(coverage) }),
+};
+
+/** A bad file is an outcome like any other, so that the rest are still read. */
+export async function runJob<Name extends JobName>(
+  name: Name,
+  file: string,
+  flags: Flags,
+  onProgress?: (progress: Progress) => void,
+): Promise<Outcome<Name>> {
+  try {
+    const model = await decodeFile(file, { ...decodeOptions(flags), onProgress });
+    return { file, result: JOBS[name](model, chosenModules(model, flags)) };
+  } catch (error) {
+    if (!isSpirvError(error)) throw error;
+    return { file, error: { code: error.code, message: error.message, fileOffset: error.fileOffset } };
+  }
+}

@@ -1,0 +1,116 @@
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { concat } from "../bytes.js";
+import { containerOf } from "../containers/file.js";
+import { messageOf, SpirvError } from "../errors.js";
+import { type DecodeOptions, decode, type Model } from "../index.js";
+import { isGzip } from "../io/gzip.js";
+import { HEX_SNIFF_BYTES, LONGEST_HEX_TEXT, mayBeHexText, parseHexText } from "./hex-text.js";
+
+export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
+  /** A path, or any source. */
+  sidecar?: string | DecodeOptions["sidecar"];
+}
+
+/** A regular file. Reads are synchronous: each is small, and far cheaper than a trip through the thread pool. */
+export interface FileSource {
+  size: number;
+  read(offset: number, length: number): Uint8Array;
+}
+
+export type OpenSource = FileSource | Uint8Array | AsyncIterable<Uint8Array>;
+
+const REASONS: Readonly<Record<string, string>> = {
+  ENOENT: "no such file or folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission denied",
+};
+
+export function fileError(verb: "read" | "write", path: string, cause: unknown): SpirvError {
+  if (cause instanceof SpirvError) return cause;
+  const reason = REASONS[(cause as { code?: string }).code ?? ""] ?? messageOf(cause);
+  return new SpirvError(
+    verb === "read" ? "source-failed" : "cannot-write",
+    `cannot ${verb} ${path}: ${reason}`,
+    undefined,
+    { cause },
+  );
+}
+
+function fileSource(descriptor: number, size: number): FileSource {
+  return {
+    size,
+    read(offset, length) {
+      const bytes = new Uint8Array(Math.max(Math.min(length, size - offset), 0));
+      for (let filled = 0; filled < bytes.length; ) {
+        const count = readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), offset + filled);
+        if (count === 0) throw new SpirvError("truncated", "the file shrank while it was being read", offset + filled);
+        filled += count;
+      }
+      return bytes;
+    },
+  };
+}
+
+/** Passes a pipe's chunks on, unless they are hex text, which is read whole and turned into bytes. */
+async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: boolean): AsyncGenerator<Uint8Array> {
+  let held: Uint8Array[] | null = [];
+  let size = 0;
+  let isText = false;
+  for await (const chunk of chunks) {
+    if (!held) {
+      yield chunk;
+      continue;
+    }
+    held.push(chunk);
+    size += chunk.length;
+    if (!isText) {
+      const start = concat(held);
+      if (size < HEX_SNIFF_BYTES && !containerOf(start) && !isGzip(start)) continue;
+      isText = mayBeHexText(start);
+    }
+    if (isText && size <= LONGEST_HEX_TEXT) continue;
+    yield* held;
+    held = null;
+  }
+  const all = concat(held ?? []);
+  yield (mayBeHexText(all) && parseHexText(all, partial)) || all;
+}
+
+/** Opens a file, a pipe or, for "-", standard input, for the length of `use`. Hex text is given as its bytes. */
+export async function withSource<T>(
+  path: string,
+  partial: boolean | undefined,
+  use: (source: OpenSource) => Promise<T>,
+): Promise<T> {
+  let descriptor: number | undefined;
+  let source: OpenSource;
+  try {
+    try {
+      descriptor = path === "-" ? undefined : openSync(path, "r");
+      const stats = descriptor === undefined ? null : fstatSync(descriptor);
+      if (stats?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+      if (descriptor !== undefined && stats?.isFile()) {
+        const file = fileSource(descriptor, stats.size);
+        const isText =
+          !containerOf(file.read(0, 8)) && file.size <= LONGEST_HEX_TEXT && mayBeHexText(file.read(0, HEX_SNIFF_BYTES));
+        source = (isText && parseHexText(file.read(0, file.size), partial)) || file;
+      } else {
+        source = unhexed(descriptor === undefined ? process.stdin : createReadStream("", { fd: descriptor }), partial);
+        descriptor = undefined;
+      }
+    } catch (cause) {
+      throw fileError("read", path, cause);
+    }
+    return await use(source);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Decodes a file by path, without reading its weights. It also reads pipes, "-", and modules kept as C arrays or hex words. */
+export function decodeFile(path: string, options: FileOptions = {}): Promise<Model> {
+  const { sidecar } = options;
+  if (typeof sidecar === "string")
+    return withSource(sidecar, false, (source) => decodeFile(path, { ...options, sidecar: source }));
+  return withSource(path, options.partial, (source) => decode(source, { ...options, sidecar }));
+}

@@ -1,0 +1,85 @@
+// File names come from the module, so nothing here trusts them to stay inside a folder.
+import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { pathParts } from "../module/paths.js";
+import { writeAtomically } from "./atomic-write.js";
+import { fileError } from "./files.js";
+
+const LARGEST_SOURCE = 2 ** 26;
+const MOST_PARTS = 32;
+
+/**
+ * Reads the files that a module names from under `root`, and from nowhere else, even through a link.
+ * A name from another machine is matched by its trailing parts, longest first.
+ */
+export function sourcesUnder(root: string): (file: string) => Uint8Array | null {
+  let inside: string;
+  try {
+    inside = join(realpathSync(root), sep);
+  } catch (cause) {
+    throw fileError("read", root, cause);
+  }
+  return (file) => {
+    const parts = pathParts(file).slice(-MOST_PARTS);
+    for (let first = 0; first < parts.length; first++) {
+      try {
+        const path = realpathSync(join(inside, ...parts.slice(first)));
+        const stats = path.startsWith(inside) ? statSync(path) : null;
+        if (stats?.isFile() && stats.size <= LARGEST_SOURCE) return readFileSync(path);
+      } catch {}
+    }
+    return null;
+  };
+}
+
+function safeParts(file: string): string[] {
+  const parts = pathParts(file)
+    .filter((part) => part !== "..")
+    .slice(-MOST_PARTS)
+    .map((part) =>
+      Array.from(part.replace(/[\p{Cc}<>:"|?*]|[. ]$/gu, "_").replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, "_$1"))
+        .slice(-60)
+        .join(""),
+    );
+  return parts.length > 0 ? parts : ["unnamed"];
+}
+
+/** Writes sources under `folder`, and gives the path of each. Names that would collide get a number. */
+export async function writeSources(sources: { file: string; text: string }[], folder: string): Promise<string[]> {
+  const taken = new Map<string, "file" | "folder">();
+  const suffixes = new Map<string, number>();
+  const claim = (parent: string, name: string, kind: "file" | "folder"): string => {
+    const base = join(parent, name);
+    for (let number = suffixes.get(base + kind) ?? 1; ; number++) {
+      const path = number === 1 ? base : `${base}~${number}`;
+      const claimed = taken.get(path.toLowerCase());
+      const existing = lstatSync(path, { throwIfNoEntry: false });
+      // A link is not a folder, so none is ever followed.
+      if (
+        claimed === "file" ||
+        (claimed && kind === "file") ||
+        (existing && existing.isDirectory() !== (kind === "folder"))
+      )
+        continue;
+      if (kind === "folder" && !existing) mkdirSync(path);
+      taken.set(path.toLowerCase(), kind);
+      suffixes.set(base + kind, number);
+      return path;
+    }
+  };
+  try {
+    mkdirSync(folder, { recursive: true });
+    const outputs = sources.map(({ file, text }) => ({
+      path: safeParts(file).reduce(
+        (parent, name, at, all) => claim(parent, name, at === all.length - 1 ? "file" : "folder"),
+        folder,
+      ),
+      chunks: [new TextEncoder().encode(text)],
+      replaceLink: true,
+    }));
+    await writeAtomically(outputs);
+    return outputs.map(({ path }) => path);
+  } catch (cause) {
+    throw fileError("write", folder, cause);
+  }
+}

@@ -1,0 +1,41 @@
+import { Op } from "../../grammar/op.generated.js";
+import { type Instructions, isDebugTag } from "../../module/instructions.js";
+import { operandsOf } from "../../module/operands.js";
+
+/** Two 32-bit lanes, folded into one exact double, so that collisions are out of reach for real modules. */
+export class Hash {
+  private low = 0x811c9dc5;
+  private high = 0x9e3779b9;
+
+  add(value: number): this {
+    const word = (value >>> 0) ^ Math.imul(Math.floor(value / 2 ** 32), 0x27d4eb2f);
+    this.low = Math.imul(this.low ^ word, 0x01000193);
+    this.low ^= this.low >>> 15;
+    this.high = Math.imul(this.high + word + Math.floor(value / 2 ** 32), 0x85ebca6b);
+    this.high ^= this.high >>> 13;
+    return this;
+  }
+
+  get value(): number {
+    return (this.high >>> 12) * 2 ** 32 + (this.low >>> 0);
+  }
+}
+
+/** For each row, a hash of what it computes from what. Ids and debug info play no part, so renumbering changes nothing. */
+export function fingerprints(code: Instructions): Float64Array {
+  const prints = new Float64Array(code.count);
+  for (let row = 0; row < code.count; row++) {
+    if (isDebugTag(code.tags[row])) continue;
+    const words = code.words(row);
+    const hash = new Hash().add(code.opcode(row));
+    // Whether a callee is defined before or after its call must not matter.
+    const callee = code.opcode(row) === Op.FunctionCall ? 3 : -1;
+    for (const { kind, at, length } of operandsOf(code, row, words)) {
+      if (kind === "result" || at === callee) continue;
+      if (kind === "id") hash.add(prints[code.rowOf(words[at])] ?? 0);
+      else for (let word = at; word < at + length; word++) hash.add(words[word]);
+    }
+    prints[row] = hash.value;
+  }
+  return prints;
+}

@@ -1,0 +1,62 @@
+import type { TensorType } from "../graph/tensor-types.js";
+import type { Graph, Operation } from "../graph/types.js";
+import { tensorText } from "./describe.js";
+
+export interface FlowNode {
+  /** The id, or `output N` for an output, which has none of its own. */
+  key: string;
+  kind: "input" | "operation" | "output";
+  id: number;
+  label: string;
+  layer: string | null;
+  operation: Operation | null;
+  /** The shape and element type of each result, as text. */
+  results: string[];
+  tensorNames: (string | null)[];
+}
+
+export interface FlowEdge {
+  from: string;
+  to: string;
+  /** Which result of `from`, and which input of `to`. */
+  result: number;
+  input: number;
+  label: string;
+}
+
+/** A graph's data flow as nodes and edges, for drawing. Constants are left out, as they would bury the picture. */
+export function flowOf(graph: Graph): { nodes: FlowNode[]; edges: FlowEdge[] } {
+  const tensorNames = new Map(graph.tensors.map(({ id, index, names }) => [`${id} ${index ?? 0}`, names[0]]));
+  const node = (
+    kind: FlowNode["kind"],
+    key: string,
+    id: number,
+    label: string,
+    results: TensorType[],
+    operation: Operation | null = null,
+  ): FlowNode => ({
+    ...{ key, kind, id, label, operation },
+    layer: operation?.layer ?? null,
+    results: results.map(tensorText),
+    tensorNames: results.map((_, at) => tensorNames.get(`${id} ${at}`) ?? null),
+  });
+  const portLabel = (kind: string, { id, name, position }: Graph["inputs"][number]): string =>
+    tensorNames.get(`${id} 0`) || name || `${kind} ${position ?? ""}`;
+  const nodes = [
+    ...graph.inputs.map((input) => node("input", `${input.id}`, input.id, portLabel("input", input), [input])),
+    ...graph.operations.map((each) => node("operation", `${each.id}`, each.id, each.op, each.results, each)),
+    ...graph.outputs.map((output, at) => node("output", `output ${at}`, output.id, portLabel("output", output), [])),
+  ];
+
+  const byKey = new Map(nodes.map((each) => [each.key, each]));
+  const edges: FlowEdge[] = [];
+  const connect = ({ from, index }: { from: number; index: number | null }, to: string, input: number): void => {
+    const source = byKey.get(`${from}`);
+    const result = source?.kind === "input" ? 0 : (index ?? 0);
+    if (source) edges.push({ from: source.key, to, result, input, label: source.results[result] ?? "" });
+  };
+  for (const { id, inputs } of graph.operations)
+    for (const [at, input] of inputs.entries()) connect(input, `${id}`, at);
+  for (const [at, output] of graph.outputs.entries()) connect(output, `output ${at}`, 0);
+  return { nodes, edges };
+}

@@ -1,0 +1,104 @@
+import { addTo } from "../collections.js";
+import { clip } from "../errors.js";
+import type { Graph } from "../graph/types.js";
+import type { SpirvModule } from "../model/module.js";
+import { type FlowNode, flowOf } from "./flow.js";
+import { LayerPaths } from "./layer-path.js";
+import { printable } from "./printable.js";
+
+type Attributes = { key: string; value: string }[];
+
+/** Google Model Explorer's graph file. */
+export interface ModelExplorerFile {
+  label: string;
+  graphs: {
+    id: string;
+    nodes: {
+      id: string;
+      label: string;
+      namespace: string;
+      attrs: Attributes;
+      incomingEdges: { sourceNodeId: string; sourceNodeOutputId: string; targetNodeInputId: string }[];
+      outputsMetadata: { id: string; attrs: Attributes }[];
+    }[];
+  }[];
+}
+
+/** The same in the graph file and in a profile's overlay, and distinct across a file's modules. */
+export function explorerGraphId(module: number, graph: Graph): string {
+  return `${graph.entryPoints[0] ?? "graph"} (module ${module}, %${graph.id})`;
+}
+
+export function toModelExplorer(modules: SpirvModule[], label: string): ModelExplorerFile {
+  const paths = new LayerPaths();
+  const attributes = (pairs: [string, string | null][]): Attributes =>
+    pairs.flatMap(([key, value]) => (value === null ? [] : [{ key, value }]));
+  const graphs = modules.flatMap((module) =>
+    module.graphs.map((graph) => {
+      const { nodes, edges } = flowOf(graph);
+      const incoming = new Map<string, ModelExplorerFile["graphs"][number]["nodes"][number]["incomingEdges"]>();
+      for (const { from, to, result, input } of edges)
+        addTo(incoming, to, { sourceNodeId: from, sourceNodeOutputId: `${result}`, targetNodeInputId: `${input}` });
+      return {
+        id: explorerGraphId(module.index, graph),
+        nodes: nodes.map(({ key, id, label, layer, operation, results, tensorNames }) => ({
+          id: key,
+          label,
+          namespace: paths.first(operation?.names ?? []).parts.join("/"),
+          attrs: attributes([
+            ["id", `%${id}`],
+            ["layer", layer],
+            ...(operation?.names ?? []).map((name): [string, string] => ["name", name]),
+          ]),
+          incomingEdges: incoming.get(key) ?? [],
+          outputsMetadata: results.map((shape, at) => ({
+            id: `${at}`,
+            attrs: attributes([
+              ["tensor_shape", shape],
+              ["tensor_name", tensorNames[at]],
+            ]),
+          })),
+        })),
+      };
+    }),
+  );
+  return { label: label || "model", graphs };
+}
+
+/** Graphviz gives meaning to backslashes and to `&` entities even inside quotes. */
+function quoted(text: string): string {
+  return `"${printable(clip(text, 400)).replace(/[\\"]/g, "\\$&").replaceAll("&", "&amp;")}"`;
+}
+
+/** Graphviz text: one cluster for each graph, and one inside it for each layer. */
+export function toDot(modules: SpirvModule[]): string {
+  const lines = [
+    "digraph {",
+    '  node [shape=box, style=rounded, fontname="sans-serif"];',
+    '  edge [fontname="sans-serif", fontsize=9];',
+  ];
+  let clusters = 0;
+  const open = (indent: string, label: string): number =>
+    lines.push(`${indent}subgraph cluster_${clusters++} {`, `${indent}  label=${quoted(label)};`);
+  for (const module of modules) {
+    for (const graph of module.graphs) {
+      const { nodes, edges } = flowOf(graph);
+      const name = (key: string): string => `"${module.index}/${graph.id}/${key}"`;
+      const layers = new Map<string | null, FlowNode[]>();
+      for (const node of nodes) addTo(layers, node.layer, node);
+      open("  ", graph.names[0] || explorerGraphId(module.index, graph));
+      for (const [layer, members] of layers) {
+        if (layer !== null) open("    ", layer);
+        for (const { key, kind, id, label } of members) {
+          lines.push(
+            `      ${name(key)} [label=${quoted(`${label} %${id}`)}${kind === "operation" ? "" : ", shape=ellipse"}];`,
+          );
+        }
+        if (layer !== null) lines.push("    }");
+      }
+      for (const { from, to, label } of edges) lines.push(`    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`);
+      lines.push("  }");
+    }
+  }
+  return `${lines.join("\n")}\n}\n`;
+}

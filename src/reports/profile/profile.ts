@@ -1,0 +1,177 @@
+import { cached, distinct, sum } from "../../collections.js";
+import { SpirvError } from "../../errors.js";
+import { parseName } from "../../graph/names.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
+import { functionText } from "../describe.js";
+import { LayerPaths } from "../layer-path.js";
+import { attribute, type Target } from "./attribute.js";
+import { readTimings, type Timings, type TimingsOptions } from "./timings.js";
+
+export type Grouping = "layer" | "prefix" | "line" | "function" | "op";
+
+export interface ProfileOptions extends TimingsOptions {
+  /** By default "layer" for a graph, and "line" for a shader. */
+  by?: Grouping;
+  /** For "prefix": how many parts of a name. By default, the fewest that tell layers apart. */
+  depth?: number;
+  /** The graph that the emulation layer ran, where the timings fit several. */
+  graph?: number;
+}
+
+export interface ProfileRow {
+  /** Null for the time that has no location. A cost that covers several groups has a row of its own, named "a + b". */
+  name: string | null;
+  time: number;
+  /** Of the total, from 0 to 1. */
+  share: number;
+  /** How many instructions it covers. */
+  count: number;
+}
+
+export interface Profile {
+  module: number;
+  by: Grouping;
+  /** For "prefix": how many parts of a name were used. */
+  depth: number | null;
+  unit: Timings["unit"];
+  /** Times are the mean over this many runs. */
+  runs: number;
+  total: number;
+  /** Costliest first. They add up to `total`. */
+  rows: ProfileRow[];
+  /** Each timed instruction. A cost that covers several is split evenly here. */
+  instructions: { id: number | null; offset: number; op: string; time: number }[];
+  /** For flame graphs: frames from the outermost in. They add up to `total`. */
+  stacks: { frames: string[]; time: number }[];
+}
+
+export const NO_LOCATION = "(no location)";
+
+const IN_FRAMEWORK = /[\\/](site|dist)-packages[\\/]|(^|[\\/])torch[\\/]/;
+
+/** For a Python stack, the innermost line of the user's own code. */
+function sourceLine(location: Location): string | null {
+  const frames = location.names.length > 0 ? [location, ...location.callers] : [];
+  const { file, line } = frames.find((frame) => !IN_FRAMEWORK.test(frame.file ?? "")) ?? location;
+  return line === null ? null : `${file}:${line}`;
+}
+
+function telltaleDepth(paths: string[][]): number {
+  const named = paths.filter((parts) => parts.length > 0);
+  let depth = 1;
+  while (
+    named.some((parts) => parts.length > depth) &&
+    named.every((parts) => parts[depth - 1] === named[0][depth - 1])
+  )
+    depth++;
+  return depth;
+}
+
+function groupNamer(by: Grouping, depth: number, paths: LayerPaths): (location: Location) => string | null {
+  const enclosing = (location: Location): string | null => location.function && functionText(location.function);
+  const prefix = (location: Location): string | null => {
+    const { parts, separator } = paths.first(location.names);
+    return parts.slice(0, depth).join(separator) || null;
+  };
+  const namers = new Map<Grouping, (location: Location) => string | null>([
+    ["layer", (location) => location.layer ?? enclosing(location)],
+    ["prefix", prefix],
+    ["line", sourceLine],
+    ["function", enclosing],
+    ["op", (location) => location.op],
+  ]);
+  const namer = namers.get(by);
+  if (!namer)
+    throw new SpirvError("bad-timings", `timings are grouped by ${[...namers.keys()].join(", ")}, not by ${by}`);
+  return namer;
+}
+
+function framesOf(location: Location, paths: LayerPaths): string[] {
+  const { parts } = paths.first(location.names);
+  if (parts.length > 0) return [...parts, location.op];
+  if (location.line === null) return [NO_LOCATION, location.op];
+  return [...location.callers.slice(0, 256).reverse(), location]
+    .map((frame) => functionText(frame.function))
+    .concat(`${location.file}:${location.line}`);
+}
+
+/** Sums per-operation timings, given as the text or bytes of a file, by layer, layer-name prefix or source line. */
+export function profile(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): Profile {
+  const timings = readTimings(input, options);
+  const runs = new Set(timings.samples.map(({ run }) => run)).size;
+  const times = new Map<Target, number>();
+  for (const [at, target] of attribute(module, timings, options.graph).entries())
+    times.set(target, (times.get(target) ?? 0) + timings.samples[at].time);
+  const costs = Array.from(times, ([{ rows, name }, time]) => {
+    const label = name === undefined ? {} : { names: [name], layer: parseName(name).layer };
+    return {
+      time: time / runs,
+      locations: rows.map((row): Location => ({ ...module.resolver.locate(row), ...label })),
+    };
+  });
+
+  const paths = new LayerPaths();
+  const by = options.by ?? (module.graphs.length > 0 ? "layer" : "line");
+  const depth =
+    options.depth ??
+    telltaleDepth(costs.flatMap(({ locations }) => locations.map(({ names }) => paths.first(names).parts)));
+  const groupOf = groupNamer(by, depth, paths);
+  const groups = new Map<string | null, { time: number; offsets: Set<number> }>();
+  const instructions = new Map<number, Profile["instructions"][number]>();
+  const stacks = new Map<string, Profile["stacks"][number]>();
+  const addStack = (frames: string[], time: number): void => {
+    cached(stacks, JSON.stringify(frames), () => ({ frames, time: 0 })).time += time;
+  };
+  for (const { time, locations } of costs) {
+    const names = distinct(locations.map(groupOf));
+    const name = names.length > 1 ? names.map((each) => each ?? NO_LOCATION).join(" + ") : (names[0] ?? null);
+    const group = cached(groups, name, () => ({ time: 0, offsets: new Set<number>() }));
+    group.time += time;
+    if (locations.length === 0) addStack([NO_LOCATION], time);
+    for (const location of locations) {
+      const { id, offset, op } = location;
+      group.offsets.add(offset);
+      cached(instructions, offset, () => ({ id, offset, op, time: 0 })).time += time / locations.length;
+      addStack(framesOf(location, paths), time / locations.length);
+    }
+  }
+
+  const total = sum(costs.map(({ time }) => time));
+  const rows = Array.from(groups, ([name, { time, offsets }]) => ({
+    name,
+    time,
+    share: total ? time / total : 0,
+    count: offsets.size,
+  }));
+  return {
+    ...{ module: module.index, by, depth: by === "prefix" ? depth : null, unit: timings.unit, runs, total },
+    rows: rows.sort((a, b) => b.time - a.time),
+    instructions: [...instructions.values()].sort((a, b) => a.offset - b.offset),
+    stacks: [...stacks.values()],
+  };
+}
+
+export interface ProfileComparison extends Pick<Profile, "by" | "unit"> {
+  before: number;
+  after: number;
+  /** The largest change first. A group that one side lacks has 0 there. */
+  rows: { name: string | null; before: number; after: number; change: number }[];
+}
+
+/** Joins two profiles by group name, so they may be of different builds of a model. */
+export function compareProfiles(before: Profile, after: Profile): ProfileComparison {
+  if (before.unit !== after.unit || before.by !== after.by) {
+    throw new SpirvError(
+      "bad-timings",
+      `${before.unit} by ${before.by} cannot be compared with ${after.unit} by ${after.by}`,
+    );
+  }
+  const [old, fresh] = [before, after].map(({ rows }) => new Map(rows.map(({ name, time }) => [name, time])));
+  const rows = distinct([...old.keys(), ...fresh.keys()]).map((name) => {
+    const times = { before: old.get(name) ?? 0, after: fresh.get(name) ?? 0 };
+    return { name, ...times, change: times.after - times.before };
+  });
+  rows.sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
+  return { by: before.by, unit: before.unit, before: before.total, after: after.total, rows };
+}

@@ -1,0 +1,107 @@
+import { cached } from "../collections.js";
+import { clip, SpirvError } from "../errors.js";
+import { setNamed } from "../grammar/sets.js";
+import { GraphWord } from "../graph/graph-names.js";
+import { GraphSpans } from "../graph/graphs.js";
+import { TensorTypes } from "../graph/tensor-types.js";
+import { Tag } from "../scan/protocol.js";
+import { Declarations } from "./declarations.js";
+import { type Editor, MOST_WORDS, Section } from "./editor.js";
+import { type GraphNames, type Names, normalizeNames } from "./names.js";
+import { sweep } from "./sweep.js";
+
+const enum GraphRecord {
+  Graph = 1,
+  Operation,
+  Tensor,
+}
+
+const MOST_IDS = MOST_WORDS - GraphWord.Rest;
+
+type Named = Required<GraphNames<string>>;
+
+function checkIds({ code, module }: Editor, graphs: Named[]): void {
+  const spans = new GraphSpans(code);
+  const types = new TensorTypes(code);
+  const refusal = (what: string, name: string, id: number, fault: string): SpirvError => {
+    const row = code.rowOf(id);
+    const subject = `${what} "${clip(name)}": %${id}`;
+    if (row < 0) return new SpirvError("bad-names", `${subject} is not defined in this module`);
+    return new SpirvError("bad-names", `${subject} (${code.opName(row)}) ${fault}`, module.offset + code.offsetOf(row));
+  };
+
+  for (const graph of graphs) {
+    const start = code.rowOf(graph.id);
+    if (code.tag(start) !== Tag.Graph) throw refusal("graph", graph.name, graph.id, "is not a graph");
+    const elsewhere = (row: number): string | null => {
+      const home = spans.starts[spans.graphAt(row)];
+      return home === undefined || home === start ? null : `is in graph %${code.ids[home]}, not %${graph.id}`;
+    };
+    for (const { name, ids } of graph.operations) {
+      for (const id of ids) {
+        const row = code.rowOf(id);
+        const isInstruction = spans.graphAt(row) >= 0 && row !== start && code.tags[row] < Tag.DraftRecord;
+        const fault = elsewhere(row) ?? (isInstruction ? null : `is not an instruction of graph %${graph.id}`);
+        if (fault) throw refusal("operation", name, id, fault);
+      }
+    }
+    for (const { name, id, index } of graph.tensors) {
+      const row = code.rowOf(id);
+      const fault = elsewhere(row) ?? tensorFault(types, types.typeRow(row), index ?? null);
+      if (fault) throw refusal("tensor", name, id, fault);
+    }
+  }
+}
+
+function tensorFault(types: TensorTypes, type: number, index: number | null): string | null {
+  if (types.isTensor(type)) return index === null ? null : "is one tensor, so it takes no index";
+  if (!types.isCompositeOfTensors(type)) return "is not a tensor";
+  if (index === null) return "holds several tensors, so it needs an index";
+  return index < (types.memberCount(type) ?? Infinity) ? null : `has no tensor at index ${index}`;
+}
+
+/** Writes records after the last graph, as MLIR does. */
+function addRecords(editor: Editor, graphs: Named[]): void {
+  const declare = new Declarations(editor);
+  const set = declare.importSet("NonSemantic.Graph.DebugInfo.1", (name) => setNamed(name).kind === "graph");
+  const written = new Map<string, number>();
+  const once = (record: GraphRecord, operands: number[]): number =>
+    cached(written, `${record} ${operands}`, () => declare.record(Section.End, set, record, operands));
+
+  for (const { id, name, index } of graphs.flatMap((graph) => graph.tensors)) {
+    once(GraphRecord.Tensor, [id, declare.string(name), ...(typeof index === "number" ? [declare.uint(index)] : [])]);
+  }
+  const layersByGraph = new Map<number, Map<string, Set<number>>>();
+  for (const graph of graphs) {
+    const layers = cached(
+      layersByGraph,
+      once(GraphRecord.Graph, [graph.id, declare.string(graph.name)]),
+      () => new Map(),
+    );
+    for (const { name, ids } of graph.operations)
+      for (const id of ids) cached(layers, name, () => new Set<number>()).add(id);
+  }
+  for (const [debugGraph, layers] of layersByGraph) {
+    for (const [name, members] of layers) {
+      const ids = [...members];
+      for (let at = 0; at < ids.length; at += MOST_IDS) {
+        declare.record(
+          Section.End,
+          set,
+          GraphRecord.Operation,
+          [debugGraph, declare.string(name)].concat(ids.slice(at, at + MOST_IDS)),
+        );
+      }
+    }
+  }
+}
+
+/** Replaces a module's graph debug info. */
+export function annotateModule(editor: Editor, names: Names): void {
+  const graphs = normalizeNames(names);
+  checkIds(editor, graphs);
+  const old = editor.code.rowsTagged(Tag.GraphRecord, Tag.DebugTensor);
+  for (const row of old) editor.removed[row] = 1;
+  if (graphs.length > 0) addRecords(editor, graphs);
+  if (old.length > 0) sweep(editor);
+}

@@ -1,0 +1,139 @@
+import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords } from "../bytes.js";
+import { addTo, Column, NO_WORDS } from "../collections.js";
+import { SpirvError } from "../errors.js";
+import { Op } from "../grammar/op.generated.js";
+import type { SpirvModule } from "../model/module.js";
+import type { Instructions } from "../module/instructions.js";
+import type { RemovedRun } from "../sidecar/format.js";
+
+export const MOST_WORDS = 65535;
+/** The largest bound that every consumer must accept. */
+const PORTABLE_BOUND = 0x3fffff;
+
+const CAPABILITIES = [Op.Capability, Op.ConditionalCapabilityINTEL];
+const EXTENSIONS = [...CAPABILITIES, Op.Extension, Op.ConditionalExtensionINTEL];
+const IMPORTS = [...EXTENSIONS, Op.ExtInstImport];
+const MODES = [
+  Op.MemoryModel,
+  Op.SamplerImageAddressingModeNV,
+  Op.EntryPoint,
+  Op.ConditionalEntryPointINTEL,
+  Op.ExecutionMode,
+  Op.ExecutionModeId,
+];
+const STRINGS = [...IMPORTS, ...MODES, Op.String, Op.Source, Op.SourceContinued, Op.SourceExtension];
+const CODE_STARTS = [Op.Function, Op.GraphEntryPointARM, Op.GraphARM];
+
+/** The parts of a module's layout, in order. New instructions go at the end of one. */
+export const enum Section {
+  Extensions,
+  Imports,
+  Strings,
+  Types,
+  End,
+}
+
+export function stringWords(bytes: Uint8Array): number[] {
+  const words = new Uint32Array((bytes.length >> 2) + 1);
+  bytesOf(words).set(bytes);
+  return Array.from(words);
+}
+
+export function instruction(opcode: Op, operands: number[]): number[] {
+  return [(((operands.length + 1) << 16) | opcode) >>> 0].concat(operands);
+}
+
+/** Removes and inserts whole instructions. Every other word of the module stays as it was. */
+export class Editor {
+  readonly code: Instructions;
+  readonly removed: Uint8Array;
+  private readonly words: Uint32Array;
+  private readonly sections: number[][][] = [[], [], [], [], []];
+  private readonly replacements = new Map<number, number[][]>();
+  private bound: number;
+  private lastGap = 0;
+
+  /** `bytes` are the module's, whole, since its index leaves out bulk constants. */
+  constructor(
+    readonly module: SpirvModule,
+    bytes: Uint8Array,
+  ) {
+    this.code = module.resolver.code;
+    this.removed = new Uint8Array(this.code.count);
+    this.words = new Uint32Array(bytes.length / 4);
+    bytesOf(this.words).set(bytes);
+    if (this.words[0] !== SPIRV_MAGIC) swapWords(this.words);
+    this.bound = module.bound;
+  }
+
+  wordsOf(row: number): Uint32Array {
+    const start = this.code.data.offsets[row];
+    return this.words.subarray(start, start + (this.words[start] >>> 16));
+  }
+
+  get added(): number[][] {
+    return [...this.sections.flat(), ...[...this.replacements.values()].flat()];
+  }
+
+  /** Raises the bound, or takes an unused id where the bound cannot go higher. */
+  newId(): number {
+    while (this.bound < PORTABLE_BOUND) {
+      const id = this.bound++;
+      if (id > 0 && this.code.rowOf(id) < 0) return id;
+    }
+    while (++this.lastGap < this.module.bound) if (this.code.rowOf(this.lastGap) < 0) return this.lastGap;
+    if (this.bound === 2 ** 32 - 1)
+      throw new SpirvError("cannot-write", "the module has no ids left", this.module.offset + 12);
+    return this.bound++;
+  }
+
+  append(section: Section, opcode: Op, operands: number[]): void {
+    this.sections[section].push(instruction(opcode, operands));
+  }
+
+  replace(row: number, instructions: number[][]): void {
+    this.removed[row] = 1;
+    this.replacements.set(row, instructions);
+  }
+
+  /** The edited module, in its own byte order, and the instructions that were removed from it. */
+  build(): { bytes: Uint8Array; runs: RemovedRun[] } {
+    const { code, words, removed } = this;
+    const before = new Map<number, number[][]>();
+    for (const [section, row] of this.sectionEnds().entries())
+      for (const each of this.sections[section]) addTo(before, row, each);
+    for (const [row, instructions] of this.replacements) for (const each of instructions) addTo(before, row, each);
+
+    const output = new Column(NO_WORDS);
+    const runs: RemovedRun[] = [];
+    output.append(words.subarray(0, HEADER_WORDS), words.length);
+    output.data[3] = this.bound;
+    for (let row = 0; row <= code.count; ) {
+      for (const each of before.get(row) ?? []) output.append(Uint32Array.from(each));
+      if (row === code.count) break;
+      let end = row + 1;
+      while (end < code.count && removed[end] === removed[row] && !before.has(end)) end++;
+      const stretch = words.subarray(code.data.offsets[row], code.data.offsets[end] ?? words.length);
+      if (removed[row]) runs.push({ before: output.length, words: stretch });
+      else output.append(stretch);
+      row = end;
+    }
+    const edited = output.view().slice();
+    if (code.data.bigEndian) swapWords(edited);
+    return { bytes: bytesOf(edited), runs };
+  }
+
+  private sectionEnds(): number[] {
+    const { code } = this;
+    const firstRow = (test: (opcode: number) => boolean): number => {
+      let row = 0;
+      while (row < code.count && !test(code.opcode(row))) row++;
+      return row;
+    };
+    const ends = [EXTENSIONS, IMPORTS, STRINGS].map((opcodes) => firstRow((opcode) => !opcodes.includes(opcode)));
+    let types = firstRow((opcode) => CODE_STARTS.includes(opcode));
+    // An OpLine just before a function is that function's.
+    while (types > 0 && code.opcode(types - 1) === Op.Line) types--;
+    return [...ends, types, code.count];
+  }
+}

@@ -1,0 +1,61 @@
+// Writing, on bytes in memory. spirv-debuginfo/node does the same on files, streaming their weights.
+import { asBytes } from "../bytes.js";
+import { decodeSync } from "../index.js";
+import { gunzipSync, isGzip } from "../io/gzip.js";
+import { type Bytes, notASource } from "../io/input.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import type { Names } from "./names.js";
+import { joinPieces, type OpenFile } from "./pieces.js";
+import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "./plans.js";
+import type { NewUnit, SourceReader } from "./shader-sources.js";
+
+export { type GraphLocation, type GraphNames, locationText, type Names } from "./names.js";
+export type { WriteOptions } from "./plans.js";
+export type { NewSource, NewUnit, SourceReader } from "./shader-sources.js";
+
+function open(source: Bytes): OpenFile {
+  const given = asBytes(source);
+  if (!given) throw notASource("a Uint8Array, Uint32Array or ArrayBuffer");
+  const bytes = isGzip(given) ? gunzipSync(given, DEFAULT_LIMITS, false).bytes : given;
+  return {
+    model: decodeSync(bytes),
+    size: bytes.length,
+    read: (offset, length) => bytes.subarray(offset, offset + length),
+  };
+}
+
+/** A `.spv` or `.vgf` whose module has these names in place of any graph debug info that it had. */
+export function annotate(source: Bytes, names: Names, options: WriteOptions = {}): Uint8Array {
+  const file = open(source);
+  return joinPieces(file, planAnnotate(file, names, options));
+}
+
+/** Adds a DebugSource and a DebugCompilationUnit for each unit. Long text is continued. */
+export function addUnits(source: Bytes, units: NewUnit[], options: WriteOptions = {}): Uint8Array {
+  const file = open(source);
+  return joinPieces(file, planAddUnits(file, units, options));
+}
+
+/** Puts in the text of each file that a module names and has no text for. */
+export function embedSources(
+  source: Bytes,
+  read: SourceReader,
+  options: WriteOptions = {},
+): { bytes: Uint8Array; embedded: string[] } {
+  const file = open(source);
+  const { pieces, embedded } = planEmbed(file, read, options);
+  return { bytes: joinPieces(file, pieces), embedded };
+}
+
+/** Removes all debug info, and whatever only it used. Decode `bytes` with `sidecar` to get the answers back. */
+export function strip(source: Bytes, options: WriteOptions = {}): { bytes: Uint8Array; sidecar: Uint8Array } {
+  const file = open(source);
+  const { pieces, sidecar } = planStrip(file, options);
+  return { bytes: joinPieces(file, pieces), sidecar: sidecar() };
+}
+
+/** The bytes of each SPIR-V module of a file, by index, as views. */
+export function extractModules(source: Bytes): Uint8Array[] {
+  const file = open(source);
+  return file.model.modules.map((module) => file.read(module.offset, module.byteLength));
+}
