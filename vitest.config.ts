@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name: string, include: string[], exclude: string[] = []) => ({
+  test: { name, include, exclude, testTimeout: 240_000, hookTimeout: 240_000 },
+});
+const SEPARATE = ["conformance", "browser", "package"];
+
+export default defineConfig({
+  test: {
+    projects: [
+      project(
+        "unit",
+        ["test/**/*.test.ts"],
+        SEPARATE.map((name) => `test/${name}/**`),
+      ),
+      ...SEPARATE.map((name) => project(name, [`test/${name}/**/*.test.ts`])),
+    ],
+  },
+});
