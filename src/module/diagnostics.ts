@@ -93,7 +93,8 @@ export class Checker {
     const least = layout.operands.filter((operand) => operand.quantifier === "").length;
     const most = allowsExtra || layout.operands.at(-1)?.quantifier === "*" ? Infinity : layout.operands.length;
     if (given < least) this.error(row, "operand-count", `it has ${given} operands, and needs at least ${least}`);
-    if (given > most) this.error(row, "operand-count", `it has ${given} operands, and takes at most ${most}`);
+    // spirv-val lets extra operands by, as later versions may add them.
+    if (given > most) this.warn(row, "operand-count", `it has ${given} operands, and takes at most ${most}`);
     return given >= least;
   }
 

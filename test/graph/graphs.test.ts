@@ -113,7 +113,7 @@ describe("what MLIR's reader refuses is a diagnostic, and the other records surv
     ["an undefined operation", 'DebugOperation %g $"x" %900', "undefined-id"],
     ["an undefined tensor", 'DebugTensor %900 $"x"', "undefined-id"],
     ["a DebugGraph with too few operands", "DebugGraph %graph", "operand-count"],
-    ["a DebugGraph with too many", 'DebugGraph %other $"x" #1', "operand-count"],
+
     ["a DebugOperation with no instruction", 'DebugOperation %g $"x"', "operand-count"],
     ["a DebugTensor with too few operands", "DebugTensor %in", "operand-count"],
     ["another graph's operator", 'DebugOperation %g $"x" %floor', "outside-graph"],
@@ -124,6 +124,11 @@ describe("what MLIR's reader refuses is a diagnostic, and the other records surv
     expect(module.lookup(ids.abs)?.names).toEqual(["net/front/Abs"]);
     expect(module.graphs[0].tensors[0].names).toEqual(["signal"]);
   });
+
+  test("too many operands, which spirv-val allows", () =>
+    expect(load('DebugGraph %other $"x" #1').module.diagnostics).toMatchObject([
+      { severity: "warning", code: "operand-count" },
+    ]));
 
   test("the missing extension", () =>
     expect(load(NAMED, { version: 0x10500 }).module.diagnostics).toMatchObject([{ code: "missing-extension" }]));

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const SHARED = resolve(process.env.SPIRV_DEBUGINFO_SHARED ?? "../shared");
@@ -44,6 +45,22 @@ export const spirvDis = (bytes: Uint8Array, ...flags: string[]) =>
   mustRun("spirv-dis", ["--no-indent", "--no-header", ...flags, "-"], bytes).text;
 export const spirvOpt = (bytes: Uint8Array, ...passes: string[]) =>
   mustRun("spirv-opt", [...passes, "-", "-o", "-"], bytes).bytes;
+
+/** Compiles a file; a relative name is one of the shared samples' sources. */
+export function glslang(source: string, ...flags: string[]): Uint8Array {
+  const folder = mkdtempSync(join(tmpdir(), "glslang-"));
+  try {
+    mustRun(
+      "glslang",
+      ["--quiet", "-V", ...flags, source, "-o", join(folder, "out")],
+      undefined,
+      samplePath("shaders/src"),
+    );
+    return new Uint8Array(readFileSync(join(folder, "out")));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
 
 /** spirv-val's complaint; empty if the module is valid. */
 export function spirvVal(bytes: Uint8Array): string {

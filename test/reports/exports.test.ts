@@ -1,0 +1,67 @@
+import { originalPositionFor, sourceContentFor, TraceMap } from "@jridgewell/trace-mapping";
+import { expect, test } from "vitest";
+import { decodeSync } from "../../src/index.js";
+import { Listing, symbolize, toDot, toModelExplorer, toSourceMap } from "../../src/reports/index.js";
+import { graphModule, inlinedShader, line, NAMED, shaderModule } from "../support/modules.js";
+
+const shader = inlinedShader();
+const graph = graphModule(NAMED);
+const [shaderInfo, graphInfo] = [shader, graph].map(({ bytes }) => decodeSync(bytes).modules[0]);
+
+test("a source map reads back by byte offset", () => {
+  const map = new TraceMap(toSourceMap(shaderInfo));
+  const at = (column: number) => originalPositionFor(map, { line: 1, column });
+  expect(at(shader.offsets.product + 7)).toEqual({ source: "lib/util.glsl", line: 42, column: 2, name: "helper" });
+  expect([at(shader.offsets.entry).source, at(shader.bytes.length - 1).source]).toEqual([null, null]);
+});
+
+test("a source map's text is numbered as its lines are", () => {
+  const [module] = decodeSync(shaderModule(line(2), { text: "// preamble\n#line 1\none\ntwo\n" }).bytes).modules;
+  expect(sourceContentFor(new TraceMap(toSourceMap(module)), "main.comp")).toBe("one\ntwo");
+});
+
+test("Model Explorer's file has namespaces and edges, all as strings", () => {
+  const { label, graphs } = toModelExplorer([graphInfo], "net.vgf");
+  expect([label, graphs[0].nodes.find((node) => node.label === "ADD")]).toMatchObject([
+    "net.vgf",
+    {
+      id: `${graph.ids.add}`,
+      namespace: "net/back/Add",
+      incomingEdges: [{ sourceNodeId: `${graph.ids.fft}`, sourceNodeOutputId: "1", targetNodeInputId: "0" }],
+    },
+  ]);
+});
+
+test("dot has an edge for each flow, and names stay inside their quotes", () => {
+  const dot = toDot(decodeSync(graphModule('DebugOperation 0 $"a\\"];\\\\N\\n" %abs').bytes).modules);
+  expect(dot.match(/ -> /g)).toHaveLength(8);
+  expect(dot).toContain(String.raw`label="a\"];\\N\\n";`);
+});
+
+test("a listing shows the program without its debug instructions", () => {
+  const listing = new Listing(shaderInfo);
+  const { ids, offsets } = shader;
+  expect(
+    [offsets.main, offsets.one, offsets.product].map((offset) => listing.text(listing.offsets.indexOf(offset))),
+  ).toEqual([
+    `%main = OpFunction %${ids.void} None %${ids.fn}`,
+    `%${ids.one} = OpConstant %${ids.float} 1`,
+    `%${ids.product} = OpFMul %${ids.float} %${ids.sum} %${ids.sum}`,
+  ]);
+  expect(listing.offsets).not.toContain(offsets.src);
+});
+
+test.each([
+  [`ID '${shader.ids.sum}[%anything]' is bad`, true],
+  [`SPIR-V Instruction: %${shader.ids.sum} = OpFAdd`, true],
+  [`[No OpName found, ID ${shader.ids.sum}]`, true],
+  [`starting at word ${shader.offsets.sum / 4}`, true],
+  [`Shader Module (internal ID ${shader.ids.sum}), Compute Dispatch Index ${shader.ids.sum}`, false],
+  [`100%${shader.ids.sum} %nobody %9999`, false],
+])("symbolize %j", (log, mentions) => {
+  const notes = `\n    ↳ %${shader.ids.sum}: main at main.comp:5:3\n          5 | text of line 5;`;
+  expect(symbolize(shaderInfo, log)).toBe(mentions ? log + notes : log);
+});
+
+test("symbolize names layers too", () =>
+  expect(symbolize(graphInfo, `OpExtInst result=%${graph.ids.abs},ABS`)).toContain("layer net/front/Abs"));
