@@ -1,8 +1,13 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { Bench } from "tinybench";
 import { seeded } from "../test/support/random.js";
 import { type Answers, CONTENDERS, type ContenderName, expectAnswer } from "./contenders.js";
 import type { Subject } from "./generators.js";
 import { firstQuestion } from "./workloads.js";
+
+setFlagsFromString("--expose-gc");
+const collectGarbage: () => void = runInNewContext("gc");
 
 const ROUNDS = 5;
 const ROUND_MS = 150;
@@ -20,18 +25,22 @@ export function median(values: number[]): number {
 export async function race<Name extends string>(tasks: Record<Name, () => unknown>): Promise<Record<Name, number>> {
   const means = new Map(Object.keys(tasks).map((name) => [name, [] as number[]]));
   for (let round = 0; round < ROUNDS; round++) {
-    const bench = new Bench({
-      time: ROUND_MS,
-      iterations: 1,
-      warmupTime: round ? 30 : 200,
-      warmupIterations: 1,
-      throws: true,
-      setup: (_, mode) => mode === "warmup" && globalThis.gc?.(),
-    });
-    for (const [name, times] of means)
-      if (!(times[0] > SLOW_MS)) bench.add(name, tasks[name as Name], { async: name.endsWith("Chunks") });
-    for (const { name, result } of await bench.run())
-      if (result.state === "completed") means.get(name)?.push(result.latency.mean);
+    // A full collection also drops compiled code, so the last round's garbage goes first and every task warms up after.
+    collectGarbage();
+    const due = [...means.keys()].filter((name) => !((means.get(name)?.[0] ?? 0) > SLOW_MS));
+    for (const heavy of [false, true]) {
+      const bench = new Bench({
+        time: ROUND_MS,
+        iterations: 1,
+        warmupTime: ROUND_MS,
+        warmupIterations: 1,
+        throws: true,
+      });
+      for (const name of due.filter((each) => each.startsWith("ordinary") === heavy))
+        bench.add(name, tasks[name as Name], { async: name.endsWith("Chunks") });
+      for (const { name, result } of await bench.run())
+        if (result.state === "completed") means.get(name)?.push(result.latency.mean);
+    }
   }
   return Object.fromEntries(Array.from(means, ([name, times]) => [name, median(times)])) as Record<Name, number>;
 }

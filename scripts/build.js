@@ -33,7 +33,7 @@ async function buildReader() {
     write: false,
   });
   const own = Object.keys(metafile.inputs).map((file) => join(file));
-  const others = ["write", "reports", "node", "module"]
+  const others = ["write", "reports", "node", "worker", "module"]
     .flatMap((folder) => readdirSync(join("src", folder), { recursive: true }).map((file) => join("src", folder, file)))
     .filter((file) => file.endsWith(".ts") && !own.includes(file));
   const regex = new RegExp(`^(${internalNames(own, others).join("|")})$`);
@@ -58,7 +58,7 @@ const useReader = {
 };
 
 async function buildSubpaths() {
-  for (const name of ["write", "reports", "node"]) {
+  for (const name of ["write", "reports", "node", "worker"]) {
     const platform = name === "node" ? "node" : "browser";
     await bundle({
       entryPoints: [`src/${name}/index.ts`],
@@ -74,7 +74,7 @@ async function buildSubpaths() {
 /** CommonJS, since Node starts it several milliseconds sooner. */
 async function buildCommand() {
   await bundle({
-    entryPoints: { cli: "src/cli/bin.ts", "cli-worker": "src/cli/survey/worker.ts" },
+    entryPoints: { cli: "src/cli/bin.ts", "cli-main": "src/cli/main.ts", "cli-worker": "src/cli/survey/worker.ts" },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     format: "cjs",
@@ -82,10 +82,13 @@ async function buildCommand() {
     charset: "ascii",
     minify: true,
     supported: { "dynamic-import": false },
+    external: ["./cli-main.cjs"],
     define: { VERSION: JSON.stringify(version) },
-    banner: { js: "#!/usr/bin/env node" },
   });
   chmodSync("dist/cli.cjs", 0o755);
+  execFileSync(process.execPath, ["scripts/run-ts.js", "scripts/cache-command.ts"], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
 }
 
 function writeNotices() {

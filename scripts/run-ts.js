@@ -11,8 +11,5 @@ buildSync({
   format: "esm",
   platform: "node",
   packages: "external",
-  sourcemap: true,
 });
-process.exitCode =
-  spawnSync(process.execPath, ["--enable-source-maps", "--expose-gc", outfile, ...rest], { stdio: "inherit" }).status ??
-  1;
+process.exitCode = spawnSync(process.execPath, [outfile, ...rest], { stdio: "inherit" }).status ?? 1;

@@ -19,11 +19,10 @@ export { DebugInfoStream, type DebugInfoStreamOptions } from "./model/debug-info
 export { decode, streamModules } from "./model/decode.js";
 export { decodeSync } from "./model/decode-sync.js";
 export type { Location } from "./model/location.js";
-export type { Model, ModelJson } from "./model/model.js";
-export type { ModuleJson, SpirvModule } from "./model/module.js";
+export { Model, type ModelJson } from "./model/model.js";
+export { type ModuleJson, SpirvModule } from "./model/module.js";
 export type { DecodeOptions, Progress, SyncOptions } from "./model/options.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
-export { type PackedModel, packModel, unpackModel } from "./model/transfer.js";
 export type { Diagnostic, DiagnosticCode } from "./module/diagnostics.js";
 export type { EngineName } from "./scan/engine.js";
 export type { SourceFile, Unit } from "./shader/sources.js";

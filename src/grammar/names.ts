@@ -1,7 +1,7 @@
 import { FLOAT_ENCODINGS, NAME_ENDINGS, NAME_WORDS, OPCODE_NAMES, SOURCE_LANGUAGES } from "./core.generated.js";
 import { parseNumbered } from "./numbered.js";
 
-const opcodeNames = new Map<number, string>();
+const opcodeNames: string[] = [];
 const unpacked = { opcode: -1, words: [] as string[], entry: /(?:(\d+)=)?(\d?)(\w*)(\W)/y };
 
 /** An entry is a gap, how many words the last name's start lends, new words, and a mark for how many its end lends. */
@@ -17,14 +17,14 @@ function unpackNames(opcode: number): void {
     const kept = words.slice(words.length - NAME_ENDINGS.indexOf(ending));
     unpacked.words = [...words.slice(0, Number(front)), ...(middle.match(NAME_WORDS) ?? []), ...kept];
     unpacked.opcode += 1 + Number(gap);
-    opcodeNames.set(unpacked.opcode, `Op${unpacked.words.join("")}`);
+    opcodeNames[unpacked.opcode] = ["Op", ...unpacked.words].join("");
   }
 }
 
 /** "OpFAdd"; an opcode newer than the grammar is "Op" and its number. */
 export function opcodeName(opcode: number): string {
   unpackNames(opcode);
-  return opcodeNames.get(opcode) ?? `Op${opcode}`;
+  return opcodeNames[opcode] ?? `Op${opcode}`;
 }
 
 export function sourceLanguageName(language: number): string | null {

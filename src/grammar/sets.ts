@@ -74,8 +74,8 @@ export const LEGACY_DEBUG_SET = new InstructionSet("shader", tables.LEGACY_DEBUG
 const UNKNOWN_SET = new InstructionSet("other", []);
 const other = (table: readonly string[]): InstructionSet => new InstructionSet("other", table);
 
-/** A name that ends in a dot matches any version. The first match wins. */
-const SETS: readonly (readonly [string, InstructionSet])[] = [
+/** A name that ends in a dot matches any version. */
+const SETS = new Map<string, InstructionSet>([
   ["NonSemantic.Graph.DebugInfo.", new InstructionSet("graph", tables.GRAPH_DEBUG_INFO, 4)],
   ["NonSemantic.MLGraph.DebugInfo.", new InstructionSet("draft", [])],
   ["NonSemantic.Shader.DebugInfo.200", TRANSLATOR_SET],
@@ -96,13 +96,10 @@ const SETS: readonly (readonly [string, InstructionSet])[] = [
   ["SPV_AMD_shader_ballot", other(tables.AMD_BALLOT)],
   ["SPV_AMD_shader_explicit_vertex_parameter", other(tables.AMD_VERTEX_PARAMETER)],
   ["SPV_AMD_shader_trinary_minmax", other(tables.AMD_TRINARY)],
-];
+]);
 
 export function setNamed(importName: string): InstructionSet {
-  for (const [name, set] of SETS) {
-    if (name.endsWith(".") ? importName.startsWith(name) : importName === name) return set;
-  }
-  return UNKNOWN_SET;
+  return SETS.get(importName) ?? SETS.get(importName.slice(0, importName.lastIndexOf(".") + 1)) ?? UNKNOWN_SET;
 }
 
 export function isNonSemantic(importName: string): boolean {

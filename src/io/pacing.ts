@@ -18,16 +18,16 @@ export function nextTask(): Promise<void> {
 
 /** Keeps a long decode from starving the event loop, and lets a signal end any wait. */
 export class Pacer {
-  private turnStart = performance.now();
+  private turnStart = Date.now();
 
   constructor(readonly signal?: AbortSignal) {}
 
   /** A promise to await if this turn has been long; else nothing, to spare an await for each chunk. */
   breathe(): Promise<void> | undefined {
     this.signal?.throwIfAborted();
-    if (performance.now() - this.turnStart < LONGEST_TURN_MS) return undefined;
+    if (Date.now() - this.turnStart < LONGEST_TURN_MS) return undefined;
     return nextTask().then(() => {
-      this.turnStart = performance.now();
+      this.turnStart = Date.now();
       this.signal?.throwIfAborted();
     });
   }

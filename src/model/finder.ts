@@ -1,4 +1,4 @@
-import { addTo, cached } from "../collections.js";
+import { addTo, cached, distinct } from "../collections.js";
 import type { Name } from "../graph/graph-names.js";
 import { framesOf } from "../graph/names.js";
 import type { Port } from "../graph/types.js";
@@ -24,10 +24,11 @@ export class Finder {
 
   /** Rows in module order, without repeats. */
   find(text: string): number[] {
-    const groups = [...(this.byName.get(text) ?? []), ...this.atLine(text)];
+    const named = this.byName.get(text) ?? [];
+    const groups = text.includes(":") ? named.concat(this.atLine(text)) : named;
     if (groups.length > 0) return merge(groups);
     for (const matches of globReadings(text)) {
-      const rows = merge(this.globGroups(matches, text.includes(":")));
+      const rows = merge([...this.globGroups(matches, text.includes(":"))]);
       if (rows.length > 0) return rows;
     }
     return [];
@@ -116,9 +117,10 @@ export class Finder {
   private atLine(text: string): Group[] {
     const query = parseLineQuery(text);
     if (!query) return [];
-    const groups = [...this.byLine].flatMap(
-      ([file, lines]) => (endsWithPath(file, query.file) && lines.get(query.line)) || [],
-    );
+    const groups: Group[] = [];
+    for (const [file, lines] of this.byLine) {
+      for (const group of (endsWithPath(file, query.file) && lines.get(query.line)) || []) groups.push(group);
+    }
     if (query.column === null || groups.length === 0) return groups;
     return [merge(groups).filter((row) => this.resolver.locate(row, false).column === query.column)];
   }
@@ -138,7 +140,14 @@ export function parseLineQuery(text: string): { file: string; line: number; colu
   return match && { file: pathKey(match[1]), line: Number(match[2]), column: match[3] ? Number(match[3]) : null };
 }
 
-function merge(groups: Iterable<Group>): number[] {
-  const rows = [...new Set(groups)].flat().sort((a, b) => a - b);
-  return rows.filter((row, at) => row >= 0 && row !== rows[at - 1]);
+function merge(groups: Group[]): number[] {
+  const rows: number[] = [];
+  let ascending = true;
+  for (const group of distinct(groups)) {
+    for (const row of group) {
+      ascending &&= rows.length === 0 || row > rows[rows.length - 1];
+      if (row >= 0) rows.push(row);
+    }
+  }
+  return ascending ? rows : distinct(rows).sort((a, b) => a - b);
 }

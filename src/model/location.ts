@@ -1,4 +1,5 @@
-import { firstLayer, GraphNames, type Name, NO_FRAMES, rawNames } from "../graph/graph-names.js";
+import { distinct } from "../collections.js";
+import { GraphNames, type NamePlace, NO_FRAMES } from "../graph/graph-names.js";
 import type { Frame } from "../graph/names.js";
 import { Instructions } from "../module/instructions.js";
 import { Strings } from "../module/strings.js";
@@ -33,15 +34,11 @@ export interface Location {
   callers: readonly Frame[];
 }
 
-function placeAt(location: Location, names: readonly Name[]): void {
-  for (const { place } of names) {
-    if (!place || location.line !== null) continue;
-    location.file = place.file;
-    location.line = place.line;
-    location.column = place.column;
-    location.function = place.function;
-    location.callers = place.callers;
-  }
+/** A first push would reserve room for seventeen. */
+function withName(names: string[], name: string): string[] {
+  if (names.length === 0) return [name];
+  names.push(name);
+  return names;
 }
 
 /** Joins a module's graph and shader maps, to say where any row came from. */
@@ -96,21 +93,30 @@ export class Resolver {
     return location;
   }
 
+  /** One pass over the id's links, with no list but the answer's own: this is most of the cost of a lookup. */
   private addNames(location: Location, row: number, id: number): void {
-    // A repeated definition is damage, and the names belong to the first.
-    if (this.code.rowOf(id) !== row) return;
-    const isGraph = this.code.tags[row] === Tag.Graph;
-    const names = this.names.of(id, isGraph ? Tag.DebugGraph : Tag.DebugOperation);
-    const tensorNames = this.names.of(id, Tag.DebugTensor);
-    if (names.length > 0) {
-      location.names = rawNames(names);
-      location.layer = isGraph ? null : firstLayer(names);
-      placeAt(location, names);
+    const { links, tags, data } = this.code;
+    const ownTag = tags[row] === Tag.Graph ? Tag.DebugGraph : Tag.DebugOperation;
+    let place: NamePlace | null = null;
+    let tensorPlace: NamePlace | null = null;
+    for (let link = links.first(id); link >= 0; link = links.next(link)) {
+      const record = data.linkRows[link];
+      const tag = tags[record];
+      const name = tag === ownTag || tag === Tag.DebugTensor ? this.names.ofRecord(record) : null;
+      if (!name) continue;
+      if (tag === Tag.DebugTensor) {
+        location.tensorNames = withName(location.tensorNames, name.raw);
+        tensorPlace ??= name.place;
+      } else {
+        location.names = withName(location.names, name.raw);
+        if (tag === Tag.DebugOperation) location.layer ??= name.layer;
+        place ??= name.place;
+      }
     }
-    if (tensorNames.length > 0) {
-      location.tensorNames = rawNames(tensorNames);
-      placeAt(location, tensorNames);
-    }
+    location.names = distinct(location.names);
+    location.tensorNames = distinct(location.tensorNames);
+    place ??= tensorPlace;
+    if (place) Object.assign(location, place);
   }
 
   private addLine(location: Location, row: number, withCallers: boolean): void {

@@ -99,13 +99,6 @@ export class Instructions {
     return rows;
   }
 
-  /** The OpNames and graph records that name an id, in module order. */
-  rowsNaming(id: number): number[] {
-    const rows: number[] = [];
-    for (let link = this.links.first(id); link >= 0; link = this.links.next(link)) rows.push(this.data.linkRows[link]);
-    return rows;
-  }
-
   opcode(row: number): number {
     return this.word(row, 0) & 0xffff;
   }
@@ -149,8 +142,9 @@ export class Instructions {
   /** The set of an extended instruction. */
   setOf(row: number): ImportedSet | undefined {
     const tag = this.tag(row);
-    const extended = tag >= Tag.DraftRecord || (tag === Tag.ExtInst && this.length(row) >= FIRST_OPERAND);
-    return extended ? this.imports.get(this.word(row, 3)) : undefined;
+    if (tag < Tag.DraftRecord && tag !== Tag.ExtInst) return undefined;
+    const start = this.seek(row);
+    return this.page[start] >>> 16 < FIRST_OPERAND ? undefined : this.imports.get(this.page[start + 3]);
   }
 
   layoutOf(row: number): Layout | undefined {

@@ -1,5 +1,7 @@
-/** Building the table costs about this many passes of `indexOf`, so a caller with one question never pays for it. */
-const PASSES_BEFORE_TABLE = 6;
+import { allocate } from "../slab.js";
+
+/** Before the JIT is warm, building the table costs more than this many passes of `indexOf`. So a caller with one question never pays for it. */
+const PASSES_BEFORE_TABLE = 16;
 
 /** Finds the positions of a key in a column: by searching at first, and by table once it has been asked enough. */
 export class KeyIndex {
@@ -55,8 +57,8 @@ export class KeyIndex {
       this.multiplier = (Math.random() * 2 ** 32) | 1;
       this.shift = Math.clz32(keys.length) - 1;
     }
-    const slots = new Uint32Array(dense ? highest + 1 : 2 ** (32 - this.shift));
-    const following = this.repeats ? new Uint32Array(keys.length) : undefined;
+    const slots = allocate(Uint32Array, dense ? highest + 1 : 2 ** (32 - this.shift));
+    const following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
     for (let at = keys.length - 1; at >= 0; at--) {
       const slot = dense ? keys[at] : this.slotOf(slots, keys[at]);
       if (following) following[at] = slots[slot];

@@ -5,7 +5,7 @@ export function pathParts(path: string): string[] {
 
 /** One spelling for `a\b`, `./a/b` and `a//b`. */
 export function pathKey(path: string): string {
-  return pathParts(path).join("/");
+  return /[\\/]|^\.$/.test(path) ? pathParts(path).join("/") : path;
 }
 
 /** Whether the file's trailing path parts are the suffix's. Both are keys. */

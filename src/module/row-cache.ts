@@ -1,4 +1,4 @@
-const PAGE_BITS = 8;
+const PAGE_BITS = 6;
 const PAGE_ROWS = 1 << PAGE_BITS;
 
 /** A value for each row, made on first use. Paged arrays are faster than a Map, and cost nothing until filled. */

@@ -70,5 +70,5 @@ export function parseHexText(file: Uint8Array, partial = false): Uint8Array | nu
     );
   }
   const view = values.view();
-  return new Uint8Array(view.buffer, 0, view.byteLength);
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }

@@ -29,7 +29,7 @@ export interface Engine {
   readonly scratch: Scratch;
   load(window: Uint32Array): void;
   /** See `scan` in assembly/scan.ts. */
-  scan(from: number, to: number, baseOffset: number, baseRow: number): number;
+  scan(from: number, to: number, baseOffset: number): number;
   /** Lets go of the caller's memory. */
   unload(): void;
 }

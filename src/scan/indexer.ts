@@ -71,14 +71,16 @@ export class Indexer {
   private scanWindow(window: Uint32Array): number {
     const { engine, debugSets } = this;
     const { state } = engine.scratch;
-    state.fill(0, 0, State.Sets);
+    state.fill(0, 0, State.Sets + 3);
+    state[State.BaseRow] = this.offsets.length;
+    state[State.Sets + 1] = Tag.ExtInst;
     engine.load(window);
     let at = 0;
     try {
       for (;;) {
         state[State.SetCount] = debugSets.length / 3;
         for (let slot = 0; slot < debugSets.length; slot++) state[State.Sets + slot] = debugSets[slot];
-        at = engine.scan(at, window.length, this.next, this.offsets.length);
+        at = engine.scan(at, window.length, this.next);
         if (state[State.PausedAtImport] === 0) break;
         state[State.PausedAtImport] = 0;
         this.addImport(window, at);
@@ -111,7 +113,7 @@ export class Indexer {
     this.budget.charge(rows * BYTES_PER_ROW + links * BYTES_PER_LINK, this.nextFileOffset);
     this.next = next;
     if (state[State.LastBoundary] > 0) this.lastBoundary = this.offsets.length + state[State.LastBoundary] - 1;
-    this.seen |= state[State.Seen];
+    for (let tag = 0; tag <= Tag.GraphEnd; tag++) this.seen |= state[State.Seen + tag] << tag;
     this.bulkRows += state[State.BulkRows];
 
     const expected = this.expectedRows(this.offsets.length + rows);
@@ -127,11 +129,12 @@ export class Indexer {
     if (this.ids.length > this.budget.limits.ids) this.checkIdLimit();
   }
 
-  /** Most instructions define an id, so the bound is a good guess, as far as the bytes at hand back it. */
+  /** Nearly all of a graph's instructions define an id, and most of a shader's, so the bound is a good guess, as far as the bytes at hand back it. */
   private expectedRows(rows: number): number {
     if (this.next === this.knownWords) return rows;
     const backed = this.knownWords > 0 ? rows + (this.knownWords - this.next) / 3 : 16 * rows + 4096;
-    return Math.floor(Math.min(this.bound * 1.15 + 256, backed, 2 ** 23));
+    const rowsPerId = this.debugSets[1] === Tag.GraphRecord ? 1 : 1.3;
+    return Math.floor(Math.min(this.bound * rowsPerId + 256, backed, 2 ** 23));
   }
 
   private checkIdLimit(): void {

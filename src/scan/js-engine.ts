@@ -19,7 +19,7 @@ export function createJsEngine(): Engine {
     return Tag.ExtInst;
   }
 
-  function scan(from: number, to: number, baseOffset: number, baseRow: number): number {
+  function scan(from: number, to: number, baseOffset: number): number {
     const words = window;
     const base = baseOffset | 0;
     const setCount = state[State.SetCount];
@@ -29,7 +29,7 @@ export function createJsEngine(): Engine {
     let at = from | 0;
     let row = state[State.Rows] | 0;
     let link = state[State.Links] | 0;
-    let seen = state[State.Seen] | 0;
+    const baseRow = state[State.BaseRow] | 0;
 
     while (at < to) {
       const start = at;
@@ -45,10 +45,10 @@ export function createJsEngine(): Engine {
       const slot = entry & 3;
       offsets[row] = (base + start) | 0;
       ids[row] = slot !== 0 && slot < length ? words[start + slot] : 0;
-      seen |= 1 << tag;
+      state[State.Seen + tag] = 1;
 
       if (tag === Tag.ExtInst) {
-        if (length >= 5 && setCount > 0) {
+        if (length >= 5) {
           const set = words[start + 3];
           const record = words[start + 4];
           if (set === firstSet) tag = (firstSetTag + (record < firstSetRecords ? record + 1 : 0)) | 0;
@@ -93,7 +93,6 @@ export function createJsEngine(): Engine {
 
     state[State.Rows] = row;
     state[State.Links] = link;
-    state[State.Seen] = seen;
     return at;
   }
 

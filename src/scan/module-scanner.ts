@@ -7,8 +7,9 @@ import type { ModuleData } from "./module-data.js";
 import { Tag, WINDOW_WORDS } from "./protocol.js";
 import { WordPages } from "./word-pages.js";
 
-const SMALLEST_PAGE = 4096;
-const LARGEST_PAGE = 262144;
+const SMALLEST_PAGE = 1024;
+/** Just under 128 KiB, above which malloc maps fresh memory instead of reusing its own. */
+const LARGEST_PAGE = 31744;
 
 export interface ScanPlace {
   /** Where the module starts in its file. */

@@ -47,6 +47,9 @@ const TAGGED_OPCODES: readonly (readonly [Tag, ...Op[]])[] = [
   [Tag.GraphEnd, Op.GraphEndARM],
 ];
 
+/** The table is all zeros from here on. */
+export const KNOWN_OPCODES = 8192;
+
 let table: Uint8Array | undefined;
 
 /** For each of the 65,536 opcodes, `tag << 2 | the word that holds its result id`. */

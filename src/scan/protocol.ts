@@ -41,15 +41,17 @@ export const enum State {
   Rows = 0,
   Links = 1,
   BulkRows = 2,
-  /** One bit for each tag below 32 that occurred. */
-  Seen = 3,
+  /** The module's row for the window's row 0. */
+  BaseRow = 3,
   /** One more than the window's row of the last start or end of a function or graph. */
   LastBoundary = 4,
   /** 1 if the scan paused after an import, so that the driver can look at its name. */
   PausedAtImport = 5,
   SetCount = 6,
-  /** Triples: the id of an imported debug set, its tag, and its record count. */
-  Sets = 7,
+  /** A slot for each tag below 32, set to 1 if it occurred. */
+  Seen = 7,
+  /** Triples: the id of an imported debug set, its tag, and its record count. The first is read even if there is none. */
+  Sets = 39,
 }
 
 export const MAX_DEBUG_SETS = 64;

@@ -1,5 +1,5 @@
 import { type Engine, scratchIn } from "./engine.js";
-import { opcodeTable } from "./opcode-table.js";
+import { KNOWN_OPCODES, opcodeTable } from "./opcode-table.js";
 import { LONGEST_WINDOW, OPCODES_AT, WINDOW_AT } from "./protocol.js";
 import { WASM_BASE64 } from "./wasm-binary.generated.js";
 
@@ -16,7 +16,7 @@ export function createWasmEngine(): Engine {
   for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
   const { memory, scan } = new WebAssembly.Instance(new WebAssembly.Module(binary))
     .exports as unknown as ScannerExports;
-  new Uint8Array(memory.buffer).set(opcodeTable(), OPCODES_AT);
+  new Uint8Array(memory.buffer).set(opcodeTable().subarray(0, KNOWN_OPCODES), OPCODES_AT);
   const window = new Uint32Array(memory.buffer, WINDOW_AT, LONGEST_WINDOW);
   return { name: "wasm", scratch: scratchIn(memory.buffer), load: (words) => window.set(words), scan, unload() {} };
 }

@@ -1,5 +1,6 @@
 import { bytesOf } from "../bytes.js";
 import { Column, NO_BYTES, NO_WORDS } from "../collections.js";
+import { allocate } from "../slab.js";
 import type { Indexer } from "./indexer.js";
 import type { WordRuns } from "./module-data.js";
 import { BULK_HEAD, Tag } from "./protocol.js";
@@ -32,7 +33,7 @@ export class WordPages {
   /** Moves the incomplete instruction at the end of a full page, which will be row `row`, to a new page. */
   turn(pageWords: number, row: number): void {
     const carried = this.bytes.subarray(4 * this.scanned, this.filled);
-    this.use(new Uint32Array(pageWords));
+    this.use(allocate(Uint32Array, pageWords));
     this.bytes.set(carried);
     this.pages.push(this.words);
     this.startRun(row, this.shift + this.scanned);
@@ -45,8 +46,8 @@ export class WordPages {
     const { words, shift } = this;
     let read = offsets.data[firstRow] - shift;
     let write = read;
-    for (let row = firstRow; row < tags.length; row++) {
-      if (tags.data[row] !== Tag.Bulk) continue;
+    const rows = tags.view();
+    for (let row = rows.indexOf(Tag.Bulk, firstRow); row >= 0; row = rows.indexOf(Tag.Bulk, row + 1)) {
       const start = offsets.data[row] - shift;
       const end = start + (words[start] >>> 16);
       words.copyWithin(write, read, start + BULK_HEAD);

@@ -51,7 +51,8 @@ export class Sources {
     const { code, strings } = records;
     this.textBudget = 64 * ((code.data.offsets.at(-1) ?? 0) + 65536);
     let lastLineFile = 0;
-    for (let row = 0; row < code.count; row++) {
+    const mentionsFiles = code.has(Tag.Source) || code.has(Tag.Line) || code.importsSet("shader");
+    for (let row = 0; mentionsFiles && row < code.count; row++) {
       const tag = code.tags[row];
       let file: string | null = null;
       if (tag === Tag.Source) file = strings.byId(code.word(row, SourceWord.File));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { opcodeName, producerName } from "../../src/grammar/names.js";
 import { SHADER_SET } from "../../src/grammar/sets.js";
-import { opcodeTable } from "../../src/scan/opcode-table.js";
+import { KNOWN_OPCODES, opcodeTable } from "../../src/scan/opcode-table.js";
 import { Debug } from "../../src/shader/records.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { mustRun, SHARED, tool } from "../support/tools.js";
@@ -17,6 +17,7 @@ test("every opcode has the grammar's name and result word", () => {
   for (const { opcode, opname, operands = [] } of JSON.parse(
     readFileSync(join(grammar, "spirv.core.grammar.json"), "utf8"),
   ).instructions) {
+    expect(opcode).toBeLessThan(KNOWN_OPCODES);
     expect([opcodeName(opcode), opcodeTable()[opcode] & 3]).toEqual([
       opname,
       operands.findIndex(({ kind }) => kind === "IdResult") + 1,

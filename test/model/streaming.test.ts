@@ -2,16 +2,8 @@ import { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import {
-  DebugInfoStream,
-  decode,
-  decodeSync,
-  type Progress,
-  packModel,
-  SpirvError,
-  streamModules,
-  unpackModel,
-} from "../../src/index.js";
+import { DebugInfoStream, decode, decodeSync, type Progress, SpirvError, streamModules } from "../../src/index.js";
+import { packModel, unpackModel } from "../../src/worker/index.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";

@@ -1,6 +1,6 @@
+// Posting decoded models between threads.
 import type { FoundModule } from "../containers/found.js";
-import { Model } from "./model.js";
-import { SpirvModule } from "./module.js";
+import { Model, SpirvModule } from "../index.js";
 
 /** Plain data that survives `postMessage`. Its contents are not a stable format: do not store it. */
 export interface PackedModel {
