@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { minify } from "terser";
+import { buildViewer } from "./build-viewer.js";
 import { buildWasm } from "./build-wasm.js";
 import { internalNames } from "./internal-names.js";
 
@@ -105,7 +106,7 @@ function writeNotices() {
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 await buildWasm();
-await Promise.all([buildReader(), buildSubpaths(), buildCommand()]);
+await Promise.all([buildReader(), buildSubpaths(), buildCommand(), buildViewer(bundle)]);
 writeNotices();
 execFileSync(
   process.execPath,

@@ -24,7 +24,7 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 /** A pipe or a gzipped file cannot be read twice or by range, so it is held in memory. */
-async function seekable(source: OpenSource, limits: Limits): Promise<FileSource> {
+export async function seekable(source: OpenSource, limits: Limits, partial = false): Promise<FileSource> {
   if ("read" in source && !isGzip(source.read(0, 2))) return source;
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -38,7 +38,7 @@ async function seekable(source: OpenSource, limits: Limits): Promise<FileSource>
     chunks.push(chunk);
   }
   const stored = concat(chunks);
-  const bytes = isGzip(stored) ? gunzipSync(stored, limits, false).bytes : stored;
+  const bytes = isGzip(stored) ? gunzipSync(stored, limits, partial).bytes : stored;
   return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }
 

@@ -44,9 +44,9 @@ test("a listing shows the program without its debug instructions", () => {
   expect(
     [offsets.main, offsets.one, offsets.product].map((offset) => listing.text(listing.offsets.indexOf(offset))),
   ).toEqual([
-    `%main = OpFunction %${ids.void} None %${ids.fn}`,
-    `%${ids.one} = OpConstant %${ids.float} 1`,
-    `%${ids.product} = OpFMul %${ids.float} %${ids.sum} %${ids.sum}`,
+    `%main = OpFunction void None %${ids.fn}`,
+    `%${ids.one} = OpConstant f32 1.0`,
+    `%${ids.product} = OpFMul f32 %${ids.sum} %${ids.sum}`,
   ]);
   expect(listing.offsets).not.toContain(offsets.src);
 });

@@ -30,7 +30,7 @@ function optionsOf(flags: Flags): ProfileOptions {
 }
 
 /** No timings file says which module it is for, so it must fit just one. */
-function profileOne(
+export function profileOne(
   modules: SpirvModule[],
   timings: Uint8Array,
   options: ProfileOptions,

@@ -1,4 +1,81 @@
-import { Exit } from "../arguments.js";
-export async function view(): Promise<Exit> {
-  return Exit.Failure;
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { SpirvError } from "../../errors.js";
+import { DEFAULT_LIMITS } from "../../limits.js";
+import { decode } from "../../model/decode.js";
+import { writeAtomically } from "../../node/atomic-write.js";
+import { type FileSource, withSource } from "../../node/files.js";
+import { isSameFile, seekable } from "../../node/write-files.js";
+import type { Excerpts, Preload } from "../../viewer/preload.js";
+import { type Arguments, Exit, type Flags, UsageError, wholeNumber } from "../arguments.js";
+import { chosenModules } from "../open.js";
+import { flush, print, printJson } from "../output.js";
+import { readTextFile } from "../read-text.js";
+import { FILE_PATH, serve } from "../view-server.js";
+import { profileOne } from "./profile.js";
+
+const LARGEST_SAVED = 2 ** 28;
+
+const base64 = (bytes: Uint8Array): string =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+
+function pageWith(preload?: Preload): string {
+  const page = readFileSync(join(__dirname, "viewer.html"), "utf8");
+  // With every "<" escaped, no file name can close the script element.
+  const element = (): string =>
+    `<script id="preload" type="application/json">${JSON.stringify(preload).replaceAll("<", "\\u003c")}</script>`;
+  return preload ? page.replace("<!--preload-->", element) : page;
+}
+
+/** Decodes the file here first, so that a bad one is reported at once, and notes which of its bytes that took. */
+async function prepare(path: string, file: FileSource, flags: Flags): Promise<Preload> {
+  const [sidecar, timings] = await Promise.all(
+    [flags.sidecar, flags.timings].map((each) => (each === undefined ? undefined : readTextFile(each))),
+  );
+  const partial = flags.partial !== undefined;
+  const excerpts: Excerpts = { size: file.size, ranges: [] };
+  let saved = 0;
+  const read = (offset: number, length: number): Uint8Array => {
+    const bytes = file.read(offset, length);
+    if (flags.out === undefined) return bytes;
+    saved += bytes.length;
+    if (saved > LARGEST_SAVED)
+      throw new SpirvError("limit-exceeded", "a saved page holds at most 256 MiB of modules", offset);
+    excerpts.ranges.push({ offset, bytes: base64(bytes) });
+    return bytes;
+  };
+  const modules = chosenModules(await decode({ size: file.size, read }, { sidecar, partial }), flags);
+  return {
+    name: basename(path),
+    file: flags.out === undefined ? { url: FILE_PATH } : excerpts,
+    module: (timings ? profileOne(modules, timings, {}).module : modules[0])?.index,
+    partial,
+    sidecar: sidecar && base64(sidecar),
+    timings: timings && base64(timings),
+  };
+}
+
+async function present(page: string, file: FileSource | null, flags: Flags): Promise<Exit> {
+  const json = flags.json !== undefined;
+  if (flags.out !== undefined) {
+    await writeAtomically([{ path: flags.out, chunks: [Buffer.from(page)] }]);
+    if (flags.out !== "-") json ? printJson({ output: flags.out }) : print(`wrote ${flags.out}`);
+    return Exit.Success;
+  }
+  const url = await serve(page, file, wholeNumber(flags, "port", 0, 65535) ?? 0);
+  if (json) print(JSON.stringify({ url }));
+  else print(`serving ${url} (Ctrl+C stops it)`);
+  flush();
+  // The file stays open for as long as it is served.
+  return new Promise(() => {});
+}
+
+export async function view({ operands: [path], flags }: Arguments): Promise<Exit> {
+  if (path === undefined) return present(pageWith(), null, flags);
+  if (flags.out !== undefined && path !== "-" && isSameFile(path, flags.out))
+    throw new UsageError("the page would replace the file that it shows");
+  return withSource(path, flags.partial !== undefined, async (source) => {
+    const file = await seekable(source, DEFAULT_LIMITS, flags.partial !== undefined);
+    return present(pageWith(await prepare(path, file, flags)), file, flags);
+  });
 }

@@ -15,7 +15,8 @@ export interface Work {
 
 /** A worker takes tens of milliseconds to start and more to warm up, so one is added only for this much work left. */
 const WORTH_A_WORKER_MS = 400;
-const TRIAL_MS = 100;
+/** Long enough for the JIT to warm up, or the first files would make the rest look slow. */
+const TRIAL_MS = 250;
 const MODEL_FILE = /\.(spv|vgf|pte)(\.gz)?$/i;
 
 export function isFolder(path: string): boolean {

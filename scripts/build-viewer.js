@@ -1,0 +1,25 @@
+// Builds the viewer as one page, whose policy lets it run its own script and reach nothing but its own origin.
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+
+export async function buildViewer(bundle) {
+  const text = async (entry, define) =>
+    (await bundle({ entryPoints: [entry], format: "iife", charset: "ascii", minify: true, write: false, define }))
+      .outputFiles[0].text;
+  const style = await text("src/viewer/style.css");
+  const script = await text("src/viewer/main.ts", {
+    WORKER_SOURCE: JSON.stringify(await text("src/viewer/worker.ts")),
+  });
+  if (/<\/script|<!--/i.test(script)) throw new Error("the viewer's script cannot be inlined as it is");
+  const hash = (source) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  const policy = `default-src 'none'; script-src ${hash(script)} 'wasm-unsafe-eval'; style-src ${hash(style)}; worker-src blob:; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const parts = {
+    policy: `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+    style: `<style>${style}</style>`,
+    script: `<script>${script}</script>`,
+  };
+  writeFileSync(
+    "dist/viewer.html",
+    readFileSync("src/viewer/page.html", "utf8").replace(/<!--(policy|style|script)-->/g, (_, name) => parts[name]),
+  );
+}

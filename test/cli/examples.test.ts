@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { cli, scratch } from "../support/command.js";
+import { tool } from "../support/tools.js";
+
+const path = scratch();
+const example = (name: string, ...args: string[]) => tool(process.execPath, [`examples/${name}`, ...args]);
+
+test("the model loader names layers, and loads a file that it cannot decode", () => {
+  expect(example("model-loader.js", "examples/tiny-net.vgf").text).toMatch(
+    /before its weights\nloaded \d+ bytes\n%101 CONV2D: "tiny\/stem/,
+  );
+  expect(example("model-loader.js", path("other", "not a model"))).toMatchObject({
+    ok: true,
+    text: expect.stringMatching(/^loaded 11 bytes\nno debug info/),
+  });
+});
+
+test("the gate passes spirv-opt, and fails a pass that strips", () => {
+  expect(example("pass-gate.js", "examples/ripple.spv", "examples/ripple-optimized.spv")).toMatchObject({
+    ok: true,
+    text: "the pass kept its debug info\n",
+  });
+  cli(["strip", "examples/ripple.spv", "-o", path("stripped.spv")]);
+  expect(example("pass-gate.js", "examples/ripple.spv", path("stripped.spv"))).toMatchObject({
+    ok: false,
+    text: expect.stringContaining("lost line waves.glsl:7"),
+  });
+});

@@ -1,0 +1,86 @@
+// The package as users get it, installed outside the checkout.
+import { cpSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { beforeAll, describe, expect, test } from "vitest";
+import { scratch } from "../support/command.js";
+import { install, installPacked } from "../support/install.js";
+import { mustRun, tool } from "../support/tools.js";
+
+const path = scratch();
+const MODEL = resolve("examples/tiny-net.vgf");
+let tarball: string;
+
+const PROGRAM = `
+  import { readFileSync } from "node:fs";
+  import { decodeSync, type Location, SpirvError } from "spirv-debuginfo";
+  import { decodeFile } from "spirv-debuginfo/node";
+  import { coverage } from "spirv-debuginfo/reports";
+  import { packModel, unpackModel } from "spirv-debuginfo/worker";
+  import { annotate, strip } from "spirv-debuginfo/write";
+
+  const { bytes, sidecar } = strip(readFileSync(process.argv[2]));
+  const location: Location | undefined = decodeSync(bytes, { sidecar }).modules[0].lookup(103);
+  const [module] = unpackModel(packModel(await decodeFile(process.argv[2])).message).modules;
+  // @ts-expect-error: an id is a number, so the types are not "any"
+  module.lookup("103");
+  let typed = false;
+  try { annotate(bytes, { graphs: [{ id: 1, name: "" }] }); } catch (error) { typed = error instanceof SpirvError; }
+  console.log(location?.line, coverage(module).operators.percent, typed);`;
+
+beforeAll(() => {
+  tarball = installPacked(path("packed"));
+  // What git would have, including work that is not committed yet.
+  for (const file of mustRun("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    .text.split("\0")
+    .filter(Boolean))
+    cpSync(file, path(`repo/${file}`));
+  for (const words of ["init -q", "add -A", "-c user.name=test -c user.email=test@localhost commit -qm test"])
+    mustRun("git", words.split(" "), undefined, path("repo"));
+  install(path("git"), `git+${pathToFileURL(path("repo"))}`);
+});
+
+describe.each(["packed", "git"])("installed from %s", (folder) => {
+  test("the command works", () => {
+    const command = path(`${folder}/node_modules/.bin/spirv-debuginfo`);
+    expect(mustRun(command, ["lookup", MODEL, "103"]).text).toContain("layer tiny/block_1/Conv2D_a");
+    expect(mustRun(command, ["check", resolve("examples"), "--jobs", "2"]).text).toContain("ripple.spv: ok");
+    expect(mustRun(command, ["view", MODEL, "-o", "-"]).text).toContain('id="preload"');
+  });
+
+  test("every entry point imports, with types", () => {
+    const flags = [
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "--types",
+      "node",
+      "--typeRoots",
+      resolve("node_modules/@types"),
+    ];
+    mustRun(
+      resolve("node_modules/.bin/tsc"),
+      [...flags, path(`${folder}/program.ts`, PROGRAM)],
+      undefined,
+      path(folder),
+    );
+    expect(mustRun(process.execPath, [path(`${folder}/program.js`), MODEL]).text.replace(/\p{Cc}\[\d+m/gu, "")).toBe(
+      "11 100 true\n",
+    );
+  });
+});
+
+test("the reading entry point is one file of at most 40 KiB gzipped, Wasm included", () => {
+  const entry = readFileSync(path("packed/node_modules/spirv-debuginfo/dist/index.js"));
+  expect(String(entry)).not.toMatch(/\bimport\s*[("{*]/);
+  expect(gzipSync(entry).length).toBeLessThanOrEqual(40 * 1024);
+});
+
+test("publint passes", () =>
+  expect(tool("node_modules/.bin/publint", ["run", tarball, "--strict"])).toMatchObject({ ok: true }));
+
+test("are-the-types-wrong passes", () =>
+  expect(tool("node_modules/.bin/attw", [tarball, "--profile", "esm-only"])).toMatchObject({ ok: true }));
