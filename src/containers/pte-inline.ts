@@ -79,9 +79,10 @@ function* passEntries(
 /** Moves past the program's weights and inline data without holding them, scanning what looks like a VGF. */
 export function* scanCandidates(context: Context, buffer: FlatBuffer, program: Table): Parse<Map<number, Candidate>> {
   const lists: { slot: number; at: number }[] = [];
-  for (const slot of [ProgramSlot.Plans, ProgramSlot.Constants, ProgramSlot.InlineData, ProgramSlot.Segments]) {
+  function* addList(slot: ProgramSlot): Parse<void> {
     if (program.fields[slot]) lists.push({ slot, at: yield* buffer.follow(program.fields[slot]) });
   }
+  for (let slot = ProgramSlot.Plans; slot <= ProgramSlot.Segments; slot++) yield* attempt(addList(slot));
   const needed = lists.map((list) => list.at);
   const candidates = new Map<number, Candidate>();
   for (const { slot, at } of lists.sort((a, b) => a.at - b.at)) {

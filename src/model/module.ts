@@ -160,7 +160,7 @@ export class SpirvModule {
 
   /** The import names of its debug instruction sets. */
   get debugSets(): string[] {
-    return [...new Set(this.#found.data.imports.map(({ name }) => name))].filter(
+    return [...new Set(this.#found.data.imports.map(([, name]) => name))].filter(
       (name) => setNamed(name).kind !== "other",
     );
   }

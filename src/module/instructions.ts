@@ -52,8 +52,7 @@ export class Instructions {
     this.byId = new KeyIndex(data.ids, false);
     this.links = new KeyIndex(data.linkIds, true);
     this.page = data.runs.pages[0];
-    for (const { id, name } of data.imports)
-      if (!this.imports.has(id)) this.imports.set(id, { name, set: setNamed(name) });
+    for (const [id, name] of data.imports) this.imports.set(id, { name, set: setNamed(name) });
   }
 
   /** Of an id defined twice, the first. */

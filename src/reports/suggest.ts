@@ -35,7 +35,8 @@ function closest(text: string, candidates: Iterable<string>, most: number): stri
 }
 
 /** Names or lines that `module.find` knows and that are close to `text`, best first. */
-export function suggest({ finder }: SpirvModule, text: string, most = 5): string[] {
+export function suggest(module: SpirvModule, text: string, most = 5): string[] {
+  const { finder } = module;
   const query = parseLineQuery(text);
   if (!query) return closest(text, finder.byName.keys(), most);
   const files = [...finder.byLine.keys()];

@@ -4,7 +4,6 @@ import { SpirvError } from "../errors.js";
 import { setNamed } from "../grammar/sets.js";
 import { limitExceeded, type MemoryBudget } from "../limits.js";
 import type { Engine } from "./engine.js";
-import type { SetImport } from "./module-data.js";
 import { opcodeTable } from "./opcode-table.js";
 import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, Tag, WINDOW_WORDS } from "./protocol.js";
 
@@ -27,7 +26,7 @@ export class Indexer {
   readonly tags = new Column(NO_BYTES);
   readonly linkIds = new Column(NO_WORDS);
   readonly linkRows = new Column(NO_WORDS);
-  readonly imports: SetImport[] = [];
+  readonly imports = new Map<number, string>();
   seen = 0;
   bulkRows = 0;
   /** The row of the last start or end of a function or graph. */
@@ -95,9 +94,11 @@ export class Indexer {
   private addImport(window: Uint32Array, end: number): void {
     const { state, offsets, ids } = this.engine.scratch;
     const row = state[State.Rows] - 1;
+    // Of an id defined twice, the first counts.
+    if (this.imports.has(ids[row])) return;
     const name = decodeUtf8(stringBytes(window, offsets[row] - this.next + 2, end));
     const { kind, recordCount } = setNamed(name);
-    this.imports.push({ id: ids[row], name });
+    this.imports.set(ids[row], name);
     if (kind === "other") return;
     if (this.debugSets.length === 3 * MAX_DEBUG_SETS) {
       const message = `a module can import at most ${MAX_DEBUG_SETS} debug instruction sets`;

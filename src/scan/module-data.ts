@@ -7,11 +7,6 @@ export interface WordRuns {
   shifts: Uint32Array;
 }
 
-export interface SetImport {
-  id: number;
-  name: string;
-}
-
 /** An indexed module. Only plain data and typed arrays, so that it can be posted between threads. */
 export interface ModuleData {
   version: number;
@@ -30,7 +25,7 @@ export interface ModuleData {
   linkRows: Uint32Array;
   /** One bit for each tag below 32 that occurs. */
   seen: number;
-  imports: SetImport[];
+  imports: [id: number, name: string][];
   runs: WordRuns;
   /** With a sidecar: each row's word offset in the stripped module, and the rows which that module has. */
   stripped?: { offsets: Uint32Array; rows: Uint32Array };

@@ -119,7 +119,7 @@ export class ModuleScanner {
       linkIds: indexer.linkIds.view(),
       linkRows: indexer.linkRows.view(),
       seen: indexer.seen,
-      imports: indexer.imports,
+      imports: [...indexer.imports],
       runs: this.pages.runs(),
     };
   }

@@ -33,7 +33,7 @@ function shrinkInPlace(file: OpenFile, edits: Edits): Piece[] {
       const reason =
         file.model.container === "pte"
           ? "a .pte cannot grow, since its tables hold the offsets of all that follows: export it again with debug info, or extract the module"
-          : "this VGF's module table has fields that this release does not know, so it cannot be rewritten to grow";
+          : "this VGF's module table has fields that are damaged or that this release does not know, so it cannot be rewritten to grow";
       throw new SpirvError("cannot-write", reason, module.offset);
     }
     pieces.push({ start: copied, end: module.offset - 4 }, bytesOf(Uint32Array.of(bytes.length / 4)));

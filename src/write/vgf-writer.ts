@@ -8,6 +8,7 @@ import {
   SPIRV_CODE,
   VGF_HEADER_BYTES,
 } from "../containers/vgf-tables.js";
+import { isSpirvError } from "../errors.js";
 import { type Parse, Reader } from "../io/reader.js";
 import { DEFAULT_LIMITS, MemoryBudget } from "../limits.js";
 import type { OpenFile, Piece } from "./pieces.js";
@@ -103,8 +104,14 @@ export function rebuildVgf(file: OpenFile, edited: Map<number, Uint8Array>): Pie
   const header = Uint8Array.from(file.read(0, VGF_HEADER_BYTES));
   const sections = parseSections(header, 0, file.size);
   const { start, end } = sections[0];
-  // All of the section is at hand, so the parser finishes without yielding.
-  const modules = readModules(file.read(start, end - start), (index) => edited.get(index)).next().value;
+  let modules: unknown;
+  try {
+    // All of the section is at hand, so the parser finishes without yielding.
+    modules = readModules(file.read(start, end - start), (index) => edited.get(index)).next().value;
+  } catch (error) {
+    // The damage is in a field that decoding has no need of.
+    if (!isSpirvError(error, "bad-container")) throw error;
+  }
   if (!Array.isArray(modules)) return null;
 
   const table = buildModuleTable(modules);

@@ -82,5 +82,4 @@ test("the reading entry point is one file of at most 40 KiB gzipped, Wasm includ
 test("publint passes", () =>
   expect(tool("node_modules/.bin/publint", ["run", tarball, "--strict"])).toMatchObject({ ok: true }));
 
-test("are-the-types-wrong passes", () =>
-  expect(tool("node_modules/.bin/attw", [tarball, "--profile", "esm-only"])).toMatchObject({ ok: true }));
+test("are-the-types-wrong passes", () => expect(tool("node_modules/.bin/attw", [tarball])).toMatchObject({ ok: true }));
