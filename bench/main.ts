@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { commandRatio, freshResults, longStream, memoryGrowth, threadGains } from "./fresh.js";
+import { scalingRatios } from "./scaling.js";
 import { MISSING_TOOLS, timeBinaryParse, timeDisassembler } from "./spirv-tools.js";
 import { firstAnswers, queryRates } from "./warm.js";
 import { MOBILENET, WORKLOADS, type Workload } from "./workloads.js";
@@ -114,7 +115,7 @@ for (const workload of WORKLOADS.filter(({ name }) => name.includes(flags.only ?
     "retained memory over that at 1×": tenfold.retainedBytes / once.retainedBytes,
   });
 }
-const others = flags.only ? {} : wholeProgramFigures();
+const others = { ...(flags.only ? {} : wholeProgramFigures()), ...(flags.quick ? {} : await scalingRatios(flags.only)) };
 const skipped = [...MISSING_TOOLS, ...(existsSync(MOBILENET) ? [] : ["MobileNetV2"])];
 const machine = `Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`;
 const jsWins = Object.entries(table["warm: times faster than our JS engine"] ?? {}).flatMap(([workload, ratio]) =>

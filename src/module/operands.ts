@@ -20,6 +20,16 @@ const tables = new Map<readonly string[], Map<number, string>>();
 const entryOf = (table: readonly string[], number: number): string | undefined =>
   cached(tables, table, parseNumbered).get(number);
 
+const signatures = new Map<string, { kinds: string[]; repeats: boolean }[]>();
+
+/** Fields are set apart by spaces. One that ends in `*` repeats, and `+` joins the halves of a pair. */
+function parseSignature(signature: string): { kinds: string[]; repeats: boolean }[] {
+  const fields = signature.split(" ").filter(Boolean);
+  return fields.map((field) => ({ kinds: field.replace(/[?*]$/, "").split("+"), repeats: field.endsWith("*") }));
+}
+
+const BITS = Array.from({ length: 32 }, (_, bit) => 2 ** bit);
+
 class OperandWalk {
   readonly operands: Operand[] = [];
   private at = 1;
@@ -45,10 +55,9 @@ class OperandWalk {
 
   private signature(signature: string | undefined): void {
     if (signature === undefined) this.lost = true;
-    for (const field of signature ? signature.split(" ") : []) {
-      const kinds = field.replace(/[?*]$/, "").split("+");
+    for (const { kinds, repeats } of cached(signatures, signature ?? "", parseSignature)) {
       do for (const kind of kinds) if (this.more) this.operand(kind);
-      while (field.endsWith("*") && this.more);
+      while (repeats && this.more);
     }
   }
 
@@ -88,8 +97,7 @@ class OperandWalk {
 
   private enumerant(kind: string): void {
     const value = this.words[this.at];
-    const bits = Array.from({ length: 32 }, (_, bit) => 2 ** bit);
-    const values = value !== 0 && BIT_ENUMS.includes(kind) ? bits.filter((bit) => (value & bit) !== 0) : [value];
+    const values = value !== 0 && BIT_ENUMS.includes(kind) ? BITS.filter((bit) => (value & bit) !== 0) : [value];
     const entries = values.map((each) => entryOf(ENUMS[kind] ?? [], each)?.split(" "));
     this.take("enum", 1, entries.map((entry, position) => entry?.[0] ?? values[position]).join("|"));
     for (const entry of entries) this.signature(entry?.slice(1).join(" "));

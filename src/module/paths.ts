@@ -3,9 +3,13 @@ export function pathParts(path: string): string[] {
   return path.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
 }
 
+/** Paths are told apart by their ends, so that a huge one costs no more each time it is mentioned. */
+const LONGEST_KEY = 512;
+
 /** One spelling for `a\b`, `./a/b` and `a//b`. */
 export function pathKey(path: string): string {
-  return /[\\/]|^\.$/.test(path) ? pathParts(path).join("/") : path;
+  const end = path.slice(-LONGEST_KEY);
+  return /[\\/]|^\.$/.test(end) ? pathParts(end).join("/") : end;
 }
 
 /** Whether the file's trailing path parts are the suffix's. Both are keys. */

@@ -23,13 +23,15 @@ export class ModuleBuilder {
   op(name: string, ...operands: (Operand | number[])[]): this {
     const opcode = OPCODES.get(name);
     if (opcode === undefined) throw new Error(`no opcode is named ${name}`);
-    if (this.words.length < this.length + 65536) {
-      const grown = new Uint32Array(2 * this.length + 65536);
+    const flat = operands.flat();
+    const most = flat.reduce((total: number, each) => total + (typeof each === "number" ? 1 : each.length + 1), 1);
+    if (this.words.length < this.length + most) {
+      const grown = new Uint32Array(2 * this.length + most);
       grown.set(this.words);
       this.words = grown;
     }
     const start = this.length++;
-    for (const operand of operands.flat()) {
+    for (const operand of flat) {
       if (typeof operand === "number") this.words[this.length++] = operand;
       else {
         const bytes = typeof operand === "string" ? Buffer.from(operand) : operand;

@@ -1,4 +1,5 @@
-import { cached } from "../../collections.js";
+import { cached, distinct } from "../../collections.js";
+import { clip } from "../../errors.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { Name } from "../../graph/graph-names.js";
 import { partLabel } from "../../graph/names.js";
@@ -99,7 +100,8 @@ export class Side {
   private gather(row: number, isCode: boolean): Facts {
     const { resolver } = this.module;
     const id = this.code.ids[row] ?? 0;
-    const names = NAME_KINDS.map(([tag]) => (resolver.hasGraphRecords ? [...new Set(resolver.names.of(id, tag))] : []));
+    const isNamed = resolver.hasGraphRecords && this.code.links.first(id) >= 0;
+    const names = isNamed ? NAME_KINDS.map(([tag]) => distinct(resolver.names.of(id, tag))) : [];
     const inShader = row >= 0 && isCode && resolver.hasShaderCode;
     const line = inShader ? resolver.shader.lines.at(row) : null;
     const scope = inShader ? resolver.shader.scopes.at(row) : null;
@@ -134,6 +136,6 @@ export class Side {
       line: records.number(scope, "Line"),
       column: records.number(scope, "Column"),
     });
-    return `${this.code.tags[scope] === Debug.Function ? "" : "a block of "}${functionText(functionName)} at ${place}`;
+    return `${this.code.tags[scope] === Debug.Function ? "" : "a block of "}${functionText(functionName && clip(functionName, 512))} at ${place}`;
   }
 }

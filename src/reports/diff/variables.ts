@@ -1,4 +1,5 @@
 import { addTo, cached } from "../../collections.js";
+import { clip } from "../../errors.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { SpirvModule } from "../../model/module.js";
 import { pathKey } from "../../module/paths.js";
@@ -31,7 +32,7 @@ const DEEPEST_CHAIN = 32;
 const isUnder = (path: string, parent: string): boolean =>
   path.startsWith(parent) && (path.length === parent.length || ".[{".includes(path[parent.length]));
 const identity = ({ name, function: owner, file, line }: Variable): string =>
-  JSON.stringify([name, owner, pathKey(file ?? ""), line]);
+  JSON.stringify([clip(name, 512), owner && clip(owner, 512), pathKey(file ?? ""), line]);
 
 function accessesOf(side: Side): Access[] {
   const { code } = side;

@@ -1,0 +1,103 @@
+// Shapes that could hide quadratic cost. Each is run at two sizes, through every query, report and writer.
+import { decode, decodeSync } from "spirv-debuginfo";
+import { coverage, diff, info, suggest, toNames, toSourceMap } from "spirv-debuginfo/reports";
+import { annotate, strip } from "spirv-debuginfo/write";
+import { ModuleBuilder } from "../test/support/builder.js";
+import { vgf } from "../test/support/containers.js";
+import { chunked } from "../test/support/streams.js";
+import { expectAnswer } from "./contenders.js";
+import { graph } from "./generators.js";
+
+const times = <T>(length: number, make: (at: number) => T): T[] => Array.from({ length }, (_, at) => make(at));
+
+/** `records` gives each DebugOperation's name and operators. */
+function namedGraph(operators: number, names: string[], records: (ids: number[]) => [name: number, ids: number[]][]): Uint8Array {
+  const b = new ModuleBuilder().op("OpExtension", "SPV_ARM_graph");
+  const [tosa, debug] = ["TOSA.001000.1", "NonSemantic.Graph.DebugInfo.1"].map((name) => b.def("OpExtInstImport", 0, name));
+  const strings = names.map((name) => b.def("OpString", 0, name));
+  const nothing = b.def("OpTypeVoid", 0);
+  const id = b.def("OpGraphARM", nothing);
+  const ids = times(operators, () => b.def("OpExtInst", nothing, tosa, 31));
+  const debugGraph = b.op("OpGraphEndARM").def("OpExtInst", nothing, debug, 1, id, strings[0]);
+  for (const [name, members] of records(ids)) b.def("OpExtInst", nothing, debug, 2, debugGraph, strings[name], members);
+  return b.build();
+}
+
+/** One block of `size` instructions, each on its own line, and each a value of one variable, under `depth` blocks and calls. */
+function oneBlock(size: number, depth: number, name: string): Uint8Array {
+  const b = new ModuleBuilder();
+  const debug = b.def("OpExtInstImport", 0, "OpenCL.DebugInfo.100");
+  const text = b.def("OpString", 0, name);
+  const nothing = b.def("OpTypeVoid", 0);
+  const record = (number: number, ...operands: number[]): number => b.def("OpExtInst", nothing, debug, number, operands);
+  const [none, source, expression] = [record(0), record(35, text), record(31)];
+  let scope = record(20, text, none, source, 1, 1, record(1, 1, 4, source, 2), text, 0, 1, none);
+  const variable = record(26, text, none, source, 1, 1, scope, 0);
+  let call = record(25, 1, scope);
+  for (let level = 1; level < depth; level++) [scope, call] = [record(21, source, 1, 1, scope), record(25, 1, scope, call)];
+  b.def("OpFunction", nothing, 0, nothing);
+  b.def("OpLabel", 0);
+  record(23, scope, call);
+  for (let at = 0; at < size; at++) record(29, variable, b.op("OpLine", text, at + 1, 1).def("OpFAdd", nothing, nothing, nothing), expression);
+  return b.op("OpReturn").op("OpFunctionEnd").build();
+}
+
+function everything(bytes: Uint8Array): void {
+  const model = decodeSync(bytes);
+  info(model);
+  for (const module of model.modules) {
+    for (let id = 1; id < module.bound; id++) module.lookup(id);
+    expectAnswer(`${module.diagnostics.length} ${module.find("*").length > 0}`, "0 true");
+    module.toJSON();
+    module.variablesAt(module.byteLength - 8);
+    for (const report of [coverage, toSourceMap]) report(module);
+    suggest(module, "nothing");
+    expectAnswer(`${diff(module, module).lost.length}`, "0");
+  }
+  const stripped = strip(bytes);
+  decodeSync(stripped.bytes, { sidecar: stripped.sidecar });
+  annotate(bytes, toNames(model.modules[0]), { module: 0 });
+}
+
+interface Shape {
+  /** The larger of the two sizes. */
+  size: number;
+  make(size: number): Uint8Array;
+  run?(bytes: Uint8Array): unknown;
+}
+
+const SHAPES: Record<string, Shape> = {
+  "one layer of 1,000,000 operators": {
+    size: 1e6,
+    make: (size) => namedGraph(size, ["layer"], (ids) => times(size / 50_000, (at) => [0, ids.slice(at * 50_000, (at + 1) * 50_000)])),
+  },
+  "1,000,000 records on one id": {
+    size: 1e6,
+    make: (size) => namedGraph(1, times(size, (at) => `n${at}`), (ids) => times(size, (at) => [at, ids])),
+  },
+  "one 200 KB name in 200,000 records": {
+    size: 2e5,
+    make: (size) => namedGraph(size, [times(size / 10, (at) => `p${at}`.padEnd(9)).join(";")], (ids) => ids.map((id) => [0, [id]])),
+  },
+  "one 200 KB file name on 200,000 lines": { size: 2e5, make: (size) => oneBlock(size, 1, "x".repeat(size)) },
+  "100,000 lines inlined 100,000 deep": { size: 1e5, make: (size) => oneBlock(size, size, "x") },
+  "10,000 modules": { size: 1e4, make: (size) => vgf(times(size, () => ({ code: namedGraph(1, ["a"], (ids) => [[0, ids]]) }))) },
+  "2.6 MB in one-byte chunks": { size: 2e4, make: (size) => vgf([{ code: graph(size).bytes }]), run: (bytes) => decode(chunked(bytes, 1)) },
+};
+
+/** For each shape, its time over that at a tenth of the size: near 10 is linear, and near 100 quadratic. */
+export async function scalingRatios(only = ""): Promise<Record<string, number>> {
+  const ratios: Record<string, number> = {};
+  for (const [name, { size, make, run = everything }] of Object.entries(SHAPES).filter(([each]) => each.includes(only))) {
+    process.stderr.write(`measuring ${name}\n`);
+    const [small, large] = [make(size / 10), make(size)];
+    const time = async (bytes: Uint8Array): Promise<number> => {
+      const start = performance.now();
+      await run(bytes);
+      return performance.now() - start;
+    };
+    await time(small);
+    ratios[`${name}: time over that at a tenth`] = (await time(large)) / (await time(small));
+  }
+  return ratios;
+}
