@@ -24,7 +24,7 @@ function note(workload: string, figures: Record<string, number | null>): void {
 async function measure(
   { name, make }: Workload,
   scale: number,
-): Promise<{ milliseconds: number; retainedBytes: number }> {
+): Promise<{ milliseconds: number; copy: number; retainedBytes: number }> {
   process.stderr.write(`measuring ${name} at ${scale}×\n`);
   const subjects = make(scale);
   const bytes = subjects.reduce((total, subject) => total + subject.bytes.length, 0);
@@ -56,7 +56,7 @@ async function measure(
     figures["finds: rate over the ordinary decoder's"] = rates.find / rates.ordinaryFind;
   }
   note(scale === 1 ? name : `${name} ×${scale}`, figures);
-  return { milliseconds: warm.wasm, retainedBytes: fresh.wasm.retainedBytes };
+  return { milliseconds: warm.wasm, copy: warm.copy, retainedBytes: fresh.wasm.retainedBytes };
 }
 
 function wholeProgramFigures(): Record<string, number> {
@@ -112,10 +112,14 @@ for (const workload of WORKLOADS.filter(({ name }) => name.includes(flags.only ?
   const tenfold = await measure(workload, 10);
   note(`${workload.name} ×10`, {
     "time over that at 1×": tenfold.milliseconds / once.milliseconds,
+    "the same for a memory copy": tenfold.copy / once.copy,
     "retained memory over that at 1×": tenfold.retainedBytes / once.retainedBytes,
   });
 }
-const others = { ...(flags.only ? {} : wholeProgramFigures()), ...(flags.quick ? {} : await scalingRatios(flags.only)) };
+const others = {
+  ...(flags.only ? {} : wholeProgramFigures()),
+  ...(flags.quick ? {} : await scalingRatios(flags.only)),
+};
 const skipped = [...MISSING_TOOLS, ...(existsSync(MOBILENET) ? [] : ["MobileNetV2"])];
 const machine = `Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`;
 const jsWins = Object.entries(table["warm: times faster than our JS engine"] ?? {}).flatMap(([workload, ratio]) =>

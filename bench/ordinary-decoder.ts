@@ -58,11 +58,27 @@ export class OrdinaryModule {
     }
   }
 
+  locate(id: number): {
+    opcode: number;
+    layer?: string;
+    file?: string | null;
+    line?: number;
+    function?: string | null;
+  } {
+    const { opcode, line, scope } = this.byId.get(id) as Instruction;
+    if (!line || !scope) return { opcode, layer: this.layers.get(id) };
+    const file = this.operand(this.operand(line, 4), 4).text;
+    return {
+      opcode,
+      file,
+      line: this.operand(line, 5).operands[2],
+      function: this.operand(this.operand(scope, 4), 4).text,
+    };
+  }
+
   lookup(id: number): string {
-    const layer = this.layers.get(id);
-    if (layer !== undefined) return layer;
-    const { line, scope } = this.byId.get(id) as Instruction;
-    return line && scope ? `${this.place(line)} ${this.operand(this.operand(scope, 4), 4).text}` : "";
+    const location = this.locate(id);
+    return location.layer ?? `${location.file}:${location.line} ${location.function}`;
   }
 
   find(text: string): Instruction[] {

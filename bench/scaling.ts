@@ -11,9 +11,15 @@ import { graph } from "./generators.js";
 const times = <T>(length: number, make: (at: number) => T): T[] => Array.from({ length }, (_, at) => make(at));
 
 /** `records` gives each DebugOperation's name and operators. */
-function namedGraph(operators: number, names: string[], records: (ids: number[]) => [name: number, ids: number[]][]): Uint8Array {
+function namedGraph(
+  operators: number,
+  names: string[],
+  records: (ids: number[]) => [name: number, ids: number[]][],
+): Uint8Array {
   const b = new ModuleBuilder().op("OpExtension", "SPV_ARM_graph");
-  const [tosa, debug] = ["TOSA.001000.1", "NonSemantic.Graph.DebugInfo.1"].map((name) => b.def("OpExtInstImport", 0, name));
+  const [tosa, debug] = ["TOSA.001000.1", "NonSemantic.Graph.DebugInfo.1"].map((name) =>
+    b.def("OpExtInstImport", 0, name),
+  );
   const strings = names.map((name) => b.def("OpString", 0, name));
   const nothing = b.def("OpTypeVoid", 0);
   const id = b.def("OpGraphARM", nothing);
@@ -29,16 +35,19 @@ function oneBlock(size: number, depth: number, name: string): Uint8Array {
   const debug = b.def("OpExtInstImport", 0, "OpenCL.DebugInfo.100");
   const text = b.def("OpString", 0, name);
   const nothing = b.def("OpTypeVoid", 0);
-  const record = (number: number, ...operands: number[]): number => b.def("OpExtInst", nothing, debug, number, operands);
+  const record = (number: number, ...operands: number[]): number =>
+    b.def("OpExtInst", nothing, debug, number, operands);
   const [none, source, expression] = [record(0), record(35, text), record(31)];
   let scope = record(20, text, none, source, 1, 1, record(1, 1, 4, source, 2), text, 0, 1, none);
   const variable = record(26, text, none, source, 1, 1, scope, 0);
   let call = record(25, 1, scope);
-  for (let level = 1; level < depth; level++) [scope, call] = [record(21, source, 1, 1, scope), record(25, 1, scope, call)];
+  for (let level = 1; level < depth; level++)
+    [scope, call] = [record(21, source, 1, 1, scope), record(25, 1, scope, call)];
   b.def("OpFunction", nothing, 0, nothing);
   b.def("OpLabel", 0);
   record(23, scope, call);
-  for (let at = 0; at < size; at++) record(29, variable, b.op("OpLine", text, at + 1, 1).def("OpFAdd", nothing, nothing, nothing), expression);
+  for (let at = 0; at < size; at++)
+    record(29, variable, b.op("OpLine", text, at + 1, 1).def("OpFAdd", nothing, nothing, nothing), expression);
   return b.op("OpReturn").op("OpFunctionEnd").build();
 }
 
@@ -69,26 +78,44 @@ interface Shape {
 const SHAPES: Record<string, Shape> = {
   "one layer of 1,000,000 operators": {
     size: 1e6,
-    make: (size) => namedGraph(size, ["layer"], (ids) => times(size / 50_000, (at) => [0, ids.slice(at * 50_000, (at + 1) * 50_000)])),
+    make: (size) =>
+      namedGraph(size, ["layer"], (ids) =>
+        times(size / 50_000, (at) => [0, ids.slice(at * 50_000, (at + 1) * 50_000)]),
+      ),
   },
   "1,000,000 records on one id": {
     size: 1e6,
-    make: (size) => namedGraph(1, times(size, (at) => `n${at}`), (ids) => times(size, (at) => [at, ids])),
+    make: (size) =>
+      namedGraph(
+        1,
+        times(size, (at) => `n${at}`),
+        (ids) => times(size, (at) => [at, ids]),
+      ),
   },
   "one 200 KB name in 200,000 records": {
     size: 2e5,
-    make: (size) => namedGraph(size, [times(size / 10, (at) => `p${at}`.padEnd(9)).join(";")], (ids) => ids.map((id) => [0, [id]])),
+    make: (size) =>
+      namedGraph(size, [times(size / 10, (at) => `p${at}`.padEnd(9)).join(";")], (ids) => ids.map((id) => [0, [id]])),
   },
   "one 200 KB file name on 200,000 lines": { size: 2e5, make: (size) => oneBlock(size, 1, "x".repeat(size)) },
   "100,000 lines inlined 100,000 deep": { size: 1e5, make: (size) => oneBlock(size, size, "x") },
-  "10,000 modules": { size: 1e4, make: (size) => vgf(times(size, () => ({ code: namedGraph(1, ["a"], (ids) => [[0, ids]]) }))) },
-  "2.6 MB in one-byte chunks": { size: 2e4, make: (size) => vgf([{ code: graph(size).bytes }]), run: (bytes) => decode(chunked(bytes, 1)) },
+  "10,000 modules": {
+    size: 1e4,
+    make: (size) => vgf(times(size, () => ({ code: namedGraph(1, ["a"], (ids) => [[0, ids]]) }))),
+  },
+  "2.6 MB in one-byte chunks": {
+    size: 2e4,
+    make: (size) => vgf([{ code: graph(size).bytes }]),
+    run: (bytes) => decode(chunked(bytes, 1)),
+  },
 };
 
 /** For each shape, its time over that at a tenth of the size: near 10 is linear, and near 100 quadratic. */
 export async function scalingRatios(only = ""): Promise<Record<string, number>> {
   const ratios: Record<string, number> = {};
-  for (const [name, { size, make, run = everything }] of Object.entries(SHAPES).filter(([each]) => each.includes(only))) {
+  for (const [name, { size, make, run = everything }] of Object.entries(SHAPES).filter(([each]) =>
+    each.includes(only),
+  )) {
     process.stderr.write(`measuring ${name}\n`);
     const [small, large] = [make(size / 10), make(size)];
     const time = async (bytes: Uint8Array): Promise<number> => {

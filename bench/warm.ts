@@ -82,12 +82,20 @@ export async function queryRates(
     (question) => ({ ...question, text: question.answer.split(" ")[0] }),
   );
   const [ours, ordinary] = [await CONTENDERS.wasm(subject.bytes), await CONTENDERS.ordinary(subject.bytes)];
+  for (const module of [ours, ordinary]) {
+    for (const { id, answer, text } of queries) {
+      expectAnswer(module.lookup(id), answer);
+      if (!module.find(text).some((found) => found.id === id)) throw new Error(`a contender did not find ${text}`);
+    }
+  }
+  const ids = Uint32Array.from(queries, ({ id }) => id);
+  // Each answer is stored, so that none can be optimised away.
+  const sink: unknown[] = [];
   const lookups = (module: Answers) => (): void => {
-    for (const { id, answer } of queries) expectAnswer(module.lookup(id), answer);
+    for (let at = 0; at < ids.length; at++) sink[0] = module.locate(ids[at]);
   };
   const finds = (module: Answers) => (): void => {
-    for (const { id, text } of queries)
-      if (!module.find(text).some((found) => found.id === id)) throw new Error(`a contender did not find ${text}`);
+    for (const { text } of queries) sink[0] = module.find(text);
   };
   const times = await race({
     lookup: lookups(ours),

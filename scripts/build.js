@@ -37,7 +37,7 @@ async function buildReader() {
   const others = ["write", "reports", "node", "worker", "module"]
     .flatMap((folder) => readdirSync(join("src", folder), { recursive: true }).map((file) => join("src", folder, file)))
     .filter((file) => file.endsWith(".ts") && !own.includes(file));
-  const regex = new RegExp(`^(${internalNames(own, others).join("|")})$`);
+  const regex = new RegExp(`^(${internalNames("src/index.ts", own, others).join("|")})$`);
   const { code } = await minify(outputFiles[0].text, {
     module: true,
     ecma: 2020,

@@ -91,13 +91,12 @@ const SETS_WITH_OPERANDS = {
   MOTION_ENGINE: "arm.motion-engine.100",
   EXPERIMENTAL_ML: "arm.experimental-ml-operations",
 };
+// The reflection sets of clspv and vksp are left out: they hold no code, and the reader has a size budget.
 const SETS_WITH_NAMES = {
   GLSL: "glsl.std.450",
   OPENCL: "opencl.std.100",
   DEBUG_PRINTF: "nonsemantic.debugprintf",
   DEBUG_BREAK: "nonsemantic.debugbreak",
-  CLSPV_REFLECTION: "nonsemantic.clspvreflection",
-  VKSP_REFLECTION: "nonsemantic.vkspreflection",
   AMD_GCN: "spv-amd-gcn-shader",
   AMD_BALLOT: "spv-amd-shader-ballot",
   AMD_VERTEX_PARAMETER: "spv-amd-shader-explicit-vertex-parameter",

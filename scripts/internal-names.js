@@ -1,36 +1,64 @@
 // Which property names the reading bundle may shorten, to stay within its size budget.
-import { readFileSync } from "node:fs";
 import ts from "typescript";
 
-const PUBLIC_CLASSES = new Set(["SpirvModule", "Model", "SpirvError", "DebugInfoStream"]);
+/** Declared in our types, but defined by the Wasm binary and by Node's streams. */
+const FOREIGN = ["memory", "scan", "destroy"];
 
-function visit(files, onNode) {
-  const walk = (node) => {
-    onNode(node);
-    ts.forEachChild(node, walk);
+/** Every property that a user can reach from the entry point's exports. */
+function publicNames(program, entry) {
+  const checker = program.getTypeChecker();
+  const names = new Set();
+  const seen = new Set();
+  const isOurs = (symbol) => symbol.declarations?.some((node) => !node.getSourceFile().isDeclarationFile);
+  const isInternal = (symbol) => symbol.getJsDocTags().some(({ name }) => name === "internal");
+  const walk = (type) => {
+    if (!type || seen.has(type)) return;
+    seen.add(type);
+    for (const part of [...(type.types ?? []), ...(type.aliasTypeArguments ?? []), ...(type.typeArguments ?? [])])
+      walk(part);
+    for (const signature of type.getCallSignatures()) {
+      for (const parameter of signature.parameters) walk(checker.getTypeOfSymbol(parameter));
+      walk(signature.getReturnType());
+    }
+    for (const property of type
+      .getProperties()
+      .filter((each) => isOurs(each) && !isInternal(each) && !each.name.startsWith("#"))) {
+      names.add(property.name);
+      walk(checker.getTypeOfSymbol(property));
+    }
   };
-  for (const file of files) walk(ts.createSourceFile(file, readFileSync(file, "utf8"), ts.ScriptTarget.Latest, true));
+  for (const alias of checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)))) {
+    const symbol = checker.getAliasedSymbol(alias);
+    walk(checker.getDeclaredTypeOfSymbol(symbol));
+    walk(checker.getTypeOfSymbol(symbol));
+  }
+  return names;
 }
 
 /**
- * A name is internal if it is declared only as a member of the bundle's own unexported classes: never in a type, an
- * object literal or a string, and never mentioned by a file of another bundle.
+ * A name is internal if one of the bundle's own classes or types declares it, and no user can reach it, no string
+ * spells it, and no file that only other bundles hold mentions it.
  */
-export function internalNames(bundledFiles, otherFiles) {
-  const members = new Set();
-  const kept = new Set();
+export function internalNames(entry, bundledFiles, otherFiles) {
+  const options = { strict: true, target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.NodeNext, types: [] };
+  const program = ts.createProgram([...bundledFiles, ...otherFiles], options);
+  const visit = (files, onNode) => {
+    const walk = (node) => {
+      onNode(node);
+      ts.forEachChild(node, walk);
+    };
+    for (const file of files) walk(program.getSourceFile(file));
+  };
+  const kept = new Set([...FOREIGN, ...publicNames(program, entry)]);
+  const declared = new Set();
   visit(bundledFiles, (node) => {
     if (ts.isStringLiteralLike(node)) kept.add(node.text);
-    const isParameterProperty = ts.isParameterPropertyDeclaration(node, node.parent ?? node);
-    if (isParameterProperty || ts.isClassElement(node)) {
-      const owner = isParameterProperty ? node.parent.parent : node.parent;
-      (PUBLIC_CLASSES.has(owner.name?.text) ? kept : members).add(node.name?.text);
-    }
-    if (ts.isTypeElement(node) || (node.parent && ts.isObjectLiteralExpression(node.parent))) kept.add(node.name?.text);
+    if (ts.isClassElement(node) || ts.isTypeElement(node) || (ts.isParameter(node) && node.modifiers))
+      declared.add(node.name?.text);
   });
   visit(otherFiles, (node) => {
     if (ts.isPropertyAccessExpression(node) || ts.isBindingElement(node))
       kept.add((node.propertyName ?? node.name).text);
   });
-  return [...members].filter((name) => name && !kept.has(name));
+  return [...declared].filter((name) => name && !kept.has(name));
 }

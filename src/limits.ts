@@ -28,7 +28,7 @@ export function resolveLimits(changes?: Partial<Limits>): Readonly<Limits> {
   for (const [name, value] of Object.entries(changes)) {
     if (value === undefined) continue;
     if (!Object.hasOwn(limits, name) || !(value >= 0)) {
-      throw new RangeError(`limits takes ${Object.keys(limits).join(", ")}, each 0 or more; got ${name}: ${value}`);
+      throw new RangeError(`${name}: ${value} is not a limit`);
     }
     limits[name as keyof Limits] = value;
   }

@@ -57,14 +57,15 @@ export class InstructionSet {
 }
 
 // Where the LLVM translator's version 200 departs from the Khronos grammar (its SPIRV.debug.h).
+// Of its records for Fortran, only the leading operands are named.
 const TRANSLATOR_CHANGES = [
   "1=DebugCompilationUnit,Version,DWARF Version,Source,Language,Producer?",
   "25=DebugInlinedAt,Line,Column,Scope,Inlined?",
   "35=DebugSource,File,Checksum Kind?,Checksum?,Text?",
-  "200=DebugModule,Name,Source,Line,Parent,ConfigurationMacros,IncludePath,APINotesFile,IsDeclaration",
+  "200=DebugModule,Name,Source,Line,Parent",
   "DebugTypeSubrange,Lower Bound,Upper Bound,Count,Stride?",
-  "DebugTypeArrayDynamic,Base Type,Data Location,Associated,Allocated,Rank,Component Counts*",
-  "DebugTypeString,Name,Base Type,Data Location,Size,Length Address,Length Size?",
+  "DebugTypeArrayDynamic,Base Type",
+  "DebugTypeString,Name,Base Type",
 ];
 
 export const SHADER_SET = new InstructionSet("shader", tables.SHADER_DEBUG_INFO, 111);
@@ -90,8 +91,6 @@ const SETS = new Map<string, InstructionSet>([
   ["OpenCL.std", other(tables.OPENCL)],
   ["NonSemantic.DebugPrintf", other(tables.DEBUG_PRINTF)],
   ["NonSemantic.DebugBreak", other(tables.DEBUG_BREAK)],
-  ["NonSemantic.ClspvReflection.", other(tables.CLSPV_REFLECTION)],
-  ["NonSemantic.VkspReflection.", other(tables.VKSP_REFLECTION)],
   ["SPV_AMD_gcn_shader", other(tables.AMD_GCN)],
   ["SPV_AMD_shader_ballot", other(tables.AMD_BALLOT)],
   ["SPV_AMD_shader_explicit_vertex_parameter", other(tables.AMD_VERTEX_PARAMETER)],

@@ -62,6 +62,7 @@ export function streamInput(next: () => Promise<{ done?: boolean; value?: unknow
 const ignore = (): void => {};
 
 function webStreamInput(stream: ReadableStream<Uint8Array>): Input {
+  if (stream.locked) throw notASource("a stream that nothing else is reading");
   const reader = stream.getReader();
   return streamInput(
     () => reader.read(),
@@ -112,5 +113,5 @@ export function openInput(source: Source): Input {
     }
     if ("read" in source && source.size >= 0) return seekableInput(source);
   }
-  throw notASource("bytes, a Blob, a Response or a stream; for a path, use decodeFile from spirv-debuginfo/node");
+  throw notASource("bytes, a Blob, a Response or a stream; for a path, use decodeFile");
 }

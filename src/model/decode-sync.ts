@@ -8,7 +8,7 @@ import { Session } from "./session.js";
 
 function expectBytes(value: Bytes): Uint8Array {
   const bytes = asBytes(value);
-  if (!bytes) throw notASource("a Uint8Array, Uint32Array or ArrayBuffer; other sources take decode");
+  if (!bytes) throw notASource("bytes; for other sources, use decode");
   return bytes;
 }
 

@@ -1,5 +1,4 @@
 import type { BindingName, FoundModule } from "../containers/found.js";
-import { producerName } from "../grammar/names.js";
 import { setNamed } from "../grammar/sets.js";
 import { checkGraphRecords } from "../graph/check.js";
 import { buildGraphs } from "../graph/graphs.js";
@@ -26,7 +25,7 @@ const JSON_FIELDS = [
   "byteLength",
   "bound",
   "version",
-  "producer",
+  "generator",
   "partial",
   "debugSets",
   "buildIdentifier",
@@ -153,9 +152,9 @@ export class SpirvModule {
     return `${(version >> 16) & 0xff}.${(version >> 8) & 0xff}`;
   }
 
-  /** The tool that the header names. */
-  get producer(): string | null {
-    return producerName(this.#found.data.generator);
+  /** The header's word for the tool that wrote it. `info` gives its name. */
+  get generator(): number {
+    return this.#found.data.generator;
   }
 
   /** The import names of its debug instruction sets. */

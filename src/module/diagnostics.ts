@@ -83,7 +83,7 @@ export class Checker {
     const { code } = this;
     const layout = code.layoutOf(row);
     if (!layout) {
-      this.error(row, "unknown-record", `its set has no record ${code.word(row, 4)} that this reader knows`, "warning");
+      this.error(row, "unknown-record", `its set has no record ${code.word(row, 4)}`, "warning");
       return false;
     }
     const type = this.resolve(row, "Result Type", code.word(row, 1));
@@ -106,7 +106,7 @@ export class Checker {
       const id = code.ids[row];
       if (id !== 0 && code.rowOf(id) !== row) this.error(row, "duplicate-id", "its id is already defined");
       if (code.tags[row] === Tag.ExtInst && code.length(row) < FIRST_OPERAND) {
-        this.error(row, "short-instruction", "it ends before its set and instruction number");
+        this.error(row, "short-instruction", "it has too few operands");
       } else if (code.tags[row] === Tag.ExtInst && !code.setOf(row)) {
         this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
       }
@@ -125,7 +125,7 @@ export class Checker {
       else if (isNonSemantic(name) && !(setVersion(name) >= (set.kind === "graph" ? 1 : 100))) {
         this.error(row, "set-version", `${clip(name)} does not end in a valid version`);
       } else if (set.kind === "graph" && setVersion(name) > 1) {
-        this.warn(row, "set-version", `${clip(name)} is newer than this reader, which skips what it does not know`);
+        this.warn(row, "set-version", `${clip(name)} is newer than this reader`);
       }
     }
   }

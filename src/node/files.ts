@@ -64,6 +64,8 @@ async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: boolean): A
     held.push(chunk);
     size += chunk.length;
     if (!isText) {
+      // Only two sizes can settle it: enough for a magic number, and enough to sniff.
+      if (size < HEX_SNIFF_BYTES && size - chunk.length >= 8) continue;
       const start = concat(held);
       if (size < HEX_SNIFF_BYTES && !containerOf(start) && !isGzip(start)) continue;
       isText = mayBeHexText(start);

@@ -35,7 +35,11 @@ export function flowOf(graph: Graph): { nodes: FlowNode[]; edges: FlowEdge[] } {
     results: TensorType[],
     operation: Operation | null = null,
   ): FlowNode => ({
-    ...{ key, kind, id, label, operation },
+    key,
+    kind,
+    id,
+    label,
+    operation,
     layer: operation?.layer ?? null,
     results: results.map(tensorText),
     tensorNames: results.map((_, at) => tensorNames.get(`${id} ${at}`) ?? null),

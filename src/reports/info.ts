@@ -1,3 +1,4 @@
+import { producerName } from "../grammar/producers.js";
 import { setNamed } from "../grammar/sets.js";
 import type { Port } from "../graph/types.js";
 import type { Model } from "../model/model.js";
@@ -16,13 +17,14 @@ export interface ModuleInfo
     | "byteLength"
     | "bound"
     | "version"
-    | "producer"
     | "partial"
     | "debugSets"
     | "buildIdentifier"
     | "storagePath"
     | "units"
   > {
+  /** The tool that the header names. */
+  producer: string | null;
   instructions: number;
   graphs: {
     id: number;
@@ -87,39 +89,29 @@ export function noModulesAdvice({ container, partial }: Model): string {
 }
 
 function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleInfo {
-  const {
+  const { index, name, offset, byteLength, bound, version, partial, debugSets, buildIdentifier, storagePath, units } =
+    module;
+  const { code } = module.resolver;
+  return {
     index,
     name,
     offset,
     byteLength,
     bound,
     version,
-    producer,
     partial,
     debugSets,
     buildIdentifier,
     storagePath,
     units,
-  } = module;
-  const { code } = module.resolver;
-  return {
-    ...{
-      index,
-      name,
-      offset,
-      byteLength,
-      bound,
-      version,
-      producer,
-      partial,
-      debugSets,
-      buildIdentifier,
-      storagePath,
-      units,
-    },
+    producer: producerName(module.generator),
     instructions: code.data.stripped?.rows.length ?? code.count,
     graphs: module.graphs.map(({ id, entryPoints, names, operations, layers, inputs, outputs }) => ({
-      ...{ id, entryPoints, names, inputs, outputs },
+      id,
+      entryPoints,
+      names,
+      inputs,
+      outputs,
       operations: operations.length,
       layers: layers.length,
     })),

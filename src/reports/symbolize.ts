@@ -33,7 +33,7 @@ export class Symbolizer {
   /** The instructions that a line of a log mentions, in order, without repeats. */
   mentions(line: string): Location[] {
     const found = new Map<number, Location>();
-    for (const { groups = {} } of line.matchAll(MENTION)) {
+    for (const { groups = {} } of line.replaceAll("\u00a0", " ").matchAll(MENTION)) {
       const location = this.resolve(groups);
       if (location && !found.has(location.offset)) found.set(location.offset, location);
     }

@@ -7,6 +7,7 @@ import type { ModuleData } from "./module-data.js";
 import { Tag, WINDOW_WORDS } from "./protocol.js";
 import { WordPages } from "./word-pages.js";
 
+const PEEK_BYTES = 256;
 const SMALLEST_PAGE = 1024;
 /** Just under 128 KiB, above which malloc maps fresh memory instead of reusing its own. */
 const LARGEST_PAGE = 31744;
@@ -37,6 +38,8 @@ export class ModuleScanner {
   /** Waiting words that are already in native order. */
   private swapped = 0;
   private bulkToCome = 0;
+  /** The last instruction was a long bulk constant. The next likely is too, and only its head is worth copying. */
+  private amongWeights = false;
   private inPadding = false;
 
   constructor(
@@ -65,7 +68,8 @@ export class ModuleScanner {
       } else {
         if (!this.borrowed) {
           if (pages.filled === pages.bytes.length) this.turnPage(taken);
-          taken = Math.min(taken, pages.bytes.length - pages.filled, 4 * WINDOW_WORDS);
+          taken = Math.min(taken, pages.bytes.length - pages.filled, this.amongWeights ? PEEK_BYTES : 4 * WINDOW_WORDS);
+          this.amongWeights = false;
           pages.bytes.set(taken === chunk.length ? chunk : chunk.subarray(at, at + taken), pages.filled);
         }
         pages.filled += taken;
@@ -153,6 +157,7 @@ export class ModuleScanner {
     const bulkBefore = indexer.bulkRows;
     pages.scanned = indexer.scan(pages.words, pages.scanned, available);
     if (!this.borrowed && indexer.bulkRows > bulkBefore) this.bulkToCome = pages.dropBulk(indexer, firstRow);
+    this.amongWeights = this.bulkToCome > 32 * PEEK_BYTES;
 
     this.swapped = Math.floor(pages.filled / 4) - pages.scanned;
     this.needed = this.swapped > 0 ? wordsNeeded(pages.words[pages.scanned]) : 1;

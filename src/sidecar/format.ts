@@ -35,7 +35,7 @@ export function serializeSidecar(entries: SidecarEntry[]): Uint8Array {
 export function parseSidecar(bytes: Uint8Array): SidecarEntry[] {
   const bad = (fault: string, offset: number): SpirvError =>
     new SpirvError("bad-sidecar", `the sidecar ${fault}`, offset);
-  if (!hasAscii(bytes, 0, MAGIC)) throw bad(`does not start with "${MAGIC}", so strip did not write it`, 0);
+  if (!hasAscii(bytes, 0, MAGIC)) throw bad(`does not start with "${MAGIC}"`, 0);
   const end = bytes.length - HASH_BYTES;
   if (end < HEADER_BYTES) throw bad("is cut short", bytes.length);
   if (u32At(bytes, 8) !== VERSION)

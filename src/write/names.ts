@@ -59,8 +59,11 @@ export function locationText(location: GraphLocation): string {
 export function normalizeNames(names: unknown): Required<GraphNames<string>>[] {
   return asList(asObject(names, "the top level").graphs, "graphs", (item, path) => {
     const graph = asObject(item, path);
-    const stray = Object.keys(graph).find((key) => !["id", "name", "operations", "tensors"].includes(key));
-    if (stray) throw expected(path, `without "${stray}": its fields are id, name, operations and tensors`);
+    // A misspelt list would lose all of its names unnoticed.
+    const stray = Object.keys(graph).find(
+      (key) => Array.isArray(graph[key]) && key !== "operations" && key !== "tensors",
+    );
+    if (stray) throw expected(path, `without "${stray}": its lists are operations and tensors`);
     return {
       id: asNumber(graph.id, `${path}.id`),
       name: asText(graph.name, `${path}.name`),

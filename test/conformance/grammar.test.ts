@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { opcodeName, producerName } from "../../src/grammar/names.js";
+import { opcodeName } from "../../src/grammar/names.js";
+import { producerName } from "../../src/grammar/producers.js";
 import { SHADER_SET } from "../../src/grammar/sets.js";
 import { KNOWN_OPCODES, opcodeTable } from "../../src/scan/opcode-table.js";
 import { Debug } from "../../src/shader/records.js";

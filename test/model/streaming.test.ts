@@ -131,6 +131,12 @@ describe("a source that misbehaves", () => {
     expect(layerOf(await decode(file))).toBe("net/front/Abs");
   });
 
+  test("and is locked is refused", async () => {
+    const response = new Response(file);
+    response.body?.getReader();
+    await expect(decode(response)).rejects.toMatchObject({ code: "source-failed" });
+  });
+
   test("and gives text is refused", () => expect(decode(Readable.from(["text"]))).rejects.toThrow(/string, not bytes/));
 
   test("and holds bad bytes is cancelled", async () => {

@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import { transformSync } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
 import { scratch } from "../support/command.js";
 import { install, installPacked } from "../support/install.js";
@@ -76,7 +77,9 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
 test("the reading entry point is one file of at most 40 KiB gzipped, Wasm included", () => {
   const entry = readFileSync(path("packed/node_modules/spirv-debuginfo/dist/index.js"));
   expect(String(entry)).not.toMatch(/\bimport\s*[("{*]/);
-  expect(gzipSync(entry).length).toBeLessThanOrEqual(40 * 1024);
+  // As shipped, and as a user's bundler would minify it again.
+  for (const code of [entry, transformSync(entry, { minify: true, format: "esm" }).code])
+    expect(gzipSync(code).length).toBeLessThanOrEqual(40 * 1024);
 });
 
 test("publint passes", () =>

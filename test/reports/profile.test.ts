@@ -102,6 +102,7 @@ test.each([
   ['{"Timestamps": []}', /whole dispatches/],
   ['{"samples": [', /not valid JSON/],
   ["", /empty/],
+  ["id,time_ms\n,1\n,2", /column id is empty/],
 ])("%j is refused", (input, message) =>
   expect(thrownBy(() => profile(module, input))).toMatchObject({
     name: "SpirvError",

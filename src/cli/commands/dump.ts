@@ -70,7 +70,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
     throw new UsageError(`--format ${format} draws ML graphs, and ${file} has none`);
   }
   if (format === "json") printJson({ container: model.container, partial: model.partial, modules });
-  else if (format === "names") printJson(toNames(chooseModule({ modules })));
+  else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
   else if (format === "model-explorer") printJson(toModelExplorer(modules, basename(file)));
   else if (format === "dot") write(toDot(modules));

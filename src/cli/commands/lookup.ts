@@ -64,7 +64,7 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
     return status;
   }
   for await (const lines of stdinLines()) {
-    for (const text of lines.map(lineText).filter((line) => line.trim() !== "")) {
+    for (const text of lines.flatMap((line) => lineText(line).split("\r")).filter((line) => line.trim() !== "")) {
       let query: Query = { text: text.trim(), ask: () => undefined };
       try {
         query = parseQuery(text);

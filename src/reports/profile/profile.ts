@@ -145,7 +145,12 @@ export function profile(module: SpirvModule, input: Uint8Array | string, options
     count: offsets.size,
   }));
   return {
-    ...{ module: module.index, by, depth: by === "prefix" ? depth : null, unit: timings.unit, runs, total },
+    module: module.index,
+    by,
+    depth: by === "prefix" ? depth : null,
+    unit: timings.unit,
+    runs,
+    total,
     rows: rows.sort((a, b) => b.time - a.time),
     instructions: [...instructions.values()].sort((a, b) => a.offset - b.offset),
     stacks: [...stacks.values()],

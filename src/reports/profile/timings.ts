@@ -168,6 +168,8 @@ export function readTimings(input: Uint8Array | string, options: TimingsOptions 
   }
   if (table.rows.length === 0) throw badTimings("there are no rows under the header");
 
+  if (table.rows.every(({ cells }) => !cells[keyAt])) throw badTimings(`the column ${table.header[keyAt]} is empty`);
+
   const isCycles = /cycle|tick/.test(names[column]);
   const scale = isCycles ? null : scaleOf(names[column]);
   const { times, hasUnits } = readTimes(table, column, scale, options);
