@@ -119,7 +119,7 @@ export function assemble(text: string, header: { bound?: number; version?: numbe
     if (name.startsWith("Debug")) [name, tokens] = ["OpExtInst", ["%void", "%dbg", name, ...tokens]];
     if (name.startsWith("OpExtInst") && /^[a-z]/i.test(tokens[2] ?? ""))
       tokens[2] = String(extendedNumber(imports[tokens[1]], tokens[2]));
-    if (name === "OpExtInstImport" && result) imports[result] = JSON.parse(tokens[0]);
+    if (name === "OpExtInstImport" && result) imports[result] ??= JSON.parse(tokens[0]);
     const operands = tokens.map(operand);
     const slot = opcodeTable()[OPCODES.get(name) ?? 0] & 3;
     if (slot) operands.splice(slot - 1, 0, idOf(result ?? `%_${builder.offset}`));
