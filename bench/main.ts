@@ -7,7 +7,7 @@ import { commandRatio, freshResults, longStream, memoryGrowth, threadGains } fro
 import { scalingRatios } from "./scaling.js";
 import { MISSING_TOOLS, timeBinaryParse, timeDisassembler } from "./spirv-tools.js";
 import { firstAnswers, queryRates } from "./warm.js";
-import { MOBILENET, WORKLOADS, type Workload } from "./workloads.js";
+import { firstQuestion, MOBILENET, WORKLOADS, type Workload } from "./workloads.js";
 
 const { values: flags } = parseArgs({
   options: { json: { type: "boolean" }, quick: { type: "boolean" }, only: { type: "string" } },
@@ -26,11 +26,14 @@ async function measure(
   scale: number,
 ): Promise<{ milliseconds: number; copy: number; retainedBytes: number }> {
   process.stderr.write(`measuring ${name} at ${scale}×\n`);
-  const subjects = make(scale);
+  // At 10× only one question is asked, and a million spare ones would slow every garbage collection.
+  const subjects = make(scale).map((subject) =>
+    scale === 1 ? subject : { ...subject, questions: [firstQuestion(subject)] },
+  );
   const bytes = subjects.reduce((total, subject) => total + subject.bytes.length, 0);
   const warm = await firstAnswers(subjects);
   const over = (milliseconds: number | null): number | null => milliseconds && milliseconds / warm.wasm;
-  const fresh = freshResults(subjects, ["wasm", "js", "wasmChunks", "ordinary"], scale === 1 ? 7 : 1);
+  const fresh = freshResults(subjects, ["wasm", "js", "wasmChunks", "ordinary"], scale === 1 ? 7 : 3);
   const figures: Record<string, number | null> = {
     "input, MB": bytes / 1e6,
     "warm: Wasm, GB/s": bytes / warm.wasm / 1e6,

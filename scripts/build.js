@@ -18,6 +18,7 @@ const COMMON = {
   metafile: true,
   logLevel: "warning",
 };
+const SUBPATHS = ["write", "reports", "node", "worker"];
 const bundledFiles = new Set();
 
 async function bundle(options) {
@@ -33,11 +34,8 @@ async function buildReader() {
     minify: true,
     write: false,
   });
-  const own = Object.keys(metafile.inputs).map((file) => join(file));
-  const others = ["write", "reports", "node", "worker", "module"]
-    .flatMap((folder) => readdirSync(join("src", folder), { recursive: true }).map((file) => join("src", folder, file)))
-    .filter((file) => file.endsWith(".ts") && !own.includes(file));
-  const regex = new RegExp(`^(${internalNames("src/index.ts", own, others).join("|")})$`);
+  const others = SUBPATHS.map((name) => `dist/${name}.js`);
+  const regex = new RegExp(`^(${internalNames("src/index.ts", Object.keys(metafile.inputs), others).join("|")})$`);
   const { code } = await minify(outputFiles[0].text, {
     module: true,
     ecma: 2020,
@@ -59,7 +57,7 @@ const useReader = {
 };
 
 async function buildSubpaths() {
-  for (const name of ["write", "reports", "node", "worker"]) {
+  for (const name of SUBPATHS) {
     const platform = name === "node" ? "node" : "browser";
     await bundle({
       entryPoints: [`src/${name}/index.ts`],
@@ -106,7 +104,8 @@ function writeNotices() {
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 await buildWasm();
-await Promise.all([buildReader(), buildSubpaths(), buildCommand(), buildViewer(bundle)]);
+await buildSubpaths();
+await Promise.all([buildReader(), buildCommand(), buildViewer(bundle)]);
 writeNotices();
 execFileSync(
   process.execPath,

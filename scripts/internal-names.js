@@ -37,11 +37,17 @@ function publicNames(program, entry) {
 
 /**
  * A name is internal if one of the bundle's own classes or types declares it, and no user can reach it, no string
- * spells it, and no file that only other bundles hold mentions it.
+ * spells it, and none of the other bundles, which reach into the reader's objects, mentions it.
  */
-export function internalNames(entry, bundledFiles, otherFiles) {
-  const options = { strict: true, target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.NodeNext, types: [] };
-  const program = ts.createProgram([...bundledFiles, ...otherFiles], options);
+export function internalNames(entry, bundledFiles, otherBundles) {
+  const options = {
+    strict: true,
+    allowJs: true,
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.NodeNext,
+    types: [],
+  };
+  const program = ts.createProgram([...bundledFiles, ...otherBundles], options);
   const visit = (files, onNode) => {
     const walk = (node) => {
       onNode(node);
@@ -56,9 +62,13 @@ export function internalNames(entry, bundledFiles, otherFiles) {
     if (ts.isClassElement(node) || ts.isTypeElement(node) || (ts.isParameter(node) && node.modifiers))
       declared.add(node.name?.text);
   });
-  visit(otherFiles, (node) => {
-    if (ts.isPropertyAccessExpression(node) || ts.isBindingElement(node))
-      kept.add((node.propertyName ?? node.name).text);
+  visit(otherBundles, (node) => {
+    // What a bundle reads from `this` is on an object of its own.
+    if (ts.isPropertyAccessExpression(node) && node.expression.kind !== ts.SyntaxKind.ThisKeyword)
+      kept.add(node.name.text);
+    if (ts.isObjectBindingPattern(node) && node.parent.initializer?.kind !== ts.SyntaxKind.ThisKeyword) {
+      for (const element of node.elements) kept.add((element.propertyName ?? element.name).text);
+    }
   });
   return [...declared].filter((name) => name && !kept.has(name));
 }

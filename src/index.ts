@@ -1,7 +1,7 @@
 // Reading. This entry point runs unchanged in Node, browsers and workers.
 export type { ContainerKind } from "./containers/found.js";
 export { type ErrorCode, SpirvError } from "./errors.js";
-export { type Frame, type NamePart, type ParsedName, parseName } from "./graph/names.js";
+export { type NamePart, type ParsedName, parseName } from "./graph/names.js";
 export type { TensorType } from "./graph/tensor-types.js";
 export type {
   Graph,
@@ -24,6 +24,7 @@ export { type ModuleJson, SpirvModule } from "./model/module.js";
 export type { DecodeOptions, Progress, SyncOptions } from "./model/options.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
 export type { Diagnostic, DiagnosticCode } from "./module/diagnostics.js";
+export type { Frame } from "./module/frames.js";
 export type { EngineName } from "./scan/engine.js";
 export type { SourceFile, Unit } from "./shader/sources.js";
 export type { Member, SourceType } from "./shader/types.js";

@@ -1,13 +1,13 @@
 // From a command's FILE and flags to decoded modules.
 import { cached } from "../collections.js";
+import { decodeText } from "../io/text-input.js";
+import { chooseModule } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import type { Progress } from "../model/options.js";
 import { decodeFile, type FileOptions } from "../node/files.js";
 import { sourcesUnder } from "../node/source-files.js";
-import { chooseModule } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
-import { decodeText } from "../reports/text-input.js";
 import { SourceLines } from "../shader/source-lines.js";
 import { type Flags, limitsOf, oneOf } from "./arguments.js";
 import { warn } from "./output.js";

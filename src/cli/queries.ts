@@ -1,7 +1,7 @@
 import { clip } from "../errors.js";
+import { ambiguousModule } from "../model/choose-module.js";
 import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
-import { ambiguousModule } from "../reports/choose-module.js";
 import { UsageError } from "./arguments.js";
 
 export interface Query {

@@ -1,9 +1,10 @@
 import { distinct } from "../collections.js";
+import { type Frame, NO_FRAMES } from "../module/frames.js";
 import type { Instructions } from "../module/instructions.js";
 import { RowCache } from "../module/row-cache.js";
 import type { Strings } from "../module/strings.js";
 import type { Tag } from "../scan/protocol.js";
-import { type Frame, type ParsedName, parseName } from "./names.js";
+import { type ParsedName, parseName } from "./names.js";
 
 /** The words of the three graph records. */
 export const enum GraphWord {
@@ -23,8 +24,6 @@ export interface NamePlace extends Frame {
 export interface Name extends ParsedName {
   place: NamePlace | null;
 }
-
-export const NO_FRAMES: readonly Frame[] = Object.freeze([]);
 
 function placeOf({ parts }: ParsedName): NamePlace | null {
   for (const part of parts) {

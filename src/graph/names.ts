@@ -1,11 +1,5 @@
 import { distinct } from "../collections.js";
-
-/** A place in source. Lines count from 1. */
-export interface Frame {
-  function: string | null;
-  file: string | null;
-  line: number;
-}
+import type { Frame } from "../module/frames.js";
 
 export type NamePart =
   | { kind: "plain"; text: string }

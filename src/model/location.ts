@@ -1,6 +1,6 @@
 import { distinct } from "../collections.js";
-import { GraphNames, type NamePlace, NO_FRAMES } from "../graph/graph-names.js";
-import type { Frame } from "../graph/names.js";
+import { GraphNames, type NamePlace } from "../graph/graph-names.js";
+import { type Frame, NO_FRAMES } from "../module/frames.js";
 import { Instructions } from "../module/instructions.js";
 import { Strings } from "../module/strings.js";
 import type { ModuleData } from "../scan/module-data.js";

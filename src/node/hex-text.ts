@@ -4,7 +4,7 @@ import { Column, NO_BYTES, NO_WORDS } from "../collections.js";
 import { containerOf } from "../containers/file.js";
 import { clip, SpirvError } from "../errors.js";
 import { isGzip } from "../io/gzip.js";
-import { decodeText, type Text } from "../reports/text-input.js";
+import { decodeText, type Text } from "../io/text-input.js";
 
 export const HEX_SNIFF_BYTES = 65536;
 export const LONGEST_HEX_TEXT = 2 ** 28;

@@ -5,12 +5,13 @@ import { SpirvError } from "../errors.js";
 import { decode, type SyncOptions } from "../index.js";
 import { gunzipSync, isGzip } from "../io/gzip.js";
 import { type Limits, limitExceeded, resolveLimits } from "../limits.js";
-import { chooseModule } from "../reports/choose-module.js";
+import { chooseModule } from "../model/choose-module.js";
 import { parseSidecar } from "../sidecar/format.js";
+import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";
 import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "../write/plans.js";
-import type { NewUnit, SourceReader } from "../write/shader-sources.js";
+import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
 import { type FileSource, fileError, type OpenSource, withSource } from "./files.js";
 

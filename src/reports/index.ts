@@ -1,7 +1,7 @@
 // Pure functions from decoded modules to data and text. They run in Node and browsers.
 
+export { chooseModule, type ModuleChoice } from "../model/choose-module.js";
 export { SourceLines, splitLines, type TextPosition } from "../shader/source-lines.js";
-export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
 export { describeLocation, functionText, type LineQuoter, placeText, tensorText } from "./describe.js";
 export { type Change, type Diff, diff } from "./diff/index.js";

@@ -2,9 +2,13 @@ import { GraphWord } from "../graph/graph-names.js";
 import { GraphSpans } from "../graph/graphs.js";
 import type { SpirvModule } from "../model/module.js";
 import { Tag } from "../scan/protocol.js";
-import type { GraphNames } from "../write/names.js";
 
-type Entry = Required<GraphNames<string>>;
+interface Entry {
+  id: number;
+  name: string;
+  operations: { name: string; ids: number[] }[];
+  tensors: { id: number; name: string; index?: number }[];
+}
 
 /** A module's graph debug info, as `annotate` reads it. What a record says of an id that it may not name is left out. */
 export function toNames(module: SpirvModule): { graphs: Entry[] } {

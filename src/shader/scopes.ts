@@ -1,5 +1,4 @@
-import { NO_FRAMES } from "../graph/graph-names.js";
-import type { Frame } from "../graph/names.js";
+import { type Frame, NO_FRAMES } from "../module/frames.js";
 import { Nearest } from "../module/nearest.js";
 import { RowCache } from "../module/row-cache.js";
 import { Tag } from "../scan/protocol.js";

@@ -4,14 +4,16 @@ import { decodeSync } from "../index.js";
 import { gunzipSync, isGzip } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
 import { DEFAULT_LIMITS } from "../limits.js";
+import type { SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import { joinPieces, type OpenFile } from "./pieces.js";
 import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "./plans.js";
-import type { NewUnit, SourceReader } from "./shader-sources.js";
+import type { NewUnit } from "./units.js";
 
+export type { SourceReader } from "./embed.js";
 export { type GraphLocation, type GraphNames, locationText, type Names } from "./names.js";
 export type { WriteOptions } from "./plans.js";
-export type { NewSource, NewUnit, SourceReader } from "./shader-sources.js";
+export type { NewSource, NewUnit } from "./units.js";
 
 function open(source: Bytes): OpenFile {
   const given = asBytes(source);

@@ -1,18 +1,19 @@
 // Each writing job, as a plan of the output file. The byte and file APIs carry the plans out.
 import { bytesOf } from "../bytes.js";
 import { SpirvError } from "../errors.js";
+import { chooseModule, type ModuleChoice } from "../model/choose-module.js";
 import type { SpirvModule } from "../model/module.js";
 import { isDebugTag } from "../module/instructions.js";
-import { chooseModule, type ModuleChoice } from "../reports/choose-module.js";
 import { Tag } from "../scan/protocol.js";
 import { type SidecarEntry, serializeSidecar } from "../sidecar/format.js";
 import { hashOf } from "../sidecar/hash.js";
 import { annotateModule } from "./annotate.js";
 import { Editor } from "./editor.js";
+import { embedInModule, type SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import type { OpenFile, Piece } from "./pieces.js";
-import { addUnitsToModule, embedInModule, type NewUnit, type SourceReader } from "./shader-sources.js";
 import { sweep } from "./sweep.js";
+import { addUnitsToModule, type NewUnit } from "./units.js";
 import { rebuildVgf } from "./vgf-writer.js";
 
 export interface WriteOptions {

@@ -92,6 +92,7 @@ test.each([
   const before = make();
   const { bytes, embedded } = embedSources(before, sourcesUnder(samplePath("shaders/src")));
   expect(embedded).toEqual(expect.arrayContaining(names));
+  expect(spirvDis(bytes).match(/DebugSource %\w+ %\w+/g)?.length).toBeGreaterThanOrEqual(names.length);
   expect(spirvVal(bytes) === "").toBe(spirvVal(before) === "");
   for (const file of names)
     expect(decodeSync(bytes).modules[0].sources).toContainEqual(

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Graph, Port } from "../../graph/types.js";
+import { chooseModule, moduleLabel } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
-import { chooseModule, moduleLabel } from "../../reports/choose-module.js";
 import { functionText, hex, placeText, tensorText } from "../../reports/describe.js";
 import { toDot, toModelExplorer } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";

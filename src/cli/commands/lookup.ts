@@ -1,8 +1,8 @@
 import { TensorTypes } from "../../graph/tensor-types.js";
+import { moduleLabel } from "../../model/choose-module.js";
 import type { Location } from "../../model/location.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
-import { moduleLabel } from "../../reports/choose-module.js";
 import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText } from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { suggest } from "../../reports/suggest.js";

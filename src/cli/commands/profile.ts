@@ -1,6 +1,6 @@
 import { isSpirvError } from "../../errors.js";
+import { ambiguousModule, chooseModule } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
-import { ambiguousModule, chooseModule } from "../../reports/choose-module.js";
 import { debugInfoAdvice } from "../../reports/info.js";
 import { profileToCsv, profileToFolded, profileToOverlay } from "../../reports/profile/formats.js";
 import {

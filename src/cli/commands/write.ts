@@ -1,5 +1,5 @@
+import { decodeText, parseJson } from "../../io/text-input.js";
 import { annotateFile, extractFile, stripFile, type WriteFileOptions } from "../../node/write-files.js";
-import { decodeText, parseJson } from "../../reports/text-input.js";
 import type { Names } from "../../write/names.js";
 import { type Arguments, Exit, type Flags, required } from "../arguments.js";
 import { scanOptions, withProgress } from "../open.js";

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { SpirvError } from "../../errors.js";
-import type { Text } from "../text-input.js";
+import type { Text } from "../../io/text-input.js";
 
 export interface Row {
   cells: string[];

@@ -1,6 +1,6 @@
 import { sum } from "../../collections.js";
 import { clip } from "../../errors.js";
-import { decodeText, parseJson } from "../text-input.js";
+import { decodeText, parseJson } from "../../io/text-input.js";
 import { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
 import { badTimings, csvTable, isObject, jsonTable, type Row, type Table } from "./table.js";
 

@@ -1,86 +1,19 @@
 import { decodeUtf8 } from "../bytes.js";
 import { addTo } from "../collections.js";
 import { clip, SpirvError } from "../errors.js";
-import { SOURCE_LANGUAGES } from "../grammar/core.generated.js";
-import { parseNumbered } from "../grammar/numbered.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, OPENCL_DEBUG_SET, SHADER_SET, setNamed } from "../grammar/sets.js";
 import { Tag } from "../scan/protocol.js";
 import { Debug, LAST_TAG } from "../shader/records.js";
 import { SourceLines, splitLines } from "../shader/source-lines.js";
 import { SourceWord } from "../shader/sources.js";
-import { Declarations, encodeText } from "./declarations.js";
-import { type Editor, instruction, MOST_WORDS, Section, stringWords } from "./editor.js";
+import { Declarations } from "./declarations.js";
+import { type Editor, instruction, Section, stringWords } from "./editor.js";
+import { languageNumber, recordNumber, textPieces } from "./source-text.js";
 import { sweep } from "./sweep.js";
-
-export interface NewSource {
-  file: string;
-  text?: string | Uint8Array | null;
-}
-
-export interface NewUnit extends NewSource {
-  /** The grammar's SourceLanguage name, such as "GLSL", "HLSL" or "OpenCL_C". */
-  language: string;
-  /** Of the debug format; 100 by default. */
-  version?: number;
-  /** 5 by default. */
-  dwarfVersion?: number;
-  /** Further files, each of which gets a DebugSource. */
-  includes?: NewSource[];
-}
 
 /** Gives a file's text, or null if it cannot be had. */
 export type SourceReader = (file: string) => string | Uint8Array | null | undefined;
-
-/** It fits OpSource, which has the least room. */
-const LONGEST_PIECE = 4 * (MOST_WORDS - SourceWord.Text) - 1;
-
-const recordNumber = (tag: Debug): number => tag - Debug.InfoNone;
-
-/** Cuts text between characters, since some readers decode each piece alone. */
-function textPieces(text: string | Uint8Array, file: string): Uint8Array[] {
-  const bytes = encodeText(text, `the text of ${clip(file)}`);
-  const pieces: Uint8Array[] = [];
-  for (let start = 0; start < bytes.length || pieces.length === 0; ) {
-    let end = Math.min(start + LONGEST_PIECE, bytes.length);
-    for (let back = 0; back < 3 && bytes[end] >> 6 === 2; back++) end--;
-    pieces.push(bytes.subarray(start, end));
-    start = end;
-  }
-  return pieces;
-}
-
-function languageNumber(name: string): number {
-  const languages = [...parseNumbered(SOURCE_LANGUAGES)];
-  const found = languages.find(([, each]) => each === name);
-  if (found) return found[0];
-  throw new SpirvError(
-    "cannot-write",
-    `"${name}" is not a source language: use ${languages.map(([, each]) => each).join(", ")}`,
-  );
-}
-
-/** Adds DebugSource and DebugCompilationUnit after the types and constants, as LLVM's back end does. */
-export function addUnitsToModule(editor: Editor, units: NewUnit[]): void {
-  if (units.length === 0) return;
-  const declare = new Declarations(editor);
-  const set = declare.importSet("NonSemantic.Shader.DebugInfo.100", (name) => setNamed(name) === SHADER_SET);
-  const record = (tag: Debug, operands: number[]): number =>
-    declare.record(Section.Types, set, recordNumber(tag), operands);
-  const addSource = ({ file, text }: NewSource): number => {
-    const [first, ...rest] =
-      text === undefined || text === null ? [] : textPieces(text, file).map((piece) => declare.newString(piece));
-    const id = record(Debug.Source, first ? [declare.string(file), first] : [declare.string(file)]);
-    for (const piece of rest) record(Debug.SourceContinued, [piece]);
-    return id;
-  };
-  for (const unit of units) {
-    const numbers = [unit.version ?? 100, unit.dwarfVersion ?? 5, languageNumber(unit.language)];
-    const [version, dwarfVersion, language] = numbers.map((value) => declare.uint(value));
-    record(Debug.CompilationUnit, [version, dwarfVersion, addSource(unit), language]);
-    for (const include of unit.includes ?? []) addSource(include);
-  }
-}
 
 interface Mention {
   line: number;
@@ -168,7 +101,8 @@ export function embedInModule(editor: Editor, read: SourceReader): string[] {
     const pieces = textPieces(text, file);
     const fits = fitsAsItStands(file, typeof text === "string" ? text : decodeUtf8(text), mentions.get(file) ?? []);
     const takesText = (row: number): boolean => {
-      const set = code.setOf(row)?.set;
+      // By name, since the reader's bundle has set objects of its own.
+      const set = setNamed(code.setOf(row)?.name ?? "");
       const holdsChecksum = code.length(row) > FIRST_OPERAND + 1 && !!records.text(row, "Text");
       return fits && !holdsChecksum && (set === SHADER_SET || (set === OPENCL_DEBUG_SET && pieces.length === 1));
     };

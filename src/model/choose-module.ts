@@ -1,6 +1,6 @@
 import { clip, SpirvError } from "../errors.js";
-import type { Model } from "../model/model.js";
-import type { SpirvModule } from "../model/module.js";
+import type { Model } from "./model.js";
+import type { SpirvModule } from "./module.js";
 
 /** A module's index or name. */
 export type ModuleChoice = number | string;

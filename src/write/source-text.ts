@@ -1,0 +1,36 @@
+// What adding units and embedding sources share.
+import { clip, SpirvError } from "../errors.js";
+import { SOURCE_LANGUAGES } from "../grammar/core.generated.js";
+import { parseNumbered } from "../grammar/numbered.js";
+import { Debug } from "../shader/records.js";
+import { SourceWord } from "../shader/sources.js";
+import { encodeText } from "./declarations.js";
+import { MOST_WORDS } from "./editor.js";
+
+/** It fits OpSource, which has the least room. */
+const LONGEST_PIECE = 4 * (MOST_WORDS - SourceWord.Text) - 1;
+
+export const recordNumber = (tag: Debug): number => tag - Debug.InfoNone;
+
+/** Cuts text between characters, since some readers decode each piece alone. */
+export function textPieces(text: string | Uint8Array, file: string): Uint8Array[] {
+  const bytes = encodeText(text, `the text of ${clip(file)}`);
+  const pieces: Uint8Array[] = [];
+  for (let start = 0; start < bytes.length || pieces.length === 0; ) {
+    let end = Math.min(start + LONGEST_PIECE, bytes.length);
+    for (let back = 0; back < 3 && bytes[end] >> 6 === 2; back++) end--;
+    pieces.push(bytes.subarray(start, end));
+    start = end;
+  }
+  return pieces;
+}
+
+export function languageNumber(name: string): number {
+  const languages = [...parseNumbered(SOURCE_LANGUAGES)];
+  const found = languages.find(([, each]) => each === name);
+  if (found) return found[0];
+  throw new SpirvError(
+    "cannot-write",
+    `"${name}" is not a source language: use ${languages.map(([, each]) => each).join(", ")}`,
+  );
+}

@@ -1,0 +1,43 @@
+import { SHADER_SET, setNamed } from "../grammar/sets.js";
+import { Debug } from "../shader/records.js";
+import { Declarations } from "./declarations.js";
+import { type Editor, Section } from "./editor.js";
+import { languageNumber, recordNumber, textPieces } from "./source-text.js";
+
+export interface NewSource {
+  file: string;
+  text?: string | Uint8Array | null;
+}
+
+export interface NewUnit extends NewSource {
+  /** The grammar's SourceLanguage name, such as "GLSL", "HLSL" or "OpenCL_C". */
+  language: string;
+  /** Of the debug format; 100 by default. */
+  version?: number;
+  /** 5 by default. */
+  dwarfVersion?: number;
+  /** Further files, each of which gets a DebugSource. */
+  includes?: NewSource[];
+}
+
+/** Adds DebugSource and DebugCompilationUnit after the types and constants, as LLVM's back end does. */
+export function addUnitsToModule(editor: Editor, units: NewUnit[]): void {
+  if (units.length === 0) return;
+  const declare = new Declarations(editor);
+  const set = declare.importSet("NonSemantic.Shader.DebugInfo.100", (name) => setNamed(name) === SHADER_SET);
+  const record = (tag: Debug, operands: number[]): number =>
+    declare.record(Section.Types, set, recordNumber(tag), operands);
+  const addSource = ({ file, text }: NewSource): number => {
+    const [first, ...rest] =
+      text === undefined || text === null ? [] : textPieces(text, file).map((piece) => declare.newString(piece));
+    const id = record(Debug.Source, first ? [declare.string(file), first] : [declare.string(file)]);
+    for (const piece of rest) record(Debug.SourceContinued, [piece]);
+    return id;
+  };
+  for (const unit of units) {
+    const numbers = [unit.version ?? 100, unit.dwarfVersion ?? 5, languageNumber(unit.language)];
+    const [version, dwarfVersion, language] = numbers.map((value) => declare.uint(value));
+    record(Debug.CompilationUnit, [version, dwarfVersion, addSource(unit), language]);
+    for (const include of unit.includes ?? []) addSource(include);
+  }
+}
