@@ -86,6 +86,7 @@ function wholeProgramFigures(): Record<string, number> {
 }
 
 function printTable(others: Record<string, number>): void {
+  note("other", others);
   const format = (figure?: number | null): string =>
     typeof figure !== "number"
       ? ""
@@ -97,10 +98,6 @@ function printTable(others: Record<string, number>): void {
     ["measure", ...columns],
     ["---", ...columns.map(() => "--:")],
     ...Object.entries(table).map(([name, figures]) => [name, ...columns.map((column) => format(figures[column]))]),
-    ...Object.entries(others).map(([name, figure]) => [
-      name,
-      ...columns.map((_, at) => (at === 0 ? format(figure) : "")),
-    ]),
   ];
   const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
   for (const row of rows)
