@@ -23,7 +23,7 @@ export interface Layout {
 /** Result type, result id, set and instruction number come first. */
 export const FIRST_OPERAND = 5;
 
-export function parseLayout(entry: string): Layout {
+function parseLayout(entry: string): Layout {
   const [name, ...fields] = entry.split(",");
   const operands = fields.map((field, position): OperandLayout => {
     const last = field.at(-1);

@@ -12,7 +12,7 @@ export interface TensorType {
 
 const HIGHEST_RANK = 64;
 
-export const UNKNOWN_TENSOR: Readonly<TensorType> = { elementType: null, shape: null };
+const UNKNOWN_TENSOR: Readonly<TensorType> = { elementType: null, shape: null };
 
 /** Reads tensor types, and the structs and arrays of them. */
 export class TensorTypes {

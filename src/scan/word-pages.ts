@@ -7,7 +7,7 @@ import { BULK_HEAD, Tag } from "./protocol.js";
 
 const ZERO = Uint32Array.of(0);
 
-export function singleRun(words: Uint32Array): WordRuns {
+function singleRun(words: Uint32Array): WordRuns {
   return { pages: [words], firstRows: ZERO, pageNumbers: ZERO, shifts: ZERO };
 }
 
