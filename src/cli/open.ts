@@ -1,7 +1,7 @@
 // From a command's FILE and flags to decoded modules.
 import { cached } from "../collections.js";
 import { decodeText } from "../io/text-input.js";
-import { chooseModule } from "../model/choose-module.js";
+import { chosenModules } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import type { Progress } from "../model/options.js";
@@ -41,15 +41,10 @@ export function decodeOptions(flags: Flags): FileOptions {
   return { ...scanOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
 }
 
-/** The module that `--module` picks, or all of them. */
-export function chosenModules(model: Model, flags: Flags): SpirvModule[] {
-  return flags.module === undefined ? model.modules : [chooseModule(model, flags.module)];
-}
-
 export async function openModel(path: string, flags: Flags): Promise<{ model: Model; modules: SpirvModule[] }> {
   const model = await withProgress((onProgress) => decodeFile(path, { ...decodeOptions(flags), onProgress }));
   if (model.partial) warn(`${path} is cut short, so the answers are partial`);
-  return { model, modules: chosenModules(model, flags) };
+  return { model, modules: chosenModules(model, flags.module) };
 }
 
 /** For each module, a way to quote its source lines: from embedded text, or else from under `--source-root`. */

@@ -3,10 +3,10 @@ import type { AddressInfo } from "node:net";
 import { pipeline, Readable } from "node:stream";
 import { messageOf } from "../errors.js";
 import type { FileSource } from "../node/files.js";
+import { chunksOf } from "../node/write-files.js";
 import { UsageError } from "./arguments.js";
 
 export const FILE_PATH = "/file";
-const PIECE_BYTES = 1 << 20;
 
 function begin(response: ServerResponse, status: number, type: string, length?: number): ServerResponse {
   return response.writeHead(status, {
@@ -19,10 +19,6 @@ function begin(response: ServerResponse, status: number, type: string, length?: 
   });
 }
 
-function* piecesOf(file: FileSource): Generator<Uint8Array> {
-  for (let at = 0; at < file.size; at += PIECE_BYTES) yield file.read(at, PIECE_BYTES);
-}
-
 /** Serves the page and the file, and nothing else, on loopback. Gives the page's address. */
 export function serve(page: string, file: FileSource | null, port: number): Promise<string> {
   const server = createServer(({ method, url, headers }, response) => {
@@ -33,7 +29,7 @@ export function serve(page: string, file: FileSource | null, port: number): Prom
     else if (url === "/") begin(response, 200, "text/html; charset=utf-8").end(page);
     else if (url === FILE_PATH && file)
       pipeline(
-        Readable.from(piecesOf(file), { objectMode: false }),
+        Readable.from(chunksOf(file, [{ start: 0, end: file.size }]), { objectMode: false }),
         begin(response, 200, "application/octet-stream", file.size),
         () => {},
       );

@@ -30,3 +30,8 @@ export function chooseModule({ modules }: Pick<Model, "modules">, choice?: Modul
     matches,
   );
 }
+
+/** The module that is asked for, or else all of them. */
+export function chosenModules(model: Pick<Model, "modules">, choice?: ModuleChoice): SpirvModule[] {
+  return choice === undefined ? model.modules : [chooseModule(model, choice)];
+}

@@ -5,7 +5,7 @@ import { SpirvError } from "../errors.js";
 import { decode, type SyncOptions } from "../index.js";
 import { gunzipSync, isGzip } from "../io/gzip.js";
 import { type Limits, limitExceeded, resolveLimits } from "../limits.js";
-import { chooseModule } from "../model/choose-module.js";
+import { chosenModules } from "../model/choose-module.js";
 import { parseSidecar } from "../sidecar/format.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
@@ -64,7 +64,8 @@ function withFile<T>(
   });
 }
 
-function* chunksOf(file: OpenFile, pieces: Piece[], signal?: AbortSignal): Generator<Uint8Array> {
+/** The bytes of `pieces`. A range of the file is read a little at a time. */
+export function* chunksOf(file: FileSource, pieces: Piece[], signal?: AbortSignal): Generator<Uint8Array> {
   for (const piece of pieces) {
     if (!("start" in piece)) yield piece;
     else {
@@ -162,7 +163,7 @@ export function extractFile(
   options: WriteFileOptions = {},
 ): Promise<{ module: number; path: string }[]> {
   return withFile(input, folder, options, async (file) => {
-    const modules = options.module === undefined ? file.model.modules : [chooseModule(file.model, options.module)];
+    const modules = chosenModules(file.model, options.module);
     const outputs = modules.map(({ index, name, offset, byteLength }) => ({
       module: index,
       path: join(folder, `${index}-${(name || "module").replace(/[^\w-]/g, "_").slice(0, 80)}.spv`),

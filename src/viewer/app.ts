@@ -1,3 +1,4 @@
+import { messageOf } from "../errors.js";
 import type { Graph, Model, SpirvModule } from "../index.js";
 import { info, profile } from "../reports/index.js";
 import { unpackModel } from "../worker/index.js";
@@ -20,7 +21,7 @@ function say(id: "error" | "notice", text: string): void {
 }
 
 export function showError(subject: string, error: unknown): void {
-  say("error", `${subject}: ${error instanceof Error ? error.message : error}`);
+  say("error", `${subject}: ${messageOf(error)}`);
 }
 
 function partLabel({ module, graph }: Part): string {

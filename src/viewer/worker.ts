@@ -1,4 +1,5 @@
 // Decodes and lays out off the main thread, so that the page never freezes.
+import { messageOf } from "../errors.js";
 import { decode, type Progress, type Source } from "../index.js";
 import { packModel } from "../worker/index.js";
 import { layOut } from "./layout.js";
@@ -37,6 +38,6 @@ self.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {
     if ("layout" in data) reply({ layout: layOut(data.layout) });
     else await decodeAndPost(data.decode);
   } catch (error) {
-    reply({ error: error instanceof Error ? error.message : String(error) });
+    reply({ error: messageOf(error) });
   }
 };

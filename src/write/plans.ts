@@ -1,7 +1,7 @@
 // Each writing job, as a plan of the output file. The byte and file APIs carry the plans out.
 import { bytesOf } from "../bytes.js";
 import { SpirvError } from "../errors.js";
-import { chooseModule, type ModuleChoice } from "../model/choose-module.js";
+import { chooseModule, chosenModules, type ModuleChoice } from "../model/choose-module.js";
 import type { SpirvModule } from "../model/module.js";
 import { isDebugTag } from "../module/instructions.js";
 import { Tag } from "../scan/protocol.js";
@@ -60,10 +60,6 @@ function editOne(file: OpenFile, { module }: WriteOptions, edit: (editor: Editor
   return withModules(file, new Map([[editor.module.index, editor.build().bytes]]));
 }
 
-function chosenOrAll({ model }: OpenFile, { module }: WriteOptions): SpirvModule[] {
-  return module === undefined ? model.modules : [chooseModule(model, module)];
-}
-
 export function planAnnotate(file: OpenFile, names: Names, options: WriteOptions): Piece[] {
   return editOne(file, options, (editor) => annotateModule(editor, names));
 }
@@ -78,7 +74,7 @@ export function planEmbed(
   options: WriteOptions,
 ): { pieces: Piece[]; embedded: string[] } {
   const edits: Edits = new Map();
-  const embedded = chosenOrAll(file, options).flatMap((module) => {
+  const embedded = chosenModules(file.model, options.module).flatMap((module) => {
     const editor = editorFor(file, module);
     const files = embedInModule(editor, read);
     if (files.length > 0) edits.set(module.index, editor.build().bytes);
@@ -91,7 +87,7 @@ export function planStrip(
   file: OpenFile,
   options: WriteOptions,
 ): { pieces: Piece[]; sidecar: () => Uint8Array; removedBytes: number } {
-  const chosen = new Set(chosenOrAll(file, options));
+  const chosen = new Set(chosenModules(file.model, options.module));
   const edits: Edits = new Map();
   const entries: (() => SidecarEntry)[] = [];
   let removedBytes = 0;

@@ -3,6 +3,7 @@ import { Op } from "../grammar/op.generated.js";
 import { isNonSemantic } from "../grammar/sets.js";
 import { operandsOf } from "../module/operands.js";
 import { Tag } from "../scan/protocol.js";
+import { LAST_TAG } from "../shader/records.js";
 import type { Editor } from "./editor.js";
 
 const PLAIN_VALUES = [
@@ -46,7 +47,7 @@ function dropUnusedExtensions(editor: Editor): void {
   const dropsAll = (rows: number[]): boolean => rows.length > 0 && rows.every((row) => removed[row]);
   const imports = code.rowsTagged(Tag.Import).filter((row) => isNonSemantic(code.literalString(row, 2)));
   const forwardRecords = code
-    .rowsTagged(Tag.ExtInst, 255)
+    .rowsTagged(Tag.ExtInst, LAST_TAG)
     .filter((row) => code.opcode(row) === Op.ExtInstWithForwardRefsKHR);
   for (const row of code.rowsTagged(Tag.Extension)) {
     const name = code.literalString(row, 1);

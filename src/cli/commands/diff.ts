@@ -1,9 +1,9 @@
-import { ambiguousModule } from "../../model/choose-module.js";
+import { ambiguousModule, chosenModules } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
 import { hex } from "../../reports/describe.js";
 import { type Change, diff as diffModules } from "../../reports/diff/index.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
-import { chosenModules, openModel } from "../open.js";
+import { openModel } from "../open.js";
 import { print, printJson } from "../output.js";
 
 export async function diff({ operands: [beforeFile, afterFile], flags }: Arguments): Promise<Exit> {
@@ -11,7 +11,7 @@ export async function diff({ operands: [beforeFile, afterFile], flags }: Argumen
   const open = async (file: string, sidecar?: string): Promise<SpirvModule[]> => {
     const { model, modules } = await openModel(file, { ...flags, sidecar, module: undefined });
     // A bare module can be compared with one that is picked from a container.
-    return model.container === "spv" ? modules : chosenModules(model, flags);
+    return model.container === "spv" ? modules : chosenModules(model, flags.module);
   };
   const before = await open(beforeFile);
   const after = await open(afterFile, flags.sidecar);

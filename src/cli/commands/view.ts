@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SpirvError } from "../../errors.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
+import { chosenModules } from "../../model/choose-module.js";
 import { decode } from "../../model/decode.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { type FileSource, withSource } from "../../node/files.js";
 import { isSameFile, seekable } from "../../node/write-files.js";
 import type { Excerpts, Preload } from "../../viewer/preload.js";
 import { type Arguments, Exit, type Flags, UsageError, wholeNumber } from "../arguments.js";
-import { chosenModules } from "../open.js";
 import { flush, print, printJson } from "../output.js";
 import { readTextFile } from "../read-text.js";
 import { FILE_PATH, serve } from "../view-server.js";
@@ -44,7 +44,7 @@ async function prepare(path: string, file: FileSource, flags: Flags): Promise<Pr
     excerpts.ranges.push({ offset, bytes: base64(bytes) });
     return bytes;
   };
-  const modules = chosenModules(await decode({ size: file.size, read }, { sidecar, partial }), flags);
+  const modules = chosenModules(await decode({ size: file.size, read }, { sidecar, partial }), flags.module);
   return {
     name: basename(path),
     file: flags.out === undefined ? { url: FILE_PATH } : excerpts,

@@ -1,5 +1,6 @@
 // What info, check and coverage compute for one file. The results are plain data, so a worker can post them.
 import { isSpirvError } from "../../errors.js";
+import { chosenModules } from "../../model/choose-module.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import type { Progress } from "../../model/options.js";
@@ -8,7 +9,7 @@ import { decodeFile } from "../../node/files.js";
 import { type Coverage, coverage } from "../../reports/coverage.js";
 import { type FileInfo, info } from "../../reports/info.js";
 import type { Flags } from "../arguments.js";
-import { chosenModules, decodeOptions } from "../open.js";
+import { decodeOptions } from "../open.js";
 
 export interface Results {
   info: FileInfo;
@@ -37,7 +38,7 @@ export async function runJob<Name extends JobName>(
 ): Promise<Outcome<Name>> {
   try {
     const model = await decodeFile(file, { ...decodeOptions(flags), onProgress });
-    return { file, result: JOBS[name](model, chosenModules(model, flags)) };
+    return { file, result: JOBS[name](model, chosenModules(model, flags.module)) };
   } catch (error) {
     if (!isSpirvError(error)) throw error;
     return { file, error: { code: error.code, message: error.message, fileOffset: error.fileOffset } };
