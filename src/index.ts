@@ -1,6 +1,7 @@
 // Reading. This entry point runs unchanged in Node, browsers and workers.
 export type { ContainerKind } from "./containers/found.js";
 export { type ErrorCode, SpirvError } from "./errors.js";
+export type { ExecuTorchPart } from "./graph/executorch.js";
 export { type NamePart, type ParsedName, parseName } from "./graph/names.js";
 export type { TensorType } from "./graph/tensor-types.js";
 export type {

@@ -29,6 +29,7 @@ export const FLAGS = {
   depth: ["N", "how many parts of a layer name make a prefix"],
   column: ["NAME", "the time column, where there are several"],
   decimal: ["MARK", "the decimal mark, . or , where the file leaves it in doubt"],
+  skip: ["N", "leave out the first N runs, as warm-up"],
   graph: ["ID", "the graph that was run, where the timings fit several"],
   timings: ["TIMINGS", "colour by the cost in this file"],
   port: ["N", "the port to serve on; by default, any free one"],

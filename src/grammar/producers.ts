@@ -19,7 +19,18 @@ const GENERATORS: Readonly<Record<number, string>> = {
   43: "LLVM SPIR-V Backend",
 };
 
+/** The tools whose quirks the reader allows for. */
+export const enum Producer {
+  Mlir = 22,
+  Naga = 28,
+}
+
+/** Naga writes its number in the half of the word that is meant for the version. */
+export function producerOf(generatorWord: number): number {
+  return generatorWord === Producer.Naga ? Producer.Naga : generatorWord >>> 16;
+}
+
 export function producerName(generatorWord: number): string | null {
-  const tool = generatorWord >>> 16;
+  const tool = producerOf(generatorWord);
   return tool === 0 ? null : (GENERATORS[tool] ?? `generator ${tool}`);
 }

@@ -1,19 +1,10 @@
-import { distinct } from "../collections.js";
 import type { Frame } from "../module/frames.js";
+import { type ExecuTorchPart, execuTorchPart } from "./executorch.js";
 
 export type NamePart =
   | { kind: "plain"; text: string }
   | { kind: "location"; text: string; file: string; line: number; column: number }
-  | {
-      kind: "executorch";
-      text: string;
-      nodeName: string | null;
-      operatorName: string | null;
-      /** The dotted path of the innermost `nn.Module`. */
-      modulePath: string | null;
-      /** The Python stack, innermost frame first. */
-      stack: Frame[];
-    };
+  | ExecuTorchPart;
 
 export interface ParsedName {
   raw: string;
@@ -48,42 +39,6 @@ function parseObject(text: string): unknown {
   }
 }
 
-function field(value: unknown, key: string): unknown {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>)[key] : undefined;
-}
-
-function textOrNull(value: unknown): string | null {
-  return typeof value === "string" && value !== "" ? value : null;
-}
-
-function pythonStack(trace: unknown): Frame[] {
-  const frames: Frame[] = [];
-  for (const line of (Array.isArray(trace) ? trace : [trace]).flatMap(
-    (entry) => textOrNull(entry)?.split("\n") ?? [],
-  )) {
-    const match = /^File "([^"]*)", line (\d{1,10})(?:, in (.*))?$/.exec(line.trim());
-    if (match && Number(match[2]) > 0)
-      frames.push({ function: match[3] ?? null, file: match[1], line: Number(match[2]) });
-  }
-  return frames.reverse();
-}
-
-function objectPart(text: string, value: unknown): NamePart {
-  const aten = field(value, "aten_info");
-  const torch = field(value, "torch_info");
-  if (aten === undefined && torch === undefined) return { kind: "plain", text };
-  const modules = field(torch, "nn_module_stack");
-  const innermost = typeof modules === "object" && modules !== null ? Object.values(modules).at(-1) : undefined;
-  return {
-    kind: "executorch",
-    text,
-    nodeName: textOrNull(field(aten, "node_name")),
-    operatorName: textOrNull(field(aten, "operator_name")),
-    modulePath: textOrNull(field(innermost, "0")),
-    stack: pythonStack(field(torch, "stack_trace")),
-  };
-}
-
 function textPart(text: string): NamePart {
   const match = text.includes(":") ? /^(.+):(\d{1,10}):(\d{1,10})$/s.exec(text) : null;
   if (!match) return { kind: "plain", text };
@@ -93,6 +48,18 @@ function textPart(text: string): NamePart {
 /** A part as a layer's name shows it. */
 export function partLabel(part: NamePart): string {
   return part.kind === "executorch" ? (part.modulePath ?? part.nodeName ?? part.text) : part.text;
+}
+
+/** Nodes of one ExecuTorch module are one layer. Other repeats stay: TFLite tells some layers apart by them alone. */
+function fusedLayer(parts: NamePart[]): string | null {
+  const labels: string[] = [];
+  const seen = new Set<string>();
+  for (const part of parts) {
+    const label = partLabel(part);
+    if (part.kind !== "executorch" || !seen.has(label)) labels.push(label);
+    seen.add(label);
+  }
+  return labels.join(";") || null;
 }
 
 /** Splits a debug name at `;`, though never inside a JSON object, and reads each part. */
@@ -113,15 +80,15 @@ export function parseName(raw: string): ParsedName {
     const separator = raw.indexOf(";", after);
     const end = separator < 0 ? raw.length : separator;
     const text = raw.slice(start, end);
-    if (text !== "") parts.push(value === undefined ? textPart(text) : objectPart(text, value));
+    if (text !== "")
+      parts.push(value === undefined ? textPart(text) : (execuTorchPart(text, value) ?? { kind: "plain", text }));
     start = end + 1;
   }
-  const layer = parts.length === 1 ? partLabel(parts[0]) : distinct(parts.map(partLabel)).join(";") || null;
-  return { raw, parts, layer };
+  return { raw, parts, layer: parts.length === 1 ? partLabel(parts[0]) : fusedLayer(parts) };
 }
 
 /** Every place in source that a part mentions, innermost first. */
 export function framesOf(part: NamePart): Frame[] {
-  if (part.kind === "executorch") return part.stack;
+  if (part.kind === "executorch") return [...part.passes, ...part.stack];
   return part.kind === "location" && part.line > 0 ? [{ function: null, file: part.file, line: part.line }] : [];
 }

@@ -11,10 +11,13 @@ import type { Resolver } from "./location.js";
 /** Rows that are found together. Keys share groups, so a name with many parts and many operators stays small. */
 type Group = number[];
 
+const DEEPEST_MODULE = 64;
+
 /** The reverse index: names and lines to rows. Each half is built at the first question that needs it. */
 export class Finder {
   private nameGroups?: Map<Name, Group>;
   private names?: Map<string, Group[]>;
+  private origins?: Map<string, Group[]>;
   private lines?: Map<string, Map<number, Group[]>>;
 
   constructor(
@@ -27,6 +30,8 @@ export class Finder {
     const named = this.byName.get(text) ?? [];
     const groups = text.includes(":") ? named.concat(this.atLine(text)) : named;
     if (groups.length > 0) return merge(groups);
+    const loosely = this.byOrigin.get(text);
+    if (loosely) return merge(loosely);
     for (const matches of globReadings(text)) {
       const rows = merge([...this.globGroups(matches, text.includes(":"))]);
       if (rows.length > 0) return rows;
@@ -63,6 +68,21 @@ export class Finder {
     }
     this.names = names;
     return names;
+  }
+
+  /** What an ExecuTorch operator came from: its node's earlier names, and the modules around its own. */
+  get byOrigin(): Map<string, Group[]> {
+    if (this.origins) return this.origins;
+    this.origins = new Map();
+    for (const [{ parts }, group] of this.graphNames) {
+      for (const part of parts) {
+        if (part.kind !== "executorch") continue;
+        const steps = part.modulePath?.split(".", DEEPEST_MODULE) ?? [];
+        const enclosing = steps.slice(1).map((_, at) => steps.slice(0, at + 1).join("."));
+        for (const key of [...part.earlierNodeNames, ...enclosing]) addTo(this.origins, key, group);
+      }
+    }
+    return this.origins;
   }
 
   /** By path key, then by line. */

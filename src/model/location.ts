@@ -130,7 +130,7 @@ export class Resolver {
       location.endColumn = line.endColumn;
     }
     const scope = scopes.at(row);
-    location.function = scope ? scope.function : scopes.unscopedFunction(row, line !== null);
+    location.function = scope ? scope.function : scopes.unscopedFunction(row, line);
     if (scope && withCallers) location.callers = scopes.callers(scope.inlinedAt);
   }
 }

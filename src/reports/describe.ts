@@ -1,6 +1,11 @@
 // Locations and tensors as people read them.
+
+import { distinct } from "../collections.js";
+import { type ParsedName, parseName } from "../graph/names.js";
 import type { TensorType } from "../graph/tensor-types.js";
 import type { Location } from "../model/location.js";
+import { pathParts } from "../module/paths.js";
+import { modelFrames } from "./python-frames.js";
 
 /** Gives the text of a source line, or null. */
 export type LineQuoter = (file: string, line: number) => string | null;
@@ -41,28 +46,54 @@ export function hasDebugInfo(location: Location): boolean {
   );
 }
 
+/** A debug name, with each ExecuTorch object as its module path and node. */
+export function nameText(raw: string): string {
+  if (!raw.includes("{")) return raw;
+  const texts = parseName(raw).parts.map((part) => {
+    if (part.kind !== "executorch") return part.text;
+    const { modulePath, nodeName } = part;
+    return modulePath && nodeName ? `${modulePath} (${nodeName})` : (modulePath ?? nodeName ?? "(unnamed node)");
+  });
+  return texts.join(";");
+}
+
+/** A line for each ExecuTorch node of a name: what it was called in the model, and which pass rewrote or made it. */
+export function nodeTexts({ parts }: ParsedName): string[] {
+  return parts.flatMap((part) => {
+    if (part.kind !== "executorch") return [];
+    const { nodeName, earlierNodeNames, stack, passes } = part;
+    const origin = earlierNodeNames.length > 0 ? `, from ${earlierNodeNames.at(-1)}` : "";
+    // ExecuTorch's base class only replays a node, so its frame names no pass.
+    const pass = passes.findLast(({ file }) => !file?.endsWith("pass_base.py"));
+    const passName = pass && placeText({ file: pathParts(pass.file ?? "").at(-1) ?? null, line: pass.line });
+    const made = `, made by ${pass ? `the pass at ${passName}` : "a pass"}, which recorded no line of the model`;
+    const history = stack.length === 0 && passes.length > 0 ? made : pass ? `, lowered by the pass at ${passName}` : "";
+    return `${nodeName ?? "??"}${origin}${history}`;
+  });
+}
+
+function nameLines({ op, names, tensorNames, layer }: Location): string[] {
+  const lines = layer === null ? [] : [`layer ${nameText(layer)}`];
+  for (const name of names.map(parseName)) {
+    if (name.layer !== layer && name.layer !== null)
+      lines.push(`${op === "OpGraphARM" ? "graph" : "name"} ${nameText(name.raw)}`);
+    for (const node of nodeTexts(name)) lines.push(`node ${node}`);
+  }
+  // The converter names a graph's output after the operator that gives it.
+  for (const name of tensorNames) if (name !== "" && !names.includes(name)) lines.push(`tensor ${nameText(name)}`);
+  return distinct(lines);
+}
+
 /** What is known of a location, a fact to a line. Inlined frames are laid out as `addr2line -fip` does. */
 export function describeLocation(location: Location, quote?: LineQuoter): string[] {
-  const { names, layer, file, line } = location;
-  const lines: string[] = [];
-  if (layer !== null) lines.push(`layer ${layer}`);
-  for (const name of names) {
-    if (name !== "" && name !== layer && name !== `${layer};`)
-      lines.push(`${location.op === "OpGraphARM" ? "graph" : "name"} ${name}`);
-  }
-  for (const name of location.tensorNames) if (name !== "") lines.push(`tensor ${name}`);
-  if (line !== null || location.function !== null) {
-    lines.push(
-      location.function === null
-        ? `at ${placeText(location)}`
-        : `${functionText(location.function)} at ${placeText(location)}`,
-    );
-  }
-  const relation = names.length > 0 ? "called from" : "inlined by";
-  for (const caller of location.callers)
-    lines.push(` (${relation}) ${functionText(caller.function)} at ${placeText(caller)}`);
-  const text = file === null || line === null ? null : quote?.(file, line);
+  const lines = nameLines(location);
+  const [here, ...callers] = modelFrames(location);
+  if (here.line !== null || here.function !== null)
+    lines.push(`${here.function === null ? "" : `${functionText(here.function)} `}at ${placeText(here)}`);
+  const relation = location.names.length > 0 ? "called from" : "inlined by";
+  for (const caller of callers) lines.push(` (${relation}) ${functionText(caller.function)} at ${placeText(caller)}`);
+  const text = here.file === null || here.line === null ? null : quote?.(here.file, here.line);
   if (typeof text === "string")
-    lines.push(`${String(line).padStart(5)} | ${text.replaceAll("\t", "    ").slice(0, 400)}`);
+    lines.push(`${String(here.line).padStart(5)} | ${text.replaceAll("\t", "    ").slice(0, 400)}`);
   return lines;
 }

@@ -1,6 +1,6 @@
 import type { TensorType } from "../graph/tensor-types.js";
 import type { Graph, Operation } from "../graph/types.js";
-import { tensorText } from "./describe.js";
+import { nameText, tensorText } from "./describe.js";
 
 export interface FlowNode {
   /** The id, or `output N` for an output, which has none of its own. */
@@ -26,7 +26,9 @@ export interface FlowEdge {
 
 /** A graph's data flow as nodes and edges, for drawing. Constants are left out, as they would bury the picture. */
 export function flowOf(graph: Graph): { nodes: FlowNode[]; edges: FlowEdge[] } {
-  const tensorNames = new Map(graph.tensors.map(({ id, index, names }) => [`${id} ${index ?? 0}`, names[0]]));
+  const tensorNames = new Map(graph.tensors.map(({ id, index, names }) => [`${id} ${index ?? 0}`, nameText(names[0])]));
+  // The converter gives an input its graph's name, and an output its operator's. Neither says which port it is.
+  const inherited = new Set([...graph.names, ...graph.operations.flatMap(({ names }) => names)].map(nameText));
   const node = (
     kind: FlowNode["kind"],
     key: string,
@@ -44,8 +46,10 @@ export function flowOf(graph: Graph): { nodes: FlowNode[]; edges: FlowEdge[] } {
     results: results.map(tensorText),
     tensorNames: results.map((_, at) => tensorNames.get(`${id} ${at}`) ?? null),
   });
-  const portLabel = (kind: string, { id, name, position }: Graph["inputs"][number]): string =>
-    tensorNames.get(`${id} 0`) || name || `${kind} ${position ?? ""}`;
+  const portLabel = (kind: string, { id, name, position }: Graph["inputs"][number]): string => {
+    const own = tensorNames.get(`${id} 0`) ?? "";
+    return (!inherited.has(own) && own) || name || `${kind} ${position ?? ""}`;
+  };
   const nodes = [
     ...graph.inputs.map((input) => node("input", `${input.id}`, input.id, portLabel("input", input), [input])),
     ...graph.operations.map((each) => node("operation", `${each.id}`, each.id, each.op, each.results, each)),

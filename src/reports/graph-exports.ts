@@ -1,10 +1,13 @@
 import { addTo } from "../collections.js";
 import { clip } from "../errors.js";
+import { parseName } from "../graph/names.js";
 import type { Graph } from "../graph/types.js";
 import type { SpirvModule } from "../model/module.js";
+import { nameText, nodeTexts, placeText } from "./describe.js";
 import { type FlowNode, flowOf } from "./flow.js";
 import { LayerPaths } from "./layer-path.js";
 import { printable } from "./printable.js";
+import { ownFrame } from "./python-frames.js";
 
 type Attributes = { key: string; value: string }[];
 
@@ -29,6 +32,11 @@ export function explorerGraphId(module: number, graph: Graph): string {
   return `${graph.entryPoints[0] ?? "graph"} (module ${module}, %${graph.id})`;
 }
 
+function sourceText(module: SpirvModule, id: number): string | null {
+  const location = module.lookup(id);
+  return location?.line ? placeText(ownFrame(location)) : null;
+}
+
 export function toModelExplorer(modules: SpirvModule[], label: string): ModelExplorerFile {
   const paths = new LayerPaths();
   const attributes = (pairs: [string, string | null][]): Attributes =>
@@ -48,7 +56,9 @@ export function toModelExplorer(modules: SpirvModule[], label: string): ModelExp
           attrs: attributes([
             ["id", `%${id}`],
             ["layer", layer],
-            ...(operation?.names ?? []).map((name): [string, string] => ["name", name]),
+            ...(operation?.names ?? []).map((name): [string, string] => ["name", nameText(name)]),
+            ["node", operation?.names.map(parseName).flatMap(nodeTexts).join("; ") || null],
+            ["source", operation && sourceText(module, id)],
           ]),
           incomingEdges: incoming.get(key) ?? [],
           outputsMetadata: results.map((shape, at) => ({

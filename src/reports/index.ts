@@ -3,7 +3,15 @@
 export { chooseModule, type ModuleChoice } from "../model/choose-module.js";
 export { SourceLines, splitLines, type TextPosition } from "../shader/source-lines.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
-export { describeLocation, functionText, type LineQuoter, placeText, tensorText } from "./describe.js";
+export {
+  describeLocation,
+  functionText,
+  type LineQuoter,
+  nameText,
+  nodeTexts,
+  placeText,
+  tensorText,
+} from "./describe.js";
 export { type Change, type Diff, diff } from "./diff/index.js";
 export { type FlowEdge, type FlowNode, flowOf } from "./flow.js";
 export { type ModelExplorerFile, toDot, toModelExplorer } from "./graph-exports.js";
@@ -21,6 +29,7 @@ export {
   type ProfileRow,
   profile,
 } from "./profile/profile.js";
+export { modelFrames, ownFrame, type Place } from "./python-frames.js";
 export { type SourceMap, toSourceMap } from "./source-map.js";
 export { suggest } from "./suggest.js";
 export { Symbolizer, symbolize } from "./symbolize.js";

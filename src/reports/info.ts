@@ -48,17 +48,28 @@ export interface FileInfo extends Pick<Model, "container" | "partial"> {
 }
 
 const EXECUTORCH_ADVICE =
-  'export again with compiler_flags=["--emit-debug-info"] and dump_debug_info(DebugMode.TOSA) on the VgfCompileSpec';
-const CONVERTER_ADVICE = "run the model converter with --emit-debug-info, or add names with: spirv-debuginfo annotate";
+  'export again with ExecuTorch 1.5.1 or later, giving the VgfCompileSpec compiler_flags=["--emit-debug-info"], dump_debug_info(DebugMode.TOSA) and dump_intermediate_artifacts_to(FOLDER)';
+const CONVERTER_ADVICE =
+  "run model-converter 0.10 or later with --emit-debug-info, or add names with: spirv-debuginfo annotate";
+const FRONT_END_ADVICE =
+  "the converter's input had no locations. For TFLite, run tosa-converter-for-tflite with --emit-debug-info; for ExecuTorch, call dump_debug_info(DebugMode.TOSA)";
 const SHADER_ADVICE =
-  "compile with glslang -gVS, dxc -fspv-debug=vulkan-with-source, slangc -g2, or clang -g; for a stripped file, pass its --sidecar";
+  "compile with glslang -gVS, slangc -g2, naga -g or clang -g; for a stripped file, pass its --sidecar";
+const TWIN_ADVICE =
+  "its debug info was split off: open the .dbg.spv that has the same build identifier, whose ids are the same";
 
-function kindsPresent({ resolver }: SpirvModule): DebugInfoKind[] {
+/** The converter writes a record for an operator with no location too, with the empty name. */
+function hasLayers({ resolver: { code, names } }: SpirvModule): boolean {
+  return code.rowsTagged(Tag.DebugOperation).some((record) => names.ofRecord(record)?.raw);
+}
+
+function kindsPresent(module: SpirvModule): DebugInfoKind[] {
+  const { resolver } = module;
   const { code } = resolver;
   const has = (...tags: number[]): boolean => tags.some((tag) => code.tags.includes(tag));
   const sources = has(Tag.Source, Debug.Source) ? resolver.shader.sources : null;
   const present: [DebugInfoKind, boolean][] = [
-    ["layers", has(Tag.DebugOperation, Tag.DebugTensor)],
+    ["layers", hasLayers(module) || code.rowsTagged(Tag.DebugTensor).some((row) => resolver.names.ofRecord(row)?.raw)],
     ["units", has(Debug.CompilationUnit)],
     ["lines", has(Tag.Line, Debug.Line)],
     ["scopes", has(Debug.Scope)],
@@ -72,12 +83,17 @@ function kindsPresent({ resolver }: SpirvModule): DebugInfoKind[] {
 /** Says what a module lacks and how to get it; null if it has layer names or lines. */
 export function debugInfoAdvice(module: SpirvModule, container: Model["container"]): string | null {
   const { code } = module.resolver;
-  if ([Tag.DebugOperation, Tag.Line, Debug.Line].some((tag) => code.tags.includes(tag))) return null;
+  const hasLines = code.has(Tag.Line) || code.tags.includes(Debug.Line);
+  // OpLine cannot appear in a graph, so in a module of graphs it describes no operator.
+  if (hasLayers(module) || (hasLines && (code.has(Tag.Function) || !code.has(Tag.Graph)))) return null;
   const draft = module.debugSets.find((name) => setNamed(name).kind === "draft");
   const graphAdvice = container === "pte" ? EXECUTORCH_ADVICE : CONVERTER_ADVICE;
   if (draft) return `${draft} is an earlier draft, which is not read: with a current converter, ${graphAdvice}`;
   if (module.partial) return "no debug info arrived before the module was cut short";
+  if (code.tags.includes(Tag.DebugOperation))
+    return `its layer names are all empty: ${container === "pte" ? EXECUTORCH_ADVICE : FRONT_END_ADVICE}`;
   if (code.has(Tag.Graph)) return `no debug info names its layers: ${graphAdvice}`;
+  if (module.buildIdentifier !== null) return TWIN_ADVICE;
   return `${module.debugSets.length > 0 ? "its debug info has no lines" : "no debug info"}: ${SHADER_ADVICE}`;
 }
 

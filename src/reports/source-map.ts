@@ -2,6 +2,7 @@ import { encode, type SourceMapSegment } from "@jridgewell/sourcemap-codec";
 import { cached } from "../collections.js";
 import type { SpirvModule } from "../model/module.js";
 import { isDebugTag } from "../module/instructions.js";
+import { ownFrame } from "./python-frames.js";
 
 /** An ECMA-426 source map. */
 export interface SourceMap {
@@ -42,11 +43,12 @@ export function toSourceMap(module: SpirvModule): SourceMap {
     if (offset === (resolver.code.offsetOf(row + 1) || module.byteLength)) continue;
     const location = isDebugTag(resolver.code.tags[row]) ? null : resolver.locate(row, false);
     const fields: number[] = [];
-    if (location && location.file !== null && location.line !== null) {
-      const file = cached(files, location.file, () => ({ index: files.size, lines: new Set<number>() }));
-      file.lines.add(location.line);
-      fields.push(file.index, location.line - 1, Math.max((location.column ?? 0) - 1, 0));
-      const name = location.function ?? location.layer;
+    const place = location && ownFrame(location);
+    if (place && place.file !== null && place.line !== null) {
+      const file = cached(files, place.file, () => ({ index: files.size, lines: new Set<number>() }));
+      file.lines.add(place.line);
+      fields.push(file.index, place.line - 1, Math.max((place.column ?? 0) - 1, 0));
+      const name = place.function ?? location.layer;
       if (name !== null) fields.push(cached(names, name, () => names.size));
     }
     if (fields.length > 0 || last.length > 0) segments.push([offset, ...fields] as SourceMapSegment);

@@ -1,3 +1,4 @@
+import { Producer, producerOf } from "../grammar/producers.js";
 import type { Instructions } from "../module/instructions.js";
 import { Nearest } from "../module/nearest.js";
 import { RowCache } from "../module/row-cache.js";
@@ -49,8 +50,26 @@ export class Lines {
   }
 
   at(row: number): Line | null {
-    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? this.statedBy(this.coreLines?.at(row) ?? -1);
+    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? this.coreLineAt(row);
     return line && line.line > 0 ? line : null;
+  }
+
+  private coreLineAt(row: number): Line | null {
+    const { code } = this.records;
+    const stating = this.coreLines?.at(row) ?? -1;
+    const line = this.statedBy(stating);
+    const producer = producerOf(code.data.generator);
+    // MLIR never ends a global's OpLine, which would then cover the unrelated types and constants after it.
+    if (
+      producer === Producer.Mlir &&
+      code.tags[stating + 1] === Tag.Variable &&
+      row > stating + 1 &&
+      code.has(Tag.Graph)
+    )
+      return null;
+    // Naga writes 1:1 for code that has no span. No statement can start there.
+    const isSpanless = producer === Producer.Naga && line?.line === 1 && line.column === 1;
+    return isSpanless && code.tags[row] !== Tag.Variable && code.tags[row] !== Tag.Function ? null : line;
   }
 
   /** What an OpLine or DebugLine says; null if it is damaged. */

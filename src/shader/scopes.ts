@@ -1,9 +1,10 @@
+import { cached, lastAtOrBelow } from "../collections.js";
 import { type Frame, NO_FRAMES } from "../module/frames.js";
 import { Nearest } from "../module/nearest.js";
 import { RowCache } from "../module/row-cache.js";
 import { Tag } from "../scan/protocol.js";
 import { CHAIN_END, Chains } from "./chains.js";
-import { InEffect } from "./lines.js";
+import { InEffect, type Line } from "./lines.js";
 import { Debug, type Records } from "./records.js";
 
 /** What a DebugScope says, as rows. */
@@ -49,6 +50,7 @@ export class Scopes {
   private readonly callSites: RowCache<CallSite>;
   private lastLongChain?: { inlinedAt: number; callers: readonly Frame[] };
   private definitions?: Map<number, number>;
+  private starts?: Map<string | null, { lines: number[]; rows: Map<number, number> }>;
   private hasInlining?: boolean;
 
   constructor(
@@ -106,13 +108,33 @@ export class Scopes {
   }
 
   /** The function of a row that no DebugScope covers. */
-  unscopedFunction(row: number, hasLine: boolean): string | null {
+  unscopedFunction(row: number, line: Line | null): string | null {
     const { code, strings } = this.records;
-    // Its line may be in any function that was inlined here.
-    if (hasLine && this.inEffect) this.hasInlining ??= code.tags.includes(Debug.InlinedAt);
-    const functionRow = hasLine && this.hasInlining ? -1 : this.enclosingFunction(row);
+    const functionRow = this.enclosingFunction(row);
     if (functionRow < 0) return null;
-    return this.records.text(this.debugFunction(functionRow), "Name") ?? strings.nameOf(code.ids[functionRow]);
+    const described = this.debugFunction(functionRow);
+    if (line && this.inEffect) this.hasInlining ??= code.tags.includes(Debug.InlinedAt);
+    // Its line may be in any function that was inlined here, unless no other starts between this one and that line.
+    if (line && this.hasInlining && (described < 0 || this.lastFunctionBefore(line) !== described)) return null;
+    return this.records.text(described, "Name") ?? strings.nameOf(code.ids[functionRow]);
+  }
+
+  /** The DebugFunction that starts last at or before a line of its file; -1 if there is none, or several start there. */
+  private lastFunctionBefore({ file, line }: Line): number {
+    const { records } = this;
+    if (!this.starts) {
+      const byFile = new Map<string | null, Map<number, number>>();
+      for (const row of records.code.rowsTagged(Debug.Function)) {
+        const rows = cached(byFile, records.fileOf(row), () => new Map());
+        const start = records.number(row, "Line") ?? 0;
+        rows.set(start, rows.has(start) ? -1 : row);
+      }
+      this.starts = new Map(
+        Array.from(byFile, ([name, rows]) => [name, { rows, lines: [...rows.keys()].sort((a, b) => a - b) }]),
+      );
+    }
+    const starts = this.starts.get(file);
+    return starts?.rows.get(starts.lines[lastAtOrBelow(starts.lines, line)]) ?? -1;
   }
 
   /** Innermost first. The array is shared and frozen. A cycle is followed once round. */

@@ -88,10 +88,10 @@ export class App {
     if (costs) this.view?.showCosts(costs);
   }
 
-  showTimings(name: string, bytes: Uint8Array): void {
+  showTimings(name: string, bytes: Uint8Array, skip?: number): void {
     try {
       if (!this.part) throw new Error("open a .spv, .vgf or .pte first");
-      const costs = new Costs(profile(this.part.module, bytes, { graph: this.part.graph?.id }));
+      const costs = new Costs(profile(this.part.module, bytes, { graph: this.part.graph?.id, skip }));
       this.costs.set(this.part.module, costs);
       this.view?.showCosts(costs);
       say("error", "");

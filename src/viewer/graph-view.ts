@@ -1,5 +1,5 @@
 import { type Graph, parseName, type SpirvModule } from "../index.js";
-import { type FlowEdge, type FlowNode, flowOf, placeText } from "../reports/index.js";
+import { type FlowEdge, type FlowNode, flowOf, modelFrames, nameText, nodeTexts, placeText } from "../reports/index.js";
 import { button, type Child, html, section, setChildren, span } from "./dom.js";
 import { GraphDrawing, layerTitle } from "./graph-drawing.js";
 import type { Costs, View } from "./view.js";
@@ -127,7 +127,8 @@ export class GraphView implements View {
 
   private link(key: string): Child {
     const position = this.positions.get(key);
-    if (position === undefined) return `%${key} ${this.module.lookup(Number(key))?.tensorNames[0] ?? "constant"}`;
+    if (position === undefined)
+      return `%${key} ${nameText(this.module.lookup(Number(key))?.tensorNames[0] || "constant")}`;
     return button(`%${this.nodes[position].id} ${this.nodes[position].label}`, () => this.select(position), {
       class: "link",
     });
@@ -160,14 +161,20 @@ export class GraphView implements View {
     const { costs } = this;
     const location = this.module.lookup(id);
     const time = costs?.at(operation?.offset);
+    const names = operation?.names.map(parseName) ?? [];
     const text = (item: string): Child[] => [item.slice(0, 4000)];
     setChildren(
       this.details,
       html("h2", {}, `%${id} ${label}`),
       section("Layer", parseName(operation?.layer ?? "").parts, (part) => text(part.text)),
-      section("Debug names", operation?.names.filter((name) => name !== operation.layer) ?? [], text),
-      section("Tensor names", location?.tensorNames ?? [], text),
-      section("Source", location?.line ? [location, ...location.callers] : [], (frame) => [
+      section(
+        "Debug names",
+        names.filter((name) => name.layer !== operation?.layer),
+        ({ raw }) => text(nameText(raw)),
+      ),
+      section("Node", names.flatMap(nodeTexts), text),
+      section("Tensor names", location?.tensorNames.filter(Boolean).map(nameText) ?? [], text),
+      section("Source", location?.line ? modelFrames(location) : [], (frame) => [
         placeText(frame),
         frame.function && span("faint", ` in ${frame.function}`),
       ]),

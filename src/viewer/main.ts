@@ -27,14 +27,14 @@ function takeFiles(list: FileList | null | undefined, asTimings = false): void {
   openFiles(files, asTimings).catch((error) => showError(files[0].name, error));
 }
 
-async function openPreloaded({ name, file, module, partial, sidecar, timings }: Preload): Promise<void> {
+async function openPreloaded({ name, file, module, partial, sidecar, timings, skip }: Preload): Promise<void> {
   const source = "url" in file ? { url: new URL(file.url, location.href).href } : file;
   const opened = await app.open(
     name,
     { file: source, partial, sidecar: sidecar ? new Blob([fromBase64(sidecar)]) : undefined },
     module,
   );
-  if (opened && timings) app.showTimings("timings", fromBase64(timings));
+  if (opened && timings) app.showTimings("timings", fromBase64(timings), skip);
 }
 
 const picker = byId<HTMLInputElement>("picker");

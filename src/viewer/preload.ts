@@ -17,6 +17,8 @@ export interface Preload {
   /** In base64. */
   sidecar?: string;
   timings?: string;
+  /** Warm-up runs of the timings. */
+  skip?: number;
 }
 
 export interface DecodeRequest {

@@ -140,6 +140,18 @@ describe("the emulation layer's JSON", () => {
     expect(rowsOf(json(run(0, ["FLOOR"], 1)))).toEqual([[null, 1]]);
   });
 
+  test("may end in a NUL, as the scenario runner saves it", () =>
+    expect(rowsOf(`${json(run(0, ["FLOOR"], 1))}\0`)).toEqual([[null, 1]]));
+
+  test("is joined to every entry point in turn, where one run holds them all", () =>
+    expect(rowsOf(json(run(0, [...OPS, "FLOOR"], 1)), { by: "op" }).map(([op]) => op)).toEqual([...OPS, "FLOOR"]));
+
+  test("can leave out warm-up runs, but not all of them", () => {
+    const timings = json(run(0, ["FLOOR"], 900), run(1, ["FLOOR"], 1), run(2, ["FLOOR"], 3));
+    expect(profile(module, timings, { skip: 1 })).toMatchObject({ runs: 2, runTotals: [1, 3], total: 2 });
+    expect(() => profile(module, timings, { skip: 3 })).toThrow("leaves none");
+  });
+
   test("counts a dispatch for each input of a CONCAT, and a CAST for a passed-through output", () => {
     const extra = `%third = OpGraphARM %graphType
       %x = OpGraphInputARM %tensor #0

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { decodeSync } from "../../src/index.js";
 import { type Assembled, assemble } from "../support/builder.js";
-import { inlinedShader, line, shaderModule } from "../support/modules.js";
+import { graphModule, inlinedShader, line, shaderModule } from "../support/modules.js";
 
 function load({ bytes, ids, offsets }: Assembled, options = {}) {
   const [module] = decodeSync(bytes, options).modules;
@@ -335,4 +335,19 @@ test("chains 100,000 deep overflow nothing, and the nesting limit cuts them", ()
   expect(module.variablesAt(offsets.x)[0].pieces[0].path).toBe("v.a");
   const limited = load(assembled, { limits: { nesting: 10 } });
   expect([limited.module.lookup(ids.x)?.callers.length, limited.codes()]).toEqual([10, ["too-deep"]]);
+});
+
+test("a producer's OpLine that means no line gives none", () => {
+  const producedBy = (tool: number, bytes: Uint8Array) => {
+    new DataView(bytes.buffer).setUint32(8, tool << 16, true);
+    return decodeSync(bytes).modules[0];
+  };
+  const { bytes, ids } = shaderModule('OpLine $"a.wgsl" 1 1\n%sum = OpFAdd %float %one %one');
+  expect([8, 28].map((tool) => producedBy(tool, bytes).lookup(ids.sum)?.line)).toEqual([1, null]);
+
+  const graph = graphModule("", {
+    types: 'OpLine $"a.mlir" 3 1\n%port = OpVariable %pointer 0\n%later = OpConstant %uint 77',
+  });
+  const module = producedBy(22, graph.bytes);
+  expect([graph.ids.port, graph.ids.later].map((id) => module.lookup(id)?.line)).toEqual([3, null]);
 });

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Graph, Port } from "../../graph/types.js";
 import { chooseModule, moduleLabel } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
-import { functionText, hex, placeText, tensorText } from "../../reports/describe.js";
+import { functionText, hex, nameText, placeText, tensorText } from "../../reports/describe.js";
 import { toDot, toModelExplorer } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { toNames } from "../../reports/names-file.js";
@@ -27,12 +27,12 @@ function printGraph(graph: Graph): void {
     `%${id}`,
     op,
     results.map(tensorText).join(", "),
-    names.join(" | "),
+    names.map(nameText).join(" | "),
   ]);
   printTable([" id", "operator", "result", "names"], rows, "    ");
-  for (const tensor of graph.tensors) {
+  for (const tensor of graph.tensors.filter(({ names }) => names.some(Boolean))) {
     print(
-      `    tensor %${tensor.id}${tensor.index === null ? "" : `[${tensor.index}]`} ${tensorText(tensor)} ${tensor.names.join(" | ")}`,
+      `    tensor %${tensor.id}${tensor.index === null ? "" : `[${tensor.index}]`} ${tensorText(tensor)} ${tensor.names.map(nameText).join(" | ")}`,
     );
   }
 }

@@ -12,6 +12,12 @@ import { flush, print, printJson, warn } from "../output.js";
 import { answer, parseQuery, type Query } from "../queries.js";
 import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
 
+/** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
+function portFacts(module: SpirvModule, { id, op }: Location): string[] {
+  const inputs = op === "OpGraphInputARM" ? module.graphs.flatMap((graph) => graph.inputs) : [];
+  return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
+}
+
 function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
   const { code } = module.resolver;
   const tensor = new TensorTypes(code).of(code.rowAt(location.offset));
@@ -23,7 +29,7 @@ function printLocation(model: Model, module: SpirvModule, location: Location, qu
   ];
   if (model.modules.length > 1) heading.push(`in module ${moduleLabel(module)}`);
   print(heading.filter(Boolean).join(" "));
-  const facts = describeLocation(location, quote);
+  const facts = [...portFacts(module, location), ...describeLocation(location, quote)];
   for (const line of facts.length > 0 ? facts : ["no debug info"]) print(`  ${line}`);
 }
 

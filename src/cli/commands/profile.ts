@@ -26,6 +26,7 @@ function optionsOf(flags: Flags): ProfileOptions {
     column: flags.column,
     decimal: oneOf(flags, "decimal", [".", ","] as const),
     graph: wholeNumber(flags, "graph", 1),
+    skip: wholeNumber(flags, "skip", 0),
   };
 }
 
@@ -83,6 +84,13 @@ function printComparison({ rows, unit, by, before, after }: ProfileComparison): 
   printTable([` before (${unit})`, " after", " change", " ", by], cells);
 }
 
+/** A driver compiles its pipelines in the first run, which can then outweigh all the others. */
+function warnOfWarmUp({ runTotals: [first, ...rest] }: Profile): void {
+  const slowest = rest.reduce((most, time) => Math.max(most, time), 0);
+  if (slowest > 0 && first > 3 * slowest)
+    warn(`the first run took ${Math.round(first / slowest)} times as long as any other: --skip 1 leaves it out`);
+}
+
 export async function profile({ operands: [file, ...paths], flags }: Arguments): Promise<Exit> {
   const format = oneOf(flags, "format", FORMATS) ?? (flags.json === undefined ? "table" : "json");
   if (paths.length === 2 && (format === "folded" || format === "model-explorer"))
@@ -108,5 +116,6 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
     const advice = result.by === "op" ? null : debugInfoAdvice(module, model.container);
     if (advice) warn(advice);
   }
+  warnOfWarmUp(result);
   return Exit.Success;
 }

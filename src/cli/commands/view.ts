@@ -33,6 +33,7 @@ async function prepare(path: string, file: FileSource, flags: Flags): Promise<Pr
     [flags.sidecar, flags.timings].map((each) => (each === undefined ? undefined : readTextFile(each))),
   );
   const partial = flags.partial !== undefined;
+  const skip = wholeNumber(flags, "skip", 0);
   const excerpts: Excerpts = { size: file.size, ranges: [] };
   let saved = 0;
   const read = (offset: number, length: number): Uint8Array => {
@@ -48,10 +49,11 @@ async function prepare(path: string, file: FileSource, flags: Flags): Promise<Pr
   return {
     name: basename(path),
     file: flags.out === undefined ? { url: FILE_PATH } : excerpts,
-    module: (timings ? profileOne(modules, timings, {}).module : modules[0])?.index,
+    module: (timings ? profileOne(modules, timings, { skip }).module : modules[0])?.index,
     partial,
     sidecar: sidecar && base64(sidecar),
     timings: timings && base64(timings),
+    skip,
   };
 }
 

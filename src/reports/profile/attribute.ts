@@ -4,6 +4,7 @@ import { Op } from "../../grammar/op.generated.js";
 import { parseName } from "../../graph/names.js";
 import type { Graph } from "../../graph/types.js";
 import type { SpirvModule } from "../../model/module.js";
+import { Tag } from "../../scan/protocol.js";
 import { executableRows } from "../coverage.js";
 import { parseWholeNumber } from "./numbers.js";
 import type { Sample, Timings } from "./timings.js";
@@ -44,20 +45,18 @@ function dispatchesOf(
   ];
 }
 
-function joinByPosition(module: SpirvModule, graph: Graph, samples: Sample[]): Target[] {
-  const dispatches = dispatchesOf(module, graph);
+function joinByPosition(module: SpirvModule, graphs: Graph[], samples: Sample[]): Target[] {
+  const dispatches = graphs.flatMap((graph) => dispatchesOf(module, graph));
+  const subject = graphs.length === 1 ? `graph %${graphs[0].id}` : "a run of all its graphs";
   const runs = new Map<string, Set<number>>();
   const targets = samples.map((sample) => {
     const position = parseWholeNumber(sample.key);
     const dispatch = dispatches[position];
     if (!dispatch)
-      throw mismatch(
-        `it times dispatch ${clip(sample.key)}, but graph %${graph.id} makes ${dispatches.length}`,
-        sample,
-      );
+      throw mismatch(`it times dispatch ${clip(sample.key)}, but ${subject} makes ${dispatches.length}`, sample);
     if (!isOp(sample.op, dispatch.op) && !dispatch.names.includes(sample.op)) {
       throw mismatch(
-        `dispatch ${position} is ${clip(sample.op) || "of no stated type"}, but in graph %${graph.id} it is ${dispatch.op}`,
+        `dispatch ${position} is ${clip(sample.op) || "of no stated type"}, but in ${subject} it is ${dispatch.op}`,
         sample,
       );
     }
@@ -68,8 +67,14 @@ function joinByPosition(module: SpirvModule, graph: Graph, samples: Sample[]): T
   });
   for (const run of runs.values())
     if (run.size !== dispatches.length)
-      throw mismatch(`a run has ${run.size} dispatches, but graph %${graph.id} makes ${dispatches.length}`);
+      throw mismatch(`a run has ${run.size} dispatches, but ${subject} makes ${dispatches.length}`);
   return targets;
+}
+
+/** The graph of each entry point, in their order. */
+function enteredGraphs({ graphs, resolver: { code } }: SpirvModule): Graph[] {
+  const byId = new Map(graphs.map((graph) => [graph.id, graph]));
+  return code.rowsTagged(Tag.GraphEntryPoint).flatMap((row) => byId.get(code.word(row, 1)) ?? []);
 }
 
 function byPosition(module: SpirvModule, samples: Sample[], graphId?: number): Target[] {
@@ -77,12 +82,18 @@ function byPosition(module: SpirvModule, samples: Sample[], graphId?: number): T
   let failure: unknown = mismatch(graphId === undefined ? "it has no graph" : `it has no graph %${graphId}`);
   for (const graph of module.graphs.filter(({ id }) => (graphId ?? id) === id).reverse()) {
     try {
-      fits.unshift({ graph, targets: joinByPosition(module, graph, samples) });
+      fits.unshift({ graph, targets: joinByPosition(module, [graph], samples) });
     } catch (error) {
       failure = error;
     }
   }
-  if (fits.length === 0) throw failure;
+  if (fits.length === 0) {
+    const entered = enteredGraphs(module);
+    // The emulation layer lowers every entry point into one run.
+    const inFirst = entered.length > 1 ? dispatchesOf(module, entered[0]).length : Infinity;
+    if (samples.some(({ key }) => parseWholeNumber(key) >= inFirst)) return joinByPosition(module, entered, samples);
+    throw failure;
+  }
   if (fits.length > 1)
     throw new SpirvError(
       "bad-timings",

@@ -5,6 +5,7 @@ import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { functionText } from "../describe.js";
 import { LayerPaths } from "../layer-path.js";
+import { ownFrame } from "../python-frames.js";
 import { attribute, type Target } from "./attribute.js";
 import { readTimings, type Timings, type TimingsOptions } from "./timings.js";
 
@@ -17,6 +18,8 @@ export interface ProfileOptions extends TimingsOptions {
   depth?: number;
   /** The graph that the emulation layer ran, where the timings fit several. */
   graph?: number;
+  /** How many runs to leave out at the start, as warm-up. */
+  skip?: number;
 }
 
 export interface ProfileRow {
@@ -37,6 +40,8 @@ export interface Profile {
   unit: Timings["unit"];
   /** Times are the mean over this many runs. */
   runs: number;
+  /** The total of each of those runs, in order. */
+  runTotals: number[];
   total: number;
   /** Costliest first. They add up to `total`. */
   rows: ProfileRow[];
@@ -48,12 +53,8 @@ export interface Profile {
 
 export const NO_LOCATION = "(no location)";
 
-const IN_FRAMEWORK = /[\\/](site|dist)-packages[\\/]|(^|[\\/])torch[\\/]/;
-
-/** For a Python stack, the innermost line of the user's own code. */
 function sourceLine(location: Location): string | null {
-  const frames = location.names.length > 0 ? [location, ...location.callers] : [];
-  const { file, line } = frames.find((frame) => !IN_FRAMEWORK.test(frame.file ?? "")) ?? location;
+  const { file, line } = ownFrame(location);
   return line === null ? null : `${file}:${line}`;
 }
 
@@ -99,10 +100,16 @@ function framesOf(location: Location, paths: LayerPaths): string[] {
 /** Sums per-operation timings, given as the text or bytes of a file, by layer, layer-name prefix or source line. */
 export function profile(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): Profile {
   const timings = readTimings(input, options);
-  const runs = new Set(timings.samples.map(({ run }) => run)).size;
+  const runTotals = new Map<string, number>();
+  for (const { run, time } of timings.samples) runTotals.set(run, (runTotals.get(run) ?? 0) + time);
+  const skipped = new Set([...runTotals.keys()].slice(0, options.skip ?? 0));
+  const runs = runTotals.size - skipped.size;
+  if (runs === 0) throw new SpirvError("bad-timings", `skipping ${options.skip} of ${runTotals.size} runs leaves none`);
   const times = new Map<Target, number>();
-  for (const [at, target] of attribute(module, timings, options.graph).entries())
-    times.set(target, (times.get(target) ?? 0) + timings.samples[at].time);
+  for (const [at, target] of attribute(module, timings, options.graph).entries()) {
+    const { run, time } = timings.samples[at];
+    if (!skipped.has(run)) times.set(target, (times.get(target) ?? 0) + time);
+  }
   const costs = Array.from(times, ([{ rows, name }, time]) => {
     const label = name === undefined ? {} : { names: [name], layer: parseName(name).layer };
     return {
@@ -150,6 +157,7 @@ export function profile(module: SpirvModule, input: Uint8Array | string, options
     depth: by === "prefix" ? depth : null,
     unit: timings.unit,
     runs,
+    runTotals: [...runTotals.values()].slice(skipped.size),
     total,
     rows: rows.sort((a, b) => b.time - a.time),
     instructions: [...instructions.values()].sort((a, b) => a.offset - b.offset),

@@ -73,7 +73,9 @@ const NEEDS =
   "a column named id, offset or label, and a time column such as time_ms or cycles (name another with --column)";
 
 function readTable(input: Uint8Array | string, options: TimingsOptions): Table {
-  const text = decodeText(input);
+  const decoded = decodeText(input);
+  // The scenario runner saves the layer's JSON with its C string's terminator.
+  const text = { ...decoded, text: decoded.text.replace(/\0(?=\s*$)/, "") };
   if (text.text.trim() === "") throw badTimings("there is nothing: the file is empty");
   if (/^\s*<\?xml|<!\[CDATA\[/.test(text.text.slice(0, 4096))) {
     throw badTimings(
