@@ -27,7 +27,7 @@ function writeApp(folder: string, specifier: (entry: string) => string) {
       const modules = models.map((model) => model.modules[0]);
       for await (const module of streamModules((await response()).body)) modules.push(module);
       const forced = await decode(bytes, { engine: "wasm" }).then((model) => model.engine, (error) => error.code);
-      return { model: models[0], report: { engine: models[0].engine, forced, layers: [...new Set(modules.map((module) => module.lookup(103).layer))] } };
+      return { model: models[0], report: { engine: models[0].engine, forced, layers: [...new Set(modules.map((module) => module.lookup(59).layer))] } };
     }`;
   const worker = `
     import { packModel } from "${specifier("worker")}";

@@ -138,13 +138,13 @@ describe("graphs", () => {
   });
 
   test("is coloured by timings, and refuses another model's", async () => {
-    await open(await serve("examples/tiny-net.vgf", "--timings", "examples/tiny-net.timings.csv"));
+    await open(await serve("examples/tiny-net.vgf", "--timings", path("times.csv", "id,time_ms\n59,6\n60,1\n61,3")));
     const fill = (id: number) =>
       page.locator(`.node[data-id="${id}"] rect`).evaluate((rect) => getComputedStyle(rect).fill);
     await page.locator(".node.costed").first().waitFor();
-    expect(await fill(103)).not.toBe(await fill(104));
-    expect(await details()).toMatch(/40.5% .*block_1\/Conv2D_a/);
-    await page.locator('.node[data-id="105"]').click();
+    expect(await fill(59)).not.toBe(await fill(60));
+    expect(await details()).toMatch(/70.0% .*block_1\/Conv2D_a/);
+    await page.locator('.node[data-id="61"]').click();
     await shoot("timings");
     await drop("other.csv", "id,time_ms\n9999,1");
     expect(await page.getByRole("alert").innerText()).toContain("not this module's");

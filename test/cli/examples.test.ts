@@ -7,7 +7,7 @@ const example = (name: string, ...args: string[]) => tool(process.execPath, [`ex
 
 test("the model loader names layers, and loads a file that it cannot decode", () => {
   expect(example("model-loader.js", "examples/tiny-net.vgf").text).toMatch(
-    /before its weights\nloaded \d+ bytes\n%101 CONV2D: "tiny\/stem/,
+    /before its weights\nloaded \d+ bytes\n%45 CONV2D: "tiny\/stem/,
   );
   expect(example("model-loader.js", path("other", "not a model"))).toMatchObject({
     ok: true,
@@ -25,4 +25,10 @@ test("the gate passes spirv-opt, and fails a pass that strips", () => {
     ok: false,
     text: expect.stringContaining("lost line waves.glsl:7"),
   });
+});
+
+test("the example's timings are the emulation layer's, whose first run is a warm-up", () => {
+  const args = ["profile", "examples/tiny-net.vgf", "examples/tiny-net.timings.json"];
+  expect(cli(args).stderr).toContain("--skip 1");
+  expect(cli([...args, "--skip", 1])).toMatchObject({ stderr: "", stdout: expect.stringContaining("mean of 3 runs") });
 });

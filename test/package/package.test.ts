@@ -22,10 +22,10 @@ const PROGRAM = `
   import { annotate, strip } from "spirv-debuginfo/write";
 
   const { bytes, sidecar } = strip(readFileSync(process.argv[2]));
-  const location: Location | undefined = decodeSync(bytes, { sidecar }).modules[0].lookup(103);
+  const location: Location | undefined = decodeSync(bytes, { sidecar }).modules[0].lookup(59);
   const [module] = unpackModel(packModel(await decodeFile(process.argv[2])).message).modules;
   // @ts-expect-error: an id is a number, so the types are not "any"
-  module.lookup("103");
+  module.lookup("59");
   let typed = false;
   try { annotate(bytes, { graphs: [{ id: 1, name: "" }] }); } catch (error) { typed = error instanceof SpirvError; }
   console.log(location?.line, coverage(module).operators.percent, typed);`;
@@ -45,7 +45,7 @@ beforeAll(() => {
 describe.each(["packed", "git"])("installed from %s", (folder) => {
   test("the command works", () => {
     const command = path(`${folder}/node_modules/.bin/spirv-debuginfo`);
-    expect(mustRun(command, ["lookup", MODEL, "103"]).text).toContain("layer tiny/block_1/Conv2D_a");
+    expect(mustRun(command, ["lookup", MODEL, "59"]).text).toContain("layer tiny/block_1/Conv2D_a");
     expect(mustRun(command, ["check", resolve("examples"), "--jobs", "2"]).text).toContain("ripple.spv: ok");
     expect(mustRun(command, ["view", MODEL, "-o", "-"]).text).toContain('id="preload"');
   });

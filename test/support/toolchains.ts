@@ -1,0 +1,73 @@
+// Drives the tools that scripts/install-toolchains.sh installs. Importing this puts them first on PATH.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { mustRun } from "./tools.js";
+
+export const TOOLCHAINS = resolve(".toolchains");
+export const SOURCES = resolve("test/toolchains/sources");
+if (!existsSync(TOOLCHAINS)) throw new Error("the toolchains are not installed; see docs/development.md");
+process.env.PATH = `${TOOLCHAINS}/bin${delimiter}${process.env.PATH}`;
+
+/** Runs a script of test/toolchains/python in one of the installed environments. */
+export function python(environment: string, script: string, ...args: string[]) {
+  return mustRun(`${TOOLCHAINS}/${environment}/bin/python`, ["-B", `test/toolchains/python/${script}`, ...args]);
+}
+
+/** From the source's own folder, since the converter records the path that it is given. */
+export function convert(source: string, output: string, converter = "model-converter", flags = ["--emit-debug-info"]) {
+  mustRun(converter, [...flags, "-i", basename(source), "-o", output], undefined, dirname(source));
+  return output;
+}
+
+export const vgfDump = (file: string) => JSON.parse(mustRun("vgf_dump", ["-i", file]).text);
+
+/** A module as Arm's own reader finds it. `index` counts every entry of the module table. */
+export function dumpedSpirv(file: string, index: number): Uint8Array {
+  mustRun("vgf_dump", ["-i", file, "--dump-spirv", `${index}`, "-o", `${file}.${index}.spv`]);
+  return new Uint8Array(readFileSync(`${file}.${index}.spv`));
+}
+
+function npy(format: string, dims: number[]): Buffer {
+  const length = dims.reduce((total, size) => total * size, 1);
+  const isFloat = format === "VK_FORMAT_R32_SFLOAT";
+  const values = isFloat
+    ? Float32Array.from({ length }, (_, at) => Math.sin(at + 1))
+    : Int8Array.from({ length }, (_, at) => at * 37);
+  const header = `{'descr': '${isFloat ? "<f4" : "|i1"}', 'fortran_order': False, 'shape': (${dims.join(", ")},), }`;
+  return Buffer.concat([
+    Buffer.from(`\x93NUMPY\x01\0\x76\0${header.padEnd(117)}\n`, "latin1"),
+    Buffer.from(values.buffer),
+  ]);
+}
+
+/** Runs a VGF through the emulation layer on lavapipe. Gives its output tensors, and the path of each timings file. */
+export function runScenario(vgf: string, repeat = 1): { outputs: Buffer[]; timings: string[] } {
+  const folder = `${vgf}.run`;
+  mkdirSync(join(folder, "timings"), { recursive: true });
+  writeFileSync(join(folder, "model.vgf"), readFileSync(vgf));
+  const scenario = JSON.parse(mustRun("vgf_dump", ["-i", "model.vgf", "--scenario-template"], undefined, folder).text);
+  const outputs: string[] = [];
+  for (const { tensor } of scenario.resources) {
+    if (tensor?.src) {
+      tensor.src = `${tensor.uid}.npy`;
+      writeFileSync(join(folder, tensor.src), npy(tensor.format, tensor.dims));
+    } else if (tensor?.dst) {
+      tensor.dst = `${tensor.uid}.npy`;
+      outputs.push(join(folder, tensor.dst));
+    }
+  }
+  // The template offers to replace each shader. The VGF's own are the ones under test.
+  scenario.resources = scenario.resources.filter((resource) => !resource.shader);
+  for (const { dispatch_graph } of scenario.commands) delete dispatch_graph.shader_substitutions;
+  writeFileSync(join(folder, "scenario.json"), JSON.stringify(scenario));
+  const script = `
+    eval "$(emulation_layer)"
+    export VK_DRIVER_FILES=$(echo "$1"/share/vulkan/icd.d/lvp_icd.*.json) LD_LIBRARY_PATH="$LD_LIBRARY_PATH:$1/lib"
+    VMEL_GRAPH_PROFILING=1 scenario_runner --scenario scenario.json --repeat $2 --emulation-layer-profiling-dump-dir timings`;
+  mustRun("bash", ["-c", script, "bash", `${TOOLCHAINS}/vulkan`, `${repeat}`], undefined, folder);
+  const timings = readdirSync(join(folder, "timings")).sort();
+  return {
+    outputs: outputs.map((path) => readFileSync(path)),
+    timings: timings.map((name) => join(folder, "timings", name)),
+  };
+}
