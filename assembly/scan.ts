@@ -1,4 +1,6 @@
 // The hot loop: words in, index columns out. src/scan/js-engine.ts is its twin, and a property test holds them equal.
+
+import { Tag } from "../src/grammar/tags";
 import {
   BULK_HEAD,
   BULK_THRESHOLD,
@@ -11,7 +13,6 @@ import {
   STATE_AT,
   State,
   TAGS_AT,
-  Tag,
   WINDOW_AT,
 } from "../src/scan/protocol";
 

@@ -1,11 +1,23 @@
 // Builds the viewer as one page, whose policy lets it run its own script and reach nothing but its own origin.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
 
-export async function buildViewer(bundle) {
-  const text = async (entry, define) =>
-    (await bundle({ entryPoints: [entry], format: "iife", charset: "ascii", minify: true, write: false, define }))
-      .outputFiles[0].text;
+/** Gives the files that went in. */
+export async function buildViewer() {
+  const inputs = [];
+  const text = async (entry, define) => {
+    const options = { bundle: true, target: "es2022", format: "iife", minify: true, legalComments: "none" };
+    const { outputFiles, metafile } = await build({
+      ...options,
+      entryPoints: [entry],
+      define,
+      write: false,
+      metafile: true,
+    });
+    inputs.push(...Object.keys(metafile.inputs));
+    return outputFiles[0].text;
+  };
   const style = await text("src/viewer/style.css");
   const script = await text("src/viewer/main.ts", {
     WORKER_SOURCE: JSON.stringify(await text("src/viewer/worker.ts")),
@@ -22,4 +34,5 @@ export async function buildViewer(bundle) {
     "dist/viewer.html",
     readFileSync("src/viewer/page.html", "utf8").replace(/<!--(policy|style|script)-->/g, (_, name) => parts[name]),
   );
+  return inputs;
 }

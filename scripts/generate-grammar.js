@@ -17,9 +17,6 @@ function numbered(entries) {
   return sorted.map(([number, text], at) => (number === (sorted[at - 1]?.[0] ?? -1) + 1 ? text : `${number}=${text}`));
 }
 
-const NAME_WORDS = /[A-Z][A-Z\d]*(?![a-z])|[A-Z][a-z\d]*/g;
-const NAME_ENDINGS = " ,;:!";
-
 const core = load("spirv.core");
 const kinds = new Map(core.operand_kinds.map((kind) => [kind.kind, kind]));
 const byOpcode = (instructions, describe) => numbered(instructions.map((each) => [each.opcode, describe(each)]));
@@ -36,42 +33,38 @@ function resultSlots() {
   return runs.flatMap(([first, end, slot], at) => [first - (runs[at - 1]?.[1] ?? 0), end - first, slot]);
 }
 
-/** Neighbouring opcodes share words, so each name says how many to keep from the start and the end of the last. */
-function packedNames() {
-  let last = { opcode: -1, words: [] };
-  const pack = ({ opcode, opname }) => {
-    const words = opname.slice(2).match(NAME_WORDS);
-    const most = Math.min(words.length, last.words.length);
-    let front = 0;
-    let back = 0;
-    while (front < Math.min(most, 9) && words[front] === last.words[front]) front++;
-    while (back < Math.min(most - front, NAME_ENDINGS.length - 1) && words.at(-1 - back) === last.words.at(-1 - back))
-      back++;
-    const gap = opcode - last.opcode - 1;
-    last = { opcode, words };
-    return `${gap ? `${gap}=` : ""}${front || ""}${words.slice(front, words.length - back).join("")}${NAME_ENDINGS[back]}`;
-  };
-  return core.instructions
-    .toSorted((a, b) => a.opcode - b.opcode)
-    .map(pack)
-    .join("");
-}
-
 const LETTERS = {
   IdResultType: "t",
   IdResult: "r",
   LiteralString: "s",
+  LiteralFloat: "f",
   LiteralContextDependentNumber: "c",
+  LiteralExtInstInteger: "x",
   LiteralSpecConstantOpInteger: "o",
 };
 
-function signature(operands = []) {
+/** `own` maps the enums of an extended set, whose names other sets use too, to their keys. */
+function fields(operands = [], own = new Map()) {
   const letters = (kind) => {
+    if (own.has(kind)) return own.get(kind);
     const { category, bases } = kinds.get(kind);
     if (bases) return bases.map(letters).join("+");
     return LETTERS[kind] ?? { Id: "i", Literal: "n" }[category] ?? kind;
   };
-  return operands.map(({ kind, quantifier = "" }) => letters(kind) + quantifier).join(" ");
+  // A list is named like "Member 0 type, member 1 type, ...".
+  const tidy = (name = "") =>
+    name
+      .split(/[,\n]/)[0]
+      .replace(/['<>=]|\.\.\./g, "")
+      .replace(/ [01]\b(?=.)/, "")
+      .trim();
+  const listName = (name) => tidy(name).replace(/ [01]$/, "");
+  return operands.map(({ kind, quantifier, name }) =>
+    (quantifier === "*"
+      ? `${letters(kind)}* ${listName(name)}`
+      : `${letters(kind)} ${name?.includes(",") ? "" : (name ?? "").replace(/['<>=\n]/g, "")}`
+    ).trim(),
+  );
 }
 
 function namedOperands({ opname, operands = [] }) {
@@ -91,12 +84,13 @@ const SETS_WITH_OPERANDS = {
   MOTION_ENGINE: "arm.motion-engine.100",
   EXPERIMENTAL_ML: "arm.experimental-ml-operations",
 };
-// The reflection sets of clspv and vksp are left out: they hold no code, and the reader has a size budget.
 const SETS_WITH_NAMES = {
   GLSL: "glsl.std.450",
   OPENCL: "opencl.std.100",
   DEBUG_PRINTF: "nonsemantic.debugprintf",
   DEBUG_BREAK: "nonsemantic.debugbreak",
+  CLSPV: "nonsemantic.clspvreflection",
+  VKSP: "nonsemantic.vkspreflection",
   AMD_GCN: "spv-amd-gcn-shader",
   AMD_BALLOT: "spv-amd-shader-ballot",
   AMD_VERTEX_PARAMETER: "spv-amd-shader-explicit-vertex-parameter",
@@ -106,8 +100,28 @@ const SETS_WITH_NAMES = {
 const setTables = (sets, describe) =>
   Object.entries(sets).map(([name, file]) => list(name, byOpcode(load(`extinst.${file}`).instructions, describe)));
 const enumerants = (kind, describe) => numbered(kind.enumerants.map((each) => [Number(each.value), describe(each)]));
-const usedEnums = core.operand_kinds.filter((kind) => kind.enumerants?.length);
 const hasLiteral = ({ operands = [] }) => operands.some(({ kind }) => kind !== "IdRef");
+
+const SETS_WITH_LITERALS = [
+  "opencl.std.100",
+  "opencl.debuginfo.100",
+  "debuginfo",
+  "arm.experimental-ml-operations",
+].map((file) => {
+  const { instructions, operand_kinds = [] } = load(`extinst.${file}`);
+  const own = new Map(operand_kinds.map(({ kind }) => [kind, `${file}:${kind}`]));
+  const enums = operand_kinds.map((kind) => ({ ...kind, kind: own.get(kind.kind) }));
+  return {
+    file,
+    enums,
+    signatures: byOpcode(instructions.filter(hasLiteral), (each) => fields(each.operands, own).join()),
+  };
+});
+const usedEnums = [...core.operand_kinds, ...SETS_WITH_LITERALS.flatMap(({ enums }) => enums)].filter(
+  (kind) => kind.enumerants?.length,
+);
+const record = (name, entries) =>
+  `export const ${name}: Readonly<Record<string, readonly string[]>> = {\n${entries.map(([key, rows]) => `  ${quote(key)}: ${quote(rows)},\n`).join("")}};\n`;
 
 const files = {
   op: [
@@ -116,9 +130,10 @@ const files = {
   core: [
     "/** Triples: opcodes to skip, opcodes in the run, and the word that holds their result id. */",
     `export const RESULT_SLOTS: readonly number[] = [${resultSlots()}];\n`,
-    `export const NAME_WORDS: RegExp = ${NAME_WORDS};`,
-    `export const NAME_ENDINGS: string = ${quote(NAME_ENDINGS)};`,
-    `export const OPCODE_NAMES: string = ${quote(packedNames())};\n`,
+    list(
+      "OPCODE_NAMES",
+      byOpcode(core.instructions, (each) => each.opname),
+    ),
     list(
       "SOURCE_LANGUAGES",
       enumerants(kinds.get("SourceLanguage"), (each) => each.enumerant),
@@ -132,19 +147,20 @@ const files = {
   operands: [
     list(
       "SIGNATURES",
-      byOpcode(core.instructions, (each) => signature(each.operands)),
+      byOpcode(core.instructions, (each) => fields(each.operands).join()),
     ),
-    list(
-      "OPENCL_SIGNATURES",
-      byOpcode(load("extinst.opencl.std.100").instructions.filter(hasLiteral), (each) => signature(each.operands)),
+    record(
+      "SET_SIGNATURES",
+      SETS_WITH_LITERALS.map(({ file, signatures }) => [file, signatures]),
     ),
     `export const BIT_ENUMS: readonly string[] = ${quote(usedEnums.filter((kind) => kind.category === "BitEnum").map((kind) => kind.kind))};\n`,
-    "export const ENUMS: Readonly<Record<string, readonly string[]>> = {",
-    ...usedEnums.map(
-      (kind) =>
-        `  ${kind.kind}: ${quote(enumerants(kind, (each) => `${each.enumerant} ${signature(each.parameters)}`.trim()))},`,
+    record(
+      "ENUMS",
+      usedEnums.map((kind) => [
+        kind.kind,
+        enumerants(kind, (each) => [each.enumerant, ...fields(each.parameters)].join()),
+      ]),
     ),
-    "};\n",
   ],
 };
 

@@ -1,4 +1,5 @@
-import { DEFAULT_LIMITS, type Limits } from "../limits.js";
+import { parseArgs } from "node:util";
+import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
 
 /** Bad usage: one line on stderr, and exit status 2. */
 export class UsageError extends Error {}
@@ -21,7 +22,14 @@ export const FLAGS = {
   format: ["FORMAT", "what to write"],
   out: ["OUT", "where to write (also -o)"],
   embed: ["", "put the files that the module names into it"],
-  at: ["QUERY", "only what is in scope at this instruction"],
+  at: ["QUERY", "only what is in scope at this instruction, and what holds it there"],
+  inlined: ["", "also the code that was inlined at the line, or into the function"],
+  binding: ["SET:BINDING", "find the resource there, and every access to it"],
+  "raw-id": ["", "keep the ids' numbers, in place of names"],
+  source: ["", "show source lines or layers between the instructions, and hide debug records"],
+  function: ["NAME", "only this function or graph"],
+  around: ["QUERY", "only what is near this id, offset, name or file:line"],
+  context: ["N", "how many instructions --around shows on each side; 8 by default"],
   min: ["PERCENT", "exit 1 if any share is below this"],
   jobs: ["N", "worker threads for many files; by default, as many as will help"],
   names: ["NAMES.json", "the names to write, as dump --format names prints them"],
@@ -46,37 +54,44 @@ export interface Arguments {
   flags: Flags;
 }
 
-const ALIASES = new Map([
-  ["-o", "--out"],
-  ["--output", "--out"],
-  ["-h", "--help"],
-  ["-m", "--module"],
-]);
+const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
 
-/** By hand, since loading node:util for parseArgs takes as long as decoding a model. */
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
-  const operands: string[] = [];
+  const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({
+    type: FLAGS[flag][0] ? "string" : "boolean",
+    ...(SHORT[flag] && { short: SHORT[flag] }),
+  });
+  const options = {
+    ...Object.fromEntries(allowed.map((flag) => [flag, optionOf(flag)])),
+    output: { type: "string" },
+  } as const;
+  // Not strict, since its own messages do not say what the command takes.
+  const { positionals, tokens } = parseArgs({ args: words, options, strict: false, tokens: true });
   const flags: Flags = {};
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at];
-    if (word === "--") return { operands: operands.concat(words.slice(at + 1)), flags };
-    if (!word.startsWith("-") || word === "-") {
-      operands.push(word);
-      continue;
-    }
-    const [written, ...inline] = word.split("=");
-    const flag = allowed.find((each) => `--${each}` === (ALIASES.get(written) ?? written));
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const { name, rawName, value, inlineValue } = token;
+    const flag = allowed.find((each) => each === (name === "output" ? "out" : name));
     if (!flag)
       throw new UsageError(
-        `unknown option ${written}: this command takes ${allowed.map((each) => `--${each}`).join(", ")}`,
+        `unknown option ${rawName}: this command takes ${allowed.map((each) => `--${each}`).join(", ")}`,
       );
     const [valueName] = FLAGS[flag];
-    if (!valueName && inline.length > 0) throw new UsageError(`${written} takes no value`);
-    const value = !valueName ? "" : inline.length > 0 ? inline.join("=") : words[++at];
-    if (value === undefined) throw new UsageError(`${written} needs a value: ${valueName}`);
-    flags[flag] = flag === "limit" && flags.limit ? `${flags.limit},${value}` : value;
+    if (!valueName && value !== undefined) throw new UsageError(`${rawName} takes no value`);
+    if (valueName && (value === undefined || (!inlineValue && /^-[-a-z]/i.test(value))))
+      throw new UsageError(
+        `${rawName} needs a value: ${valueName}${value ? `; if that is "${value}", write --${flag}=${value}` : ""}`,
+      );
+    // `-o=x` is an old spelling of `-o x`.
+    const given = inlineValue && rawName.length === 2 ? value.replace(/^=/, "") : (value ?? "");
+    flags[flag] = flag === "limit" && flags.limit ? `${flags.limit},${given}` : given;
   }
-  return { operands, flags };
+  return { operands: positionals, flags };
+}
+
+/** The library's messages name its options, which the command takes as flags. */
+export function withFlagNames(message: string): string {
+  return message.replace(/the option "(\w+)"/g, (whole, name) => (Object.hasOwn(FLAGS, name) ? `--${name}` : whole));
 }
 
 export function required(flags: Flags, flag: Flag): string {

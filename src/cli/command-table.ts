@@ -32,12 +32,28 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/lookup.js")).lookup,
   },
   find: {
-    operands: "FILE TEXT",
-    summary: "the instructions of a layer, tensor, variable or file:line",
-    details: "If nothing matches exactly, TEXT is tried as a glob, in which * matches slashes too.",
-    flags: [...READING, "source-root"],
-    examples: ["model.vgf '*/block_3/*'", "shader.spv light.glsl:42", "shader.spv foo.b"],
+    operands: "FILE [TEXT]",
+    summary: "the instructions of a layer, variable, function, binding or file:line",
+    details:
+      "If no name or line matches exactly, TEXT is tried as a function, a block's member or an inlined call site,\nand then as a glob, in which * matches slashes too.",
+    flags: [...READING, "source-root", "inlined", "binding"],
+    examples: ["model.vgf '*/block_3/*'", "shader.spv light.glsl:42", "shader.spv foo.b", "shader.spv --binding 0:1"],
     load: async () => (await import("./commands/lookup.js")).find,
+  },
+  disasm: {
+    operands: "FILE",
+    summary: "SPIR-V assembly, with its source lines or layers if asked",
+    flags: [
+      ...READING.filter((flag) => flag !== "json"),
+      "raw-id",
+      "source",
+      "source-root",
+      "function",
+      "around",
+      "context",
+    ],
+    examples: ["shader.spv --source --function main", "model.vgf --source --around 4711", "shader.spv --raw-id"],
+    load: async () => (await import("./commands/disasm.js")).disasm,
   },
   dump: {
     operands: "FILE",

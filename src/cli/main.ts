@@ -1,5 +1,5 @@
-import { isSpirvError, messageOf } from "../errors.js";
-import { Exit, parseArguments, UsageError } from "./arguments.js";
+import { isSpirvError, messageOf } from "../base/errors.js";
+import { Exit, parseArguments, UsageError, withFlagNames } from "./arguments.js";
 import { COMMANDS } from "./command-table.js";
 import { commandHelp, generalHelp } from "./help.js";
 import { flush, warn, write } from "./output.js";
@@ -40,6 +40,6 @@ export async function main(words: string[]): Promise<void> {
   } catch (error) {
     process.exitCode = Exit.Failure;
     const expected = error instanceof UsageError || isSpirvError(error);
-    warn(expected ? error.message : `failed: ${messageOf(error)}`);
+    warn(expected ? withFlagNames(error.message) : `failed: ${messageOf(error)}`);
   }
 }

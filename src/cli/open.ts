@@ -1,14 +1,12 @@
 // From a command's FILE and flags to decoded modules.
-import { cached } from "../collections.js";
+import { cached } from "../base/collections.js";
+import { SourceLines } from "../base/source-lines.js";
+import type { Model, Progress, SpirvModule } from "../index.js";
 import { decodeText } from "../io/text-input.js";
-import { chosenModules } from "../model/choose-module.js";
-import type { Model } from "../model/model.js";
-import type { SpirvModule } from "../model/module.js";
-import type { Progress } from "../model/options.js";
 import { decodeFile, type FileOptions } from "../node/files.js";
 import { sourcesUnder } from "../node/source-files.js";
+import { chosenModules } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
-import { SourceLines } from "../shader/source-lines.js";
 import { type Flags, limitsOf, oneOf } from "./arguments.js";
 import { warn } from "./output.js";
 
@@ -41,8 +39,14 @@ export function decodeOptions(flags: Flags): FileOptions {
   return { ...scanOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
 }
 
-export async function openModel(path: string, flags: Flags): Promise<{ model: Model; modules: SpirvModule[] }> {
-  const model = await withProgress((onProgress) => decodeFile(path, { ...decodeOptions(flags), onProgress }));
+export async function openModel(
+  path: string,
+  flags: Flags,
+  options?: FileOptions,
+): Promise<{ model: Model; modules: SpirvModule[] }> {
+  const model = await withProgress((onProgress) =>
+    decodeFile(path, { ...decodeOptions(flags), ...options, onProgress }),
+  );
   if (model.partial) warn(`${path} is cut short, so the answers are partial`);
   return { model, modules: chosenModules(model, flags.module) };
 }
@@ -61,7 +65,7 @@ export function quoters(flags: Flags): (module: SpirvModule) => LineQuoter {
   return (module) => (file, line) => {
     const embedded = module.sourceLine(file, line);
     if (embedded !== null || !readFile) return embedded;
-    const files = (): Iterable<string> => module.resolver.shader.sources.declarations.keys();
+    const files = (): Iterable<string> => module.sources.map((source) => source.file);
     return cached(onDisk, module, () => new SourceLines(files, textOf)).locate(file, line)?.text ?? null;
   };
 }

@@ -1,7 +1,7 @@
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pipeline, Readable } from "node:stream";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../base/errors.js";
 import type { FileSource } from "../node/files.js";
 import { chunksOf } from "../node/write-files.js";
 import { UsageError } from "./arguments.js";

@@ -1,5 +1,5 @@
-import { decodeUtf8, u32At, u64At } from "../bytes.js";
-import { SpirvError } from "../errors.js";
+import { decodeUtf8, u32At, u64At } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
 import type { Parse, Reader } from "../io/reader.js";
 
 export interface Table {

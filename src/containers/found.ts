@@ -1,9 +1,12 @@
+import { swapWords } from "../base/bytes.js";
+import { Column, NO_BYTES } from "../base/collections.js";
+import type { MemoryBudget } from "../base/limits.js";
 import type { Parse, Reader } from "../io/reader.js";
-import type { MemoryBudget } from "../limits.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
 
+/** What a file is: a bare module, Arm's VGF, or an ExecuTorch program. */
 export type ContainerKind = "spv" | "vgf" | "pte";
 
 /** A name that a VGF gives to the model input or output at a descriptor binding. */
@@ -39,6 +42,7 @@ export interface Context {
   budget: MemoryBudget;
   borrow: boolean;
   partial: boolean;
+  keepConstants: boolean;
   /** Entries of module tables seen so far. */
   tableEntries: number;
   createHasher?: () => Hasher;
@@ -56,13 +60,21 @@ export function* scanModule(
   const borrowable = context.borrow ? reader.whole?.subarray(offset, offset + byteLength) : undefined;
   const scanner = new ModuleScanner(context.engine, context.budget, { fileOffset: offset, byteLength, borrowable });
   const hasher = context.createHasher?.();
+  const copy = context.keepConstants && !scanner.borrows ? new Column(NO_BYTES) : undefined;
   reader.holding = false;
   yield* reader.feed(offset, byteLength, (piece) => {
     hasher?.update(piece);
     scanner.push(piece);
+    if (!copy) return;
+    context.budget.charge(piece.length, offset + copy.length);
+    copy.append(piece);
   });
   const shortfall = scanner.shortfall();
   const data = shortfall && !context.partial ? null : scanner.finish(shortfall !== null);
+  if (data && copy) {
+    data.allWords = new Uint32Array(copy.data.buffer, copy.data.byteOffset, data.byteLength / 4);
+    if (data.bigEndian) swapWords(data.allWords);
+  }
   if (data) report({ index, name, offset, data, bindingNames: [], hash: hasher?.digest(data.byteLength) });
   if (shortfall) throw shortfall;
 }

@@ -1,5 +1,5 @@
-import { decodeUtf8, hasAscii } from "../bytes.js";
-import { SpirvError } from "../errors.js";
+import { decodeUtf8, hasAscii } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
 
 export const SNIFF_BYTES = 1024;
 

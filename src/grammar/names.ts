@@ -1,30 +1,19 @@
-import { FLOAT_ENCODINGS, NAME_ENDINGS, NAME_WORDS, OPCODE_NAMES, SOURCE_LANGUAGES } from "./core.generated.js";
+import { FLOAT_ENCODINGS, OPCODE_NAMES, SOURCE_LANGUAGES } from "./core.generated.js";
 import { parseNumbered } from "./numbered.js";
 
-const opcodeNames: string[] = [];
-const unpacked = { opcode: -1, words: [] as string[], entry: /(?:(\d+)=)?(\d?)(\w*)(\W)/y };
-
-/** An entry is a gap, how many words the last name's start lends, new words, and a mark for how many its end lends. */
-function unpackNames(opcode: number): void {
-  while (unpacked.opcode < opcode) {
-    const match = unpacked.entry.exec(OPCODE_NAMES);
-    if (!match) {
-      unpacked.opcode = Infinity;
-      return;
-    }
-    const [, gap = 0, front, middle, ending] = match;
-    const { words } = unpacked;
-    const kept = words.slice(words.length - NAME_ENDINGS.indexOf(ending));
-    unpacked.words = [...words.slice(0, Number(front)), ...(middle.match(NAME_WORDS) ?? []), ...kept];
-    unpacked.opcode += 1 + Number(gap);
-    opcodeNames[unpacked.opcode] = ["Op", ...unpacked.words].join("");
-  }
-}
+let opcodeNames: Map<number, string> | undefined;
+let opcodes: Map<string, number> | undefined;
 
 /** "OpFAdd"; an opcode newer than the grammar is "Op" and its number. */
 export function opcodeName(opcode: number): string {
-  unpackNames(opcode);
-  return opcodeNames[opcode] ?? `Op${opcode}`;
+  opcodeNames ??= parseNumbered(OPCODE_NAMES);
+  return opcodeNames.get(opcode) ?? `Op${opcode}`;
+}
+
+/** The opcode that the grammar gives a name such as "OpFAdd"; undefined if it has no such name. */
+export function opcodeNamed(name: string): number | undefined {
+  opcodes ??= new Map(Array.from(parseNumbered(OPCODE_NAMES), ([opcode, each]) => [each, opcode]));
+  return opcodes.get(name);
 }
 
 export function sourceLanguageName(language: number): string | null {

@@ -23,6 +23,7 @@ const GENERATORS: Readonly<Record<number, string>> = {
 export const enum Producer {
   Mlir = 22,
   Naga = 28,
+  Slang = 40,
 }
 
 /** Naga writes its number in the half of the word that is meant for the version. */

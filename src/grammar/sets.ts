@@ -45,6 +45,8 @@ export class InstructionSet {
     private readonly table: readonly string[],
     /** One past the highest record number that the scanner should tell apart. */
     readonly recordCount = 0,
+    /** Where some of its instructions take literals: its key in the operand tables. */
+    readonly literals: string | null = null,
   ) {}
 
   layout(number: number): Layout | undefined {
@@ -70,10 +72,11 @@ const TRANSLATOR_CHANGES = [
 
 export const SHADER_SET = new InstructionSet("shader", tables.SHADER_DEBUG_INFO, 111);
 export const TRANSLATOR_SET = new InstructionSet("shader", [...tables.SHADER_DEBUG_INFO, ...TRANSLATOR_CHANGES], 111);
-export const OPENCL_DEBUG_SET = new InstructionSet("shader", tables.OPENCL_DEBUG_INFO, 37);
-export const LEGACY_DEBUG_SET = new InstructionSet("shader", tables.LEGACY_DEBUG_INFO, 34);
+export const OPENCL_DEBUG_SET = new InstructionSet("shader", tables.OPENCL_DEBUG_INFO, 37, "opencl.debuginfo.100");
+export const LEGACY_DEBUG_SET = new InstructionSet("shader", tables.LEGACY_DEBUG_INFO, 34, "debuginfo");
 const UNKNOWN_SET = new InstructionSet("other", []);
-const other = (table: readonly string[]): InstructionSet => new InstructionSet("other", table);
+const other = (table: readonly string[], literals?: string): InstructionSet =>
+  new InstructionSet("other", table, 0, literals);
 
 /** A name that ends in a dot matches any version. */
 const SETS = new Map<string, InstructionSet>([
@@ -86,11 +89,13 @@ const SETS = new Map<string, InstructionSet>([
   ["DebugInfo", LEGACY_DEBUG_SET],
   ["TOSA.001000.", other(tables.TOSA)],
   ["Arm.MotionEngine.100", other(tables.MOTION_ENGINE)],
-  ["Arm.ExperimentalMLOperations.", other(tables.EXPERIMENTAL_ML)],
+  ["Arm.ExperimentalMLOperations.", other(tables.EXPERIMENTAL_ML, "arm.experimental-ml-operations")],
   ["GLSL.std.450", other(tables.GLSL)],
-  ["OpenCL.std", other(tables.OPENCL)],
+  ["OpenCL.std", other(tables.OPENCL, "opencl.std.100")],
   ["NonSemantic.DebugPrintf", other(tables.DEBUG_PRINTF)],
   ["NonSemantic.DebugBreak", other(tables.DEBUG_BREAK)],
+  ["NonSemantic.ClspvReflection.", other(tables.CLSPV)],
+  ["NonSemantic.VkspReflection.", other(tables.VKSP)],
   ["SPV_AMD_gcn_shader", other(tables.AMD_GCN)],
   ["SPV_AMD_shader_ballot", other(tables.AMD_BALLOT)],
   ["SPV_AMD_shader_explicit_vertex_parameter", other(tables.AMD_VERTEX_PARAMETER)],
@@ -103,4 +108,21 @@ export function setNamed(importName: string): InstructionSet {
 
 export function isNonSemantic(importName: string): boolean {
   return importName.startsWith("NonSemantic.");
+}
+
+/** The words of the three graph records. */
+export const enum GraphWord {
+  /** Graph, DebugGraph or Tensor. */
+  Subject = 5,
+  Name = 6,
+  /** The first instruction of a DebugOperation, or a DebugTensor's index. */
+  Rest = 7,
+}
+
+/** The words of OpSource. */
+export const enum SourceWord {
+  Language = 1,
+  Version,
+  File,
+  Text,
 }

@@ -1,6 +1,6 @@
 // The JSON object that ExecuTorch writes as an operator's name: pytorch/executorch, backends/arm/debug/schema.py.
-import { distinct } from "../collections.js";
-import type { Frame } from "../module/frames.js";
+import { distinct } from "../base/collections.js";
+import type { Frame } from "../base/frames.js";
 
 /** One ExecuTorch object of a debug name. */
 export interface ExecuTorchPart {

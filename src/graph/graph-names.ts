@@ -1,19 +1,11 @@
-import { distinct } from "../collections.js";
-import { type Frame, NO_FRAMES } from "../module/frames.js";
-import type { Instructions } from "../module/instructions.js";
-import { RowCache } from "../module/row-cache.js";
-import type { Strings } from "../module/strings.js";
-import type { Tag } from "../scan/protocol.js";
+import { distinct } from "../base/collections.js";
+import { type Frame, NO_FRAMES } from "../base/frames.js";
+import type { IndexedCode } from "../code/indexed-code.js";
+import { RowCache } from "../code/row-cache.js";
+import type { Strings } from "../code/strings.js";
+import { GraphWord } from "../grammar/sets.js";
+import type { Tag } from "../grammar/tags.js";
 import { type ParsedName, parseName } from "./names.js";
-
-/** The words of the three graph records. */
-export const enum GraphWord {
-  /** Graph, DebugGraph or Tensor. */
-  Subject = 5,
-  Name = 6,
-  /** The first instruction of a DebugOperation, or a DebugTensor's index. */
-  Rest = 7,
-}
 
 /** Where a name says that an operator came from. */
 export interface NamePlace extends Frame {
@@ -52,7 +44,7 @@ export class GraphNames {
   private readonly parsed: RowCache<Name>;
 
   constructor(
-    private readonly code: Instructions,
+    private readonly code: IndexedCode,
     private readonly strings: Strings,
   ) {
     this.parsed = new RowCache(code.count);

@@ -1,69 +1,44 @@
-import { addTo, cached, distinct, lastAtOrBelow } from "../collections.js";
+import { addTo, cached, distinct } from "../base/collections.js";
+import type { IndexedCode } from "../code/indexed-code.js";
+import type { Body } from "../code/table.js";
 import type { BindingName } from "../containers/found.js";
 import { Op } from "../grammar/op.generated.js";
-import { FIRST_OPERAND, isNonSemantic } from "../grammar/sets.js";
-import type { Instructions } from "../module/instructions.js";
-import { Tag } from "../scan/protocol.js";
-import { firstLayer, type GraphNames, GraphWord, rawNames } from "./graph-names.js";
+import { FIRST_OPERAND, GraphWord } from "../grammar/sets.js";
+import { Tag } from "../grammar/tags.js";
+import { firstLayer, type GraphNames, rawNames } from "./graph-names.js";
 import { Interfaces } from "./ports.js";
 import { type TensorType, TensorTypes } from "./tensor-types.js";
 import type { Graph, Operation, OperationInput, Tensor } from "./types.js";
 
 const MOST_RESULTS = 64;
 
-/** Which rows lie in which graph. */
-export class GraphSpans {
-  readonly starts: number[];
-  /** The row that ends each graph. */
-  readonly ends: number[];
-
-  constructor(code: Instructions) {
-    this.starts = code.has(Tag.Graph) ? code.rowsTagged(Tag.Graph) : [];
-    this.ends = this.starts.map((start) => {
-      let end = start + 1;
-      while (end < code.count && code.tags[end] !== Tag.GraphEnd && code.tags[end] !== Tag.Graph) end++;
-      return end;
-    });
-  }
-
-  /** The position of the graph that holds a row, its OpGraphARM included; -1 if none does. */
-  graphAt(row: number): number {
-    const graph = lastAtOrBelow(this.starts, row);
-    return graph >= 0 && row < this.ends[graph] ? graph : -1;
-  }
-}
-
-/** Whether a row of a graph computes something. */
-export function isOperator(code: Instructions, row: number): boolean {
-  return code.tags[row] === Tag.ExtInst && !isNonSemantic(code.setOf(row)?.name ?? "");
-}
-
 class GraphBuilder {
   private readonly types: TensorTypes;
-  private readonly spans: GraphSpans;
   /** For each tensor constant, the graphs that use it. */
   private readonly users = new Map<number, Graph[]>();
   private readonly resultsByType = new Map<number, TensorType[]>();
 
   constructor(
-    private readonly code: Instructions,
+    private readonly code: IndexedCode,
     private readonly names: GraphNames,
     private readonly interfaces: Interfaces,
   ) {
     this.types = new TensorTypes(code);
-    this.spans = new GraphSpans(code);
   }
 
   build(): Graph[] {
-    const graphs = this.spans.starts.map((start, position) => this.graph(start, this.spans.ends[position]));
+    const { code } = this;
+    const byBody = new Map(code.bodies.filter(({ kind }) => kind === "graph").map((body) => [body, this.graph(body)]));
+    const graphs = [...byBody.values()];
     for (const [row, tensor] of this.namedTensors()) {
-      const home = this.spans.graphAt(row);
-      for (const graph of home >= 0 ? [graphs[home]] : (this.users.get(row) ?? [graphs[0]])) graph.tensors.push(tensor);
+      const body = code.bodyAt(row);
+      const home = body && byBody.get(body);
+      for (const graph of home ? [home] : (this.users.get(row) ?? [graphs[0]])) graph.tensors.push(tensor);
     }
     return graphs;
   }
 
-  private graph(start: number, end: number): Graph {
+  private graph({ start, end }: Body): Graph {
     const { code, interfaces, types } = this;
     const id = code.ids[start];
     const graph: Graph = {
@@ -81,7 +56,7 @@ class GraphBuilder {
     const layers = new Map<string, number[]>();
     for (let row = start + 1; row < end; row++) {
       const opcode = code.opcode(row);
-      if (isOperator(code, row)) graph.operations.push(this.operation(row, graph, layers));
+      if (code.isExecutable(row)) graph.operations.push(this.operation(row, graph, layers));
       if (opcode !== Op.GraphInputARM && opcode !== Op.GraphSetOutputARM) continue;
       const output = opcode === Op.GraphSetOutputARM;
       const value = output ? code.word(row, 1) : code.ids[row];
@@ -111,7 +86,7 @@ class GraphBuilder {
     for (let word = FIRST_OPERAND, length = code.length(row); word < length; word++) {
       const operand = operands[Math.min(word - FIRST_OPERAND, operands.length - 1)];
       const value = operand?.literal ? -1 : code.operandRow(row, word);
-      const type = types.typeRow(value);
+      const type = code.typeRow(value);
       if (types.isTensor(type) || types.isCompositeOfTensors(type)) {
         const { from, index } = this.producer(value, graph);
         inputs.push({ operand: operand?.name ?? null, from, index });
@@ -130,8 +105,8 @@ class GraphBuilder {
   }
 
   private results(row: number): TensorType[] {
-    const { types } = this;
-    return cached(this.resultsByType, types.typeRow(row), (type) => {
+    const { code, types } = this;
+    return cached(this.resultsByType, code.typeRow(row), (type) => {
       if (!types.isCompositeOfTensors(type)) return types.isTensor(type) ? [types.of(row)] : [];
       const length = Math.min(types.memberCount(type) ?? 0, MOST_RESULTS);
       return Array.from({ length }, (_, index) => types.of(row, index));
@@ -150,7 +125,7 @@ class GraphBuilder {
   }
 
   private noteUse(row: number, graph: Graph): void {
-    if (row < 0 || this.spans.graphAt(row) >= 0 || this.users.get(row)?.at(-1) === graph) return;
+    if (row < 0 || this.code.graphAt(row) || this.users.get(row)?.at(-1) === graph) return;
     addTo(this.users, row, graph);
     const constantId = this.code.opcode(row) === Op.GraphConstantARM ? this.code.word(row, 3) : null;
     graph.constants.push({ id: this.code.ids[row], constantId, ...this.types.of(row) });
@@ -175,6 +150,6 @@ class GraphBuilder {
   }
 }
 
-export function buildGraphs(code: Instructions, names: GraphNames, bindingNames: BindingName[]): Graph[] {
+export function buildGraphs(code: IndexedCode, names: GraphNames, bindingNames: BindingName[]): Graph[] {
   return new GraphBuilder(code, names, new Interfaces(code, bindingNames)).build();
 }

@@ -1,12 +1,31 @@
-import type { Frame } from "../module/frames.js";
+import type { Frame } from "../base/frames.js";
 import { type ExecuTorchPart, execuTorchPart } from "./executorch.js";
 
+/** One part of a debug name: plain text, a `file:line:column`, or an ExecuTorch object. */
 export type NamePart =
-  | { kind: "plain"; text: string }
-  | { kind: "location"; text: string; file: string; line: number; column: number }
+  | {
+      /** Tells it from the other kinds of part. */
+      kind: "plain";
+      /** The part, as it was written. */
+      text: string;
+    }
+  | {
+      /** Tells it from the other kinds of part. */
+      kind: "location";
+      /** The part, as it was written. */
+      text: string;
+      /** As it was written. */
+      file: string;
+      /** From 1; 0 for none. */
+      line: number;
+      /** The producer's number. */
+      column: number;
+    }
   | ExecuTorchPart;
 
+/** A debug name, taken apart. */
 export interface ParsedName {
+  /** As the producer wrote it. */
   raw: string;
   /** Several for a fused name; none for the empty name. */
   parts: NamePart[];

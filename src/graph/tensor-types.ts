@@ -1,8 +1,9 @@
-import { cached } from "../collections.js";
+import { cached } from "../base/collections.js";
+import type { IndexedCode } from "../code/indexed-code.js";
 import { floatEncodingName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import type { Instructions } from "../module/instructions.js";
 
+/** What a tensor holds. */
 export interface TensorType {
   /** "int8", "float32", "bool", or a float encoding such as "BFloat16KHR". TOSA's integers have no sign. */
   elementType: string | null;
@@ -19,14 +20,7 @@ export class TensorTypes {
   private readonly byRow = new Map<number, TensorType>();
   private readonly composites = new Map<number, boolean>();
 
-  constructor(private readonly code: Instructions) {}
-
-  /** The row of a value's type; -1 for an instruction that has none. */
-  typeRow(valueRow: number): number {
-    const { code } = this;
-    const id = code.ids[valueRow];
-    return id && code.word(valueRow, 2) === id && code.word(valueRow, 1) !== id ? code.operandRow(valueRow, 1) : -1;
-  }
+  constructor(private readonly code: IndexedCode) {}
 
   isTensor(typeRow: number): boolean {
     return this.code.opcode(typeRow) === Op.TypeTensorARM;
@@ -48,7 +42,7 @@ export class TensorTypes {
   /** The type of a tensor value, or of one member of a composite value. */
   of(valueRow: number, index: number | null = null): TensorType {
     const { code } = this;
-    let type = this.typeRow(valueRow);
+    let type = code.typeRow(valueRow);
     if (index !== null && index >= 0 && this.isCompositeOfTensors(type)) {
       type = code.operandRow(type, this.isArray(type) ? 2 : 2 + index);
     }
@@ -93,3 +87,16 @@ export class TensorTypes {
     return this.code.opcode(this.code.rowOf(id)) === Op.SpecConstant ? null : this.code.integer(id);
   }
 }
+
+/** What a value of a graph is: one tensor, or a struct or array of them. */
+export type TensorValue =
+  | (TensorType & {
+      /** Tells it from a composite. */
+      kind: "tensor";
+    })
+  | {
+      /** Tells it from one tensor. */
+      kind: "composite";
+      /** How many tensors; null if that is not known. */
+      count: number | null;
+    };

@@ -10,11 +10,15 @@ export interface OperationInput {
   index: number | null;
 }
 
+/** An operator of a graph. */
 export interface Operation {
+  /** Its result id. */
   id: number;
+  /** The byte of the module where it starts. */
   offset: number;
   /** "CONV2D". */
   op: string;
+  /** Of its DebugOperations, as the producer wrote them. */
   names: string[];
   /** The layer of its first name that is not empty. */
   layer: string | null;
@@ -26,8 +30,11 @@ export interface Operation {
 
 /** A tensor that has a DebugTensor. */
 export interface Tensor extends TensorType {
+  /** The value that is, or holds, the tensor. */
   id: number;
+  /** Which member, where that value is a composite. */
   index: number | null;
+  /** As the producer wrote them. */
   names: string[];
 }
 
@@ -39,40 +46,56 @@ export interface Port extends TensorType {
   position: number | null;
   /** Which element, when the port is an array of tensors. */
   element: number | null;
+  /** Its variable's descriptor set. */
   set: number | null;
+  /** Its variable's binding. */
   binding: number | null;
   /** The VGF's own name for it. */
   name: string | null;
 }
 
+/** An output of a graph, with where its value comes from. */
 export interface GraphOutput extends Port {
   /** As for an `OperationInput`. */
   from: number;
+  /** Which member, when `from` gives several tensors. */
   index: number | null;
 }
 
+/** A tensor constant that a graph uses. */
 export interface GraphConstant extends TensorType {
+  /** Its result id. */
   id: number;
   /** The number under which the container holds its data; null if the data is in the module. */
   constantId: number | null;
 }
 
+/** The operators that share a name. */
 export interface Layer {
+  /** The name; for ExecuTorch, the module path. */
   name: string;
   /** Its operators, in module order. */
   ids: number[];
 }
 
+/** An ML graph. */
 export interface Graph {
+  /** The id of its OpGraphARM. */
   id: number;
+  /** The names under which an application can run it. */
   entryPoints: string[];
+  /** Of its DebugGraphs, as the producer wrote them. */
   names: string[];
+  /** In module order. */
   inputs: Port[];
+  /** In module order. */
   outputs: GraphOutput[];
   /** The tensor constants that it uses. */
   constants: GraphConstant[];
   /** Every extended instruction that computes, named or not. */
   operations: Operation[];
+  /** The tensors that have names. */
   tensors: Tensor[];
+  /** In the order of their first operators. */
   layers: Layer[];
 }

@@ -1,7 +1,7 @@
-import { concat } from "../bytes.js";
-import { NO_BYTES } from "../collections.js";
-import { messageOf, SpirvError } from "../errors.js";
-import { type Limits, limitExceeded } from "../limits.js";
+import { concat } from "../base/bytes.js";
+import { NO_BYTES } from "../base/collections.js";
+import { messageOf, SpirvError } from "../base/errors.js";
+import { type Limits, limitExceeded } from "../base/limits.js";
 import { type Input, streamInput } from "./input.js";
 
 /** Deflate expands at most about a thousandfold, so this bounds what one write can queue. */

@@ -1,5 +1,5 @@
-import { Column, lastAtOrBelow, NO_BYTES } from "../collections.js";
-import type { MemoryBudget } from "../limits.js";
+import { Column, lastAtOrBelow, NO_BYTES } from "../base/collections.js";
+import type { MemoryBudget } from "../base/limits.js";
 
 /** Stretches of a one-way stream that have gone by but may be needed again, because tables can point backwards. */
 export class HeldBytes {

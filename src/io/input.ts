@@ -1,16 +1,18 @@
-import { asBytes } from "../bytes.js";
-import { SpirvError } from "../errors.js";
+import { asBytes } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
 
 /** Bytes that are all in memory. */
 export type Bytes = Uint8Array | Uint32Array | ArrayBuffer;
 
 /** Anything that can be read by range, such as an open file or a server that takes `Range` requests. */
 export interface RandomAccessSource {
+  /** In bytes. */
   readonly size: number;
   /** Gives the bytes from `offset`; fewer than `length` is fine. */
   read(offset: number, length: number): Uint8Array | Promise<Uint8Array>;
 }
 
+/** Anything that a file's bytes can come from. */
 export type Source =
   Bytes | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | RandomAccessSource;
 

@@ -1,6 +1,6 @@
-import { Column, NO_BYTES } from "../collections.js";
-import { SpirvError } from "../errors.js";
-import type { MemoryBudget } from "../limits.js";
+import { Column, NO_BYTES } from "../base/collections.js";
+import { SpirvError } from "../base/errors.js";
+import type { MemoryBudget } from "../base/limits.js";
 import { HeldBytes } from "./held-bytes.js";
 
 /**

@@ -1,4 +1,4 @@
-import { SpirvError } from "../errors.js";
+import { SpirvError } from "../base/errors.js";
 
 export interface Text {
   text: string;

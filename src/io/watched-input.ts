@@ -1,6 +1,6 @@
-import { Column, NO_BYTES } from "../collections.js";
-import { isSpirvError, messageOf, SpirvError } from "../errors.js";
-import { type Limits, limitExceeded } from "../limits.js";
+import { Column, NO_BYTES } from "../base/collections.js";
+import { isSpirvError, messageOf, SpirvError } from "../base/errors.js";
+import { type Limits, limitExceeded } from "../base/limits.js";
 import type { Input } from "./input.js";
 import { nextTask, type Pacer } from "./pacing.js";
 

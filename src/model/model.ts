@@ -4,13 +4,17 @@ import type { ModuleJson, SpirvModule } from "./module.js";
 
 /** A file as `dump --json` prints it. */
 export interface ModelJson {
+  /** The kind of file. */
   container: ContainerKind;
+  /** Whether it was cut short. */
   partial: boolean;
+  /** In table order. */
   modules: ModuleJson[];
 }
 
 /** A decoded file. It holds only ordinary memory, so there is nothing to dispose of. */
 export class Model {
+  /** The kind of file. */
   readonly container: ContainerKind;
   /** In table order. Empty for a sound file that holds no SPIR-V. */
   readonly modules: SpirvModule[];
@@ -27,6 +31,7 @@ export class Model {
     this.partial = summary.partial;
   }
 
+  /** What `dump --json` prints. */
   toJSON(): ModelJson {
     return { container: this.container, partial: this.partial, modules: this.modules.map((module) => module.toJSON()) };
   }

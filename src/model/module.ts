@@ -1,19 +1,25 @@
+import { Checker, type Diagnostic } from "../check/checker.js";
+import { checkGraphRecords } from "../check/graph-rules.js";
+import { checkShaderRecords } from "../check/shader-rules.js";
+import { touchedRows } from "../code/accesses.js";
+import type { InstructionTable } from "../code/table.js";
 import type { BindingName, FoundModule } from "../containers/found.js";
 import { setNamed } from "../grammar/sets.js";
-import { checkGraphRecords } from "../graph/check.js";
+import { Debug, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import { buildGraphs } from "../graph/graphs.js";
-import type { Graph } from "../graph/types.js";
-import { Checker, type Diagnostic } from "../module/diagnostics.js";
-import { isDebugTag } from "../module/instructions.js";
-import { Tag } from "../scan/protocol.js";
-import { checkShaderRecords } from "../shader/check.js";
-import { Debug, LAST_TAG } from "../shader/records.js";
+import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
+import type { Graph, Port } from "../graph/types.js";
+import type { Access } from "../shader/access-paths.js";
+import type { Line } from "../shader/lines.js";
+import type { LexicalScope } from "../shader/scopes.js";
 import type { SourceFile, Unit } from "../shader/sources.js";
 import { isType, type SourceType } from "../shader/types.js";
-import type { Variable } from "../shader/variables.js";
+import type { Variable, VariableInScope } from "../shader/variable.js";
 import { Finder } from "./finder.js";
-import { type Location, Resolver } from "./location.js";
+import type { Location } from "./location.js";
+import { parseQuery } from "./query.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
+import { Resolver } from "./resolver.js";
 
 /** A module as `dump --json` prints it. */
 export type ModuleJson = Pick<SpirvModule, (typeof JSON_FIELDS)[number]>;
@@ -37,7 +43,14 @@ const JSON_FIELDS = [
   "variables",
 ] as const;
 
+/** Options for `find`. */
+export interface FindOptions {
+  /** Always add the code that was inlined at the line, or into the function. By default, only if nothing else matches. */
+  inlined?: boolean;
+}
+
 interface Built {
+  tensorTypes?: TensorTypes;
   graphs?: Graph[];
   finder?: Finder;
   units?: Unit[];
@@ -54,10 +67,13 @@ interface Built {
 export class SpirvModule {
   /** Counts the SPIR-V modules of the file from 0, in table order. */
   readonly index: number;
+  /** Its name in the VGF's module table; null for a bare module. */
   readonly name: string | null;
   /** Where the module lies in the file. */
   readonly offset: number;
+  /** Its length, without any zero padding. */
   readonly byteLength: number;
+  /** The header's claim that every id is below this. */
   readonly bound: number;
   /** The module was cut short, and these are the instructions that arrived. */
   readonly partial: boolean;
@@ -90,6 +106,11 @@ export class SpirvModule {
     return this.#resolver;
   }
 
+  /** The instructions as numbers, by row. `spirv-debuginfo/instructions` has them as objects, with their operands. */
+  get code(): InstructionTable {
+    return this.resolver.code;
+  }
+
   /** What an id came from; undefined if the module has no such id. */
   lookup(id: number): Location | undefined {
     return this.#locate(this.resolver.code.rowOf(id));
@@ -105,18 +126,85 @@ export class SpirvModule {
     return this.#locate(this.resolver.code.rowAtPosition(number - 1));
   }
 
-  /**
-   * The instructions for a name, one part of a fused name, a variable or member path, or `file:line`, in module order.
-   * If nothing matches exactly, the text is tried as a glob. The first call builds the reverse index.
-   */
-  find(text: string): Location[] {
-    return this.finder.find(text).map((row) => this.resolver.locate(row));
+  /** The same, for a row of `code`. Leaving out the callers keeps a pass over every row linear, however deep they go. */
+  lookupRow(row: number, withCallers = true): Location | undefined {
+    return this.resolver.code.tags[row] === undefined ? undefined : this.resolver.locate(row, withCallers);
   }
 
-  /** The variables in scope at the instruction that covers a byte: innermost first, then globals. */
-  variablesAt(offset: number): Variable[] {
+  /** The DebugLine or OpLine in effect at a row. Rows under one record share one object, so a loop makes none. */
+  lineOf(row: number): Line | null {
+    return this.resolver.hasShaderCode ? this.resolver.shader.lines.at(row) : null;
+  }
+
+  /** The DebugScope in effect at a row, shared in the same way. */
+  scopeOf(row: number): LexicalScope | null {
+    return this.resolver.hasShaderCode ? this.resolver.shader.scopes.describe(row) : null;
+  }
+
+  /**
+   * The instructions for a name, one part of a fused name, a variable or member path, or `file:line`, in module order.
+   * Failing that, for a function, a block's member or an inlined call site; and last, for a glob.
+   * The first call builds the reverse index.
+   */
+  find(text: string, { inlined = false }: FindOptions = {}): Location[] {
+    return this.#finder.find(text, inlined).map((row) => this.resolver.locate(row));
+  }
+
+  /** The declaration of the resource at a descriptor binding, and every instruction that may touch it. */
+  findBinding(set: number, binding: number): Location[] {
+    const { code } = this.resolver;
+    const isThere = (port: Port): boolean => (port.set ?? 0) === set && port.binding === binding;
+    const ports = this.graphs.flatMap((graph) => [...graph.inputs, ...graph.outputs].filter(isThere));
+    const rows = new Set([...this.#finder.fallback.atBinding(set, binding), ...ports.map(({ id }) => code.rowOf(id))]);
+    return [...rows].sort((a, b) => a - b).flatMap((row) => this.#locate(row) ?? []);
+  }
+
+  /** For a search box: an id, `@offset`, `word:N` or `inst:N` as `lookup` answers it, and any other text as `find` does. */
+  search(text: string, options?: FindOptions): Location[] {
+    const query = parseQuery(text);
+    if (query.kind === "line" || query.kind === "name") return this.find(text, options);
+    const { kind, number } = query;
+    const location =
+      kind === "id"
+        ? this.lookup(number)
+        : kind === "offset"
+          ? this.lookupOffset(number)
+          : this.lookupInstruction(number);
+    return location ? [location] : [];
+  }
+
+  /** The names that `find` matches exactly, for completing or correcting what someone types. */
+  *findableNames(): IterableIterator<string> {
+    yield* this.#finder.exact.byName.keys();
+    yield* this.#finder.fallback.names();
+  }
+
+  /** The lines that have instructions, by file. A path is given with `/`, and without its `.` parts. */
+  findableLines(): Map<string, number[]> {
+    return new Map(Array.from(this.#finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
+  }
+
+  /** The memory or image that the instruction covering a byte reads, writes, points into or declares; else null. */
+  accessAt(offset: number): Access | null {
+    const { code } = this.resolver;
+    const row = code.rowAt(offset);
+    return touchedRows(code, row).length > 0 ? this.resolver.shader.accesses.at(row) : null;
+  }
+
+  /** The variables in scope at the instruction that covers a byte, with what holds each there. Innermost first. */
+  variablesAt(offset: number): VariableInScope[] {
     const row = this.resolver.code.rowAt(offset);
     return row < 0 ? [] : this.resolver.shader.variables.inScopeAt(row);
+  }
+
+  /** The tensor or tensors that an id's value is; undefined if it is neither. */
+  tensorValue(id: number): TensorValue | undefined {
+    const { code } = this.resolver;
+    this.#built.tensorTypes ??= new TensorTypes(code);
+    const types = this.#built.tensorTypes;
+    const type = code.typeRow(code.rowOf(id));
+    if (types.isTensor(type)) return { kind: "tensor", ...types.of(code.rowOf(id)) };
+    return types.isCompositeOfTensors(type) ? { kind: "composite", count: types.memberCount(type) } : undefined;
   }
 
   /** The embedded text of a line, honouring `#line`; null if it is not embedded. */
@@ -128,7 +216,7 @@ export class SpirvModule {
   type(id: number): SourceType | undefined {
     const { code, shader } = this.resolver;
     const row = code.rowOf(id);
-    return isType(code.tag(row)) ? shader.types.describe(row) : undefined;
+    return isType(code.tag(row)) ? shader.types.describe(row, (member) => shader.offsets.of(row, member)) : undefined;
   }
 
   /** Any debug record, with its operands named by its grammar. */
@@ -174,6 +262,7 @@ export class SpirvModule {
     return this.#recordText(Debug.StoragePath, "Path");
   }
 
+  /** Its ML graphs, with their operators, ports and layers. */
   get graphs(): Graph[] {
     const { code, names, strings, hasGraphRecords } = this.resolver;
     this.#takeBindingNames();
@@ -182,6 +271,7 @@ export class SpirvModule {
     return this.#built.graphs;
   }
 
+  /** Its compilation units or, where it has none, its OpSources. */
   get units(): Unit[] {
     this.#built.units ??= this.resolver.shader.sources.units();
     return this.#built.units;
@@ -206,6 +296,7 @@ export class SpirvModule {
     return locations;
   }
 
+  /** Every source variable, with each id that ever holds it. */
   get variables(): Variable[] {
     this.#built.variables ??= this.resolver.hasShaderCode ? this.resolver.shader.variables.list() : [];
     return this.#built.variables;
@@ -222,6 +313,7 @@ export class SpirvModule {
     return this.#built.diagnostics;
   }
 
+  /** What `dump --json` prints of it. */
   toJSON(): ModuleJson {
     return Object.fromEntries(JSON_FIELDS.map((field) => [field, this[field]])) as ModuleJson;
   }
@@ -230,8 +322,7 @@ export class SpirvModule {
     return row < 0 ? undefined : this.resolver.locate(row);
   }
 
-  /** @internal */
-  get finder(): Finder {
+  get #finder(): Finder {
     this.#takeBindingNames();
     if (!this.#built.finder) {
       const graphs = this.#found.bindingNames.length > 0 ? this.graphs : [];

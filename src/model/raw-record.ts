@@ -1,6 +1,7 @@
 import { FIRST_OPERAND } from "../grammar/sets.js";
 import type { Records } from "../shader/records.js";
 
+/** One operand of a debug record. */
 export interface RecordOperand {
   /** Its name in the grammar. A repeated operand repeats its name; one that the grammar lacks has none. */
   name: string | null;
@@ -12,13 +13,17 @@ export interface RecordOperand {
 
 /** A debug record as it stands in the module. */
 export interface DebugRecord {
+  /** Its result id. */
   id: number;
+  /** The byte of the module where it starts. */
   offset: number;
   /** The import name of its set. */
   set: string;
+  /** Its instruction number in that set. */
   number: number;
   /** "DebugFunction"; null if the grammar has no such record. */
   name: string | null;
+  /** Those after the set and the number. */
   operands: RecordOperand[];
 }
 

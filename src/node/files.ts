@@ -1,11 +1,12 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { concat } from "../bytes.js";
-import { containerOf } from "../containers/file.js";
-import { messageOf, SpirvError } from "../errors.js";
+import { concat } from "../base/bytes.js";
+import { messageOf, SpirvError } from "../base/errors.js";
+import { formatOf } from "../containers/formats.js";
 import { type DecodeOptions, decode, type Model } from "../index.js";
 import { isGzip } from "../io/gzip.js";
 import { HEX_SNIFF_BYTES, LONGEST_HEX_TEXT, mayBeHexText, parseHexText } from "./hex-text.js";
 
+/** Options for `decodeFile`. */
 export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
   /** A path, or any source. */
   sidecar?: string | DecodeOptions["sidecar"];
@@ -67,7 +68,7 @@ async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: boolean): A
       // Only two sizes can settle it: enough for a magic number, and enough to sniff.
       if (size < HEX_SNIFF_BYTES && size - chunk.length >= 8) continue;
       const start = concat(held);
-      if (size < HEX_SNIFF_BYTES && !containerOf(start) && !isGzip(start)) continue;
+      if (size < HEX_SNIFF_BYTES && !formatOf(start) && !isGzip(start)) continue;
       isText = mayBeHexText(start);
     }
     if (isText && size <= LONGEST_HEX_TEXT) continue;
@@ -94,7 +95,7 @@ export async function withSource<T>(
       if (descriptor !== undefined && stats?.isFile()) {
         const file = fileSource(descriptor, stats.size);
         const isText =
-          !containerOf(file.read(0, 8)) && file.size <= LONGEST_HEX_TEXT && mayBeHexText(file.read(0, HEX_SNIFF_BYTES));
+          !formatOf(file.read(0, 8)) && file.size <= LONGEST_HEX_TEXT && mayBeHexText(file.read(0, HEX_SNIFF_BYTES));
         source = (isText && parseHexText(file.read(0, file.size), partial)) || file;
       } else {
         source = unhexed(descriptor === undefined ? process.stdin : createReadStream("", { fd: descriptor }), partial);

@@ -1,8 +1,8 @@
 // Modules kept as text: the C arrays and hex words that glslang -x, glslang --vn, glslc -mfmt, dxc -Fh and xxd -i write.
-import { bytesOf } from "../bytes.js";
-import { Column, NO_BYTES, NO_WORDS } from "../collections.js";
-import { containerOf } from "../containers/file.js";
-import { clip, SpirvError } from "../errors.js";
+import { bytesOf } from "../base/bytes.js";
+import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
+import { clip, SpirvError } from "../base/errors.js";
+import { formatOf } from "../containers/formats.js";
 import { isGzip } from "../io/gzip.js";
 import { decodeText, type Text } from "../io/text-input.js";
 
@@ -13,7 +13,7 @@ const NOT_DATA = /\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|\/\/.*|^[ \t]*#if 0\b[\s\S]*?
 
 /** Whether a file that starts like this is worth reading whole. */
 export function mayBeHexText(start: Uint8Array): boolean {
-  if (containerOf(start) || isGzip(start)) return false;
+  if (formatOf(start) || isGzip(start)) return false;
   const { text } = decodeText(start.subarray(0, HEX_SNIFF_BYTES));
   return !text.includes("\0") && /0?7230203|0?3022307|\d[uU]?\s*,\s*\d|^#if 0/m.test(text);
 }
@@ -44,7 +44,7 @@ export function parseHexText(file: Uint8Array, partial = false): Uint8Array | nu
   const headValues = head.map((token) => tokenValue(token, bareHex));
   const inWords = headValues[0] > 0xff;
   const start = inWords ? bytesOf(Uint32Array.from(headValues)) : Uint8Array.from(headValues);
-  if (!containerOf(start) && !isGzip(start)) return null;
+  if (!formatOf(start) && !isGzip(start)) return null;
 
   const values = new Column<Uint8Array | Uint32Array>(inWords ? NO_WORDS : NO_BYTES);
   const cut = opening >= 0 && closing < 0;

@@ -1,7 +1,7 @@
 // File names come from the module, so nothing here trusts them to stay inside a folder.
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { pathParts } from "../module/paths.js";
+import { pathParts } from "../base/paths.js";
 import { writeAtomically } from "./atomic-write.js";
 import { fileError } from "./files.js";
 
@@ -45,7 +45,15 @@ function safeParts(file: string): string[] {
 }
 
 /** Writes sources under `folder`, and gives the path of each. Names that would collide get a number. */
-export async function writeSources(sources: { file: string; text: string }[], folder: string): Promise<string[]> {
+export async function writeSources(
+  sources: {
+    /** Its name in the module. */
+    file: string;
+    /** What to write. */
+    text: string;
+  }[],
+  folder: string,
+): Promise<string[]> {
   const taken = new Map<string, "file" | "folder">();
   const suffixes = new Map<string, number>();
   const claim = (parent: string, name: string, kind: "file" | "folder"): string => {

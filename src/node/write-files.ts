@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { concat, sameBytes } from "../bytes.js";
-import { SpirvError } from "../errors.js";
+import { concat, sameBytes } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
+import { type Limits, limitExceeded, resolveLimits } from "../base/limits.js";
 import { decode, type SyncOptions } from "../index.js";
 import { gunzipSync, isGzip } from "../io/gzip.js";
-import { type Limits, limitExceeded, resolveLimits } from "../limits.js";
-import { chosenModules } from "../model/choose-module.js";
-import { parseSidecar } from "../sidecar/format.js";
+import { chosenModules } from "../reports/choose-module.js";
+import { parseSidecar } from "../symbols/sidecar.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";
@@ -15,6 +15,7 @@ import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
 import { type FileSource, fileError, type OpenSource, withSource } from "./files.js";
 
+/** Options for the functions that write files. */
 export type WriteFileOptions = WriteOptions & Pick<SyncOptions, "engine" | "limits" | "signal" | "onProgress">;
 
 const COPY_BYTES = 1 << 20;
@@ -107,6 +108,7 @@ export async function annotateFile(
   await rewrite(input, output, options, (file) => ({ pieces: planAnnotate(file, names, options) }));
 }
 
+/** `addUnits`, on files. */
 export async function addUnitsToFile(
   input: string,
   output: string,
@@ -135,11 +137,18 @@ function isForSameModules(path: string, sidecar: Uint8Array): boolean {
   }
 }
 
+/** `strip`, on files. */
 export async function stripFile(
   input: string,
   output: string,
-  options: WriteFileOptions & { sidecar?: string } = {},
-): Promise<{ removedBytes: number }> {
+  options: WriteFileOptions & {
+    /** The path at which to keep what is removed. */
+    sidecar?: string;
+  } = {},
+): Promise<{
+  /** How much smaller the modules are. */
+  removedBytes: number;
+}> {
   const path = options.sidecar;
   if (path !== undefined && (isSameFile(path, output) || isSameFile(path, input))) {
     throw new SpirvError("cannot-write", "the sidecar needs a name of its own, apart from the input and the output");
@@ -161,7 +170,14 @@ export function extractFile(
   input: string,
   folder: string,
   options: WriteFileOptions = {},
-): Promise<{ module: number; path: string }[]> {
+): Promise<
+  {
+    /** Its index. */
+    module: number;
+    /** Where it was written. */
+    path: string;
+  }[]
+> {
   return withFile(input, folder, options, async (file) => {
     const modules = chosenModules(file.model, options.module);
     const outputs = modules.map(({ index, name, offset, byteLength }) => ({

@@ -1,18 +1,18 @@
-import { Op } from "../grammar/op.generated.js";
-import { firstLayer } from "../graph/graph-names.js";
-import { isOperator } from "../graph/graphs.js";
-import type { SpirvModule } from "../model/module.js";
-import { type Instructions, isDebugTag } from "../module/instructions.js";
-import { Tag } from "../scan/protocol.js";
+import type { Body, SpirvModule } from "../index.js";
 
+/** A part of a whole. */
 export interface Share {
+  /** How many have debug info. */
   covered: number;
+  /** How many there are. */
   total: number;
   /** From 0 to 100; null when there is nothing to count. */
   percent: number | null;
 }
 
+/** How much of a module its debug info covers. */
 export interface Coverage {
+  /** The index of the module in its file. */
   module: number;
   /** Graph operators that have a name. */
   operators: Share;
@@ -22,19 +22,12 @@ export interface Coverage {
   variables: Share;
 }
 
-/** The rows that do work when the module runs. */
-export function executableRows(code: Instructions): { operators: number[]; instructions: number[] } {
-  const operators: number[] = [];
-  const instructions: number[] = [];
-  let inside: number = Tag.Other;
-  for (let row = 0; row < code.count; row++) {
-    const tag = code.tags[row];
-    if (tag >= Tag.Function && tag <= Tag.GraphEnd) inside = tag;
-    else if (inside === Tag.Graph && isOperator(code, row)) operators.push(row);
-    else if (inside === Tag.Function && !isDebugTag(tag) && tag !== Tag.Variable && code.opcode(row) !== Op.Label)
-      instructions.push(row);
-  }
-  return { operators, instructions };
+/** The rows that do work when the module runs, in graphs or in functions. */
+function executableRows({ code }: SpirvModule, kind: Body["kind"]): number[] {
+  const rows: number[] = [];
+  for (const { start, end } of code.bodies.filter((body) => body.kind === kind))
+    for (let row = start; row < end; row++) if (code.isExecutable(row)) rows.push(row);
+  return rows;
 }
 
 function share<T>(items: T[], isCovered: (item: T) => boolean): Share {
@@ -44,14 +37,10 @@ function share<T>(items: T[], isCovered: (item: T) => boolean): Share {
 
 /** How much of a module its debug info covers. */
 export function coverage(module: SpirvModule): Coverage {
-  const { code, names, shader } = module.resolver;
-  const { operators, instructions } = executableRows(code);
   return {
     module: module.index,
-    operators: share(operators, (row) => firstLayer(names.of(code.ids[row], Tag.DebugOperation)) !== null),
-    instructions: share(instructions, (row) => shader.lines.at(row) !== null),
-    variables: share(module.variables, ({ pieces }) =>
-      pieces.some(({ id }) => code.opcode(code.rowOf(id)) !== Op.Undef),
-    ),
+    operators: share(executableRows(module, "graph"), (row) => module.lookupRow(row, false)?.layer !== null),
+    instructions: share(executableRows(module, "function"), (row) => module.lineOf(row) !== null),
+    variables: share(module.variables, ({ pieces }) => pieces.some((piece) => !piece.optimizedOut)),
   };
 }

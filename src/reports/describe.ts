@@ -1,10 +1,10 @@
 // Locations and tensors as people read them.
 
-import { distinct } from "../collections.js";
-import { type ParsedName, parseName } from "../graph/names.js";
-import type { TensorType } from "../graph/tensor-types.js";
-import type { Location } from "../model/location.js";
-import { pathParts } from "../module/paths.js";
+import { distinct } from "../base/collections.js";
+import { plainFunctionName } from "../base/frames.js";
+import { pathParts } from "../base/paths.js";
+import type { Location, TensorType } from "../index.js";
+import { type Access, type ParsedName, parseName } from "../index.js";
 import { modelFrames } from "./python-frames.js";
 
 /** Gives the text of a source line, or null. */
@@ -20,8 +20,11 @@ export function placeText({
   line,
   column,
 }: {
+  /** Null prints as `??`. */
   file: string | null;
+  /** Null or 0 prints as `?`. */
   line: number | null;
+  /** Null or 0 is left out. */
   column?: number | null;
 }): string {
   return `${file ?? "??"}:${line || "?"}${column ? `:${column}` : ""}`;
@@ -32,9 +35,14 @@ export function tensorText({ shape, elementType }: TensorType): string {
   return `${shape ? shape.map((size) => size ?? "?").join("x") : "unranked"} ${elementType ?? "?"}`;
 }
 
-/** glslang's OpName for a function carries its parameter types, as in `shade(vf3;vf3;`. */
+/** A function's name without the parameter types that glslang adds to it; `??` for none. */
 export function functionText(name: string | null): string {
-  return name === null ? "??" : name.replace(/\([^()]*$/, "");
+  return name === null ? "??" : plainFunctionName(name);
+}
+
+/** `particles.p[i].vel (set 0, binding 0)`. */
+export function accessText({ path, set, binding }: Access): string {
+  return binding === null ? path : `${path} (set ${set ?? 0}, binding ${binding})`;
 }
 
 export function hasDebugInfo(location: Location): boolean {

@@ -1,31 +1,47 @@
-import type { TensorType } from "../graph/tensor-types.js";
-import type { Graph, Operation } from "../graph/types.js";
+import type { Graph, Operation, TensorType } from "../index.js";
 import { nameText, tensorText } from "./describe.js";
 
+/** An input, operator or output of a graph. */
 export interface FlowNode {
   /** The id, or `output N` for an output, which has none of its own. */
   key: string;
+  /** Which of those it is. */
   kind: "input" | "operation" | "output";
+  /** The id of its value. */
   id: number;
+  /** An operator's type, or a port's name. */
   label: string;
+  /** An operator's layer. */
   layer: string | null;
+  /** Null for an input or an output. */
   operation: Operation | null;
   /** The shape and element type of each result, as text. */
   results: string[];
+  /** The name of each result. */
   tensorNames: (string | null)[];
 }
 
+/** A tensor that flows from one node to another. */
 export interface FlowEdge {
+  /** The key of the node that gives it. */
   from: string;
+  /** The key of the node that takes it. */
   to: string;
   /** Which result of `from`, and which input of `to`. */
   result: number;
+  /** Which input of `to`. */
   input: number;
+  /** Its shape and element type, as text. */
   label: string;
 }
 
 /** A graph's data flow as nodes and edges, for drawing. Constants are left out, as they would bury the picture. */
-export function flowOf(graph: Graph): { nodes: FlowNode[]; edges: FlowEdge[] } {
+export function flowOf(graph: Graph): {
+  /** Inputs, then operators, then outputs. */
+  nodes: FlowNode[];
+  /** In the order of the nodes that take them. */
+  edges: FlowEdge[];
+} {
   const tensorNames = new Map(graph.tensors.map(({ id, index, names }) => [`${id} ${index ?? 0}`, nameText(names[0])]));
   // The converter gives an input its graph's name, and an output its operator's. Neither says which port it is.
   const inherited = new Set([...graph.names, ...graph.operations.flatMap(({ names }) => names)].map(nameText));

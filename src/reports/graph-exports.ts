@@ -1,28 +1,54 @@
-import { addTo } from "../collections.js";
-import { clip } from "../errors.js";
-import { parseName } from "../graph/names.js";
-import type { Graph } from "../graph/types.js";
-import type { SpirvModule } from "../model/module.js";
+import { addTo } from "../base/collections.js";
+import { clip } from "../base/errors.js";
+import type { Graph, SpirvModule } from "../index.js";
+import { parseName } from "../index.js";
 import { nameText, nodeTexts, placeText } from "./describe.js";
 import { type FlowNode, flowOf } from "./flow.js";
 import { LayerPaths } from "./layer-path.js";
 import { printable } from "./printable.js";
 import { ownFrame } from "./python-frames.js";
 
-type Attributes = { key: string; value: string }[];
+type Attributes = {
+  /** What it is. */
+  key: string;
+  /** Its text. */
+  value: string;
+}[];
 
 /** Google Model Explorer's graph file. */
 export interface ModelExplorerFile {
+  /** The file's title. */
   label: string;
+  /** One for each graph of each module. */
   graphs: {
+    /** The key of its overlay. */
     id: string;
+    /** Inputs, operators and outputs. */
     nodes: {
+      /** An operator's SPIR-V id, as text. */
       id: string;
+      /** An operator's type, or a port's name. */
       label: string;
+      /** Its layer's path, which nests the picture. */
       namespace: string;
+      /** Its id, names and source line. */
       attrs: Attributes;
-      incomingEdges: { sourceNodeId: string; sourceNodeOutputId: string; targetNodeInputId: string }[];
-      outputsMetadata: { id: string; attrs: Attributes }[];
+      /** The tensors that it takes. */
+      incomingEdges: {
+        /** The node that gives one. */
+        sourceNodeId: string;
+        /** Which of that node's results. */
+        sourceNodeOutputId: string;
+        /** Which of this node's inputs. */
+        targetNodeInputId: string;
+      }[];
+      /** Its results. */
+      outputsMetadata: {
+        /** Its position among the results. */
+        id: string;
+        /** Its shape and name. */
+        attrs: Attributes;
+      }[];
     }[];
   }[];
 }
@@ -37,6 +63,7 @@ function sourceText(module: SpirvModule, id: number): string | null {
   return location?.line ? placeText(ownFrame(location)) : null;
 }
 
+/** The modules' graphs as a file for Google's Model Explorer, titled `label`. */
 export function toModelExplorer(modules: SpirvModule[], label: string): ModelExplorerFile {
   const paths = new LayerPaths();
   const attributes = (pairs: [string, string | null][]): Attributes =>

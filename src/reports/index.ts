@@ -1,9 +1,22 @@
 // Pure functions from decoded modules to data and text. They run in Node and browsers.
 
-export { chooseModule, type ModuleChoice } from "../model/choose-module.js";
-export { SourceLines, splitLines, type TextPosition } from "../shader/source-lines.js";
+export { SourceLines, splitLines, type TextPosition } from "../base/source-lines.js";
+export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
+export { Listing } from "../disassemble/listing.js";
+export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../profile/formats.js";
+export {
+  compareProfiles,
+  type Grouping,
+  type Profile,
+  type ProfileComparison,
+  type ProfileOptions,
+  type ProfileRow,
+  profile,
+} from "../profile/profile.js";
+export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
 export {
+  accessText,
   describeLocation,
   functionText,
   type LineQuoter,
@@ -16,19 +29,8 @@ export { type Change, type Diff, diff } from "./diff/index.js";
 export { type FlowEdge, type FlowNode, flowOf } from "./flow.js";
 export { type ModelExplorerFile, toDot, toModelExplorer } from "./graph-exports.js";
 export { type DebugInfoKind, type FileInfo, info, type ModuleInfo } from "./info.js";
-export { Listing } from "./listing.js";
 export { toNames } from "./names-file.js";
 export { printable } from "./printable.js";
-export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "./profile/formats.js";
-export {
-  compareProfiles,
-  type Grouping,
-  type Profile,
-  type ProfileComparison,
-  type ProfileOptions,
-  type ProfileRow,
-  profile,
-} from "./profile/profile.js";
 export { modelFrames, ownFrame, type Place } from "./python-frames.js";
 export { type SourceMap, toSourceMap } from "./source-map.js";
 export { suggest } from "./suggest.js";

@@ -1,13 +1,12 @@
+import { Op } from "../grammar/op.generated.js";
 import { producerName } from "../grammar/producers.js";
-import { setNamed } from "../grammar/sets.js";
-import type { Port } from "../graph/types.js";
-import type { Model } from "../model/model.js";
-import type { SpirvModule } from "../model/module.js";
-import { Tag } from "../scan/protocol.js";
-import { Debug } from "../shader/records.js";
+import { GraphWord, setNamed } from "../grammar/sets.js";
+import type { Model, Port, SpirvModule } from "../index.js";
 
+/** A kind of debug info that a module may have. */
 export type DebugInfoKind = "layers" | "units" | "lines" | "scopes" | "variables" | "source text" | "names";
 
+/** What a module holds, and what it lacks. */
 export interface ModuleInfo
   extends Pick<
     SpirvModule,
@@ -25,14 +24,23 @@ export interface ModuleInfo
   > {
   /** The tool that the header names. */
   producer: string | null;
+  /** How many the file's module has. */
   instructions: number;
+  /** Its ML graphs, in brief. */
   graphs: {
+    /** The id of its OpGraphARM. */
     id: number;
+    /** The names under which an application can run it. */
     entryPoints: string[];
+    /** Of its DebugGraphs. */
     names: string[];
+    /** How many operators it has. */
     operations: number;
+    /** How many named layers they make. */
     layers: number;
+    /** In module order. */
     inputs: Port[];
+    /** In module order. */
     outputs: Port[];
   }[];
   /** Which debug info is present. "names" is OpName. */
@@ -41,7 +49,9 @@ export interface ModuleInfo
   advice: string | null;
 }
 
+/** What `info --json` prints. */
 export interface FileInfo extends Pick<Model, "container" | "partial"> {
+  /** In table order. */
   modules: ModuleInfo[];
   /** How to get SPIR-V, where there is none. */
   advice: string | null;
@@ -59,40 +69,44 @@ const TWIN_ADVICE =
   "its debug info was split off: open the .dbg.spv that has the same build identifier, whose ids are the same";
 
 /** The converter writes a record for an operator with no location too, with the empty name. */
-function hasLayers({ resolver: { code, names } }: SpirvModule): boolean {
-  return code.rowsTagged(Tag.DebugOperation).some((record) => names.ofRecord(record)?.raw);
+function hasLayers({ code }: SpirvModule): boolean {
+  return code.recordRows("graph", "DebugOperation").some((row) => code.string(code.word(row, GraphWord.Name)));
+}
+
+function hasLines({ code }: SpirvModule): boolean {
+  return code.recordRows("shader", "DebugLine").length > 0 || code.rowsWith(Op.Line).length > 0;
 }
 
 function kindsPresent(module: SpirvModule): DebugInfoKind[] {
-  const { resolver } = module;
-  const { code } = resolver;
-  const has = (...tags: number[]): boolean => tags.some((tag) => code.tags.includes(tag));
-  const sources = has(Tag.Source, Debug.Source) ? resolver.shader.sources : null;
+  const { code } = module;
+  const has = (name: string): boolean => code.recordRows("shader", name).length > 0;
+  const namesOnlyTensors =
+    code.recordRows("graph", "DebugOperation").length === 0 && code.recordRows("graph", "DebugTensor").length > 0;
   const present: [DebugInfoKind, boolean][] = [
-    ["layers", hasLayers(module) || code.rowsTagged(Tag.DebugTensor).some((row) => resolver.names.ofRecord(row)?.raw)],
-    ["units", has(Debug.CompilationUnit)],
-    ["lines", has(Tag.Line, Debug.Line)],
-    ["scopes", has(Debug.Scope)],
-    ["variables", has(Debug.LocalVariable, Debug.GlobalVariable)],
-    ["source text", !!sources && [...sources.declarations.keys()].some((file) => sources.text(file))],
-    ["names", code.has(Tag.Name)],
+    ["layers", hasLayers(module) || namesOnlyTensors],
+    ["units", has("DebugCompilationUnit")],
+    ["lines", hasLines(module)],
+    ["scopes", has("DebugScope")],
+    ["variables", has("DebugLocalVariable") || has("DebugGlobalVariable")],
+    ["source text", module.sources.some(({ text }) => text)],
+    ["names", code.rowsWith(Op.Name).length > 0],
   ];
   return present.filter(([, isPresent]) => isPresent).map(([kind]) => kind);
 }
 
 /** Says what a module lacks and how to get it; null if it has layer names or lines. */
 export function debugInfoAdvice(module: SpirvModule, container: Model["container"]): string | null {
-  const { code } = module.resolver;
-  const hasLines = code.has(Tag.Line) || code.tags.includes(Debug.Line);
+  const { code } = module;
+  const isGraphs = code.bodies.length > 0 && code.bodies.every(({ kind }) => kind === "graph");
   // OpLine cannot appear in a graph, so in a module of graphs it describes no operator.
-  if (hasLayers(module) || (hasLines && (code.has(Tag.Function) || !code.has(Tag.Graph)))) return null;
+  if (hasLayers(module) || (!isGraphs && hasLines(module))) return null;
   const draft = module.debugSets.find((name) => setNamed(name).kind === "draft");
   const graphAdvice = container === "pte" ? EXECUTORCH_ADVICE : CONVERTER_ADVICE;
   if (draft) return `${draft} is an earlier draft, which is not read: with a current converter, ${graphAdvice}`;
   if (module.partial) return "no debug info arrived before the module was cut short";
-  if (code.tags.includes(Tag.DebugOperation))
+  if (code.recordRows("graph", "DebugOperation").length > 0)
     return `its layer names are all empty: ${container === "pte" ? EXECUTORCH_ADVICE : FRONT_END_ADVICE}`;
-  if (code.has(Tag.Graph)) return `no debug info names its layers: ${graphAdvice}`;
+  if (isGraphs) return `no debug info names its layers: ${graphAdvice}`;
   if (module.buildIdentifier !== null) return TWIN_ADVICE;
   return `${module.debugSets.length > 0 ? "its debug info has no lines" : "no debug info"}: ${SHADER_ADVICE}`;
 }
@@ -107,7 +121,7 @@ export function noModulesAdvice({ container, partial }: Model): string {
 function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleInfo {
   const { index, name, offset, byteLength, bound, version, partial, debugSets, buildIdentifier, storagePath, units } =
     module;
-  const { code } = module.resolver;
+  const { code } = module;
   return {
     index,
     name,
@@ -121,7 +135,7 @@ function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleI
     storagePath,
     units,
     producer: producerName(module.generator),
-    instructions: code.data.stripped?.rows.length ?? code.count,
+    instructions: code.ids.reduce((count, _, row) => count + (code.isRestored(row) ? 0 : 1), 0),
     graphs: module.graphs.map(({ id, entryPoints, names, operations, layers, inputs, outputs }) => ({
       id,
       entryPoints,

@@ -1,5 +1,5 @@
-import { cached } from "../collections.js";
-import { parseName } from "../graph/names.js";
+import { cached } from "../base/collections.js";
+import { parseName } from "../index.js";
 
 const DEEPEST = 64;
 

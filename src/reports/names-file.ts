@@ -1,19 +1,37 @@
-import { GraphWord } from "../graph/graph-names.js";
-import { GraphSpans } from "../graph/graphs.js";
-import type { SpirvModule } from "../model/module.js";
-import { Tag } from "../scan/protocol.js";
+import { Op } from "../grammar/op.generated.js";
+import { GraphWord } from "../grammar/sets.js";
+import type { SpirvModule } from "../index.js";
 
 interface Entry {
+  /** The graph's id. */
   id: number;
+  /** The graph's name. */
   name: string;
-  operations: { name: string; ids: number[] }[];
-  tensors: { id: number; name: string; index?: number }[];
+  /** The graph's layers. */
+  operations: {
+    /** The layer's name. */
+    name: string;
+    /** Its operators. */
+    ids: number[];
+  }[];
+  /** The graph's named tensors. */
+  tensors: {
+    /** The value that is, or holds, the tensor. */
+    id: number;
+    /** The tensor's name. */
+    name: string;
+    /** Which member, where that value is a composite. */
+    index?: number;
+  }[];
 }
 
 /** A module's graph debug info, as `annotate` reads it. What a record says of an id that it may not name is left out. */
-export function toNames(module: SpirvModule): { graphs: Entry[] } {
-  const { code, names } = module.resolver;
-  const spans = new GraphSpans(code);
+export function toNames(module: SpirvModule): {
+  /** One for each DebugGraph. */
+  graphs: Entry[];
+} {
+  const { code } = module;
+  const nameIn = (record: number): string | null => code.string(code.word(record, GraphWord.Name));
   const graphs: Entry[] = [];
   const byRecord = new Map<number, Entry>();
   const firstByGraph = new Map<number, Entry>();
@@ -25,17 +43,17 @@ export function toNames(module: SpirvModule): { graphs: Entry[] } {
   };
   const entryOf = (id: number): Entry => firstByGraph.get(id) ?? add(id, "");
 
-  for (const record of code.rowsTagged(Tag.DebugGraph)) {
-    const name = names.ofRecord(record);
-    const isGraph = code.tag(code.operandRow(record, GraphWord.Subject)) === Tag.Graph;
-    if (name && isGraph) byRecord.set(record, add(code.word(record, GraphWord.Subject), name.raw));
+  for (const record of code.recordRows("graph", "DebugGraph")) {
+    const name = nameIn(record);
+    const isGraph = code.opcode(code.operandRow(record, GraphWord.Subject)) === Op.GraphARM;
+    if (name !== null && isGraph) byRecord.set(record, add(code.word(record, GraphWord.Subject), name));
   }
-  for (const record of code.rowsTagged(Tag.DebugOperation)) {
-    const name = names.ofRecord(record)?.raw;
+  for (const record of code.recordRows("graph", "DebugOperation")) {
+    const name = nameIn(record);
     const stated = byRecord.get(code.operandRow(record, GraphWord.Subject));
-    for (const id of name === undefined ? [] : code.words(record, GraphWord.Rest)) {
-      const graph = code.ids[spans.starts[spans.graphAt(code.rowOf(id))]];
-      if (graph === undefined || graph === id) continue;
+    for (const id of name === null ? [] : code.words(record, GraphWord.Rest)) {
+      const { kind, id: graph = 0 } = code.bodyAt(code.rowOf(id)) ?? {};
+      if (kind !== "graph" || graph === id) continue;
       const { operations } = stated?.id === graph ? stated : entryOf(graph);
       if (operations.at(-1)?.name !== name) operations.push({ name: name ?? "", ids: [] });
       operations.at(-1)?.ids.push(id);

@@ -1,4 +1,4 @@
-import type { Location } from "../model/location.js";
+import type { Location } from "../index.js";
 
 /** A location's own place, or one of its callers. */
 export type Place = Pick<Location, "function" | "file" | "line"> & Partial<Pick<Location, "column">>;

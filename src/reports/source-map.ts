@@ -1,26 +1,30 @@
 import { encode, type SourceMapSegment } from "@jridgewell/sourcemap-codec";
-import { cached } from "../collections.js";
-import type { SpirvModule } from "../model/module.js";
-import { isDebugTag } from "../module/instructions.js";
+import { cached } from "../base/collections.js";
+import { SourceLines } from "../base/source-lines.js";
+import type { SpirvModule } from "../index.js";
 import { ownFrame } from "./python-frames.js";
 
 /** An ECMA-426 source map. */
 export interface SourceMap {
+  /** Of the standard. */
   version: 3;
+  /** The files, as URLs. */
   sources: string[];
+  /** The text of each, where it is embedded. */
   sourcesContent: (string | null)[];
+  /** The functions or layers. */
   names: string[];
+  /** The segments, as base64 VLQ. */
   mappings: string;
 }
 
 const LONGEST_REBUILT_TEXT = 100_000;
 
 /** Text in which line N is the recorded line N. Where `#line` makes the embedded text differ, it is rebuilt. */
-function contentOf({ resolver }: SpirvModule, file: string, lines: Set<number>): string | null {
-  const { sources, sourceLines } = resolver.shader;
+function contentOf(sourceLines: SourceLines, file: string, text: string | null, lines: Set<number>): string | null {
   const positions = Array.from(lines, (line) => ({ line, position: sourceLines.locate(file, line) }));
   if (positions.every(({ line, position }) => !position || (position.file === file && position.line === line)))
-    return sources.text(file);
+    return text;
   const length = positions.reduce((last, { line, position }) => Math.max(last, position ? line : 0), 0);
   return length > LONGEST_REBUILT_TEXT
     ? null
@@ -32,16 +36,20 @@ function contentOf({ resolver }: SpirvModule, file: string, lines: Set<number>):
  * Source columns count from 0, as the standard has it: one less than the producer's number.
  */
 export function toSourceMap(module: SpirvModule): SourceMap {
-  const { resolver } = module;
+  const { code } = module;
+  const texts = new Map(module.sources.map(({ file, text }) => [file, text]));
+  const sourceLines = new SourceLines(
+    () => texts.keys(),
+    (file) => texts.get(file) ?? null,
+  );
   const files = new Map<string, { index: number; lines: Set<number> }>();
   const names = new Map<string, number>();
   const segments: SourceMapSegment[] = [];
   let last: number[] = [];
-  for (let row = 0; row < resolver.code.count; row++) {
-    const offset = resolver.code.offsetOf(row);
-    // Debug instructions that a sidecar put back take up no bytes.
-    if (offset === (resolver.code.offsetOf(row + 1) || module.byteLength)) continue;
-    const location = isDebugTag(resolver.code.tags[row]) ? null : resolver.locate(row, false);
+  for (let row = 0; row < code.count; row++) {
+    const offset = code.offsetOf(row);
+    if (code.isRestored(row)) continue;
+    const location = code.isDebug(row) ? null : module.lookupRow(row, false);
     const fields: number[] = [];
     const place = location && ownFrame(location);
     if (place && place.file !== null && place.line !== null) {
@@ -57,7 +65,9 @@ export function toSourceMap(module: SpirvModule): SourceMap {
   return {
     version: 3,
     sources: [...files.keys()],
-    sourcesContent: Array.from(files, ([file, { lines }]) => contentOf(module, file, lines)),
+    sourcesContent: Array.from(files, ([file, { lines }]) =>
+      contentOf(sourceLines, file, texts.get(file) ?? null, lines),
+    ),
     names: [...names.keys()],
     mappings: encode([segments]),
   };

@@ -1,6 +1,6 @@
-import { parseLineQuery } from "../model/finder.js";
-import type { SpirvModule } from "../model/module.js";
-import { endsWithPath } from "../module/paths.js";
+import { endsWithPath, pathKey } from "../base/paths.js";
+import type { SpirvModule } from "../index.js";
+import { parseQuery } from "../index.js";
 
 const LONGEST_CANDIDATE = 300;
 const LEAST_LIKENESS = 0.45;
@@ -36,13 +36,15 @@ function closest(text: string, candidates: Iterable<string>, most: number): stri
 
 /** Names or lines that `module.find` knows and that are close to `text`, best first. */
 export function suggest(module: SpirvModule, text: string, most = 5): string[] {
-  const { finder } = module;
-  const query = parseLineQuery(text);
-  if (!query) return closest(text, finder.byName.keys(), most);
-  const files = [...finder.byLine.keys()];
-  const same = files.filter((file) => endsWithPath(file, query.file));
-  return (same.length > 0 ? same : closest(query.file, files, 1))
-    .flatMap((file) => Array.from(finder.byLine.get(file)?.keys() ?? [], (line) => ({ file, line })))
+  const query = parseQuery(text);
+  if (query.kind !== "line") return closest(text, new Set(module.findableNames()), most);
+  const lines = module.findableLines();
+  const wanted = pathKey(query.file);
+  const same = [...lines.keys()].filter((file) => endsWithPath(file, wanted));
+  // As it was typed, where that is enough, since a key has lost its leading slash.
+  const spelled = (file: string): string => (same.length === 1 ? query.file : file);
+  return (same.length > 0 ? same : closest(wanted, lines.keys(), 1))
+    .flatMap((file) => (lines.get(file) ?? []).map((line) => ({ file: spelled(file), line })))
     .sort((a, b) => Math.abs(a.line - query.line) - Math.abs(b.line - query.line))
     .slice(0, most)
     .map(({ file, line }) => `${file}:${line}`);

@@ -1,7 +1,6 @@
-import type { Location } from "../model/location.js";
-import type { SpirvModule } from "../model/module.js";
+import { friendlyNames } from "../disassemble/friendly-names.js";
+import type { Location, SpirvModule } from "../index.js";
 import { describeLocation, hasDebugInfo, hex, type LineQuoter } from "./describe.js";
-import { friendlyNames } from "./friendly-names.js";
 import { printable } from "./printable.js";
 
 // How validators, layers and profilers point at an instruction. "internal ID 3" and "Dispatch Index 0" do not.
@@ -73,7 +72,7 @@ export class Symbolizer {
     if (index) return module.lookupInstruction(Number(index) + 1);
     if (word) return module.lookupOffset(4 * Number(word));
     if (!named || /^\d+$/.test(named)) return module.lookup(Number(numbered ?? bare ?? named));
-    this.ids ??= new Map(Array.from(friendlyNames(module), ([id, name]) => [name, id]));
+    this.ids ??= new Map(Array.from(friendlyNames(module.code), ([id, name]) => [name, id]));
     return module.lookup(this.ids.get(named) ?? 0);
   }
 }

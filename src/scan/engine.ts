@@ -10,6 +10,7 @@ import {
   WINDOW_WORDS,
 } from "./protocol.js";
 
+/** Which scanner runs: the Wasm one, or its twin in JS. */
 export type EngineName = "wasm" | "js";
 
 /** A scanner's output for one window. The next window overwrites it. */

@@ -1,11 +1,12 @@
-import { decodeUtf8, HEADER_WORDS, stringBytes } from "../bytes.js";
-import { Column, NO_BYTES, NO_WORDS } from "../collections.js";
-import { SpirvError } from "../errors.js";
+import { decodeUtf8, HEADER_WORDS, stringBytes } from "../base/bytes.js";
+import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
+import { SpirvError } from "../base/errors.js";
+import { limitExceeded, type MemoryBudget } from "../base/limits.js";
+import { opcodeTable } from "../grammar/opcode-table.js";
 import { setNamed } from "../grammar/sets.js";
-import { limitExceeded, type MemoryBudget } from "../limits.js";
+import { Tag } from "../grammar/tags.js";
 import type { Engine } from "./engine.js";
-import { opcodeTable } from "./opcode-table.js";
-import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, Tag, WINDOW_WORDS } from "./protocol.js";
+import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, WINDOW_WORDS } from "./protocol.js";
 
 const SET_TAGS = { shader: Tag.ShaderRecord, graph: Tag.GraphRecord, draft: Tag.DraftRecord };
 const BYTES_PER_ROW = 9;

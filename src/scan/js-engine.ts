@@ -1,8 +1,9 @@
 // The twin of assembly/scan.ts, for where Wasm cannot run. It reads the caller's words in place, with no copy.
-import { NO_WORDS } from "../collections.js";
+import { NO_WORDS } from "../base/collections.js";
+import { opcodeTable } from "../grammar/opcode-table.js";
+import { Tag } from "../grammar/tags.js";
 import { type Engine, scratchIn } from "./engine.js";
-import { opcodeTable } from "./opcode-table.js";
-import { BULK_HEAD, BULK_THRESHOLD, SCALAR_CONSTANT, State, Tag, WINDOW_AT } from "./protocol.js";
+import { BULK_HEAD, BULK_THRESHOLD, SCALAR_CONSTANT, State, WINDOW_AT } from "./protocol.js";
 
 export function createJsEngine(): Engine {
   const scratch = scratchIn(new ArrayBuffer(WINDOW_AT));

@@ -27,6 +27,8 @@ export interface ModuleData {
   seen: number;
   imports: [id: number, name: string][];
   runs: WordRuns;
+  /** The whole module with its long constants, where it was borrowed or asked for. */
+  allWords?: Uint32Array;
   /** With a sidecar: each row's word offset in the stripped module, and the rows which that module has. */
   stripped?: { offsets: Uint32Array; rows: Uint32Array };
 }

@@ -1,10 +1,11 @@
-import { HEADER_WORDS, isShared, SPIRV_MAGIC, swapWord, swapWords, u32At } from "../bytes.js";
-import { SpirvError } from "../errors.js";
-import type { MemoryBudget } from "../limits.js";
+import { HEADER_WORDS, isShared, SPIRV_MAGIC, swapWord, swapWords, u32At } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
+import type { MemoryBudget } from "../base/limits.js";
+import { Tag } from "../grammar/tags.js";
 import type { Engine } from "./engine.js";
 import { Indexer, wordsNeeded } from "./indexer.js";
 import type { ModuleData } from "./module-data.js";
-import { Tag, WINDOW_WORDS } from "./protocol.js";
+import { WINDOW_WORDS } from "./protocol.js";
 import { WordPages } from "./word-pages.js";
 
 const PEEK_BYTES = 256;
@@ -53,6 +54,10 @@ export class ModuleScanner {
       this.pages.use(new Uint32Array(borrowable.buffer, borrowable.byteOffset, Math.floor(borrowable.length / 4)));
     }
     this.indexer = new Indexer(engine, budget, place.fileOffset, this.pages.words.length);
+  }
+
+  get borrows(): boolean {
+    return this.borrowed !== undefined;
   }
 
   /** Takes the next bytes. The caller may reuse `chunk` afterwards. */
@@ -125,6 +130,7 @@ export class ModuleScanner {
       seen: indexer.seen,
       imports: [...indexer.imports],
       runs: this.pages.runs(),
+      allWords: this.borrowed && this.pages.words,
     };
   }
 

@@ -1,41 +1,5 @@
 // What the scanners and their driver agree on. AssemblyScript compiles this file too, so it holds only numbers.
 
-/** One byte per instruction says what it is, as far as debug info cares. */
-export const enum Tag {
-  Other = 0,
-  String = 1,
-  Terminator = 2,
-  Line = 3,
-  NoLine = 4,
-  Source = 5,
-  SourceContinued = 6,
-  /** OpMemberName, OpSourceExtension and OpModuleProcessed. */
-  Note = 7,
-  Extension = 8,
-  GraphEntryPoint = 9,
-  Decorate = 10,
-  Variable = 11,
-  /** A composite constant so long that only its first `BULK_HEAD` words are kept. */
-  Bulk = 12,
-  /** From here on, the scanner does more than copy the tag from its table. */
-  ExtInst = 16,
-  Constant = 17,
-  Composite = 18,
-  Name = 19,
-  Import = 20,
-  Function = 21,
-  Graph = 22,
-  FunctionEnd = 23,
-  GraphEnd = 24,
-  /** From here on, debug records: a set's own tag for an unknown record, else that tag + 1 + the record number. */
-  DraftRecord = 32,
-  GraphRecord = 40,
-  DebugGraph = 42,
-  DebugOperation = 43,
-  DebugTensor = 44,
-  ShaderRecord = 64,
-}
-
 /** Slots of the state block. The driver fills it before each window, so a scanner remembers nothing. */
 export const enum State {
   Rows = 0,

@@ -1,4 +1,4 @@
-import { SpirvError } from "../errors.js";
+import { SpirvError } from "../base/errors.js";
 import type { Engine, EngineName } from "./engine.js";
 import { createJsEngine } from "./js-engine.js";
 import { createWasmEngine } from "./wasm-engine.js";

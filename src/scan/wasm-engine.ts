@@ -1,5 +1,5 @@
+import { KNOWN_OPCODES, opcodeTable } from "../grammar/opcode-table.js";
 import { type Engine, scratchIn } from "./engine.js";
-import { KNOWN_OPCODES, opcodeTable } from "./opcode-table.js";
 import { LONGEST_WINDOW, OPCODES_AT, WINDOW_AT } from "./protocol.js";
 import { WASM_BASE64 } from "./wasm-binary.generated.js";
 

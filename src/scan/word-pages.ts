@@ -1,9 +1,10 @@
-import { bytesOf } from "../bytes.js";
-import { Column, NO_BYTES, NO_WORDS } from "../collections.js";
-import { allocate } from "../slab.js";
+import { bytesOf } from "../base/bytes.js";
+import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
+import { allocate } from "../base/slab.js";
+import { Tag } from "../grammar/tags.js";
 import type { Indexer } from "./indexer.js";
 import type { WordRuns } from "./module-data.js";
-import { BULK_HEAD, Tag } from "./protocol.js";
+import { BULK_HEAD } from "./protocol.js";
 
 const ZERO = Uint32Array.of(0);
 

@@ -1,17 +1,22 @@
+import type { IndexedCode } from "../code/indexed-code.js";
+import { Nearest } from "../code/nearest.js";
+import { RowCache } from "../code/row-cache.js";
 import { Producer, producerOf } from "../grammar/producers.js";
-import type { Instructions } from "../module/instructions.js";
-import { Nearest } from "../module/nearest.js";
-import { RowCache } from "../module/row-cache.js";
-import { Tag } from "../scan/protocol.js";
-import { Debug, type Records } from "./records.js";
+import { Debug, Tag } from "../grammar/tags.js";
+import type { Records } from "./records.js";
 
+/** What a DebugLine or OpLine says. */
 export interface Line {
-  file: string;
-  /** 0 where the producer says that there is no line. */
-  line: number;
-  column: number;
-  endLine: number | null;
-  endColumn: number | null;
+  /** As the producer spelled it. */
+  readonly file: string;
+  /** From 1; 0 where the producer says that there is no line. */
+  readonly line: number;
+  /** The producer's number. */
+  readonly column: number;
+  /** Where its range ends. Only DebugLine gives one. */
+  readonly endLine: number | null;
+  /** The column there. */
+  readonly endColumn: number | null;
 }
 
 const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
@@ -21,7 +26,7 @@ export class InEffect {
   private readonly nearest: Nearest;
 
   constructor(
-    private readonly code: Instructions,
+    private readonly code: IndexedCode,
     private readonly tag: number,
     cancelling: number,
   ) {
@@ -30,9 +35,13 @@ export class InEffect {
 
   /** -1 if none is. */
   at(row: number): number {
-    const { tags } = this.code;
-    const found = this.nearest.at(tags[row] === Tag.Terminator ? row - 1 : row);
-    return found >= 0 && tags[found] === this.tag ? found : -1;
+    const found = this.lastChange(row);
+    return found >= 0 && this.code.tags[found] === this.tag ? found : -1;
+  }
+
+  /** The last row that started or ended an effect. */
+  lastChange(row: number): number {
+    return this.nearest.at(this.code.tags[row] === Tag.Terminator ? row - 1 : row);
   }
 }
 
@@ -42,7 +51,10 @@ export class Lines {
   private readonly coreLines?: InEffect;
   private readonly decoded: RowCache<Line | null>;
 
-  constructor(private readonly records: Records) {
+  constructor(
+    private readonly records: Records,
+    private readonly isStale?: (row: number, line: Line) => boolean,
+  ) {
     const { code } = records;
     if (code.importsSet("shader")) this.debugLines = new InEffect(code, Debug.Line, Debug.NoLine);
     if (code.has(Tag.Line)) this.coreLines = new InEffect(code, Tag.Line, Tag.NoLine);
@@ -51,7 +63,7 @@ export class Lines {
 
   at(row: number): Line | null {
     const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? this.coreLineAt(row);
-    return line && line.line > 0 ? line : null;
+    return line && line.line > 0 && !this.isStale?.(row, line) ? line : null;
   }
 
   private coreLineAt(row: number): Line | null {

@@ -1,64 +1,12 @@
+import type { IndexedCode } from "../code/indexed-code.js";
+import type { Strings } from "../code/strings.js";
 import { FIRST_OPERAND, type Layout, LEGACY_DEBUG_SET, SHADER_SET, TRANSLATOR_SET } from "../grammar/sets.js";
-import type { Instructions } from "../module/instructions.js";
-import type { Strings } from "../module/strings.js";
-
-/** The tags of the shader sets' records: `Tag.ShaderRecord` + 1 + the record number, which all the sets share. */
-export const enum Debug {
-  InfoNone = 65,
-  CompilationUnit,
-  TypeBasic,
-  TypePointer,
-  TypeQualifier,
-  TypeArray,
-  TypeVector,
-  Typedef,
-  TypeFunction,
-  TypeEnum,
-  TypeComposite,
-  TypeMember,
-  TypeInheritance,
-  TypePtrToMember,
-  TypeTemplate,
-  TypeTemplateParameter,
-  TypeTemplateTemplateParameter,
-  TypeTemplateParameterPack,
-  GlobalVariable,
-  FunctionDeclaration,
-  Function,
-  LexicalBlock,
-  LexicalBlockDiscriminator,
-  Scope,
-  NoScope,
-  InlinedAt,
-  LocalVariable,
-  InlinedVariable,
-  Declare,
-  Value,
-  Operation,
-  Expression,
-  MacroDef,
-  MacroUndef,
-  ImportedEntity,
-  Source,
-  Module,
-  FunctionDefinition = 166,
-  SourceContinued,
-  Line,
-  NoLine,
-  BuildIdentifier,
-  StoragePath,
-  EntryPoint,
-  TypeMatrix,
-  TypeVectorId,
-  TypeCooperativeMatrix,
-}
-
-export const LAST_TAG = 255;
+import { Debug } from "../grammar/tags.js";
 
 /** Reads any shader set's records by operand name. The grammars say where an operand is, and whether it is a literal. */
 export class Records {
   constructor(
-    readonly code: Instructions,
+    readonly code: IndexedCode,
     readonly strings: Strings,
   ) {}
 

@@ -1,11 +1,11 @@
-import { cached, lastAtOrBelow } from "../collections.js";
-import { type Frame, NO_FRAMES } from "../module/frames.js";
-import { Nearest } from "../module/nearest.js";
-import { RowCache } from "../module/row-cache.js";
-import { Tag } from "../scan/protocol.js";
+import { cached, lastAtOrBelow } from "../base/collections.js";
+import { type Frame, NO_FRAMES } from "../base/frames.js";
+import { RowCache } from "../code/row-cache.js";
+import { Op } from "../grammar/op.generated.js";
+import { Debug } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
 import { InEffect, type Line } from "./lines.js";
-import { Debug, type Records } from "./records.js";
+import type { Records } from "./records.js";
 
 /** What a DebugScope says, as rows. */
 export interface Scope {
@@ -14,6 +14,25 @@ export interface Scope {
   /** The DebugInlinedAt; -1 if the code was not inlined. */
   inlinedAt: number;
   function: string | null;
+  described?: LexicalScope;
+}
+
+/** The function or block that an instruction is in. */
+export interface LexicalScope {
+  /** The id of its DebugFunction, DebugLexicalBlock or other scope record. */
+  readonly id: number;
+  /** Whether it is a function's own scope, and not one inside or around it. */
+  readonly isFunction: boolean;
+  /** The name of the source function that it is or lies in. */
+  readonly function: string | null;
+  /** The file where the scope starts. */
+  readonly file: string | null;
+  /** Its line there, from 1. */
+  readonly line: number | null;
+  /** Its column there, as the producer numbers it. */
+  readonly column: number | null;
+  /** The id of the DebugInlinedAt that tells this copy from others; null if the code was not inlined. */
+  readonly inlinedAt: number | null;
 }
 
 /** A DebugInlinedAt. */
@@ -44,7 +63,6 @@ export function isScope(tag: number): boolean {
 /** The function around any instruction, and the calls that it was inlined through. */
 export class Scopes {
   private readonly inEffect?: InEffect;
-  private readonly functions: Nearest;
   private readonly owners: Chains;
   private readonly decoded: RowCache<Scope | null>;
   private readonly callSites: RowCache<CallSite>;
@@ -59,7 +77,6 @@ export class Scopes {
   ) {
     const { code } = records;
     if (code.importsSet("shader")) this.inEffect = new InEffect(code, Debug.Scope, Debug.NoScope);
-    this.functions = new Nearest(code.tags, [Tag.Function, Tag.FunctionEnd]);
     this.owners = new Chains((row) => (isLexicalBlock(code.tags[row]) ? records.target(row, "Parent") : CHAIN_END));
     this.decoded = new RowCache(code.count);
     this.callSites = new RowCache(code.count);
@@ -71,6 +88,22 @@ export class Scopes {
     if (record < 0) return null;
     const known = this.decoded.get(record);
     return known === undefined ? this.decoded.set(record, this.decode(record)) : known;
+  }
+
+  describe(row: number): LexicalScope | null {
+    const { records } = this;
+    const found = this.at(row);
+    if (!found) return null;
+    found.described ??= {
+      id: records.code.ids[found.scope],
+      isFunction: records.code.tags[found.scope] === Debug.Function,
+      function: found.function,
+      file: records.fileOf(found.scope),
+      line: records.number(found.scope, "Line"),
+      column: records.number(found.scope, "Column"),
+      inlinedAt: records.code.ids[found.inlinedAt] ?? null,
+    };
+    return found.described;
   }
 
   /** The DebugFunction around a lexical scope; -1 if there is none. */
@@ -86,9 +119,8 @@ export class Scopes {
 
   /** The OpFunction that holds a row; -1 if none does. */
   enclosingFunction(row: number): number {
-    const { tags } = this.records.code;
-    const found = this.functions.at(tags[row] === Tag.FunctionEnd ? row - 1 : row);
-    return found >= 0 && tags[found] === Tag.Function ? found : -1;
+    const body = this.records.code.bodyAt(row);
+    return body?.kind === "function" ? body.start : -1;
   }
 
   /** The DebugFunction that describes an OpFunction; -1 if none does. */
@@ -119,6 +151,20 @@ export class Scopes {
     return this.records.text(described, "Name") ?? strings.nameOf(code.ids[functionRow]);
   }
 
+  /** Whether a row follows the end of an inlined call, yet has a line of the callee. Slang ends the scope and not the line. */
+  isAfterCallOf(row: number, line: Line): boolean {
+    const { code } = this.records;
+    const ending = this.inEffect?.lastChange(row) ?? -1;
+    const callee = code.tag(ending) === Debug.NoScope ? this.at(ending - 1) : null;
+    // spirv-opt takes the scope off every merge instruction, in a callee or not.
+    const isMerge = [Op.SelectionMerge, Op.LoopMerge].some(
+      (op) => op === code.opcode(row) || op === code.opcode(row - 1),
+    );
+    return (
+      !!callee && callee.inlinedAt >= 0 && !isMerge && this.lastFunctionBefore(line) === this.functionOf(callee.scope)
+    );
+  }
+
   /** The DebugFunction that starts last at or before a line of its file; -1 if there is none, or several start there. */
   private lastFunctionBefore({ file, line }: Line): number {
     const { records } = this;
@@ -143,17 +189,35 @@ export class Scopes {
     const innermost = this.callSite(inlinedAt);
     if (innermost.callers) return innermost.callers;
     if (this.lastLongChain?.inlinedAt === inlinedAt) return this.lastLongChain.callers;
+    const callers = Object.freeze(this.innermostCallers(inlinedAt, this.deepest));
+    if (callers.length <= LONGEST_KEPT_CHAIN) innermost.callers = callers;
+    else this.lastLongChain = { inlinedAt, callers };
+    return callers;
+  }
+
+  innermostCallers(inlinedAt: number, most: number): Frame[] {
     const frames = new Set<Frame>();
-    for (let row = inlinedAt; row >= 0 && frames.size < this.deepest; ) {
+    for (let row = inlinedAt; row >= 0 && frames.size < most; ) {
       const { frame, outer } = this.callSite(row);
       if (frames.has(frame)) break;
       frames.add(frame);
       row = outer;
     }
-    const callers = Object.freeze([...frames]);
-    if (callers.length <= LONGEST_KEPT_CHAIN) innermost.callers = callers;
-    else this.lastLongChain = { inlinedAt, callers };
-    return callers;
+    return [...frames];
+  }
+
+  /**
+   * Which inlined copy of a DebugFunction a row is in, even from inside a call that was inlined there in turn:
+   * a DebugInlinedAt, or -1 for the function's own body. Null if the row's scopes do not say.
+   */
+  copyAt(row: number, debugFunction: number): number | null {
+    let { scope, inlinedAt } = this.at(row) ?? { scope: -1, inlinedAt: -1 };
+    for (let hops = 0; scope >= 0 && hops < LONGEST_KEPT_CHAIN; hops++) {
+      if (this.functionOf(scope) === debugFunction) return inlinedAt;
+      scope = this.records.target(inlinedAt, "Scope");
+      inlinedAt = this.inlinedAt(inlinedAt, "Inlined");
+    }
+    return null;
   }
 
   /** The DebugInlinedAt that an operand names; -1 if it names none. */
@@ -175,6 +239,11 @@ export class Scopes {
   private decode(record: number): Scope | null {
     const scope = this.records.target(record, "Scope");
     if (!isScope(this.records.code.tag(scope))) return null;
-    return { scope, inlinedAt: this.inlinedAt(record, "Inlined At"), function: this.functionName(scope) };
+    return {
+      scope,
+      inlinedAt: this.inlinedAt(record, "Inlined At"),
+      function: this.functionName(scope),
+      described: undefined,
+    };
   }
 }

@@ -1,7 +1,10 @@
+import { SourceLines } from "../base/source-lines.js";
+import { Producer, producerOf } from "../grammar/producers.js";
+import { AccessPaths } from "./access-paths.js";
 import { Lines } from "./lines.js";
+import { MemberOffsets } from "./member-offsets.js";
 import type { Records } from "./records.js";
 import { Scopes } from "./scopes.js";
-import { SourceLines } from "./source-lines.js";
 import { Sources } from "./sources.js";
 import { Types } from "./types.js";
 import { Variables } from "./variables.js";
@@ -10,14 +13,22 @@ import { Variables } from "./variables.js";
 export class ShaderInfo {
   readonly lines: Lines;
   readonly scopes: Scopes;
-  private built: { sources?: Sources; sourceLines?: SourceLines; types?: Types; variables?: Variables } = {};
+  private built: {
+    sources?: Sources;
+    sourceLines?: SourceLines;
+    types?: Types;
+    variables?: Variables;
+    accesses?: AccessPaths;
+    offsets?: MemberOffsets;
+  } = {};
 
   constructor(
     readonly records: Records,
     readonly deepestInlining: number,
   ) {
-    this.lines = new Lines(records);
     this.scopes = new Scopes(records, deepestInlining);
+    const isSlang = producerOf(records.code.data.generator) === Producer.Slang;
+    this.lines = new Lines(records, isSlang ? (row, line) => this.scopes.isAfterCallOf(row, line) : undefined);
   }
 
   get sources(): Sources {
@@ -36,6 +47,16 @@ export class ShaderInfo {
   get types(): Types {
     this.built.types ??= new Types(this.records);
     return this.built.types;
+  }
+
+  get accesses(): AccessPaths {
+    this.built.accesses ??= new AccessPaths(this.records.code, this.types, this.variables);
+    return this.built.accesses;
+  }
+
+  get offsets(): MemberOffsets {
+    this.built.offsets ??= new MemberOffsets(this.records.code, this.types, this.variables);
+    return this.built.offsets;
   }
 
   get variables(): Variables {

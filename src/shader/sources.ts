@@ -1,13 +1,16 @@
-import { concat, decodeUtf8 } from "../bytes.js";
-import { cached, distinct } from "../collections.js";
+import { concat, decodeUtf8 } from "../base/bytes.js";
+import { cached, distinct } from "../base/collections.js";
+import { pathKey, pathParts } from "../base/paths.js";
 import { sourceLanguageName } from "../grammar/names.js";
-import { pathKey, pathParts } from "../module/paths.js";
-import { Tag } from "../scan/protocol.js";
-import { Debug, type Records } from "./records.js";
+import { SourceWord } from "../grammar/sets.js";
+import { Debug, Tag } from "../grammar/tags.js";
+import type { Records } from "./records.js";
 
+/** A compilation unit. */
 export interface Unit {
   /** The DebugCompilationUnit; null where there is only an OpSource. */
   id: number | null;
+  /** Its main file. */
   file: string | null;
   /** The grammar's SourceLanguage name. */
   language: string | null;
@@ -15,24 +18,20 @@ export interface Unit {
   languageVersion: number | null;
   /** The versions of the debug format and of DWARF that the producer follows. */
   version: number | null;
+  /** The version of DWARF. */
   dwarfVersion: number | null;
 }
 
+/** A file that debug info names. */
 export interface SourceFile {
+  /** As the producer spelled it. */
   file: string;
+  /** Null if it is not embedded. */
   text: string | null;
   /** What the LLVM translator stores in place of text, such as "MD5:02a5…". */
   checksum: string | null;
   /** The files that its `#include` lines name, as the module spells them where it lists them. */
   includes: string[];
-}
-
-/** The words of OpSource. */
-export const enum SourceWord {
-  Language = 1,
-  Version,
-  File,
-  Text,
 }
 
 const CHECKSUM = /^\/\/__CSK_(\w+:[0-9a-f]+)$/i;

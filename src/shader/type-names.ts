@@ -1,7 +1,8 @@
-import { cached } from "../collections.js";
-import { clip } from "../errors.js";
+import { cached } from "../base/collections.js";
+import { clip } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
-import { Debug, type Records } from "./records.js";
+import { Debug } from "../grammar/tags.js";
+import type { Records } from "./records.js";
 
 const QUALIFIERS = ["const", "volatile", "restrict", "atomic"];
 const COMPOSITES = ["class", "struct", "union"];

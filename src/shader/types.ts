@@ -1,35 +1,50 @@
-import { cached, lastAtOrBelow } from "../collections.js";
+import { cached, lastAtOrBelow } from "../base/collections.js";
+import { Debug } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
-import { Debug, type Records } from "./records.js";
+import type { Records } from "./records.js";
 import { dimension, TypeNames } from "./type-names.js";
 
+/** A field or base class of a source type. */
 export interface Member {
   /** For a base class, the name of its type. */
   name: string;
   /** The id of its type record; null if that is undefined. */
   typeId: number | null;
+  /** Its type, spelled out. */
   type: string | null;
+  /** From its record or, where that gives no layout, from its Offset decoration. */
   bitOffset: number | null;
+  /** Null if it is not known. */
   bitSize: number | null;
 }
 
 /** One level of a source type. Other types are given by id, so a type can refer to itself. */
 export interface SourceType {
+  /** The id of its record. */
   id: number;
   /** The record's name, such as "DebugTypeComposite". */
   kind: string;
+  /** Spelled in a C-like way. */
   name: string | null;
+  /** Null if it is not known. */
   bitSize: number | null;
   /** What it points to, holds, qualifies or stands for. */
   baseTypeId: number | null;
   /** The length of a vector, or of each dimension of an array or matrix; null where it is not known. */
   lengths: (number | null)[];
+  /** Of a struct, class or union. */
   members: Member[];
-  enumerators: { name: string | null; value: number | null }[];
+  /** Of an enum. */
+  enumerators: {
+    /** The enumerator's name. */
+    name: string | null;
+    /** Its number. */
+    value: number | null;
+  }[];
 }
 
 /** A type, with the dimensions of an array that have been indexed already. */
-interface Cursor {
+export interface Cursor {
   type: number;
   depth: number;
 }
@@ -61,10 +76,14 @@ export class Types {
     this.elements = through(...ALIASES, Debug.TypeArray);
   }
 
-  describe(row: number): SourceType {
+  /** `decoratedOffset` is asked only where the records give no layout. */
+  describe(row: number, decoratedOffset: (member: number) => number | null): SourceType {
     const { records } = this;
     const { code } = records;
     const pairs = records.list(row, "Enumerators");
+    const { members } = this.members(row);
+    // glslang writes 0 for every offset and size.
+    const isUnstated = members.every(({ bitOffset, bitSize }) => !bitOffset && !bitSize);
     return {
       id: code.ids[row],
       kind: code.opName(row),
@@ -74,7 +93,11 @@ export class Types {
       lengths: Array.from({ length: records.list(row, "Component Counts").length || 1 }, (_, depth) =>
         this.elementCount(row, depth),
       ).filter((length) => length !== undefined),
-      members: this.members(row).members,
+      members: members.map((member, at) =>
+        isUnstated || member.bitOffset === null
+          ? { ...member, bitOffset: decoratedOffset(at), bitSize: member.bitSize || null }
+          : member,
+      ),
       enumerators: Array.from({ length: pairs.length >> 1 }, (_, at) => ({
         name: records.strings.byId(pairs[2 * at + 1]),
         value: code.integer(pairs[2 * at]),
@@ -92,6 +115,38 @@ export class Types {
   /** Whether a type, behind any aliases and arrays, is a struct, class or union. */
   isComposite(row: number): boolean {
     return this.records.code.tag(this.elements.end(row)) === Debug.TypeComposite;
+  }
+
+  /** A type without its aliases and, for a pointer, what it points to. */
+  pointee(row: number): number {
+    const type = this.aliases.end(row);
+    return this.records.code.tag(type) === Debug.TypePointer ? this.aliases.end(this.base(type)) : type;
+  }
+
+  /** The name of the struct that a type is, or is an array of. */
+  compositeName(row: number): string | null {
+    return this.isComposite(row) ? this.records.text(this.elements.end(row), "Name") : null;
+  }
+
+  /** Moves the cursor to a member, and gives its name; null, with the cursor lost, unless its type has `count` members. */
+  enterMember(cursor: Cursor, index: number, count: number): string | null {
+    const { members } = this.members(this.pointee(cursor.type));
+    const member = members.length === count ? members[index] : undefined;
+    cursor.type = this.records.code.rowOf(member?.typeId ?? 0);
+    cursor.depth = 0;
+    return member?.name ?? null;
+  }
+
+  /** Moves the cursor to an element of an array, matrix or vector. */
+  enterElement(cursor: Cursor): void {
+    this.step(cursor, null, "");
+  }
+
+  /** The type of the part that `indexes` (ids) pick. */
+  partType(type: number, indexes: Uint32Array): number {
+    const cursor = { type, depth: 0 };
+    for (const id of indexes.subarray(0, MOST_PATH_STEPS)) this.step(cursor, this.records.code.integer(id), "");
+    return cursor.depth === 0 ? cursor.type : -1;
   }
 
   isStatic(member: number): boolean {
@@ -138,8 +193,7 @@ export class Types {
   /** Moves the cursor to one part of its type, and gives that part's spelling. */
   private step(cursor: Cursor, index: number | null, unknownIndex: string): string {
     const { code } = this.records;
-    let type = this.aliases.end(cursor.type);
-    if (code.tag(type) === Debug.TypePointer) type = this.aliases.end(this.base(type));
+    const type = this.pointee(cursor.type);
     const tag = code.tag(type);
     const member = index === null ? undefined : this.members(type).members[index];
     const staysInArray =

@@ -1,56 +1,44 @@
-import { addTo, cached } from "../collections.js";
+import { addTo, cached } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
-import { FIRST_OPERAND } from "../grammar/sets.js";
-import { Tag } from "../scan/protocol.js";
+import { Debug, Tag } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
+import { CurrentValues } from "./current-values.js";
+import { type Expression, readExpression } from "./expressions.js";
 import type { Lines } from "./lines.js";
-import { Debug, type Records } from "./records.js";
+import type { Records } from "./records.js";
 import { isLexicalBlock, isScope, type Scopes } from "./scopes.js";
 import type { Types } from "./types.js";
-
-/** An id that holds a variable, or a member of it, at some point. */
-export interface Piece {
-  /** "foo", "foo.b", "foo.a[2]". */
-  path: string;
-  /** The OpVariable or the value. */
-  id: number;
-}
-
-export interface Variable {
-  /** Its DebugLocalVariable or DebugGlobalVariable; with only OpName, the variable itself. */
-  id: number;
-  name: string;
-  kind: "local" | "parameter" | "global";
-  /** Null for a global. */
-  function: string | null;
-  file: string | null;
-  /** 0 if it is not known. */
-  line: number;
-  type: string | null;
-  /** For `module.type`. */
-  typeId: number | null;
-  pieces: Piece[];
-}
+import type { Binding, Piece, Variable, VariableInScope } from "./variable.js";
 
 interface Entry {
   variable: Variable;
   /** The row of its lexical scope; with only OpName, of its OpFunction. */
   scope: number;
-  /** Each DebugDeclare or DebugValue, and the piece that it gives. */
-  bindings: [row: number, piece: Piece][];
+  bindings: Binding[];
   /** Its pieces, by member path and then by id. */
   pieces: Map<string, Map<number, Piece>>;
 }
 
-const BIT_PIECE = 4;
-const FRAGMENT = 9;
+/** The variable or member that an id stands for. */
+export interface Holding {
+  path: string;
+  /** The row of its debug type; -1 if that is not known. */
+  type: number;
+}
+
+const MOST_CANDIDATES = 16;
 
 /** Source variables, the ids that hold them, and which are in scope where. */
 export class Variables {
   private readonly entries = new Map<number, Entry>();
   private readonly byScope = new Map<number, Entry[]>();
   private readonly globals: Entry[] = [];
-  private readonly fragments = new Map<number, readonly [number, number] | null>();
+  private readonly expressions = new Map<number, Expression>();
+  /** By the row of the memory that holds it throughout. */
+  private readonly stored = new Map<number, Holding>();
+  /** By the row of a value: each DebugValue that gives it to a variable. */
+  private readonly values = new Map<number, { entry: Entry; binding: Binding; type: number }[]>();
+  private readonly current: CurrentValues;
   private readonly units: Chains;
 
   constructor(
@@ -60,6 +48,7 @@ export class Variables {
     private readonly types: Types,
   ) {
     const { code } = records;
+    this.current = new CurrentValues(code);
     this.units = new Chains((row) =>
       code.tags[row] === Debug.CompilationUnit ? CHAIN_END : records.target(row, "Parent"),
     );
@@ -67,8 +56,36 @@ export class Variables {
       if (code.tags[row] === Debug.GlobalVariable || code.tags[row] === Debug.LocalVariable) this.addDescribed(row);
     }
     for (const row of code.rowsTagged(Debug.Declare, Debug.Value)) this.addBinding(row);
-    if (!code.importsSet("shader") && code.has(Tag.Function))
-      for (const row of code.rowsTagged(Tag.Variable)) this.addNamed(row);
+    // Where locals are described, those that only OpName names are the compiler's temporaries.
+    const describesLocals = code.tags.includes(Debug.LocalVariable);
+    for (const row of code.has(Tag.Function) ? code.rowsTagged(Tag.Variable) : []) {
+      const isDescribed = this.stored.has(row) || this.values.has(row);
+      if (!isDescribed && !(describesLocals && code.bodyAt(row))) this.addNamed(row);
+    }
+  }
+
+  /** What a variable or pointer parameter is the memory of. */
+  storedIn(holder: number): Holding | null {
+    return this.stored.get(holder) ?? null;
+  }
+
+  /** The variable that a value stands for at `row`, preferring one of the function there. */
+  heldBy(holder: number, row: number): Holding | null {
+    const { scopes } = this;
+    const here = scopes.functionOf(scopes.at(row)?.scope ?? -1);
+    const isLocal = ({ entry }: { entry: Entry }): boolean => scopes.functionOf(entry.scope) === here;
+    const candidates = this.values.get(holder)?.slice(0, MOST_CANDIDATES) ?? [];
+    for (const { entry, binding, type } of [
+      ...candidates.filter(isLocal),
+      ...candidates.filter((each) => !isLocal(each)),
+    ]) {
+      const rivals = this.inCopy(entry, row).filter(
+        ({ declares, member }) => !declares && binding.member.startsWith(member),
+      );
+      const last = this.current.lastBinding(row, rivals);
+      if (binding.piece && last?.piece === binding.piece) return { path: binding.piece.path, type };
+    }
+    return null;
   }
 
   list(): Variable[] {
@@ -76,13 +93,13 @@ export class Variables {
   }
 
   /** Innermost scope first, then globals. In inlined code, the pieces are those of that copy. */
-  inScopeAt(row: number): Variable[] {
+  inScopeAt(row: number): VariableInScope[] {
     const { records, scopes } = this;
     const { code } = records;
     const here = scopes.at(row);
     const line = this.lines.at(row);
     const functionRow = scopes.enclosingFunction(row);
-    const innermost = here?.scope ?? (code.importsSet("shader") ? scopes.debugFunction(functionRow) : functionRow);
+    const innermost = here?.scope ?? scopes.debugFunction(functionRow);
 
     const chain = new Set<number>();
     for (let scope = innermost; scope >= 0 && !chain.has(scope); scope = records.target(scope, "Parent")) {
@@ -91,26 +108,31 @@ export class Variables {
     }
     const declaredLater = ({ variable }: Entry): boolean =>
       variable.kind === "local" && variable.file === line?.file && variable.line > (line.endLine ?? line.line);
-    const locals = [...chain]
-      .flatMap((scope) => this.byScope.get(scope) ?? [])
+    const locals = [...chain, functionRow]
+      .flatMap((scope) => (scope >= 0 && this.byScope.get(scope)) || [])
       .filter((entry) => !declaredLater(entry));
 
     const unit = here ? this.units.end(innermost) : -1;
     const globals = this.globals.filter((entry) => unit < 0 || [unit, -1].includes(this.units.end(entry.scope)));
-    return [
-      ...locals.map((entry) => this.inCopy(entry, here?.inlinedAt ?? -1)),
-      ...globals.map((entry) => entry.variable),
-    ];
+    return [...locals, ...globals].map((entry) => {
+      const { variable } = entry;
+      const bindings = this.inCopy(entry, row);
+      const isWhole = bindings.length === entry.bindings.length;
+      const pieces = isWhole ? variable.pieces : [...new Set(bindings.flatMap(({ piece }) => piece ?? []))];
+      const current =
+        entry.bindings.length > 0 ? this.current.at(row, bindings) : pieces.filter((piece) => !piece.optimizedOut);
+      return { ...variable, pieces, current };
+    });
   }
 
-  private inCopy({ variable, bindings, scope }: Entry, inlinedAt: number): Variable {
+  /** The bindings of the copy that `row` is in, with those whose copy is not known. */
+  private inCopy({ bindings, scope }: Entry, row: number): Binding[] {
     const { scopes } = this;
-    const inThisCopy = bindings.filter(([row]) => {
-      const bound = scopes.at(row);
-      return !bound || bound.inlinedAt === inlinedAt || scopes.functionOf(bound.scope) !== scopes.functionOf(scope);
-    });
-    if (inThisCopy.length === bindings.length) return variable;
-    return { ...variable, pieces: [...new Set(inThisCopy.map(([, piece]) => piece))] };
+    const owner = scopes.functionOf(scope);
+    const copy = owner < 0 ? null : (scopes.copyAt(row, owner) ?? (scopes.at(row) ? null : -1));
+    return copy === null
+      ? bindings
+      : bindings.filter((binding) => (scopes.copyAt(binding.row, owner) ?? copy) === copy);
   }
 
   private add(row: number, scope: number, variable: Variable): Entry {
@@ -126,8 +148,8 @@ export class Variables {
     const { code } = records;
     const name = records.text(row, "Name");
     if (name === null) return;
-    const global = code.tags[row] === Debug.GlobalVariable;
     const parent = records.target(row, "Parent");
+    const global = code.tags[row] === Debug.GlobalVariable || code.tag(parent) === Debug.CompilationUnit;
     const type = records.target(row, "Type");
     const typeName = this.types.names.of(type);
     const entry = this.add(row, isScope(code.tag(parent)) ? parent : -1, {
@@ -141,7 +163,8 @@ export class Variables {
       typeId: typeName === null ? null : code.ids[type],
       pieces: [],
     });
-    if (global) this.addPiece(entry, "", records.target(row, "Variable"));
+    const holder = records.target(row, "Variable");
+    if (this.addPiece(entry, "", holder)) this.stored.set(holder, { path: name, type });
   }
 
   private addNamed(row: number): void {
@@ -170,14 +193,19 @@ export class Variables {
     if (code.tag(subject) === Debug.InlinedVariable) subject = records.target(subject, "Variable");
     const entry = this.entries.get(subject);
     if (!entry) return;
-    const fragment = this.fragment(records.target(row, "Expression")) ?? undefined;
-    const member = this.types.path(records.target(subject, "Type"), records.list(row, "Indexes"), fragment);
-    const piece = this.addPiece(
-      entry,
-      member,
-      records.target(row, code.tags[row] === Debug.Declare ? "Variable" : "Value"),
-    );
-    if (piece) entry.bindings.push([row, piece]);
+    const { fragment, dereferences } = this.expression(records.target(row, "Expression"));
+    const [wholeType, indexes] = [records.target(subject, "Type"), records.list(row, "Indexes")];
+    const member = this.types.path(wholeType, indexes, fragment);
+    const declares = code.tags[row] === Debug.Declare;
+    const holder = records.target(row, declares ? "Variable" : "Value");
+    const binding = { row, declares, member, piece: this.addPiece(entry, member, holder) };
+    entry.bindings.push(binding);
+    if (!binding.piece) return;
+    const type = fragment ? -1 : this.types.partType(wholeType, indexes);
+    if (!declares && !(dereferences && code.tags[holder] === Tag.Variable))
+      addTo(this.values, holder, { entry, binding, type });
+    // After inlining, a callee's parameter is declared in the caller's variable, whose name comes first.
+    else if (!this.stored.has(holder)) this.stored.set(holder, { path: binding.piece.path, type });
   }
 
   private addPiece(entry: Entry, member: string, holder: number): Piece | null {
@@ -187,28 +215,14 @@ export class Variables {
     const byId = cached(entry.pieces, member, () => new Map<number, Piece>());
     return cached(byId, code.ids[holder], (id) => {
       // Pieces of one member share their path's string.
-      const piece = { path: byId.values().next().value?.path ?? entry.variable.name + member, id };
+      const piece: Piece = { path: byId.values().next().value?.path ?? entry.variable.name + member, id };
+      if (code.opcode(holder) === Op.Undef) piece.optimizedOut = true;
       entry.variable.pieces.push(piece);
       return piece;
     });
   }
 
-  /** The bit offset and size that an expression picks. */
-  private fragment(expression: number): readonly [number, number] | null {
-    const { records } = this;
-    const { code } = records;
-    return cached(this.fragments, expression, () => {
-      for (const id of code.tag(expression) === Debug.Expression ? code.words(expression, FIRST_OPERAND) : []) {
-        const operation = code.rowOf(id);
-        const opcode = records.number(operation, "OpCode");
-        if (opcode !== FRAGMENT && opcode !== BIT_PIECE) continue;
-        const literal = records.layout(operation)?.byName.get("Operands")?.literal;
-        const [offset, size] = Array.from(records.list(operation, "Operands").subarray(0, 2), (word) =>
-          literal ? word : code.integer(word),
-        );
-        if (typeof offset === "number" && typeof size === "number") return [offset, size];
-      }
-      return null;
-    });
+  private expression(row: number): Expression {
+    return cached(this.expressions, row, () => readExpression(this.records, row));
   }
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.js";
+import { messageOf } from "../base/errors.js";
 import type { Graph, Model, SpirvModule } from "../index.js";
 import { info, profile } from "../reports/index.js";
 import { unpackModel } from "../worker/index.js";
@@ -21,7 +21,7 @@ function say(id: "error" | "notice", text: string): void {
 }
 
 export function showError(subject: string, error: unknown): void {
-  say("error", `${subject}: ${messageOf(error)}`);
+  say("error", `${subject}: ${messageOf(error).replace(/the option "(\w+)"/g, "the command's --$1")}`);
 }
 
 function partLabel({ module, graph }: Part): string {

@@ -1,4 +1,4 @@
-import { type Graph, parseName, type SpirvModule } from "../index.js";
+import { type Graph, parseName, parseQuery, type SpirvModule } from "../index.js";
 import { type FlowEdge, type FlowNode, flowOf, modelFrames, nameText, nodeTexts, placeText } from "../reports/index.js";
 import { button, type Child, html, section, setChildren, span } from "./dom.js";
 import { GraphDrawing, layerTitle } from "./graph-drawing.js";
@@ -49,15 +49,9 @@ export class GraphView implements View {
   search(text: string): void {
     this.query = text.trim();
     const lower = this.query.toLowerCase();
-    const id = /^%?\d+$/.test(lower)
-      ? Number(lower.replace("%", ""))
-      : /^@\w+$/.test(lower)
-        ? this.module.lookupOffset(Number(lower.slice(1)))?.id
-        : undefined;
-    const found = new Set(
-      lower === "" || id !== undefined ? [id] : this.module.find(this.query).map((location) => location.id),
-    );
-    const mentions = (name: string | null): boolean => id === undefined && !!name?.toLowerCase().includes(lower);
+    const found = new Set(lower === "" ? [] : this.module.search(this.query).map((location) => location.id));
+    const isText = ["name", "line"].includes(parseQuery(lower).kind);
+    const mentions = (name: string | null): boolean => isText && !!name?.toLowerCase().includes(lower);
     const matches = (node: FlowNode): boolean =>
       found.has(node.id) || mentions(node.label) || mentions(node.layer) || node.tensorNames.some(mentions);
     // A weight has no node, so it is found as the operators that use it.

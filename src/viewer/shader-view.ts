@@ -1,5 +1,5 @@
-import type { Frame, Location, SpirvModule, Variable } from "../index.js";
-import { functionText, Listing, placeText } from "../reports/index.js";
+import type { Frame, Location, SpirvModule, VariableInScope } from "../index.js";
+import { accessText, functionText, Listing, placeText } from "../reports/index.js";
 import { button, type Child, html, section, setChildren, span } from "./dom.js";
 import { SourceIndex, type SourcePage, type SourceRow } from "./source-index.js";
 import type { Costs, View } from "./view.js";
@@ -56,13 +56,7 @@ export class ShaderView implements View {
 
   search(written: string): void {
     const text = written.trim();
-    const { module } = this;
-    const one = /^%?\d+$/.test(text)
-      ? module.lookup(Number(text.replace("%", "")))
-      : /^@\w+$/.test(text)
-        ? module.lookupOffset(Number(text.slice(1)))
-        : undefined;
-    const found = one ? [one] : text === "" ? [] : module.find(text);
+    const found = text === "" ? [] : this.module.search(text);
     this.matches = found.flatMap(({ offset }) => this.positions.get(offset) ?? []);
     this.caption.textContent =
       text === "" ? `${this.listing.offsets.length} instructions` : `${this.matches.length} found`;
@@ -188,8 +182,8 @@ export class ShaderView implements View {
     ];
   }
 
-  private variableItem({ name, type, pieces }: Variable): Child[] {
-    const links = pieces.slice(0, 12).flatMap(({ path, id }) => {
+  private variableItem({ name, type, current }: VariableInScope): Child[] {
+    const links = current.slice(0, 12).flatMap(({ path, id }) => {
       const position = this.positions.get(this.module.lookup(id)?.offset ?? -1) ?? -1;
       return [
         " ",
@@ -202,11 +196,13 @@ export class ShaderView implements View {
   }
 
   private describe(title: string, summary: string, location?: Location): void {
+    const access = location && this.code.selected >= 0 && this.module.accessAt(location.offset);
     setChildren(
       this.details,
       html("h2", {}, title),
       html("p", { class: "faint" }, summary),
       section("Function", location?.function ? [location] : [], (frame) => this.frameItem(frame)),
+      section("Touches", access ? [accessText(access)] : [], (text) => [text]),
       section("Inlined into", location?.callers ?? [], (frame) => this.frameItem(frame)),
       section("Variables in scope", location ? this.module.variablesAt(location.offset) : [], (variable) =>
         this.variableItem(variable),

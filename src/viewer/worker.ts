@@ -1,5 +1,5 @@
 // Decodes and lays out off the main thread, so that the page never freezes.
-import { messageOf } from "../errors.js";
+import { messageOf } from "../base/errors.js";
 import { decode, type Progress, type Source } from "../index.js";
 import { packModel } from "../worker/index.js";
 import { layOut } from "./layout.js";

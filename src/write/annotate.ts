@@ -1,10 +1,8 @@
-import { cached } from "../collections.js";
-import { clip, SpirvError } from "../errors.js";
-import { setNamed } from "../grammar/sets.js";
-import { GraphWord } from "../graph/graph-names.js";
-import { GraphSpans } from "../graph/graphs.js";
-import { TensorTypes } from "../graph/tensor-types.js";
-import { Tag } from "../scan/protocol.js";
+import { cached } from "../base/collections.js";
+import { clip, SpirvError } from "../base/errors.js";
+import { Op } from "../grammar/op.generated.js";
+import { GraphWord, setNamed } from "../grammar/sets.js";
+import type { TensorValue } from "../index.js";
 import { Declarations } from "./declarations.js";
 import { type Editor, MOST_WORDS, Section } from "./editor.js";
 import { type GraphNames, type Names, normalizeNames } from "./names.js";
@@ -21,8 +19,6 @@ const MOST_IDS = MOST_WORDS - GraphWord.Rest;
 type Named = Required<GraphNames<string>>;
 
 function checkIds({ code, module }: Editor, graphs: Named[]): void {
-  const spans = new GraphSpans(code);
-  const types = new TensorTypes(code);
   const refusal = (what: string, name: string, id: number, fault: string): SpirvError => {
     const row = code.rowOf(id);
     const subject = `${what} "${clip(name)}": %${id}`;
@@ -32,32 +28,32 @@ function checkIds({ code, module }: Editor, graphs: Named[]): void {
 
   for (const graph of graphs) {
     const start = code.rowOf(graph.id);
-    if (code.tag(start) !== Tag.Graph) throw refusal("graph", graph.name, graph.id, "is not a graph");
+    if (code.opcode(start) !== Op.GraphARM) throw refusal("graph", graph.name, graph.id, "is not a graph");
     const elsewhere = (row: number): string | null => {
-      const home = spans.starts[spans.graphAt(row)];
-      return home === undefined || home === start ? null : `is in graph %${code.ids[home]}, not %${graph.id}`;
+      const home = code.bodyAt(row);
+      return home?.kind !== "graph" || home.start === start ? null : `is in graph %${home.id}, not %${graph.id}`;
     };
     for (const { name, ids } of graph.operations) {
       for (const id of ids) {
         const row = code.rowOf(id);
-        const isInstruction = spans.graphAt(row) >= 0 && row !== start && code.tags[row] < Tag.DraftRecord;
+        const isInstruction = code.bodyAt(row)?.kind === "graph" && row !== start && !code.isDebug(row);
         const fault = elsewhere(row) ?? (isInstruction ? null : `is not an instruction of graph %${graph.id}`);
         if (fault) throw refusal("operation", name, id, fault);
       }
     }
     for (const { name, id, index } of graph.tensors) {
       const row = code.rowOf(id);
-      const fault = elsewhere(row) ?? tensorFault(types, types.typeRow(row), index ?? null);
+      const fault = elsewhere(row) ?? tensorFault(module.tensorValue(id), index ?? null);
       if (fault) throw refusal("tensor", name, id, fault);
     }
   }
 }
 
-function tensorFault(types: TensorTypes, type: number, index: number | null): string | null {
-  if (types.isTensor(type)) return index === null ? null : "is one tensor, so it takes no index";
-  if (!types.isCompositeOfTensors(type)) return "is not a tensor";
+function tensorFault(value: TensorValue | undefined, index: number | null): string | null {
+  if (value?.kind === "tensor") return index === null ? null : "is one tensor, so it takes no index";
+  if (!value) return "is not a tensor";
   if (index === null) return "holds several tensors, so it needs an index";
-  return index < (types.memberCount(type) ?? Infinity) ? null : `has no tensor at index ${index}`;
+  return index < (value.count ?? Infinity) ? null : `has no tensor at index ${index}`;
 }
 
 /** Writes records after the last graph, as MLIR does. */
@@ -100,7 +96,7 @@ function addRecords(editor: Editor, graphs: Named[]): void {
 export function annotateModule(editor: Editor, names: Names): void {
   const graphs = normalizeNames(names);
   checkIds(editor, graphs);
-  const old = editor.code.rowsTagged(Tag.GraphRecord, Tag.DebugTensor);
+  const old = editor.code.recordRows("graph");
   for (const row of old) editor.removed[row] = 1;
   if (graphs.length > 0) addRecords(editor, graphs);
   if (old.length > 0) sweep(editor);

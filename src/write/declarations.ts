@@ -1,7 +1,6 @@
-import { cached } from "../collections.js";
-import { clip, SpirvError } from "../errors.js";
+import { cached } from "../base/collections.js";
+import { clip, SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
-import { Tag } from "../scan/protocol.js";
 import { type Editor, MOST_WORDS, Section, stringWords } from "./editor.js";
 
 const LONGEST_STRING = 4 * (MOST_WORDS - 2) - 1;
@@ -40,12 +39,12 @@ export class Declarations {
     return cached(this.ids, name, () => {
       const extension = "SPV_KHR_non_semantic_info";
       if (
-        code.data.version < 0x10600 &&
-        !code.rowsTagged(Tag.Extension).some((row) => code.literalString(row, 1) === extension)
+        editor.version < 0x10600 &&
+        !code.rowsWith(Op.Extension).some((row) => code.literalString(row, 1) === extension)
       ) {
         editor.append(Section.Extensions, Op.Extension, stringWords(encoder.encode(extension)));
       }
-      for (const [id, imported] of code.imports) if (fits(imported.name)) return id;
+      for (const row of code.rowsWith(Op.ExtInstImport)) if (fits(code.literalString(row, 2))) return code.ids[row];
       return this.define(Section.Imports, Op.ExtInstImport, (id) => [id, ...stringWords(encoder.encode(name))]);
     });
   }

@@ -1,10 +1,9 @@
-import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords } from "../bytes.js";
-import { addTo, Column, NO_WORDS } from "../collections.js";
-import { SpirvError } from "../errors.js";
+import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords } from "../base/bytes.js";
+import { addTo, Column, NO_WORDS } from "../base/collections.js";
+import { SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
-import type { SpirvModule } from "../model/module.js";
-import type { Instructions } from "../module/instructions.js";
-import type { RemovedRun } from "../sidecar/format.js";
+import type { InstructionTable, SpirvModule } from "../index.js";
+import type { RemovedRun } from "../symbols/sidecar.js";
 
 export const MOST_WORDS = 65535;
 /** The largest bound that every consumer must accept. */
@@ -45,11 +44,12 @@ export function instruction(opcode: Op, operands: number[]): number[] {
 
 /** Removes and inserts whole instructions. Every other word of the module stays as it was. */
 export class Editor {
-  readonly code: Instructions;
+  readonly code: InstructionTable;
   readonly removed: Uint8Array;
   private readonly words: Uint32Array;
   private readonly sections: number[][][] = [[], [], [], [], []];
   private readonly replacements = new Map<number, number[][]>();
+  private readonly bigEndian: boolean;
   private bound: number;
   private lastGap = 0;
 
@@ -58,16 +58,22 @@ export class Editor {
     readonly module: SpirvModule,
     bytes: Uint8Array,
   ) {
-    this.code = module.resolver.code;
+    this.code = module.code;
     this.removed = new Uint8Array(this.code.count);
     this.words = new Uint32Array(bytes.length / 4);
     bytesOf(this.words).set(bytes);
-    if (this.words[0] !== SPIRV_MAGIC) swapWords(this.words);
+    this.bigEndian = this.words[0] !== SPIRV_MAGIC;
+    if (this.bigEndian) swapWords(this.words);
     this.bound = module.bound;
   }
 
+  /** The header's word. */
+  get version(): number {
+    return this.words[1];
+  }
+
   wordsOf(row: number): Uint32Array {
-    const start = this.code.data.offsets[row];
+    const start = this.code.offsetOf(row) / 4;
     return this.words.subarray(start, start + (this.words[start] >>> 16));
   }
 
@@ -113,13 +119,13 @@ export class Editor {
       if (row === code.count) break;
       let end = row + 1;
       while (end < code.count && removed[end] === removed[row] && !before.has(end)) end++;
-      const stretch = words.subarray(code.data.offsets[row], code.data.offsets[end] ?? words.length);
+      const stretch = words.subarray(code.offsetOf(row) / 4, end < code.count ? code.offsetOf(end) / 4 : words.length);
       if (removed[row]) runs.push({ before: output.length, words: stretch });
       else output.append(stretch);
       row = end;
     }
     const edited = output.view().slice();
-    if (code.data.bigEndian) swapWords(edited);
+    if (this.bigEndian) swapWords(edited);
     return { bytes: bytesOf(edited), runs };
   }
 

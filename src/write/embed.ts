@@ -1,15 +1,13 @@
-import { decodeUtf8 } from "../bytes.js";
-import { addTo } from "../collections.js";
-import { clip, SpirvError } from "../errors.js";
+import { decodeUtf8 } from "../base/bytes.js";
+import { addTo } from "../base/collections.js";
+import { clip, SpirvError } from "../base/errors.js";
+import { SourceLines, splitLines } from "../base/source-lines.js";
 import { Op } from "../grammar/op.generated.js";
-import { FIRST_OPERAND, OPENCL_DEBUG_SET, SHADER_SET, setNamed } from "../grammar/sets.js";
-import { Tag } from "../scan/protocol.js";
-import { Debug, LAST_TAG } from "../shader/records.js";
-import { SourceLines, splitLines } from "../shader/source-lines.js";
-import { SourceWord } from "../shader/sources.js";
+import { FIRST_OPERAND, OPENCL_DEBUG_SET, SHADER_SET, SourceWord, setNamed } from "../grammar/sets.js";
+import type { RecordOperand } from "../index.js";
 import { Declarations } from "./declarations.js";
 import { type Editor, instruction, Section, stringWords } from "./editor.js";
-import { languageNumber, recordNumber, textPieces } from "./source-text.js";
+import { languageNumber, ShaderRecord, textPieces } from "./source-text.js";
 import { sweep } from "./sweep.js";
 
 /** Gives a file's text, or null if it cannot be had. */
@@ -20,19 +18,36 @@ interface Mention {
   column: number;
 }
 
+/** The file that an id stands for: an OpString's text, or a DebugSource's. */
+function fileOf({ code }: Editor, id: number): string | null {
+  const row = code.rowOf(id);
+  return code.string(code.isDebug(row) && code.opName(row) === "DebugSource" ? code.word(row, FIRST_OPERAND) : id);
+}
+
 /** The places that debug info points to, by file. */
-function mentionsByFile({ module, code }: Editor): Map<string | null, Mention[]> {
-  const { records, lines } = module.resolver.shader;
+function mentionsByFile(editor: Editor): Map<string | null, Mention[]> {
+  const { module, code } = editor;
   const mentions = new Map<string | null, Mention[]>();
-  for (const row of [...code.rowsTagged(Tag.Line), ...code.rowsTagged(Tag.ShaderRecord, LAST_TAG)]) {
-    const stated = code.tags[row] === Tag.Line || code.tags[row] === Debug.Line ? lines.statedBy(row) : null;
-    const add = (line: number | null, column: number | null): void => {
-      if (line) addTo(mentions, stated?.file ?? records.fileOf(row), { line, column: column ?? 0 });
-    };
-    add(stated?.line ?? records.number(row, "Line"), stated?.column ?? records.number(row, "Column"));
-    if (stated) add(stated.endLine, stated.endColumn);
+  const add = (source: number, line: unknown, column: unknown): void => {
+    if (typeof line === "number" && line > 0)
+      addTo(mentions, fileOf(editor, source), { line, column: Number(column ?? 0) });
+  };
+  for (const row of code.rowsWith(Op.Line)) add(code.word(row, 1), code.word(row, 2), code.word(row, 3));
+  for (const { operands } of module.records()) {
+    const named = (name: string): RecordOperand | undefined => operands.find((operand) => operand.name === name);
+    for (const suffix of ["", " Start", " End"])
+      add(named("Source")?.id ?? 0, named(`Line${suffix}`)?.value, named(`Column${suffix}`)?.value);
   }
   return mentions;
+}
+
+/** The OpSource and DebugSource rows of each file. */
+function declarationsByFile({ code }: Editor): Map<string | null, number[]> {
+  const declarations = new Map<string | null, number[]>();
+  for (const row of code.rowsWith(Op.Source)) addTo(declarations, code.string(code.word(row, SourceWord.File)), row);
+  for (const row of code.recordRows("shader", "DebugSource"))
+    addTo(declarations, code.string(code.word(row, FIRST_OPERAND)), row);
+  return declarations;
 }
 
 /** Whether spirv-val, which knows nothing of `#line`, would find every place in the text. Throws if the text is another file's. */
@@ -55,10 +70,11 @@ function fitsAsItStands(file: string, text: string, mentions: Mention[]): boolea
 /** Gives text to each file that the module names and has no text for. Returns the files that got some. */
 export function embedInModule(editor: Editor, read: SourceReader): string[] {
   const { code, module } = editor;
-  const { sources, records } = module.resolver.shader;
+  const declarations = declarationsByFile(editor);
+  const [firstOpSource = -1] = code.rowsWith(Op.Source);
   const declare = new Declarations(editor);
   const mentions = mentionsByFile(editor);
-  const fileIds = new Map(code.rowsTagged(Tag.String).map((row) => [module.resolver.strings.at(row), code.ids[row]]));
+  const fileIds = new Map(code.rowsWith(Op.String).map((row) => [code.string(code.ids[row]), code.ids[row]]));
   const embedded: string[] = [];
 
   const intoDebugSource = (row: number, [first, ...rest]: Uint8Array[]): void => {
@@ -67,7 +83,7 @@ export function embedInModule(editor: Editor, read: SourceReader): string[] {
       type,
       editor.newId(),
       set,
-      recordNumber(Debug.SourceContinued),
+      ShaderRecord.SourceContinued,
       declare.newString(piece),
     ];
     const operands = [[type, id, set, number, file, declare.newString(first)], ...rest.map(continued)];
@@ -77,7 +93,7 @@ export function embedInModule(editor: Editor, read: SourceReader): string[] {
     );
   };
   const intoOpSource = (file: string, row: number | undefined, [first, ...rest]: Uint8Array[]): void => {
-    const like = row ?? code.tags.indexOf(Tag.Source);
+    const like = row ?? firstOpSource;
     const language =
       like < 0 ? languageNumber(module.units[0]?.language ?? "Unknown") : code.word(like, SourceWord.Language);
     const head = [
@@ -95,22 +111,22 @@ export function embedInModule(editor: Editor, read: SourceReader): string[] {
       );
   };
 
-  for (const [file, rows] of sources.declarations) {
-    const text = sources.text(file) ? null : read(file);
+  for (const { file, text: present } of module.sources) {
+    const rows = declarations.get(file) ?? [];
+    const text = present ? null : read(file);
     if (text === null || text === undefined || text.length === 0) continue;
     const pieces = textPieces(text, file);
     const fits = fitsAsItStands(file, typeof text === "string" ? text : decodeUtf8(text), mentions.get(file) ?? []);
     const takesText = (row: number): boolean => {
-      // By name, since the reader's bundle has set objects of its own.
-      const set = setNamed(code.setOf(row)?.name ?? "");
-      const holdsChecksum = code.length(row) > FIRST_OPERAND + 1 && !!records.text(row, "Text");
+      const set = setNamed(code.setName(row) ?? "");
+      const holdsChecksum = !!code.string(code.word(row, FIRST_OPERAND + 1));
       return fits && !holdsChecksum && (set === SHADER_SET || (set === OPENCL_DEBUG_SET && pieces.length === 1));
     };
     const debugSources = rows.filter(takesText);
-    const opSource = rows.find((row) => code.tags[row] === Tag.Source);
+    const opSource = rows.find((row) => code.opcode(row) === Op.Source);
     for (const row of debugSources) intoDebugSource(row, pieces);
     // Readers take a file's first text, so an empty one that comes earlier must be replaced too.
-    if (debugSources.length === 0 || (opSource !== undefined && sources.pieces(opSource).length > 0))
+    if (debugSources.length === 0 || (opSource !== undefined && code.length(opSource) > SourceWord.Text))
       intoOpSource(file, opSource, pieces);
     embedded.push(file);
   }

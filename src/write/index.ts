@@ -1,9 +1,9 @@
 // Writing, on bytes in memory. spirv-debuginfo/node does the same on files, streaming their weights.
-import { asBytes } from "../bytes.js";
+import { asBytes, isShared } from "../base/bytes.js";
+import { DEFAULT_LIMITS } from "../base/limits.js";
 import { decodeSync } from "../index.js";
 import { gunzipSync, isGzip } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
-import { DEFAULT_LIMITS } from "../limits.js";
 import type { SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import { joinPieces, type OpenFile } from "./pieces.js";
@@ -27,13 +27,13 @@ function open(source: Bytes): OpenFile {
 }
 
 /** A `.spv` or `.vgf` whose module has these names in place of any graph debug info that it had. */
-export function annotate(source: Bytes, names: Names, options: WriteOptions = {}): Uint8Array {
+export function annotate(source: Bytes, names: Names, options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
   const file = open(source);
   return joinPieces(file, planAnnotate(file, names, options));
 }
 
 /** Adds a DebugSource and a DebugCompilationUnit for each unit. Long text is continued. */
-export function addUnits(source: Bytes, units: NewUnit[], options: WriteOptions = {}): Uint8Array {
+export function addUnits(source: Bytes, units: NewUnit[], options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
   const file = open(source);
   return joinPieces(file, planAddUnits(file, units, options));
 }
@@ -43,21 +43,35 @@ export function embedSources(
   source: Bytes,
   read: SourceReader,
   options: WriteOptions = {},
-): { bytes: Uint8Array; embedded: string[] } {
+): {
+  /** The new file. */
+  bytes: Uint8Array<ArrayBuffer>;
+  /** The names of the files that got their text. */
+  embedded: string[];
+} {
   const file = open(source);
   const { pieces, embedded } = planEmbed(file, read, options);
   return { bytes: joinPieces(file, pieces), embedded };
 }
 
 /** Removes all debug info, and whatever only it used. Decode `bytes` with `sidecar` to get the answers back. */
-export function strip(source: Bytes, options: WriteOptions = {}): { bytes: Uint8Array; sidecar: Uint8Array } {
+export function strip(
+  source: Bytes,
+  options: WriteOptions = {},
+): {
+  /** The stripped file. */
+  bytes: Uint8Array<ArrayBuffer>;
+  /** What was taken out. */
+  sidecar: Uint8Array<ArrayBuffer>;
+} {
   const file = open(source);
   const { pieces, sidecar } = planStrip(file, options);
   return { bytes: joinPieces(file, pieces), sidecar: sidecar() };
 }
 
-/** The bytes of each SPIR-V module of a file, by index, as views. */
-export function extractModules(source: Bytes): Uint8Array[] {
+/** The bytes of each SPIR-V module of a file, by index, as views of `source` unless its memory is shared. */
+export function extractModules(source: Bytes): Uint8Array<ArrayBuffer>[] {
   const file = open(source);
-  return file.model.modules.map((module) => file.read(module.offset, module.byteLength));
+  const views = file.model.modules.map((module) => file.read(module.offset, module.byteLength));
+  return views.map((view) => (isShared(view) ? view.slice() : (view as Uint8Array<ArrayBuffer>)));
 }

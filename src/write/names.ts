@@ -1,18 +1,52 @@
-import { SpirvError } from "../errors.js";
+import { SpirvError } from "../base/errors.js";
 
 /** A location as MLIR has them. A plain string is a name. */
 export type GraphLocation =
-  string | { name: string } | { file: string; line: number; column: number } | { fused: GraphLocation[] };
+  | string
+  | {
+      /** A plain name. */
+      name: string;
+    }
+  | {
+      /** A source file. */
+      file: string;
+      /** From 1. */
+      line: number;
+      /** The producer's number. */
+      column: number;
+    }
+  | {
+      /** Parts, which are joined by `;`. */
+      fused: GraphLocation[];
+    };
 
+/** The names for one graph. */
 export interface GraphNames<Name = GraphLocation> {
+  /** The id of its OpGraphARM. */
   id: number;
+  /** The graph's own name. */
   name: Name;
-  operations?: { name: Name; ids: number[] }[];
-  tensors?: { id: number; name: Name; index?: number | null }[];
+  /** The graph's layers. */
+  operations?: {
+    /** The layer's name. */
+    name: Name;
+    /** Its operators. */
+    ids: number[];
+  }[];
+  /** The graph's named tensors. */
+  tensors?: {
+    /** The value that is, or holds, the tensor. */
+    id: number;
+    /** The tensor's name. */
+    name: Name;
+    /** Which member, where that value is a composite. */
+    index?: number | null;
+  }[];
 }
 
 /** The names for one module. A graph may repeat, to get several names. */
 export interface Names {
+  /** The names for each graph. */
   graphs: GraphNames[];
 }
 

@@ -1,5 +1,5 @@
-import { concat } from "../bytes.js";
-import type { Model } from "../model/model.js";
+import { concat } from "../base/bytes.js";
+import type { Model } from "../index.js";
 
 /** A decoded file whose bytes can be read again. */
 export interface OpenFile {
@@ -11,6 +11,6 @@ export interface OpenFile {
 /** Part of an output file: new bytes, or a range of the input, which a writer can stream. */
 export type Piece = Uint8Array | { start: number; end: number };
 
-export function joinPieces(file: OpenFile, pieces: Piece[]): Uint8Array {
+export function joinPieces(file: OpenFile, pieces: Piece[]): Uint8Array<ArrayBuffer> {
   return concat(pieces.map((piece) => ("start" in piece ? file.read(piece.start, piece.end - piece.start) : piece)));
 }

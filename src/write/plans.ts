@@ -1,12 +1,12 @@
 // Each writing job, as a plan of the output file. The byte and file APIs carry the plans out.
-import { bytesOf } from "../bytes.js";
-import { SpirvError } from "../errors.js";
-import { chooseModule, chosenModules, type ModuleChoice } from "../model/choose-module.js";
-import type { SpirvModule } from "../model/module.js";
-import { isDebugTag } from "../module/instructions.js";
-import { Tag } from "../scan/protocol.js";
-import { type SidecarEntry, serializeSidecar } from "../sidecar/format.js";
-import { hashOf } from "../sidecar/hash.js";
+
+import { bytesOf } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
+import { Op } from "../grammar/op.generated.js";
+import type { SpirvModule } from "../index.js";
+import { chooseModule, chosenModules, type ModuleChoice } from "../reports/choose-module.js";
+import { hashOf } from "../symbols/hash.js";
+import { type SidecarEntry, serializeSidecar } from "../symbols/sidecar.js";
 import { annotateModule } from "./annotate.js";
 import { Editor } from "./editor.js";
 import { embedInModule, type SourceReader } from "./embed.js";
@@ -16,6 +16,7 @@ import { sweep } from "./sweep.js";
 import { addUnitsToModule, type NewUnit } from "./units.js";
 import { rebuildVgf } from "./vgf-writer.js";
 
+/** Options for the writing functions. */
 export interface WriteOptions {
   /** A module's index or name. Needed where a file has several. */
   module?: ModuleChoice;
@@ -86,7 +87,7 @@ export function planEmbed(
 export function planStrip(
   file: OpenFile,
   options: WriteOptions,
-): { pieces: Piece[]; sidecar: () => Uint8Array; removedBytes: number } {
+): { pieces: Piece[]; sidecar: () => Uint8Array<ArrayBuffer>; removedBytes: number } {
   const chosen = new Set(chosenModules(file.model, options.module));
   const edits: Edits = new Map();
   const entries: (() => SidecarEntry)[] = [];
@@ -97,8 +98,8 @@ export function planStrip(
     if (chosen.has(module)) {
       // A string may be another set's, as a format for debug printf is, so the sweep decides.
       for (let row = 0; row < code.count; row++)
-        if (code.tags[row] !== Tag.String && isDebugTag(code.tags[row])) editor.removed[row] = 1;
-      sweep(editor, [...code.rowsTagged(Tag.String), ...code.rowsTagged(Tag.Import)]);
+        if (code.opcode(row) !== Op.String && code.isDebug(row)) editor.removed[row] = 1;
+      sweep(editor, code.rowsWith(Op.String, Op.ExtInstImport));
     }
     const { bytes, runs } = editor.build();
     if (runs.length > 0) edits.set(module.index, bytes);

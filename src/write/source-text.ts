@@ -1,16 +1,21 @@
 // What adding units and embedding sources share.
-import { clip, SpirvError } from "../errors.js";
+
+import { clip, SpirvError } from "../base/errors.js";
 import { SOURCE_LANGUAGES } from "../grammar/core.generated.js";
 import { parseNumbered } from "../grammar/numbered.js";
-import { Debug } from "../shader/records.js";
-import { SourceWord } from "../shader/sources.js";
+import { SourceWord } from "../grammar/sets.js";
 import { encodeText } from "./declarations.js";
 import { MOST_WORDS } from "./editor.js";
 
 /** It fits OpSource, which has the least room. */
 const LONGEST_PIECE = 4 * (MOST_WORDS - SourceWord.Text) - 1;
 
-export const recordNumber = (tag: Debug): number => tag - Debug.InfoNone;
+/** The numbers of the shader records that the writers add. */
+export const enum ShaderRecord {
+  CompilationUnit = 1,
+  Source = 35,
+  SourceContinued = 102,
+}
 
 /** Cuts text between characters, since some readers decode each piece alone. */
 export function textPieces(text: string | Uint8Array, file: string): Uint8Array[] {

@@ -1,14 +1,17 @@
 import { SHADER_SET, setNamed } from "../grammar/sets.js";
-import { Debug } from "../shader/records.js";
 import { Declarations } from "./declarations.js";
 import { type Editor, Section } from "./editor.js";
-import { languageNumber, recordNumber, textPieces } from "./source-text.js";
+import { languageNumber, ShaderRecord, textPieces } from "./source-text.js";
 
+/** A source file to add. */
 export interface NewSource {
+  /** Its name. */
   file: string;
+  /** Its text, if that is to be embedded. */
   text?: string | Uint8Array | null;
 }
 
+/** A compilation unit to add. */
 export interface NewUnit extends NewSource {
   /** The grammar's SourceLanguage name, such as "GLSL", "HLSL" or "OpenCL_C". */
   language: string;
@@ -25,19 +28,19 @@ export function addUnitsToModule(editor: Editor, units: NewUnit[]): void {
   if (units.length === 0) return;
   const declare = new Declarations(editor);
   const set = declare.importSet("NonSemantic.Shader.DebugInfo.100", (name) => setNamed(name) === SHADER_SET);
-  const record = (tag: Debug, operands: number[]): number =>
-    declare.record(Section.Types, set, recordNumber(tag), operands);
+  const record = (number: ShaderRecord, operands: number[]): number =>
+    declare.record(Section.Types, set, number, operands);
   const addSource = ({ file, text }: NewSource): number => {
     const [first, ...rest] =
       text === undefined || text === null ? [] : textPieces(text, file).map((piece) => declare.newString(piece));
-    const id = record(Debug.Source, first ? [declare.string(file), first] : [declare.string(file)]);
-    for (const piece of rest) record(Debug.SourceContinued, [piece]);
+    const id = record(ShaderRecord.Source, first ? [declare.string(file), first] : [declare.string(file)]);
+    for (const piece of rest) record(ShaderRecord.SourceContinued, [piece]);
     return id;
   };
   for (const unit of units) {
     const numbers = [unit.version ?? 100, unit.dwarfVersion ?? 5, languageNumber(unit.language)];
     const [version, dwarfVersion, language] = numbers.map((value) => declare.uint(value));
-    record(Debug.CompilationUnit, [version, dwarfVersion, addSource(unit), language]);
+    record(ShaderRecord.CompilationUnit, [version, dwarfVersion, addSource(unit), language]);
     for (const include of unit.includes ?? []) addSource(include);
   }
 }

@@ -1,5 +1,7 @@
 import { Builder } from "flatbuffers";
-import { u32At } from "../bytes.js";
+import { u32At } from "../base/bytes.js";
+import { isSpirvError } from "../base/errors.js";
+import { DEFAULT_LIMITS, MemoryBudget } from "../base/limits.js";
 import { FlatBuffer, type Range, type Table } from "../containers/flatbuffer.js";
 import {
   ModuleSlot,
@@ -7,10 +9,8 @@ import {
   SECTION_ENTRIES_AT,
   SPIRV_CODE,
   VGF_HEADER_BYTES,
-} from "../containers/vgf-tables.js";
-import { isSpirvError } from "../errors.js";
+} from "../containers/vgf/tables.js";
 import { type Parse, Reader } from "../io/reader.js";
-import { DEFAULT_LIMITS, MemoryBudget } from "../limits.js";
 import type { OpenFile, Piece } from "./pieces.js";
 
 const LAST_CODE_KIND = 3;

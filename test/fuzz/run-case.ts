@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { decode, decodeSync, type Model, parseName, SpirvError, type SpirvModule } from "../../src/index.js";
 import { parseHexText } from "../../src/node/hex-text.js";
 import * as reports from "../../src/reports/index.js";
-import { hashOf } from "../../src/sidecar/hash.js";
+import { hashOf } from "../../src/symbols/hash.js";
 import { addUnits, annotate, embedSources, strip } from "../../src/write/index.js";
 import { bigEndian } from "../support/builder.js";
 import { pte, vgf } from "../support/containers.js";

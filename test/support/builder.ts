@@ -1,6 +1,6 @@
 import { opcodeName } from "../../src/grammar/names.js";
+import { opcodeTable } from "../../src/grammar/opcode-table.js";
 import { setNamed } from "../../src/grammar/sets.js";
-import { opcodeTable } from "../../src/scan/opcode-table.js";
 
 export type Operand = number | string | Uint8Array;
 

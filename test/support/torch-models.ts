@@ -63,7 +63,12 @@ export async function expectAnswersBothWays(file: string, expected: Expected[]) 
     const line = lineOf(statement);
     const matches = module
       .find(`models.py:${line}`)
-      .filter((each) => each.op === op && ownFrame(each).line === line && (path === null ? /^(tosa|aten)_/.test(each.layer ?? "") : each.layer === path));
+      .filter(
+        (each) =>
+          each.op === op &&
+          ownFrame(each).line === line &&
+          (path === null ? /^(tosa|aten)_/.test(each.layer ?? "") : each.layer === path),
+      );
     expect(matches, `${op} of ${statement}`).toHaveLength(1);
     expect(module.find(path ?? matches[0].layer ?? "")).toContainEqual(module.lookup(matches[0].id ?? 0));
   }

@@ -138,7 +138,7 @@ describe("annotate", () => {
         [{ name: "a", code: named.bytes }, { code: "void main() {}" }, {}, { name: "b", code: plain }],
         { names: ["x", "y"], ...layout },
       );
-      expect(() => annotate(before, oneLayer("new"))).toThrow(/--module: 0 \(a\), 1 \(b\)/);
+      expect(() => annotate(before, oneLayer("new"))).toThrow(/the option "module": 0 \(a\), 1 \(b\)/);
       const after = annotate(before, oneLayer("new"), { module: "b" });
       expect(vgfSections(after).slice(1)).toEqual(vgfSections(before).slice(1));
       expect([extractModules(after)[0], holds(after, "void main() {}")]).toEqual([named.bytes, true]);

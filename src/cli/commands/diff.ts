@@ -1,5 +1,5 @@
-import { ambiguousModule, chosenModules } from "../../model/choose-module.js";
-import type { SpirvModule } from "../../model/module.js";
+import type { SpirvModule } from "../../index.js";
+import { ambiguousModule, chosenModules } from "../../reports/choose-module.js";
 import { hex } from "../../reports/describe.js";
 import { type Change, diff as diffModules } from "../../reports/diff/index.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import type { Graph, Port } from "../../graph/types.js";
-import { chooseModule, moduleLabel } from "../../model/choose-module.js";
-import type { SpirvModule } from "../../model/module.js";
+import { splitLines } from "../../base/source-lines.js";
+import type { Graph, Port, SpirvModule } from "../../index.js";
+import { chooseModule, moduleLabel } from "../../reports/choose-module.js";
 import { functionText, hex, nameText, placeText, tensorText } from "../../reports/describe.js";
 import { toDot, toModelExplorer } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { toNames } from "../../reports/names-file.js";
+import { ownFrame } from "../../reports/python-frames.js";
 import { toSourceMap } from "../../reports/source-map.js";
-import { splitLines } from "../../shader/source-lines.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, write } from "../output.js";
@@ -15,7 +15,13 @@ import { printVariables } from "./vars.js";
 
 const FORMATS = ["text", "json", "names", "source-map", "dot", "model-explorer"] as const;
 
-function printGraph(graph: Graph): void {
+/** Other names hold their own place. */
+function pythonLine(module: SpirvModule, id: number): string | null {
+  const location = module.lookup(id);
+  return location?.line && location.column === null ? placeText(ownFrame(location)) : null;
+}
+
+function printGraph(module: SpirvModule, graph: Graph): void {
   print(
     `  graph %${graph.id} ${[...graph.names, ...graph.entryPoints.map((name) => `(entry point ${name})`)].join(" ")}`,
   );
@@ -27,7 +33,7 @@ function printGraph(graph: Graph): void {
     `%${id}`,
     op,
     results.map(tensorText).join(", "),
-    names.map(nameText).join(" | "),
+    [names.map(nameText).join(" | "), pythonLine(module, id)].filter(Boolean).join(" at "),
   ]);
   printTable([" id", "operator", "result", "names"], rows, "    ");
   for (const tensor of graph.tensors.filter(({ names }) => names.some(Boolean))) {
@@ -39,7 +45,7 @@ function printGraph(graph: Graph): void {
 
 function printModule(module: SpirvModule): void {
   print(`module ${moduleLabel(module)}`);
-  for (const graph of module.graphs) printGraph(graph);
+  for (const graph of module.graphs) printGraph(module, graph);
   for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
   for (const { file, text } of module.sources)
     print(`  source ${file} (${text ? plural(splitLines(text).length, "line") : "no text"})`);

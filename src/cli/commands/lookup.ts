@@ -1,15 +1,20 @@
-import { TensorTypes } from "../../graph/tensor-types.js";
-import { moduleLabel } from "../../model/choose-module.js";
-import type { Location } from "../../model/location.js";
-import type { Model } from "../../model/model.js";
-import type { SpirvModule } from "../../model/module.js";
-import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText } from "../../reports/describe.js";
+import { sum } from "../../base/collections.js";
+import type { Access, Location, Model, SpirvModule } from "../../index.js";
+import { moduleLabel } from "../../reports/choose-module.js";
+import {
+  accessText,
+  describeLocation,
+  hasDebugInfo,
+  hex,
+  type LineQuoter,
+  tensorText,
+} from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { suggest } from "../../reports/suggest.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { openModel, quoters } from "../open.js";
-import { flush, print, printJson, warn } from "../output.js";
-import { answer, parseQuery, type Query } from "../queries.js";
+import { flush, plural, print, printJson, warn } from "../output.js";
+import { answer, instructionQuery } from "../queries.js";
 import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
 
 /** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
@@ -18,18 +23,35 @@ function portFacts(module: SpirvModule, { id, op }: Location): string[] {
   return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
 }
 
+function accessVerb(op: string): string {
+  if (op.includes("Variable")) return "declares";
+  if (/AccessChain|Pointer/.test(op)) return "points to";
+  if (/Store|Write|CopyMemory|Clear/.test(op)) return "writes";
+  return op.includes("Atomic") && op !== "OpAtomicLoad" ? "updates" : "reads";
+}
+
+function withAccess(
+  found: { module: SpirvModule; location: Location } | null,
+): (Location & { access: Access | null }) | null {
+  return found && { ...found.location, access: found.module.accessAt(found.location.offset) };
+}
+
 function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
-  const { code } = module.resolver;
-  const tensor = new TensorTypes(code).of(code.rowAt(location.offset));
+  const tensor = module.tensorValue(location.id ?? 0);
   const heading = [
     location.id === null ? "" : `%${location.id}`,
     location.op,
-    tensor.elementType ? `(${tensorText(tensor)})` : "",
+    tensor?.kind === "tensor" && tensor.elementType ? `(${tensorText(tensor)})` : "",
     `@${hex(location.offset)}`,
   ];
   if (model.modules.length > 1) heading.push(`in module ${moduleLabel(module)}`);
   print(heading.filter(Boolean).join(" "));
-  const facts = [...portFacts(module, location), ...describeLocation(location, quote)];
+  const access = module.accessAt(location.offset);
+  const facts = [
+    ...portFacts(module, location),
+    ...(access ? [`${accessVerb(location.op)} ${accessText(access)}`] : []),
+    ...describeLocation(location, quote),
+  ];
   for (const line of facts.length > 0 ? facts : ["no debug info"]) print(`  ${line}`);
 }
 
@@ -47,7 +69,7 @@ function advisor(model: Model): (module?: SpirvModule) => void {
 }
 
 export async function lookup({ operands: [file, ...written], flags }: Arguments): Promise<Exit> {
-  const queries = written.map(parseQuery);
+  const queries = written.map(instructionQuery);
   if (queries.length === 0) expectFreeStdin(file);
   const quoterFor = quoters(flags);
   const { model, modules } = await openModel(file, flags);
@@ -55,48 +77,78 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;
 
-  const show = (query: Query, found: ReturnType<typeof answer>): void => {
+  const show = (query: string, found: ReturnType<typeof answer>): void => {
     if (!found && status === Exit.Success) status = Exit.Finding;
     if (json) return;
     if (found) printLocation(model, found.module, found.location, quoterFor(found.module));
-    else print(`${query.text}: not found`);
+    else print(`${query}: not found`);
     if (!found || !hasDebugInfo(found.location)) advise(found?.module);
   };
 
   if (queries.length > 0) {
     const answers = queries.map((query) => answer(query, modules));
     for (const [at, query] of queries.entries()) show(query, answers[at]);
-    if (json) printJson(answers.map((found) => found?.location ?? null));
+    if (json) printJson(answers.map(withAccess));
     return status;
   }
   for await (const lines of stdinLines()) {
     for (const text of lines.flatMap((line) => lineText(line).split("\r")).filter((line) => line.trim() !== "")) {
-      let query: Query = { text: text.trim(), ask: () => undefined };
+      let found: ReturnType<typeof answer> = null;
       try {
-        query = parseQuery(text);
+        found = answer(instructionQuery(text), modules);
       } catch (error) {
         // A caller that waits for one answer to each line still gets one.
         if (!(error instanceof UsageError)) throw error;
         warn(error.message);
         status = Exit.Failure;
       }
-      const found = answer(query, modules);
-      show(query, found);
-      if (json) print(JSON.stringify(found?.location ?? null));
+      show(text.trim(), found);
+      if (json) print(JSON.stringify(withAccess(found)));
     }
     flush();
   }
   return status;
 }
 
+function bindingOf(text: string): [set: number, binding: number] {
+  const match = /^(\d{1,10}):(\d{1,10})$/.exec(text.trim());
+  if (!match) throw new UsageError(`--binding takes SET:BINDING, such as 0:1, not "${text}"`);
+  return [Number(match[1]), Number(match[2])];
+}
+
+/** An ExecuTorch module's path matches its own operators, which people may take for all that lie under it. */
+function hintAtInnerModules(modules: SpirvModule[], text: string, found: Location[]): void {
+  if (!found.some(({ layer, names }) => layer === text && names[0] !== text)) return;
+  const inner = sum(modules.map((module) => module.find(`${text}.*`).length));
+  if (inner > 0) warn(`the modules inside it have ${plural(inner, "more operator")}: find '${text}.*' gives them`);
+}
+
 export async function find({ operands: [file, text], flags }: Arguments): Promise<Exit> {
+  const binding = flags.binding === undefined ? undefined : bindingOf(flags.binding);
+  if ((text === undefined) === (binding === undefined))
+    throw new UsageError("find takes either TEXT or --binding SET:BINDING");
   const quoterFor = quoters(flags);
   const { model, modules } = await openModel(file, flags);
-  const matches = modules.flatMap((module) => module.find(text).map((location) => ({ module, location })));
-  if (flags.json !== undefined) printJson(matches.map(({ location }) => location));
+  const matches = modules.flatMap((module) => {
+    const locations = binding
+      ? module.findBinding(...binding)
+      : module.find(text, { inlined: flags.inlined !== undefined });
+    return locations.map((location) => ({ module, location }));
+  });
+  if (flags.json !== undefined) printJson(matches.map(withAccess));
   else for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module));
-  if (matches.length > 0) return Exit.Success;
-
+  if (matches.length > 0) {
+    hintAtInnerModules(
+      modules,
+      text,
+      matches.map(({ location }) => location),
+    );
+    return Exit.Success;
+  }
+  if (binding) {
+    warn(`nothing is bound at set ${binding[0]}, binding ${binding[1]}`);
+    return Exit.Finding;
+  }
   const near = [...new Set(modules.flatMap((module) => suggest(module, text)))].slice(0, 5);
   warn(
     `nothing matches "${text}"${near.length > 0 ? `; did you mean ${near.map((each) => `"${each}"`).join(", ")}?` : ""}`,

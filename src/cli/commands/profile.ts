@@ -1,8 +1,6 @@
-import { isSpirvError } from "../../errors.js";
-import { ambiguousModule, chooseModule } from "../../model/choose-module.js";
-import type { SpirvModule } from "../../model/module.js";
-import { debugInfoAdvice } from "../../reports/info.js";
-import { profileToCsv, profileToFolded, profileToOverlay } from "../../reports/profile/formats.js";
+import { isSpirvError, SpirvError } from "../../base/errors.js";
+import type { SpirvModule } from "../../index.js";
+import { profileToCsv, profileToFolded, profileToOverlay } from "../../profile/formats.js";
 import {
   compareProfiles,
   NO_LOCATION,
@@ -10,7 +8,9 @@ import {
   type ProfileComparison,
   type ProfileOptions,
   profile as profileModule,
-} from "../../reports/profile/profile.js";
+} from "../../profile/profile.js";
+import { ambiguousModule, chooseModule } from "../../reports/choose-module.js";
+import { debugInfoAdvice } from "../../reports/info.js";
 import { type Arguments, Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, write } from "../output.js";
@@ -38,15 +38,21 @@ export function profileOne(
 ): { module: SpirvModule; result: Profile } {
   if (modules.length < 2)
     return { module: chooseModule({ modules }), result: profileModule(modules[0], timings, options) };
+  const mismatches: string[] = [];
   const fits = modules.flatMap((module) => {
     try {
       return [{ module, result: profileModule(module, timings, options) }];
     } catch (error) {
-      if (isSpirvError(error, "timings-mismatch")) return [];
-      throw error;
+      if (!isSpirvError(error, "timings-mismatch")) throw error;
+      mismatches.push(`for module ${module.index}, ${error.message}`);
+      return [];
     }
   });
-  if (fits.length === 0) throw ambiguousModule("the timings fit none of the modules", modules);
+  if (fits.length === 0)
+    throw new SpirvError(
+      "timings-mismatch",
+      `the timings fit none of the modules: ${mismatches.slice(0, 3).join("; ")}`,
+    );
   if (fits.length > 1)
     throw ambiguousModule(
       "the timings fit several modules",

@@ -1,6 +1,7 @@
+import { splitLines } from "../../base/source-lines.js";
+import type { SpirvModule } from "../../index.js";
 import { sourcesUnder, writeSources } from "../../node/source-files.js";
 import { embedSourcesInFile } from "../../node/write-files.js";
-import { splitLines } from "../../shader/source-lines.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { openModel, scanOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
@@ -17,10 +18,17 @@ async function embed({ operands: [file], flags }: Arguments): Promise<Exit> {
   };
   const embedded = await embedSourcesInFile(file, output, readOrNote, { ...scanOptions(flags), module: flags.module });
   for (const name of missing) warn(`${name} is not under ${root}, so it was not embedded`);
+  if (embedded.length + missing.size === 0) warn("it names no shader source that lacks its text");
   if (output === "-") return Exit.Success;
   if (flags.json !== undefined) printJson({ output, embedded, missing: [...missing] });
   else print(`embedded ${plural(embedded.length, "file")} in ${output}`);
   return Exit.Success;
+}
+
+function noSourcesAdvice(modules: SpirvModule[]): string {
+  return modules.some(({ code }) => code.bodies[0]?.kind === "graph")
+    ? "a graph cannot hold source text, and names its files only in its layers: lookup and find quote them with --source-root"
+    : "no source files are named: compile with debug info, as with glslang -gVS";
 }
 
 export async function sources(args: Arguments): Promise<Exit> {
@@ -39,7 +47,7 @@ export async function sources(args: Arguments): Promise<Exit> {
     for (const [at, path] of (await writeSources(files, flags.out)).entries()) withText[at].path = path;
   }
   if (flags.json !== undefined) printJson(listed);
-  else if (listed.length === 0) warn("no source files are named: compile with debug info, as with glslang -gVS");
+  else if (listed.length === 0) warn(noSourcesAdvice(modules));
   else {
     for (const { module, file, text, path } of listed) {
       const size = text === null ? "not embedded" : plural(splitLines(text).length, "line");

@@ -1,5 +1,5 @@
 // The commands that take many files: info, check and coverage.
-import { moduleLabel } from "../../model/choose-module.js";
+import { moduleLabel } from "../../reports/choose-module.js";
 import type { Share } from "../../reports/coverage.js";
 import { hex, tensorText } from "../../reports/describe.js";
 import type { ModuleInfo } from "../../reports/info.js";

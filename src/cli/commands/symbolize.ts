@@ -1,4 +1,4 @@
-import { chooseModule } from "../../model/choose-module.js";
+import { chooseModule } from "../../reports/choose-module.js";
 import { Symbolizer } from "../../reports/symbolize.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel, quoters } from "../open.js";

@@ -1,9 +1,17 @@
+import type { Variable, VariableInScope } from "../../index.js";
 import { functionText, placeText } from "../../reports/describe.js";
-import type { Variable } from "../../shader/variables.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel } from "../open.js";
 import { printJson, printTable, warn } from "../output.js";
-import { answer, parseQuery } from "../queries.js";
+import { answer, instructionQuery } from "../queries.js";
+
+function holdersText(variable: Variable | VariableInScope): string {
+  const held = variable.pieces.filter((piece) => !piece.optimizedOut);
+  const shown = "current" in variable ? variable.current : held;
+  if (shown.length > 0)
+    return shown.map(({ path, id }) => (path === variable.name ? `%${id}` : `${path}=%${id}`)).join(" ");
+  return held.length > 0 ? "(unknown here)" : "(no value)";
+}
 
 export function printVariables(variables: Variable[], indent = ""): void {
   const rows = variables.map((variable) => [
@@ -11,17 +19,16 @@ export function printVariables(variables: Variable[], indent = ""): void {
     variable.type ?? "",
     variable.kind === "global" ? "global" : `${variable.kind} of ${functionText(variable.function)}`,
     variable.line > 0 ? placeText(variable) : "",
-    variable.pieces.map(({ path, id }) => (path === variable.name ? `%${id}` : `${path}=%${id}`)).join(" ") ||
-      "(no value)",
+    holdersText(variable),
   ]);
   printTable(["variable", "type", "scope", "declared", "held by"], rows, indent);
 }
 
 export async function vars({ operands: [file], flags }: Arguments): Promise<Exit> {
-  const query = flags.at === undefined ? undefined : parseQuery(flags.at);
+  const query = flags.at === undefined ? undefined : instructionQuery(flags.at);
   const { model, modules } = await openModel(file, flags);
-  const found = query && answer(query, modules);
-  if (found === null) warn(`${query?.text}: not found`);
+  const found = query === undefined ? undefined : answer(query, modules);
+  if (found === null) warn(`${query}: not found`);
   const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
     module: module.index,
     variables: found ? module.variablesAt(found.location.offset) : module.variables,

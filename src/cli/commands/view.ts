@@ -1,16 +1,17 @@
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { SpirvError } from "../../errors.js";
-import { DEFAULT_LIMITS } from "../../limits.js";
-import { chosenModules } from "../../model/choose-module.js";
-import { decode } from "../../model/decode.js";
+import { basename } from "node:path";
+import { SpirvError } from "../../base/errors.js";
+import { DEFAULT_LIMITS } from "../../base/limits.js";
+import { decode } from "../../index.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { type FileSource, withSource } from "../../node/files.js";
 import { isSameFile, seekable } from "../../node/write-files.js";
+import { chosenModules } from "../../reports/choose-module.js";
 import type { Excerpts, Preload } from "../../viewer/preload.js";
 import { type Arguments, Exit, type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { flush, print, printJson } from "../output.js";
 import { readTextFile } from "../read-text.js";
+import { shippedFile } from "../shipped-file.js";
 import { FILE_PATH, serve } from "../view-server.js";
 import { profileOne } from "./profile.js";
 
@@ -20,7 +21,7 @@ const base64 = (bytes: Uint8Array): string =>
   Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
 
 function pageWith(preload?: Preload): string {
-  const page = readFileSync(join(__dirname, "viewer.html"), "utf8");
+  const page = readFileSync(shippedFile("viewer.html"), "utf8");
   // With every "<" escaped, no file name can close the script element.
   const element = (): string =>
     `<script id="preload" type="application/json">${JSON.stringify(preload).replaceAll("<", "\\u003c")}</script>`;

@@ -1,14 +1,11 @@
 // What info, check and coverage compute for one file. The results are plain data, so a worker can post them.
-import { isSpirvError } from "../../errors.js";
-import { chosenModules } from "../../model/choose-module.js";
-import type { Model } from "../../model/model.js";
-import type { SpirvModule } from "../../model/module.js";
-import type { Progress } from "../../model/options.js";
-import type { Diagnostic } from "../../module/diagnostics.js";
+import { isSpirvError } from "../../base/errors.js";
+import type { Diagnostic, Model, Progress, SpirvModule } from "../../index.js";
 import { decodeFile } from "../../node/files.js";
+import { chosenModules } from "../../reports/choose-module.js";
 import { type Coverage, coverage } from "../../reports/coverage.js";
 import { type FileInfo, info } from "../../reports/info.js";
-import type { Flags } from "../arguments.js";
+import { type Flags, withFlagNames } from "../arguments.js";
 import { decodeOptions } from "../open.js";
 
 export interface Results {
@@ -41,6 +38,6 @@ export async function runJob<Name extends JobName>(
     return { file, result: JOBS[name](model, chosenModules(model, flags.module)) };
   } catch (error) {
     if (!isSpirvError(error)) throw error;
-    return { file, error: { code: error.code, message: error.message, fileOffset: error.fileOffset } };
+    return { file, error: { code: error.code, message: withFlagNames(error.message), fileOffset: error.fileOffset } };
   }
 }

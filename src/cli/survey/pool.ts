@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileError } from "../../node/files.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { withProgress } from "../open.js";
+import { shippedFile } from "../shipped-file.js";
 import { type JobName, type Outcome, runJob } from "./jobs.js";
 
 /** What every thread is given. They take files by counting up `next`. */
@@ -68,9 +69,7 @@ export async function work(
 async function inWorker(shared: Work): ReturnType<typeof work> {
   const { Worker } = await import("node:worker_threads");
   return new Promise((resolve, reject) => {
-    new Worker(join(__dirname, "cli-worker.cjs"), { workerData: shared })
-      .once("message", resolve)
-      .once("error", reject);
+    new Worker(shippedFile("cli-worker.cjs"), { workerData: shared }).once("message", resolve).once("error", reject);
   });
 }
 

@@ -1,6 +1,6 @@
 import { Op } from "../../grammar/op.generated.js";
-import { type Instructions, isDebugTag } from "../../module/instructions.js";
-import { operandsOf } from "../../module/operands.js";
+import type { InstructionTable } from "../../index.js";
+import { OperandSpans } from "../../instructions.js";
 
 /** Two 32-bit lanes, folded into one exact double, so that collisions are out of reach for real modules. */
 export class Hash {
@@ -22,18 +22,20 @@ export class Hash {
 }
 
 /** For each row, a hash of what it computes from what. Ids and debug info play no part, so renumbering changes nothing. */
-export function fingerprints(code: Instructions): Float64Array {
+export function fingerprints(code: InstructionTable): Float64Array {
   const prints = new Float64Array(code.count);
+  const spans = new OperandSpans(code);
   for (let row = 0; row < code.count; row++) {
-    if (isDebugTag(code.tags[row])) continue;
-    const words = code.words(row);
+    if (code.isDebug(row)) continue;
+    const { count, kinds, starts, words } = spans.read(row);
     const hash = new Hash().add(code.opcode(row));
     // Whether a callee is defined before or after its call must not matter.
     const callee = code.opcode(row) === Op.FunctionCall ? 3 : -1;
-    for (const { kind, at, length } of operandsOf(code, row, words)) {
+    for (let operand = 0; operand < count; operand++) {
+      const [kind, at] = [kinds[operand], starts[operand]];
       if (kind === "result" || at === callee) continue;
-      if (kind === "id") hash.add(prints[code.rowOf(words[at])] ?? 0);
-      else for (let word = at; word < at + length; word++) hash.add(words[word]);
+      if (kind === "id" || kind === "type") hash.add(prints[code.rowOf(words[at])] ?? 0);
+      else for (let word = at; word < starts[operand + 1]; word++) hash.add(words[word]);
     }
     prints[row] = hash.value;
   }

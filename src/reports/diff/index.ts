@@ -1,20 +1,23 @@
-import { cached } from "../../collections.js";
+import { cached } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
-import type { SpirvModule } from "../../model/module.js";
-import { Tag } from "../../scan/protocol.js";
+import type { SpirvModule } from "../../index.js";
 import { type Matching, matchInstructions } from "./match.js";
 import { type Fact, type FactKind, FactTable, Side } from "./side.js";
 import { variableChanges } from "./variables.js";
 
+/** One piece of debug info that is gone. */
 export interface Change {
+  /** What it was. */
   kind: FactKind | "variable" | "member";
   /** Its source identity: a layer name, `file:line`, or a path such as `foo.b`. */
   name: string;
+  /** More about it, for people. */
   detail: string | null;
   /** For a loss of code's debug info: the first instruction of AFTER that lacks it. */
   offset: number | null;
 }
 
+/** The debug info that one module has and a later one lacks. */
 export interface Diff {
   /** Debug info whose code or value is still in AFTER. */
   lost: Change[];
@@ -32,7 +35,7 @@ interface Tally {
 
 /** spirv-opt always takes the scope off a merge instruction and its branch, and a phi takes none. */
 function mayLoseScope({ code }: Side, row: number): boolean {
-  return code.tags[row] === Tag.Terminator || [Op.LoopMerge, Op.SelectionMerge, Op.Phi].includes(code.opcode(row));
+  return code.isTerminator(row) || [Op.LoopMerge, Op.SelectionMerge, Op.Phi].includes(code.opcode(row));
 }
 
 function tallyFacts(before: Side, after: Side, { partner, certain }: Matching): Map<Fact, Tally> {

@@ -1,4 +1,4 @@
-import { addTo } from "../../collections.js";
+import { addTo } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import { Hash } from "./fingerprints.js";
 import type { Side } from "./side.js";
@@ -69,7 +69,7 @@ export function matchInstructions(before: Side, after: Side): Matching {
     return (side === before ? after.places.has(place) || place < 0 : place >= 0) ? null : side.shape(row);
   };
   const code = (side: Side): number[] =>
-    side.bodies.flat().filter((row) => side.isCode(row) && !SCAFFOLDING.includes(side.code.opcode(row)));
+    side.bodies.flat().filter((row) => side.code.isExecutable(row) && !SCAFFOLDING.includes(side.code.opcode(row)));
   const rounds = (olds: number[], news: number[], keys: Key[]): void => {
     for (const key of keys)
       pairUp(

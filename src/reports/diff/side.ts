@@ -1,13 +1,8 @@
-import { cached, distinct } from "../../collections.js";
-import { clip } from "../../errors.js";
-import { Op } from "../../grammar/op.generated.js";
-import type { Name } from "../../graph/graph-names.js";
-import { partLabel } from "../../graph/names.js";
-import type { SpirvModule } from "../../model/module.js";
-import { type Instructions, isDebugTag } from "../../module/instructions.js";
-import { pathKey } from "../../module/paths.js";
-import { Tag } from "../../scan/protocol.js";
-import { Debug } from "../../shader/records.js";
+import { cached } from "../../base/collections.js";
+import { clip } from "../../base/errors.js";
+import { pathKey } from "../../base/paths.js";
+import type { InstructionTable, SpirvModule } from "../../index.js";
+import { type LexicalScope, parseName, partLabel } from "../../index.js";
 import { functionText, placeText } from "../describe.js";
 import { fingerprints, Hash } from "./fingerprints.js";
 
@@ -42,15 +37,9 @@ export class FactTable {
   }
 }
 
-const NAME_KINDS = [
-  [Tag.DebugOperation, "layer"],
-  [Tag.DebugTensor, "tensor"],
-  [Tag.DebugGraph, "graph"],
-] as const;
-
 /** One of the two modules, reduced to what each instruction computes and what is said of it. */
 export class Side {
-  readonly code: Instructions;
+  readonly code: InstructionTable;
   readonly prints: Float64Array;
   /** The rows of each function or graph, debug instructions aside. */
   readonly bodies: number[][] = [];
@@ -59,25 +48,22 @@ export class Side {
   readonly places = new Set<number>();
   private readonly byRow: Facts[] = [];
   private readonly shared = new Map<string, Facts>();
-  private readonly numbers = new Map<object, number>();
+  private readonly numbers = new Map<object | string, number>();
+  private readonly hasNames: boolean;
 
   constructor(
     readonly module: SpirvModule,
     private readonly table: FactTable,
   ) {
-    const { code } = module.resolver;
+    const { code } = module;
     this.code = code;
     this.prints = fingerprints(code);
-    let rows = this.globals;
+    this.hasNames = code.recordRows("graph").length > 0;
     for (let row = 0; row < code.count; row++) {
-      const tag = code.tags[row];
-      this.byRow.push(this.gather(isDebugTag(tag) ? -1 : row, rows !== this.globals && this.isCode(row)));
-      if (tag === Tag.Function || tag === Tag.Graph) {
-        rows = [];
-        this.bodies.push(rows);
-      }
-      if (!isDebugTag(tag)) rows.push(row);
-      if (tag === Tag.FunctionEnd || tag === Tag.GraphEnd) rows = this.globals;
+      const body = code.bodyAt(row);
+      this.byRow.push(this.gather(row));
+      if (body?.start === row) this.bodies.push([]);
+      if (!code.isDebug(row)) (body ? this.bodies[this.bodies.length - 1] : this.globals).push(row);
     }
   }
 
@@ -88,54 +74,50 @@ export class Side {
   /** The operation and its result type, whatever its operands. */
   shape(row: number): number {
     const { code } = this;
-    const hash = new Hash().add(code.opcode(row)).add(code.tags[row] === Tag.ExtInst ? code.word(row, 4) : 0);
+    const hash = new Hash().add(code.opcode(row)).add(code.setName(row) ? code.word(row, 4) : 0);
     return hash.add(code.ids[row] ? (this.prints[code.operandRow(row, 1)] ?? 0) : 0).value;
   }
 
-  isCode(row: number): boolean {
-    const tag = this.code.tags[row];
-    return tag !== Tag.Variable && !(tag >= Tag.Function && tag <= Tag.GraphEnd) && this.code.opcode(row) !== Op.Label;
-  }
-
-  private gather(row: number, isCode: boolean): Facts {
-    const { resolver } = this.module;
-    const id = this.code.ids[row] ?? 0;
-    const isNamed = resolver.hasGraphRecords && this.code.links.first(id) >= 0;
-    const names = isNamed ? NAME_KINDS.map(([tag]) => distinct(resolver.names.of(id, tag))) : [];
-    const inShader = row >= 0 && isCode && resolver.hasShaderCode;
-    const line = inShader ? resolver.shader.lines.at(row) : null;
-    const scope = inShader ? resolver.shader.scopes.at(row) : null;
-    const numberOf = (object: object | null): number =>
-      object ? cached(this.numbers, object, () => this.numbers.size) : -1;
-    const key = `${names.map((each) => each.map(numberOf)).join(";")};${numberOf(line)};${numberOf(scope)}`;
+  private gather(row: number): Facts {
+    const { module, code } = this;
+    const location =
+      this.hasNames && code.ids[row] !== 0 && !code.isDebug(row) ? module.lookupRow(row, false) : undefined;
+    const named: [FactKind, string[]][] = location
+      ? [
+          [location.op === "OpGraphARM" ? "graph" : "layer", location.names],
+          ["tensor", location.tensorNames],
+        ]
+      : [];
+    const line = code.isExecutable(row) ? module.lineOf(row) : null;
+    const scope = code.isExecutable(row) ? module.scopeOf(row) : null;
+    const numberOf = (value: object | string | null): number =>
+      value === null ? -1 : cached(this.numbers, value, () => this.numbers.size);
+    const key = `${named.map(([kind, names]) => kind + names.map(numberOf)).join(";")};${numberOf(line)};${numberOf(scope)}`;
     return cached(this.shared, key, () => {
-      const list = names.flatMap((each, at) => each.flatMap((name) => this.nameFacts(NAME_KINDS[at][1], name)));
+      const list = named.flatMap(([kind, names]) => names.flatMap((name) => this.nameFacts(kind, name)));
       if (line) list.unshift(this.table.get("line", `${pathKey(line.file)}:${line.line}`));
       const place = list[0]?.kind === "line" || list[0]?.kind === "layer" ? list[0].number : -1;
-      if (scope) list.push(this.table.get("scope", this.scopeName(scope.scope, scope.function)));
+      if (scope) list.push(this.table.get("scope", scopeName(scope)));
       for (const fact of list) this.present.add(fact);
       this.places.add(place);
       return {
         list,
         key: list.reduce((hash, fact) => hash.add(fact.number), new Hash()).value,
         place,
-        inlined: !!scope && scope.inlinedAt >= 0,
+        inlined: !!scope && scope.inlinedAt !== null,
       };
     });
   }
 
   /** Each part counts alone, so fusing two layers loses neither. */
-  private nameFacts(kind: FactKind, { parts }: Name): Fact[] {
-    return parts.slice(0, 256).map((part) => this.table.get(kind, partLabel(part)));
+  private nameFacts(kind: FactKind, name: string): Fact[] {
+    return parseName(name)
+      .parts.slice(0, 256)
+      .map((part) => this.table.get(kind, partLabel(part)));
   }
+}
 
-  private scopeName(scope: number, functionName: string | null): string {
-    const { records } = this.module.resolver.shader;
-    const place = placeText({
-      file: pathKey(records.fileOf(scope) ?? "??"),
-      line: records.number(scope, "Line"),
-      column: records.number(scope, "Column"),
-    });
-    return `${this.code.tags[scope] === Debug.Function ? "" : "a block of "}${functionText(functionName && clip(functionName, 512))} at ${place}`;
-  }
+function scopeName({ isFunction, function: name, file, line, column }: LexicalScope): string {
+  const place = placeText({ file: pathKey(file ?? "??"), line, column });
+  return `${isFunction ? "" : "a block of "}${functionText(name && clip(name, 512))} at ${place}`;
 }

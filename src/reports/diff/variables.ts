@@ -1,9 +1,8 @@
-import { addTo, cached } from "../../collections.js";
-import { clip } from "../../errors.js";
+import { addTo, cached } from "../../base/collections.js";
+import { clip } from "../../base/errors.js";
+import { pathKey } from "../../base/paths.js";
 import { Op } from "../../grammar/op.generated.js";
-import type { SpirvModule } from "../../model/module.js";
-import { pathKey } from "../../module/paths.js";
-import type { Variable } from "../../shader/variables.js";
+import type { SpirvModule, Variable } from "../../index.js";
 import { functionText } from "../describe.js";
 import type { Change } from "./index.js";
 import type { Matching } from "./match.js";
@@ -11,9 +10,9 @@ import type { Side } from "./side.js";
 
 /** A load or store. */
 interface Access {
-  /** The variable that it goes through, and the indexes on the way. */
+  /** The variable that it goes through. */
   root: number;
-  indexes: number[];
+  offset: number;
   place: number;
   reads: boolean;
 }
@@ -40,18 +39,27 @@ function accessesOf(side: Side): Access[] {
     const opcode = code.opcode(row);
     if (opcode !== Op.Load && opcode !== Op.Store) return [];
     let pointer = code.operandRow(row, opcode === Op.Load ? 3 : 1);
-    let indexes: number[] = [];
     for (let depth = 0; depth < DEEPEST_CHAIN && CHAINS.includes(code.opcode(pointer)); depth++) {
-      indexes = [...code.words(pointer, 4).subarray(0, DEEPEST_CHAIN), ...indexes];
       pointer = code.operandRow(pointer, 3);
     }
-    return [{ root: code.ids[pointer] ?? 0, indexes, place: side.facts(row).place, reads: opcode === Op.Load }];
+    return [
+      {
+        root: code.ids[pointer] ?? 0,
+        offset: code.offsetOf(row),
+        place: side.facts(row).place,
+        reads: opcode === Op.Load,
+      },
+    ];
   });
 }
 
 /** For each line, the storage that it touches which no source variable claims. */
-function unclaimedStorage({ module }: Side, accesses: Access[]): Map<number, Set<number>> {
-  const claimed = new Set(module.variables.flatMap(({ pieces }) => pieces.map(({ id }) => id)));
+function unclaimedStorage({ module, code }: Side, accesses: Access[]): Map<number, Set<number>> {
+  const claimed = new Set(
+    module.variables
+      .filter(({ id }) => code.isDebug(code.rowOf(id)))
+      .flatMap(({ pieces }) => pieces.map(({ id }) => id)),
+  );
   const byPlace = new Map<number, Set<number>>();
   for (const { root, place } of accesses) if (!claimed.has(root)) cached(byPlace, place, () => new Set()).add(root);
   return byPlace;
@@ -106,7 +114,7 @@ function heldPieces({ code }: Side, variables: Variable[]): Variable["pieces"] {
 function byIdentity({ module, code }: Side): Map<string, Variable[]> {
   const variables = new Map<string, Variable[]>();
   // OpName gives no source identity to match by.
-  for (const variable of code.importsSet("shader") ? module.variables : [])
+  for (const variable of module.variables.filter(({ id }) => code.isDebug(code.rowOf(id))))
     addTo(variables, identity(variable), variable);
   return variables;
 }
@@ -123,12 +131,11 @@ export function variableChanges(before: Side, after: Side, { partner }: Matching
   const unclaimedAfter = unclaimedStorage(after, accessesOf(after));
   const gainedStorage = (place: number): boolean =>
     (unclaimedAfter.get(place)?.size ?? 0) > (unclaimedBefore.get(place)?.size ?? 0);
-  const { types, scopes } = before.module.resolver.shader;
   const survivors = new Set(
     before.bodies
       .flat()
       .filter((row) => partner[row] >= 0)
-      .map((row) => scopes.at(row)?.function),
+      .map((row) => before.module.scopeOf(row)?.function),
   );
   const now = byIdentity(after);
 
@@ -142,10 +149,9 @@ export function variableChanges(before: Side, after: Side, { partner }: Matching
     );
     if (missing.length === 0) return [];
     const uses = pieces.flatMap(({ path, id }) =>
-      (accessesByRoot.get(id) ?? []).map(({ indexes, place, reads }): Use => {
-        const member =
-          path === variable.name ? types.path(before.code.rowOf(variable.typeId ?? 0), Uint32Array.from(indexes)) : "";
-        return { path: path + member.replace(/\[%.*/, ""), place, reads };
+      (accessesByRoot.get(id) ?? []).map(({ offset, place, reads }): Use => {
+        const spelled = before.module.accessAt(offset)?.path.replace(/\[\D.*/, "") ?? path;
+        return { path: isUnder(spelled, path) ? spelled : path, place, reads };
       }),
     );
     return missing.flatMap((path) => {

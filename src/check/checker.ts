@@ -1,0 +1,142 @@
+import { clip } from "../base/errors.js";
+import type { IndexedCode } from "../code/indexed-code.js";
+import { Op } from "../grammar/op.generated.js";
+import { FIRST_OPERAND, isNonSemantic } from "../grammar/sets.js";
+import { Tag } from "../grammar/tags.js";
+
+/** Codes are stable; messages may be reworded. */
+export type DiagnosticCode =
+  | "duplicate-id"
+  | "short-instruction"
+  | "missing-extension"
+  | "set-version"
+  | "draft-set"
+  | "unknown-record"
+  | "result-type"
+  | "operand-count"
+  | "undefined-id"
+  | "forward-reference"
+  | "operand-kind"
+  | "misplaced-record"
+  | "outside-graph"
+  | "tensor-index"
+  | "orphan-continuation"
+  | "line-range"
+  | "line-outside-text"
+  | "cycle"
+  | "too-deep";
+
+/** A fault in a module's debug info. */
+export interface Diagnostic {
+  /** An error breaks a rule of the format; a warning can be understood all the same. */
+  severity: "error" | "warning";
+  /** The kind of fault. */
+  code: DiagnosticCode;
+  /** What is wrong, starting with the instruction's name. */
+  message: string;
+  /** The index of the module in its file. */
+  module: number;
+  /** The byte of the module where the instruction at fault starts. */
+  offset: number;
+}
+
+/** Gathers diagnostics, and holds the rules that all debug sets share. */
+export class Checker {
+  readonly diagnostics: Diagnostic[] = [];
+
+  constructor(
+    readonly code: IndexedCode,
+    private readonly module: number,
+  ) {}
+
+  error(row: number, code: DiagnosticCode, message: string, severity: Diagnostic["severity"] = "error"): void {
+    const id = this.code.ids[row];
+    const subject = `${this.code.opName(row)}${id ? ` %${id}` : ""}`;
+    this.diagnostics.push({
+      severity,
+      code,
+      message: `${subject}: ${message}`,
+      module: this.module,
+      offset: this.code.offsetOf(row),
+    });
+  }
+
+  warn(row: number, code: DiagnosticCode, message: string): void {
+    this.error(row, code, message, "warning");
+  }
+
+  /** The row that an operand refers to; -1, after a report, if there is none. */
+  resolve(row: number, operand: string, id: number, mayBeForward = false): number {
+    const target = this.code.rowOf(id);
+    if (target < 0) this.error(row, "undefined-id", `${operand} is %${id}, which is not defined`);
+    else if (target >= row && !mayBeForward)
+      this.error(row, "forward-reference", `${operand} is %${id}, which is defined later`);
+    return target;
+  }
+
+  wrongKind(row: number, operand: string, target: number, wanted: string, severity?: Diagnostic["severity"]): void {
+    this.error(
+      row,
+      "operand-kind",
+      `${operand} must be ${wanted}, but %${this.code.ids[target]} is ${this.code.opName(target)}`,
+      severity,
+    );
+  }
+
+  /** Checks a record's result type and operand count. False if it cannot be checked any further. */
+  checkShape(row: number, allowsExtra: boolean): boolean {
+    const { code } = this;
+    const layout = code.layoutOf(row);
+    if (!layout) {
+      this.error(row, "unknown-record", `its set has no record ${code.word(row, 4)}`, "warning");
+      return false;
+    }
+    const type = this.resolve(row, "Result Type", code.word(row, 1));
+    if (type >= 0 && code.opcode(type) !== Op.TypeVoid)
+      this.error(row, "result-type", "the result type must be OpTypeVoid");
+    const given = code.length(row) - FIRST_OPERAND;
+    const least = layout.operands.filter((operand) => operand.quantifier === "").length;
+    const most = allowsExtra || layout.operands.at(-1)?.quantifier === "*" ? Infinity : layout.operands.length;
+    if (given < least) this.error(row, "operand-count", `it has ${given} operands, and needs at least ${least}`);
+    // spirv-val lets extra operands by, as later versions may add them.
+    if (given > most) this.warn(row, "operand-count", `it has ${given} operands, and takes at most ${most}`);
+    return given >= least;
+  }
+
+  /** What must hold for ids and imports before any record can be trusted. */
+  checkModule(): void {
+    const { code } = this;
+    const extensions = new Set(code.rowsTagged(Tag.Extension).map((row) => code.literalString(row, 1)));
+    for (let row = 0; row < code.count; row++) {
+      const id = code.ids[row];
+      if (id !== 0 && code.rowOf(id) !== row) this.error(row, "duplicate-id", "its id is already defined");
+      if (code.tags[row] === Tag.ExtInst && code.length(row) < FIRST_OPERAND) {
+        this.error(row, "short-instruction", "it has too few operands");
+      } else if (code.tags[row] === Tag.ExtInst && !code.setOf(row)) {
+        this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
+      }
+    }
+    for (const [id, { name, set }] of code.imports) {
+      const row = code.rowOf(id);
+      if (set.kind === "other" || row < 0) continue;
+      const needs = (extension: string): void => {
+        if (!extensions.has(extension))
+          this.error(row, "missing-extension", `${clip(name)} needs OpExtension "${extension}"`);
+      };
+      if (isNonSemantic(name) && code.data.version < 0x10600) needs("SPV_KHR_non_semantic_info");
+      if (set.kind === "graph") needs("SPV_ARM_graph");
+      if (set.kind === "draft")
+        this.warn(row, "draft-set", `${clip(name)} is an earlier draft, whose records are not read`);
+      else if (isNonSemantic(name) && !(setVersion(name) >= (set.kind === "graph" ? 1 : 100))) {
+        this.error(row, "set-version", `${clip(name)} does not end in a valid version`);
+      } else if (set.kind === "graph" && setVersion(name) > 1) {
+        this.warn(row, "set-version", `${clip(name)} is newer than this reader`);
+      }
+    }
+  }
+}
+
+/** The number that ends an import's name; NaN if there is none. */
+export function setVersion(importName: string): number {
+  return Number(/DebugInfo\.(\d{1,9})$/.exec(importName)?.[1]);
+}

@@ -1,0 +1,68 @@
+// The rules of NonSemantic.Graph.DebugInfo.
+import { Op } from "../grammar/op.generated.js";
+import { GraphWord } from "../grammar/sets.js";
+import { Tag } from "../grammar/tags.js";
+import { TensorTypes } from "../graph/tensor-types.js";
+import { type Checker, setVersion } from "./checker.js";
+
+function expectTag(checker: Checker, row: number, word: GraphWord, operand: string, tag: Tag, wanted: string): number {
+  const target = checker.resolve(row, operand, checker.code.word(row, word));
+  if (target < 0 || checker.code.tags[target] === tag) return target;
+  checker.wrongKind(row, operand, target, wanted);
+  return -1;
+}
+
+function checkOperation(checker: Checker, row: number): void {
+  const { code } = checker;
+  const debugGraph = expectTag(checker, row, GraphWord.Subject, "DebugGraph", Tag.DebugGraph, "a DebugGraph");
+  const graph = code.operandRow(debugGraph, GraphWord.Subject);
+  const ids = code.words(row, GraphWord.Rest);
+  if (ids.length === 0) checker.error(row, "operand-count", "it must list at least one instruction");
+  for (const id of ids) {
+    const target = checker.resolve(row, "an instruction", id);
+    if (target < 0) continue;
+    const home = code.graphAt(target);
+    if (!home) checker.error(row, "outside-graph", `%${id} is not in any graph`);
+    else if (code.tag(graph) === Tag.Graph && home.start !== graph) {
+      checker.error(row, "outside-graph", `%${id} is not in graph %${code.ids[graph]}`);
+    }
+  }
+}
+
+function checkTensor(checker: Checker, row: number, types: TensorTypes): void {
+  const { code } = checker;
+  const tensor = checker.resolve(row, "Tensor", code.word(row, GraphWord.Subject));
+  const hasIndex = code.length(row) > GraphWord.Rest;
+  const index = hasIndex ? checker.resolve(row, "Index", code.word(row, GraphWord.Rest)) : -1;
+  const indexType = code.operandRow(index, 1);
+  const isUint32 =
+    code.opcode(indexType) === Op.TypeInt && code.word(indexType, 2) === 32 && code.word(indexType, 3) === 0;
+  if (index >= 0 && (code.opcode(index) !== Op.Constant || !isUint32)) {
+    checker.wrongKind(row, "Index", index, "a 32-bit unsigned OpConstant");
+  }
+  if (tensor < 0) return;
+
+  const type = code.typeRow(tensor);
+  if (types.isTensor(type)) {
+    if (hasIndex) checker.error(row, "tensor-index", "it has an Index, but its Tensor is not a composite");
+  } else if (!types.isCompositeOfTensors(type)) {
+    checker.wrongKind(row, "Tensor", tensor, "a tensor or a composite of tensors");
+  } else if (!hasIndex) {
+    checker.error(row, "tensor-index", "its Tensor is a composite, so it needs an Index");
+  } else if (isUint32 && code.word(index, 3) >= (types.memberCount(type) ?? Infinity)) {
+    checker.warn(row, "tensor-index", `Index ${code.word(index, 3)} is past the composite's last member`);
+  }
+}
+
+export function checkGraphRecords(checker: Checker): void {
+  const { code } = checker;
+  const types = new TensorTypes(code);
+  for (const row of code.rowsTagged(Tag.GraphRecord, Tag.DebugTensor)) {
+    if (!checker.checkShape(row, setVersion(code.setOf(row)?.name ?? "") > 1)) continue;
+    expectTag(checker, row, GraphWord.Name, "Name", Tag.String, "an OpString");
+    if (code.tags[row] === Tag.DebugGraph)
+      expectTag(checker, row, GraphWord.Subject, "Graph", Tag.Graph, "an OpGraphARM");
+    else if (code.tags[row] === Tag.DebugOperation) checkOperation(checker, row);
+    else checkTensor(checker, row, types);
+  }
+}

@@ -1,0 +1,275 @@
+import { decodeUtf8, stringBytes } from "../base/bytes.js";
+import { lastAtOrBelow, NO_BYTES } from "../base/collections.js";
+import { opcodeName } from "../grammar/names.js";
+import { Op } from "../grammar/op.generated.js";
+import { opcodeTable } from "../grammar/opcode-table.js";
+import {
+  FIRST_OPERAND,
+  type InstructionSet,
+  isNonSemantic,
+  type Layout,
+  type SetKind,
+  setNamed,
+} from "../grammar/sets.js";
+import { isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
+import type { ModuleData } from "../scan/module-data.js";
+import { BULK_HEAD } from "../scan/protocol.js";
+import { findBodies } from "./bodies.js";
+import { Decorations } from "./decorations.js";
+import { KeyIndex } from "./key-index.js";
+import { Strings } from "./strings.js";
+import type { Body, DebugSetKind, InstructionTable } from "./table.js";
+
+export interface ImportedSet {
+  name: string;
+  set: InstructionSet;
+}
+
+const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
+  draft: [Tag.DraftRecord, Tag.DraftRecord],
+  graph: [Tag.GraphRecord, Tag.DebugTensor],
+  shader: [Tag.ShaderRecord, LAST_TAG],
+};
+
+/** The instruction table, with the tags and links that the debug maps are built from. */
+export class IndexedCode implements InstructionTable {
+  readonly count: number;
+  readonly tags: Uint8Array;
+  readonly ids: Uint32Array;
+  readonly imports = new Map<number, ImportedSet>();
+  /** Searches `data.linkIds`. */
+  readonly links: KeyIndex;
+  readonly strings: Strings;
+  private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations } = {};
+  private readonly offsets: Uint32Array;
+  private readonly byId: KeyIndex;
+  // The run of words that was read last.
+  private page: Uint32Array;
+  private shift = 0;
+  private runStart = 0;
+  private runEnd = 0;
+
+  constructor(readonly data: ModuleData) {
+    this.count = data.offsets.length;
+    this.tags = data.tags;
+    this.ids = data.ids;
+    this.offsets = data.offsets;
+    this.byId = new KeyIndex(data.ids, false);
+    this.links = new KeyIndex(data.linkIds, true);
+    this.strings = new Strings(this);
+    this.page = data.runs.pages[0];
+    for (const [id, name] of data.imports) this.imports.set(id, { name, set: setNamed(name) });
+  }
+
+  get bodies(): readonly Body[] {
+    this.built.bodies ??= this.has(Tag.Function) || this.has(Tag.Graph) ? findBodies(this.tags, this.ids) : [];
+    return this.built.bodies;
+  }
+
+  get decorations(): Decorations {
+    this.built.decorations ??= new Decorations(this);
+    return this.built.decorations;
+  }
+
+  bodyAt(row: number): Body | undefined {
+    this.built.bodyStarts ??= this.bodies.map(({ start }) => start);
+    const body = this.bodies[lastAtOrBelow(this.built.bodyStarts, row)];
+    return body && row < body.end ? body : undefined;
+  }
+
+  /** The same, for graphs alone. */
+  graphAt(row: number): Body | undefined {
+    const body = this.bodyAt(row);
+    return body?.kind === "graph" ? body : undefined;
+  }
+
+  rowOf(id: number): number {
+    return this.byId.first(id);
+  }
+
+  rowAt(offset: number): number {
+    if (!(offset < this.data.byteLength)) return -1;
+    return lastAtOrBelow(this.data.stripped?.offsets ?? this.offsets, offset / 4);
+  }
+
+  /** The row of the shipped module's instruction at `position`, from 0. Only a sidecar makes the two differ. */
+  rowAtPosition(position: number): number {
+    const rows = this.data.stripped?.rows;
+    if (!Number.isInteger(position) || position < 0 || position >= (rows?.length ?? this.count)) return -1;
+    return rows ? rows[position] : position;
+  }
+
+  offsetOf(row: number): number {
+    return 4 * (this.data.stripped?.offsets ?? this.offsets)[row];
+  }
+
+  tag(row: number): number {
+    return row < 0 ? Tag.Other : this.tags[row];
+  }
+
+  /** For tags below 32, without a search. */
+  has(tag: Tag): boolean {
+    return (this.data.seen & (1 << tag)) !== 0;
+  }
+
+  importsSet(kind: SetKind): boolean {
+    for (const { set } of this.imports.values()) if (set.kind === kind) return true;
+    return false;
+  }
+
+  rowsTagged(first: number, last: number = first): number[] {
+    const { tags } = this;
+    const rows: number[] = [];
+    for (let row = 0; row < tags.length; row++) if (tags[row] >= first && tags[row] <= last) rows.push(row);
+    return rows;
+  }
+
+  rowsWith(...opcodes: number[]): number[] {
+    // Most rows can be passed over by their tag, which saves reading their words.
+    const mayMatch = new Uint8Array(LAST_TAG + 1);
+    for (const opcode of opcodes) mayMatch[opcodeTable()[opcode] >> 2] = 1;
+    mayMatch[Tag.Bulk] = mayMatch[Tag.Composite];
+    mayMatch.fill(mayMatch[Tag.ExtInst], Tag.DraftRecord);
+    const { tags } = this;
+    const rows: number[] = [];
+    for (let row = 0; row < tags.length; row++)
+      if (mayMatch[tags[row]] === 1 && opcodes.includes(this.opcode(row))) rows.push(row);
+    return rows;
+  }
+
+  recordRows(kind: DebugSetKind, name?: string): number[] {
+    if (!this.importsSet(kind)) return [];
+    const [first, last] = RECORD_TAGS[kind];
+    if (name === undefined) return this.rowsTagged(first, last);
+    // Records of one tag have one name, but for those that the scanner does not tell apart.
+    const matches: boolean[] = [];
+    const { tags } = this;
+    const rows: number[] = [];
+    for (let row = 0; row < tags.length; row++) {
+      const tag = tags[row];
+      if (tag < first || tag > last) continue;
+      if (tag === first || matches[tag] === undefined) matches[tag] = this.opName(row) === name;
+      if (matches[tag]) rows.push(row);
+    }
+    return rows;
+  }
+
+  isDebug(row: number): boolean {
+    return isDebugTag(this.tag(row));
+  }
+
+  isExecutable(row: number): boolean {
+    const tag = this.tag(row);
+    if (isDebugTag(tag) || tag === Tag.Variable || (tag >= Tag.Function && tag <= Tag.GraphEnd)) return false;
+    const kind = this.bodyAt(row)?.kind;
+    if (kind === "graph") return tag === Tag.ExtInst && !isNonSemantic(this.setName(row) ?? "");
+    return kind === "function" && this.opcode(row) !== Op.Label;
+  }
+
+  isTerminator(row: number): boolean {
+    return this.tags[row] === Tag.Terminator;
+  }
+
+  isRestored(row: number): boolean {
+    const offsets = this.data.stripped?.offsets;
+    return offsets !== undefined && offsets[row] === (offsets[row + 1] ?? this.data.byteLength / 4);
+  }
+
+  opcode(row: number): number {
+    return this.word(row, 0) & 0xffff;
+  }
+
+  length(row: number): number {
+    return this.tag(row) === Tag.Bulk ? BULK_HEAD : this.word(row, 0) >>> 16;
+  }
+
+  word(row: number, position: number): number {
+    if (!(row >= 0 && row < this.count)) return 0;
+    const start = this.seek(row);
+    const { page } = this;
+    if (position >= page[start] >>> 16 || (position >= BULK_HEAD && this.tags[row] === Tag.Bulk)) return 0;
+    return page[start + position];
+  }
+
+  words(row: number, from = 0): Uint32Array {
+    const length = this.length(row);
+    const start = row < 0 ? 0 : this.seek(row);
+    return this.page.subarray(start + from, start + length);
+  }
+
+  allWords(row: number): Uint32Array | null {
+    if (this.tag(row) !== Tag.Bulk) return this.words(row);
+    const start = this.offsets[row];
+    return this.data.allWords?.subarray(start, start + (this.word(row, 0) >>> 16)) ?? null;
+  }
+
+  typeRow(row: number): number {
+    return row >= 0 && (opcodeTable()[this.opcode(row)] & 3) === 2 ? this.operandRow(row, 1) : -1;
+  }
+
+  operandRow(row: number, position: number): number {
+    return this.rowOf(this.word(row, position));
+  }
+
+  stringBytes(row: number, from: number): Uint8Array {
+    if (row < 0) return NO_BYTES;
+    const start = this.seek(row);
+    return stringBytes(this.page, start + from, start + (this.page[start] >>> 16));
+  }
+
+  literalString(row: number, from: number): string {
+    return decodeUtf8(this.stringBytes(row, from));
+  }
+
+  /** The set of an extended instruction. */
+  setOf(row: number): ImportedSet | undefined {
+    const tag = this.tag(row);
+    if (tag < Tag.DraftRecord && tag !== Tag.ExtInst) return undefined;
+    const start = this.seek(row);
+    return this.page[start] >>> 16 < FIRST_OPERAND ? undefined : this.imports.get(this.page[start + 3]);
+  }
+
+  setName(row: number): string | null {
+    return this.setOf(row)?.name ?? null;
+  }
+
+  layoutOf(row: number): Layout | undefined {
+    return this.setOf(row)?.set.layout(this.word(row, 4));
+  }
+
+  opName(row: number): string {
+    return this.layoutOf(row)?.name ?? opcodeName(this.opcode(row));
+  }
+
+  integer(id: number): number | null {
+    const row = this.rowOf(id);
+    const opcode = this.opcode(row);
+    if (opcode !== Op.Constant && opcode !== Op.SpecConstant && opcode !== Op.ConstantNull) return null;
+    const type = this.operandRow(row, 1);
+    if (this.opcode(type) !== Op.TypeInt) return null;
+    const signed = this.word(type, 3) === 1;
+    const low = this.word(row, 3);
+    if (this.length(row) <= 4) return signed ? low | 0 : low;
+    return low + (signed ? this.word(row, 4) | 0 : this.word(row, 4)) * 2 ** 32;
+  }
+
+  string(id: number): string | null {
+    return this.strings.byId(id);
+  }
+
+  nameOf(id: number): string | null {
+    return this.strings.nameOf(id);
+  }
+
+  private seek(row: number): number {
+    if (row < this.runStart || row >= this.runEnd) {
+      const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
+      const run = lastAtOrBelow(firstRows, row);
+      this.page = pages[pageNumbers[run]];
+      this.shift = shifts[run];
+      this.runStart = firstRows[run];
+      this.runEnd = run + 1 < firstRows.length ? firstRows[run + 1] : this.count;
+    }
+    return this.offsets[row] - this.shift;
+  }
+}

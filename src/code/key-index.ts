@@ -1,0 +1,71 @@
+import { allocate } from "../base/slab.js";
+
+/** Before the JIT is warm, building the table costs more than this many passes of `indexOf`. So a caller with one question never pays for it. */
+const PASSES_BEFORE_TABLE = 16;
+
+/** Finds the positions of a key in a column: by searching at first, and by table once it has been asked enough. */
+export class KeyIndex {
+  private searchBudget: number;
+  /** Position + 1 of each key's first occurrence, by key or by hash. */
+  private slots?: Uint32Array;
+  /** Position + 1 of the next occurrence of the same key. */
+  private following?: Uint32Array;
+  /** 0 while keys are dense enough to index by. Random, so that no file can aim at collisions. */
+  private multiplier = 0;
+  private shift = 0;
+
+  constructor(
+    private readonly keys: Uint32Array,
+    private readonly repeats: boolean,
+  ) {
+    this.searchBudget = PASSES_BEFORE_TABLE * keys.length;
+  }
+
+  /** -1 if there is none. 0 is no key. */
+  first(key: number): number {
+    if (key === 0 || key >>> 0 !== key) return -1;
+    if (this.searchBudget > 0) return this.search(key, 0);
+    const slots = this.slots ?? this.build();
+    if (this.multiplier === 0) return key < slots.length ? slots[key] - 1 : -1;
+    return slots[this.slotOf(slots, key)] - 1;
+  }
+
+  next(position: number): number {
+    if (this.searchBudget > 0) return this.search(this.keys[position], position + 1);
+    if (!this.slots) this.build();
+    return this.following ? this.following[position] - 1 : -1;
+  }
+
+  private search(key: number, from: number): number {
+    const position = this.keys.indexOf(key, from);
+    this.searchBudget -= (position < 0 ? this.keys.length : position) - from + 32;
+    return position;
+  }
+
+  private slotOf(slots: Uint32Array, key: number): number {
+    let slot = Math.imul(key ^ (key >>> 15), this.multiplier) >>> this.shift;
+    while (slots[slot] !== 0 && this.keys[slots[slot] - 1] !== key) slot = (slot + 1) & (slots.length - 1);
+    return slot;
+  }
+
+  private build(): Uint32Array {
+    const { keys } = this;
+    let highest = 0;
+    for (let at = 0; at < keys.length; at++) if (keys[at] > highest) highest = keys[at];
+    const dense = highest < 8 * keys.length + 1024;
+    if (!dense) {
+      this.multiplier = (Math.random() * 2 ** 32) | 1;
+      this.shift = Math.clz32(keys.length) - 1;
+    }
+    const slots = allocate(Uint32Array, dense ? highest + 1 : 2 ** (32 - this.shift));
+    const following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
+    for (let at = keys.length - 1; at >= 0; at--) {
+      const slot = dense ? keys[at] : this.slotOf(slots, keys[at]);
+      if (following) following[at] = slots[slot];
+      slots[slot] = at + 1;
+    }
+    this.following = following;
+    this.slots = slots;
+    return slots;
+  }
+}

@@ -1,0 +1,34 @@
+import { SPIRV_MAGIC, swapWord, u32At } from "../base/bytes.js";
+import { limitExceeded } from "../base/limits.js";
+import type { Parse } from "../io/reader.js";
+import { type ContainerKind, type Context, type Report, scanModule } from "./found.js";
+import { isPte, scanPte } from "./pte/scan.js";
+import { scanVgf } from "./vgf/scan.js";
+import { isVgf } from "./vgf/tables.js";
+
+export interface Format {
+  kind: ContainerKind;
+  /** From a file's first eight bytes. */
+  matches(start: Uint8Array): boolean;
+  scan(context: Context, report: Report): Parse<void>;
+}
+
+function isBareModule(start: Uint8Array): boolean {
+  return u32At(start, 0) === SPIRV_MAGIC || u32At(start, 0) === swapWord(SPIRV_MAGIC);
+}
+
+function scanBareModule(context: Context, report: Report): Parse<void> {
+  const { limits } = context.budget;
+  if (limits.modules < 1) throw limitExceeded(limits, "modules", 0);
+  return scanModule(context, { index: 0, name: null, offset: 0, byteLength: Infinity }, report);
+}
+
+const FORMATS: readonly Format[] = [
+  { kind: "spv", matches: isBareModule, scan: scanBareModule },
+  { kind: "vgf", matches: isVgf, scan: (context, report) => scanVgf(context, 0, Infinity, report) },
+  { kind: "pte", matches: isPte, scan: scanPte },
+];
+
+export function formatOf(start: Uint8Array): Format | undefined {
+  return FORMATS.find((format) => format.matches(start));
+}

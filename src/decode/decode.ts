@@ -1,0 +1,99 @@
+import { isSpirvError } from "../base/errors.js";
+import { gunzip } from "../io/gzip.js";
+import { type Input, openInput, type Source } from "../io/input.js";
+import { Pacer } from "../io/pacing.js";
+import { readAll, release, watched } from "../io/watched-input.js";
+import { Model } from "../model/model.js";
+import type { SpirvModule } from "../model/module.js";
+import type { DecodeOptions } from "./options.js";
+import { Session } from "./session.js";
+
+type Summary = Pick<Model, "container" | "engine" | "partial">;
+
+/** The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is. */
+async function* drive(source: Input, options: DecodeOptions): AsyncGenerator<SpirvModule, Summary> {
+  const pacer = new Pacer(options.signal);
+  const raw = watched(source, pacer, options.onProgress);
+  let input: Input = raw;
+  let failure: unknown;
+  let cut = false;
+  try {
+    options.signal?.throwIfAborted();
+    const session = new Session(options);
+    if (options.sidecar) session.useSidecar(await readAll(openInput(options.sidecar), pacer, session.limits));
+    let { reader, parser } = session.start(input.size, input.whole, true);
+    let bytes: Uint8Array | null | undefined;
+    for (;;) {
+      let step: ReturnType<typeof parser.next>;
+      try {
+        step = parser.next(bytes);
+      } catch (error) {
+        yield* session.takeModules();
+        throw error;
+      }
+      // A file's next read is never long in coming, and usually brings the module's input names.
+      if (session.hasModules && (step.done || step.value.kind === "pause" || !reader.seekable))
+        yield* session.takeModules();
+      const turn = pacer.breathe();
+      if (turn) await turn;
+
+      bytes = undefined;
+      if (step.done) {
+        if (step.value !== "gzip") {
+          raw.finish();
+          return { container: step.value.container, partial: step.value.partial || cut, engine: session.engine.name };
+        }
+        input = gunzip(raw, reader.received(), session.limits);
+        ({ reader, parser } = session.start(Infinity, undefined, false));
+      } else if (step.value.kind === "pause") {
+        if (input.whole) raw.advance(step.value.bytes);
+      } else {
+        try {
+          bytes = await input.read(step.value.offset, step.value.length);
+        } catch (error) {
+          cut = input !== raw && !!options.partial && isSpirvError(error, "truncated");
+          if (!cut) throw error;
+          bytes = null;
+        }
+      }
+    }
+  } catch (error) {
+    failure = error;
+    throw error;
+  } finally {
+    if (input !== raw) await release(input, failure);
+    await release(source, failure);
+  }
+}
+
+/**
+ * Yields each module as soon as it is known, before the weights that follow it.
+ * Nothing is read while the caller is busy, and stopping early cancels the source.
+ */
+export async function* streamModules(source: Source, options: DecodeOptions = {}): AsyncGenerator<SpirvModule, void> {
+  yield* drive(openInput(source), options);
+}
+
+export async function decodeInput(
+  input: Input,
+  options: DecodeOptions,
+  onModule?: (module: SpirvModule) => void,
+): Promise<Model> {
+  const modules: SpirvModule[] = [];
+  const driver = drive(input, options);
+  for (;;) {
+    const next = await driver.next();
+    if (next.done) return new Model(next.value, modules);
+    modules.push(next.value);
+    try {
+      onModule?.(next.value);
+    } catch (error) {
+      await driver.throw(error);
+    }
+  }
+}
+
+/** Decodes a `.spv`, `.vgf` or `.pte`, gzipped or not, from any source. Weights are never kept. */
+export async function decode(source: Source, options: DecodeOptions = {}): Promise<Model> {
+  return decodeInput(openInput(source), options);
+}

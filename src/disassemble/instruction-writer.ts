@@ -1,0 +1,151 @@
+// Words in, assembly text out, as bytes. It knows nothing of debug info, and makes a string only for a float or a mask.
+import { stringBytes } from "../base/bytes.js";
+import { FIRST_OPERAND, setNamed, TRANSLATOR_SET } from "../grammar/sets.js";
+import type { InstructionTable } from "../index.js";
+import { literalTypeRow, OperandSpans, opcodeName } from "../instructions.js";
+import { float32Text, literalText } from "./number-text.js";
+import { digitCount, type TextBuffer } from "./text-buffer.js";
+
+const OPCODE_COLUMN = 15;
+/** The most text that one word can become: a name of 256 characters with its suffix, or a mask with every bit set. */
+const MOST_BYTES_PER_WORD = 1024;
+const [SPACE, QUOTE, PERCENT, BANG, BACKSLASH] = [32, 34, 37, 33, 92];
+
+/** Whether a string can be printed as it is: no control character but a line end or a tab, and no mark that reorders text. */
+function isPrintable(bytes: Uint8Array): boolean {
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte >= 32 && byte < 127) continue;
+    const next = bytes[at + 1];
+    if (byte < 128 && byte !== 9 && byte !== 10 && !(byte === 13 && next === 10)) return false;
+    if (byte === 0xc2 && next >= 0x80 && next <= 0x9f) return false;
+    const mark = byte === 0xe2 ? (next << 8) | bytes[at + 2] : 0;
+    if ((mark >= 0x80aa && mark <= 0x80ae) || (mark >= 0x81a6 && mark <= 0x81a9)) return false;
+  }
+  return true;
+}
+
+export class InstructionWriter {
+  private readonly spans: OperandSpans;
+
+  constructor(
+    private readonly code: InstructionTable,
+    private readonly out: TextBuffer,
+    private readonly names: Map<number, string> | null,
+  ) {
+    this.spans = new OperandSpans(code);
+  }
+
+  /** One instruction, without a line end. */
+  write(row: number, words: Uint32Array): void {
+    const { out, spans } = this;
+    const opcode = words[0] & 0xffff;
+    const { count, kinds, starts } = spans.read(row, words);
+    out.reserve(MOST_BYTES_PER_WORD);
+    const name = opcodeName(opcode);
+    if (name.charCodeAt(2) <= 57) {
+      out.spaces(OPCODE_COLUMN);
+      out.ascii(`OpUnknown(${opcode}, ${words.length})`);
+      for (let at = 1; at < words.length; at++) this.word(words[at]);
+      return;
+    }
+    this.result(this.code.ids[row]);
+    out.ascii(name);
+    // Once spirv-as has met a raw word, it no longer knows what the operands are, so the rest must be raw too.
+    let raw = false;
+    for (let at = 0; at < count; at++) {
+      const kind = kinds[at];
+      if (kind === "result") continue;
+      out.reserve(MOST_BYTES_PER_WORD);
+      if (kind === "id" || kind === "type") {
+        out.byte(SPACE);
+        this.id(words[starts[at]]);
+      } else if (raw || !this.literal(row, at)) {
+        raw = true;
+        for (let word = starts[at]; word < starts[at + 1]; word++) this.word(words[word], true);
+      }
+    }
+  }
+
+  private word(value: number, raw = false): void {
+    const { out } = this;
+    out.reserve(16);
+    out.byte(SPACE);
+    if (raw) out.byte(BANG);
+    out.decimal(value);
+  }
+
+  private id(id: number): void {
+    const name = this.names?.get(id);
+    this.out.byte(PERCENT);
+    if (name === undefined) this.out.decimal(id);
+    else this.out.ascii(name);
+  }
+
+  private result(id: number): void {
+    const { out } = this;
+    const width = id === 0 ? 0 : 4 + (this.names?.get(id)?.length ?? digitCount(id));
+    out.spaces(OPCODE_COLUMN - width);
+    if (id === 0) return;
+    this.id(id);
+    out.ascii(" = ");
+  }
+
+  /** False, with nothing written, if only raw words can say it. */
+  private literal(row: number, operand: number): boolean {
+    const { code, spans } = this;
+    const { words } = spans;
+    const [start, end] = [spans.starts[operand], spans.starts[operand + 1]];
+    switch (spans.kinds[operand]) {
+      case "integer":
+        this.word(words[start]);
+        return true;
+      case "extended":
+        return this.token(this.extendedName(row, words[start]));
+      case "constant":
+        return this.token(literalText(code, literalTypeRow(code, row), words.subarray(start, end)));
+      case "enum":
+        return this.token(spans.enumerantsOf(operand).join("|"));
+      case "opcode":
+        return this.token(opcodeName(words[start]).replace(/^Op\d*/, ""));
+      case "float":
+        return this.token(float32Text(words[start]));
+      case "string":
+        return this.string(stringBytes(words, start, end), end - start);
+      default:
+        return false;
+    }
+  }
+
+  private token(text: string | null): boolean {
+    if (!text) return false;
+    this.out.byte(SPACE);
+    this.out.ascii(text);
+    return true;
+  }
+
+  /** spirv-as takes a number for any non-semantic instruction, and a name only with the operands of Khronos's grammar. */
+  private extendedName(row: number, number: number): string | null {
+    const setName = this.code.setName(row) ?? "";
+    const set = setNamed(setName);
+    const layout = set.layout(number);
+    if (!setName.startsWith("NonSemantic.")) return layout?.name ?? null;
+    const needed = layout?.operands.filter(({ quantifier }) => quantifier === "").length ?? 0;
+    const isKhronos = set !== TRANSLATOR_SET && this.spans.words.length - FIRST_OPERAND >= needed;
+    return layout && isKhronos ? layout.name : `${number}`;
+  }
+
+  private string(bytes: Uint8Array, wordCount: number): boolean {
+    if (bytes.length === 4 * wordCount || !isPrintable(bytes)) return false;
+    const { out } = this;
+    out.reserve(2 * bytes.length + 3);
+    out.byte(SPACE);
+    out.byte(QUOTE);
+    for (const byte of bytes) {
+      if (byte === QUOTE || byte === BACKSLASH) out.byte(BACKSLASH);
+      out.byte(byte);
+    }
+    out.byte(QUOTE);
+    return true;
+  }
+}

@@ -1,0 +1,68 @@
+import { RESULT_SLOTS } from "./core.generated.js";
+import { Op } from "./op.generated.js";
+import { Tag } from "./tags.js";
+
+const TAGGED_OPCODES: readonly (readonly [Tag, ...Op[]])[] = [
+  [Tag.String, Op.String],
+  [
+    Tag.Terminator,
+    Op.Branch,
+    Op.BranchConditional,
+    Op.Switch,
+    Op.Kill,
+    Op.Return,
+    Op.ReturnValue,
+    Op.Unreachable,
+    Op.TerminateInvocation,
+    Op.IgnoreIntersectionKHR,
+    Op.TerminateRayKHR,
+    Op.EmitMeshTasksEXT,
+    Op.AbortKHR,
+  ],
+  [Tag.Line, Op.Line],
+  [Tag.NoLine, Op.NoLine],
+  [Tag.Source, Op.Source],
+  [Tag.SourceContinued, Op.SourceContinued],
+  [Tag.Note, Op.MemberName, Op.SourceExtension, Op.ModuleProcessed],
+  [Tag.Extension, Op.Extension],
+  [Tag.GraphEntryPoint, Op.GraphEntryPointARM],
+  [Tag.Decorate, Op.Decorate],
+  [Tag.Variable, Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter],
+  [Tag.ExtInst, Op.ExtInst, Op.ExtInstWithForwardRefsKHR],
+  [Tag.Constant, Op.Constant],
+  [
+    Tag.Composite,
+    Op.ConstantComposite,
+    Op.SpecConstantComposite,
+    Op.ConstantCompositeContinuedINTEL,
+    Op.SpecConstantCompositeContinuedINTEL,
+    Op.ConstantDataKHR,
+    Op.SpecConstantDataKHR,
+  ],
+  [Tag.Name, Op.Name],
+  [Tag.Import, Op.ExtInstImport],
+  [Tag.Function, Op.Function],
+  [Tag.Graph, Op.GraphARM],
+  [Tag.FunctionEnd, Op.FunctionEnd],
+  [Tag.GraphEnd, Op.GraphEndARM],
+];
+
+/** The table is all zeros from here on. */
+export const KNOWN_OPCODES = 8192;
+
+let table: Uint8Array | undefined;
+
+/** For each of the 65,536 opcodes, `tag << 2 | the word that holds its result id`. */
+export function opcodeTable(): Uint8Array {
+  if (table) return table;
+  table = new Uint8Array(65536);
+  for (let at = 0, end = 0; at < RESULT_SLOTS.length; at += 3) {
+    const start = end + RESULT_SLOTS[at];
+    end = start + RESULT_SLOTS[at + 1];
+    table.fill(RESULT_SLOTS[at + 2], start, end);
+  }
+  for (const entry of TAGGED_OPCODES) {
+    for (let at = 1; at < entry.length; at++) table[entry[at]] |= entry[0] << 2;
+  }
+  return table;
+}

@@ -1,0 +1,159 @@
+import { addTo, cached } from "../base/collections.js";
+import type { Frame } from "../base/frames.js";
+import { plainFunctionName } from "../base/frames.js";
+import { contentType, isVariable, touchedRows, trailOf } from "../code/accesses.js";
+import { Decorated } from "../code/decorations.js";
+import { Op } from "../grammar/op.generated.js";
+import type { ExactIndex } from "./exact-index.js";
+import { type Group, type LineGroups, lineFiler } from "./groups.js";
+import type { Resolver } from "./resolver.js";
+
+const DEEPEST_MODULE = 64;
+const MOST_CALLERS = 256;
+
+interface Functions {
+  own: Map<string, Group[]>;
+  /** The code that was inlined into each function, and at each line. */
+  inlinedInto: Map<string, Group[]>;
+  byCallSite: LineGroups;
+}
+
+/** What `find` tries when nothing matches exactly: functions, members, call sites, and where a node came from. */
+export class FallbackIndex {
+  private built: { origins?: Map<string, Group[]>; functions?: Functions; members?: Map<string, Group> } = {};
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly exact: ExactIndex,
+  ) {}
+
+  named(text: string): Group[] {
+    const members = this.membersNamed(text);
+    return [
+      ...(this.origins.get(text) ?? []),
+      ...(this.functions.own.get(text) ?? []),
+      ...(members.length > 0 ? [members] : []),
+    ];
+  }
+
+  *names(): Iterable<string> {
+    for (const names of [this.origins, this.functions.own, this.members]) yield* names.keys();
+  }
+
+  inlinedInto(name: string): Group[] {
+    return this.functions.inlinedInto.get(name) ?? [];
+  }
+
+  get byCallSite(): LineGroups {
+    return this.functions.byCallSite;
+  }
+
+  /** A resource's declaration, and whatever may touch it. */
+  atBinding(set: number, binding: number): number[] {
+    const { code, shader } = this.resolver;
+    const isBound = (variable: number): boolean =>
+      variable >= 0 &&
+      code.decorations.value(code.ids[variable], Decorated.Binding) === binding &&
+      (code.decorations.value(code.ids[variable], Decorated.DescriptorSet) ?? 0) === set;
+    const rows: number[] = [];
+    for (let row = 0; row < code.count; row++)
+      if (touchedRows(code, row).some((each) => shader.accesses.origins.of(each).some(isBound))) rows.push(row);
+    return rows;
+  }
+
+  /** `a.b` finds every element's `b`, as do `a[].b` and `a[*].b`; `a[i].b` finds only that spelling. */
+  private membersNamed(text: string): Group {
+    const rows = this.members.get(text.replace(/\[.*?\]+/g, "")) ?? [];
+    if (!/\[(?!\*?\])/.test(text)) return rows;
+    return rows.filter((row) => this.resolver.shader.accesses.at(row)?.path.includes(text));
+  }
+
+  /** For ExecuTorch: a node's earlier names, and the modules around its own. */
+  private get origins(): Map<string, Group[]> {
+    if (this.built.origins) return this.built.origins;
+    const origins = new Map<string, Group[]>();
+    for (const [{ parts }, group] of this.exact.graphNames) {
+      for (const part of parts) {
+        if (part.kind !== "executorch") continue;
+        const steps = part.modulePath?.split(".", DEEPEST_MODULE) ?? [];
+        const enclosing = steps.slice(1).map((_, at) => steps.slice(0, at + 1).join("."));
+        for (const key of [...part.earlierNodeNames, ...enclosing]) addTo(origins, key, group);
+      }
+    }
+    this.built.origins = origins;
+    return origins;
+  }
+
+  private get functions(): Functions {
+    if (this.built.functions) return this.built.functions;
+    const { resolver } = this;
+    const { code } = resolver;
+    const byName = new Map<string | null, Group>();
+    const byCall = new Map<number, Group>();
+    for (const { start, end } of code.bodies.filter(({ kind }) => kind === "function")) {
+      const { lines, scopes } = resolver.shader;
+      for (let row = start; row < end; row++) {
+        if (code.isDebug(row)) continue;
+        const scope = scopes.at(row);
+        addTo(byName, scope ? scope.function : scopes.unscopedFunction(row, lines.at(row)), row);
+        if (scope && scope.inlinedAt >= 0) addTo(byCall, scope.inlinedAt, row);
+      }
+    }
+
+    const functions: Functions = { own: new Map(), inlinedInto: new Map(), byCallSite: new Map() };
+    const addNamed = (names: Map<string, Group[]>, name: string | null, group: Group): void => {
+      if (name !== null) for (const key of new Set([name, plainFunctionName(name)])) addTo(names, key, group);
+    };
+    for (const [name, group] of byName) addNamed(functions.own, name, group);
+    const addLine = lineFiler(functions.byCallSite);
+    for (const [call, group] of byCall) {
+      const callers: readonly Frame[] = resolver.shader.scopes.innermostCallers(call, MOST_CALLERS);
+      for (const caller of callers) {
+        addNamed(functions.inlinedInto, caller.function, group);
+        addLine(caller.file, caller.line, group);
+      }
+    }
+    this.built.functions = functions;
+    return functions;
+  }
+
+  /** By member path without its indexes: from the variable, from its block's name, or bare. */
+  private get members(): Map<string, Group> {
+    if (this.built.members) return this.built.members;
+    const { code, hasShaderCode } = this.resolver;
+    const members = new Map<string, Group>();
+    this.built.members = members;
+    if (!hasShaderCode) return members;
+    const { accesses } = this.resolver.shader;
+    const blockNames = new Map<number, string | null>();
+    const add = (root: number, steps: ReturnType<typeof trailOf>["steps"], row: number, onlyIfNew = false): void => {
+      const spelling = accesses.spell({ root, steps }, row, () => "");
+      const names = spelling.steps.filter((step) => step.startsWith("."));
+      const isGlobal = isVariable(code, root) && !code.bodyAt(root);
+      const block = isGlobal ? cached(blockNames, root, () => accesses.blockName(root)) : null;
+      const keys = new Set(names.length === 0 && block && root === row ? [block] : []);
+      for (let length = 1; length <= names.length; length++) {
+        const path = names.slice(0, length).join("");
+        keys.add(spelling.root ? spelling.root + path : path.slice(1));
+        if (block) keys.add(block + path).add(path.slice(1));
+      }
+      for (const key of keys) if (!onlyIfNew || !members.has(key)) addTo(members, key, row);
+    };
+
+    const globals: number[] = [];
+    for (let row = 0; row < code.count; row++) {
+      for (const touched of touchedRows(code, row)) {
+        const { root, steps } = trailOf(code, touched);
+        add(root, steps, row);
+      }
+      if (isVariable(code, row) && !code.bodyAt(row)) globals.push(row);
+    }
+    // A member that nothing touches is found as its block.
+    for (const row of globals) {
+      const type = contentType(code, row);
+      const count = code.opcode(type) === Op.TypeStruct ? code.length(type) - 2 : 0;
+      for (let index = 0; index < count; index++) add(row, [{ kind: "literal", index }], row, true);
+    }
+    return members;
+  }
+}
