@@ -1,8 +1,9 @@
 // npm run bench [-- --json] [--quick] [--only=TEXT]. See docs/performance.md.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { commandRatio, freshResults, longStream, memoryGrowth, threadGains } from "./fresh.js";
 import { scalingRatios } from "./scaling.js";
 import { MISSING_TOOLS, timeBinaryParse, timeDisassembler } from "./spirv-tools.js";
@@ -19,6 +20,13 @@ const MIB = 2 ** 20;
 
 function note(workload: string, figures: Record<string, number | null>): void {
   for (const [measure, figure] of Object.entries(figures)) table[measure] = { ...table[measure], [workload]: figure };
+}
+
+/** What a bundler keeps of a program that decodes and looks up. */
+function bundledReader(): string {
+  const contents = 'import { decode } from "spirv-debuginfo"; (await decode(self.file)).modules[0].lookup(1);';
+  return buildSync({ stdin: { contents, resolveDir: "." }, bundle: true, minify: true, format: "esm", write: false })
+    .outputFiles[0].text;
 }
 
 async function measure(
@@ -81,7 +89,7 @@ function wholeProgramFigures(): Record<string, number> {
     figures[`check on ${what}: gain from the threads it chooses`] = chosen;
     figures[`check on ${what}: gain from --jobs 2`] = two;
   }
-  figures["reading entry point, KiB gzipped"] = gzipSync(readFileSync("dist/index.js")).length / 1024;
+  figures["a program that decodes and looks up, KiB gzipped"] = gzipSync(bundledReader()).length / 1024;
   return figures;
 }
 

@@ -15,6 +15,13 @@ const LIBRARY = {
 };
 const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/survey/worker.ts" };
 
+/** A user's bundler cannot tell that setting these up has no effect, but it can drop a whole chunk. */
+const DROPPABLE = [
+  { name: "sets", test: /src.grammar.(sets|numbered)/ },
+  { name: "csv", test: /papaparse|src.profile.csv/ },
+  { name: "source-map-codec", test: /sourcemap-codec/ },
+];
+
 /** The entry points share chunks, so there is one of each class. Gives the files that went in. */
 async function bundle(input, output) {
   const result = await build({
@@ -52,7 +59,11 @@ rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 await buildWasm();
 const inputs = await Promise.all([
-  bundle(LIBRARY, { format: "esm", chunkFileNames: "chunks/[name].js" }),
+  bundle(LIBRARY, {
+    format: "esm",
+    chunkFileNames: "chunks/[name].js",
+    codeSplitting: { groups: DROPPABLE },
+  }),
   // The command is CommonJS, which Node starts sooner.
   bundle(
     { ...LIBRARY, ...COMMAND },

@@ -4,7 +4,7 @@ export const SPIRV_MAGIC = 0x07230203;
 export const HEADER_WORDS = 5;
 
 // A byte-order mark is part of the producer's string, so it stays.
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Invalid UTF-8 becomes U+FFFD. */
 export function decodeUtf8(bytes: Uint8Array): string {

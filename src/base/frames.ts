@@ -8,7 +8,7 @@ export interface Frame {
   line: number;
 }
 
-export const NO_FRAMES: readonly Frame[] = Object.freeze([]);
+export const NO_FRAMES: readonly Frame[] = /* @__PURE__ */ Object.freeze([]);
 
 /** glslang's OpName for a function carries its parameter types, as in `shade(vf3;vf3;`. */
 export function plainFunctionName(name: string): string {

@@ -6,10 +6,14 @@ export function pathParts(path: string): string[] {
 /** Paths are told apart by their ends, so that a huge one costs no more each time it is mentioned. */
 const LONGEST_KEY = 512;
 
-/** One spelling for `a\b`, `./a/b` and `a//b`. */
+/** One spelling for `a\b`, `./a/b`, `a//b` and `a/c/../b`. */
 export function pathKey(path: string): string {
   const end = path.slice(-LONGEST_KEY);
-  return /[\\/]|^\.$/.test(end) ? pathParts(end).join("/") : end;
+  if (!/[\\/]|^\.$/.test(end)) return end;
+  const parts: string[] = [];
+  // A leading ".." goes too, since keys are matched by their ends.
+  for (const part of pathParts(end)) part === ".." ? parts.pop() : parts.push(part);
+  return parts.join("/");
 }
 
 /** Whether the file's trailing path parts are the suffix's. Both are keys. */

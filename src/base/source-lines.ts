@@ -1,4 +1,5 @@
 import { cached } from "./collections.js";
+import { AMBIGUOUS, type Renumbering, renumber } from "./line-directives.js";
 import { pathKey } from "./paths.js";
 
 /** Where a recorded line really is: `#line` can put it elsewhere in its file's text, or in another file's. */
@@ -13,51 +14,19 @@ export interface TextPosition {
 
 interface SplitText {
   lines: string[];
-  /** With `#line`: for each file that the text speaks for (null is its own), recorded lines to positions in `lines`. */
-  renumbered?: Map<string | null, Map<number, number>>;
+  renumbered: Renumbering | null;
 }
-
-const LINE_DIRECTIVE = /^[ \t]*#[ \t]*(?:line[ \t]+|(?=\d+[ \t]+"))(\d+)(?:[ \t]+"([^"]*)")?/;
 
 /** A text's lines, whatever ends them, without a byte-order mark or a last empty line. */
 export function splitLines(text: string): string[] {
   return text.replace(/^\uFEFF|(\r\n|\n|\r)$/g, "").split(/\r\n|\n|\r/);
 }
 
-function endsInComment(line: string, startsInComment: boolean): boolean {
-  let inComment = startsInComment;
-  for (let at = 0; at < line.length; at++) {
-    if (!inComment && line.startsWith("//", at)) break;
-    if (line.startsWith(inComment ? "*/" : "/*", at)) {
-      inComment = !inComment;
-      at++;
-    }
-  }
-  return inComment;
-}
+const hasCode = (line = ""): boolean => /^\s*(?!\/[/*])[^#\s*]/.test(line);
 
 function split(text: string): SplitText {
   const lines = splitLines(text);
-  if (!lines.some((line) => LINE_DIRECTIVE.test(line))) return { lines };
-  const renumbered = new Map<string | null, Map<number, number>>();
-  let current = cached(renumbered, null, () => new Map());
-  let number = 1;
-  let inComment = false;
-  // Before version 330, desktop GLSL's `#line N` numbers the directive itself.
-  let bias = 0;
-  for (const [position, line] of lines.entries()) {
-    const directive = inComment ? null : LINE_DIRECTIVE.exec(line);
-    if (directive) {
-      number = Number(directive[1]) + bias;
-      if (directive[2] !== undefined) current = cached(renumbered, pathKey(directive[2]), () => new Map());
-    } else {
-      // A later line wins, so a preamble that ends in `#line 1` is passed over.
-      current.set(number++, position);
-      if (/^[ \t]*#[ \t]*version[ \t]+1[1-5]0\b/.test(line)) bias = 1;
-    }
-    inComment = endsInComment(line, inComment);
-  }
-  return { lines, renumbered };
+  return { lines, renumbered: renumber(lines) };
 }
 
 /** Finds the text of a recorded `file:line`, honouring `#line`. */
@@ -72,16 +41,28 @@ export class SourceLines {
     private readonly textOf: (file: string) => string | null,
   ) {}
 
-  /** Where a recorded line's text is; null if no text has it. */
+  /** Where a recorded line's text is; null if no text has it, or if `#line` gives its number to several lines of code. */
   locate(file: string, line: number): TextPosition | null {
+    const [host, position] = this.find(file, line) ?? [file, AMBIGUOUS];
+    return this.position(host, position);
+  }
+
+  /** Whether some text has the line, even if it is not known which line of that text is meant. */
+  has(file: string, line: number): boolean {
+    return this.find(file, line) !== null;
+  }
+
+  private find(file: string, line: number): [host: string, position: number] | null {
     const own = this.splitOf(file);
-    if (own && !own.renumbered) return this.position(file, line - 1);
+    if (own && !own.renumbered) return own.lines[line - 1] === undefined ? null : [file, line - 1];
     const key = pathKey(file);
-    const inOwn = Math.max(own?.renumbered?.get(null)?.get(line) ?? -1, own?.renumbered?.get(key)?.get(line) ?? -1);
-    if (inOwn >= 0) return this.position(file, inOwn);
+    const [unnamed, named] = [null, key].map((name) => own?.renumbered?.get(name)?.get(line));
+    const isShared = unnamed !== undefined && named !== undefined && (unnamed < 0 || hasCode(own?.lines[unnamed]));
+    const inOwn = named ?? unnamed;
+    if (inOwn !== undefined) return [file, isShared ? AMBIGUOUS : inOwn];
     for (const host of this.hostsOf(key)) {
       const position = this.splitOf(host)?.renumbered?.get(key)?.get(line);
-      if (position !== undefined) return this.position(host, position);
+      if (position !== undefined) return [host, position];
     }
     return null;
   }

@@ -23,6 +23,8 @@ export type DiagnosticCode =
   | "orphan-continuation"
   | "line-range"
   | "line-outside-text"
+  | "column-outside-text"
+  | "index-range"
   | "cycle"
   | "too-deep";
 
@@ -39,6 +41,8 @@ export interface Diagnostic {
   /** The byte of the module where the instruction at fault starts. */
   offset: number;
 }
+
+const RELAXED = "SPV_KHR_relaxed_extended_instruction";
 
 /** Gathers diagnostics, and holds the rules that all debug sets share. */
 export class Checker {
@@ -84,9 +88,8 @@ export class Checker {
   }
 
   /** Checks a record's result type and operand count. False if it cannot be checked any further. */
-  checkShape(row: number, allowsExtra: boolean): boolean {
+  checkShape(row: number, allowsExtra: boolean, layout = this.code.layoutOf(row)): boolean {
     const { code } = this;
-    const layout = code.layoutOf(row);
     if (!layout) {
       this.error(row, "unknown-record", `its set has no record ${code.word(row, 4)}`, "warning");
       return false;
@@ -116,6 +119,9 @@ export class Checker {
         this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
       }
     }
+    const [forward] = extensions.has(RELAXED) ? [] : code.rowsWith(Op.ExtInstWithForwardRefsKHR);
+    if (forward !== undefined)
+      this.error(forward, "missing-extension", `OpExtInstWithForwardRefsKHR needs OpExtension "${RELAXED}"`);
     for (const [id, { name, set }] of code.imports) {
       const row = code.rowOf(id);
       if (set.kind === "other" || row < 0) continue;

@@ -21,65 +21,76 @@ const tagged = (wanted: string, ...tags: number[]): Rule => ({
   accepts: (code, row) => tags.includes(code.tags[row]),
 });
 const required = (rule: Rule): Rule => ({ ...rule, required: true });
-const STRING = tagged("an OpString", Tag.String);
-const INTEGER: Rule = { wanted: "an integer constant", accepts: (code, row) => code.integer(code.ids[row]) !== null };
-const TYPE: Rule = {
-  wanted: "a debug type",
-  accepts: (code, row) => isType(code.tags[row]) || code.opcode(row) === Op.TypeVoid,
-};
-const SCOPE: Rule = {
-  wanted: "a lexical scope",
-  accepts: (code, row) => isScope(code.tags[row]) || isType(code.tags[row]),
-};
-const FUNCTION = tagged("an OpFunction", Tag.Function);
-const DEBUG_FUNCTION = tagged("a DebugFunction", Debug.Function);
-const LOCAL = tagged("a DebugLocalVariable", Debug.LocalVariable, Debug.InlinedVariable);
-const VALUE: Rule = {
-  wanted: "a value",
-  accepts: (code, row) => code.tags[row] < Tag.DraftRecord && code.word(row, 2) === code.ids[row],
-};
-
 /** A key is an operand's name, or a record's and an operand's where the record makes a difference. */
-const RULES = new Map<string, Rule | null>(
-  (
-    [
-      [STRING, "Name,File,Text,Linkage Name,Identifier,Path,Compiler Signature,Command-line Arguments,Template Name"],
-      [required(INTEGER), "Line,Column,Line Start,Line End,Column Start,Column End"],
-      [INTEGER, "Version,DWARF Version,Language,Encoding,Flags,Storage Class,Type Qualifier,Tag,Scope Line,Arg Number"],
+function listRules(): Map<string, Rule> {
+  const STRING = tagged("an OpString", Tag.String);
+  const INTEGER: Rule = { wanted: "an integer constant", accepts: (code, row) => code.integer(code.ids[row]) !== null };
+  const TYPE: Rule = {
+    wanted: "a debug type",
+    accepts: (code, row) => isType(code.tags[row]) || code.opcode(row) === Op.TypeVoid,
+  };
+  const SCOPE: Rule = {
+    wanted: "a lexical scope",
+    accepts: (code, row) => isScope(code.tags[row]) || isType(code.tags[row]),
+  };
+  const FUNCTION = tagged("an OpFunction", Tag.Function);
+  const DEBUG_FUNCTION = tagged("a DebugFunction", Debug.Function);
+  const LOCAL = tagged("a DebugLocalVariable", Debug.LocalVariable, Debug.InlinedVariable);
+  const VALUE: Rule = {
+    wanted: "a value",
+    accepts: (code, row) => code.tags[row] < Tag.DraftRecord && code.word(row, 2) === code.ids[row],
+  };
+
+  return new Map<string, Rule>(
+    (
       [
-        INTEGER,
-        "Discriminator,OpCode,Size,Offset,Vector Count,DebugTypeVector Component Count,DebugOperation Operands",
-      ],
-      [
-        TYPE,
-        "Type,Base Type,Return Type,Parameter Types,Underlying Type,Actual Type,Member Type,Vector Type,Component Type",
-      ],
-      [SCOPE, "Parent"],
-      [
-        required({ ...SCOPE, accepts: (code, row) => isScope(code.tags[row]) }),
-        "DebugScope Scope,DebugInlinedAt Scope",
-      ],
-      [tagged("a DebugSource", Debug.Source), "Source"],
-      [tagged("a DebugInlinedAt", Debug.InlinedAt), "Inlined At,Inlined"],
-      [tagged("a DebugExpression", Debug.Expression), "Expression"],
-      [tagged("a DebugOperation", Debug.Operation), "DebugExpression Operands"],
-      [tagged("a DebugCompilationUnit", Debug.CompilationUnit), "Compilation Unit"],
-      [tagged("a DebugFunctionDeclaration", Debug.FunctionDeclaration), "Declaration"],
-      [{ ...SCOPE, wanted: "a member, base or method" }, "Members"],
-      [required(LOCAL), "Local Variable,DebugInlinedVariable Variable"],
-      [DEBUG_FUNCTION, "Entry Point,DebugFunctionDefinition Function"],
-      [FUNCTION, "Definition,DebugFunction Function"],
-      [VALUE, "DebugDeclare Variable,DebugValue Value,Indexes"],
-    ] as const
-  ).flatMap(([rule, keys]) => keys.split(",").map((key): [string, Rule] => [key, rule])),
-);
+        [STRING, "Name,File,Text,Linkage Name,Identifier,Path,Compiler Signature,Command-line Arguments,Template Name"],
+        [required(INTEGER), "Line,Column,Line Start,Line End,Column Start,Column End"],
+        [
+          INTEGER,
+          "Version,DWARF Version,Language,Encoding,Flags,Storage Class,Type Qualifier,Tag,Scope Line,Arg Number",
+        ],
+        [
+          INTEGER,
+          "Discriminator,OpCode,Size,Offset,Vector Count,DebugTypeVector Component Count,DebugOperation Operands",
+        ],
+        [
+          TYPE,
+          "Type,Base Type,Return Type,Parameter Types,Underlying Type,Actual Type,Member Type,Vector Type,Component Type",
+        ],
+        [SCOPE, "Parent"],
+        [
+          required({
+            ...SCOPE,
+            accepts: (code, row) => isScope(code.tags[row]) || code.tags[row] === Debug.TypeTemplate,
+          }),
+          "DebugScope Scope,DebugInlinedAt Scope",
+        ],
+        [tagged("a DebugSource", Debug.Source), "Source"],
+        [tagged("an OpString", Tag.String, Debug.Source), "DebugMacroDef Source,DebugMacroUndef Source"],
+        [tagged("a DebugInlinedAt", Debug.InlinedAt), "Inlined At,Inlined"],
+        [tagged("a DebugExpression", Debug.Expression), "Expression"],
+        [tagged("a DebugOperation", Debug.Operation), "DebugExpression Operands"],
+        [tagged("a DebugCompilationUnit", Debug.CompilationUnit), "Compilation Unit"],
+        [tagged("a DebugFunctionDeclaration", Debug.FunctionDeclaration), "Declaration"],
+        [{ ...SCOPE, wanted: "a member, base or method" }, "Members"],
+        [required(LOCAL), "Local Variable,DebugInlinedVariable Variable"],
+        [DEBUG_FUNCTION, "Entry Point,DebugFunctionDefinition Function"],
+        [FUNCTION, "Definition,DebugFunction Function"],
+        [VALUE, "DebugDeclare Variable,DebugValue Value,Indexes"],
+      ] as const
+    ).flatMap(([rule, keys]) => keys.split(",").map((key): [string, Rule] => [key, rule])),
+  );
+}
+
+let rules: Map<string, Rule> | undefined;
 
 function checkOperand(
   checker: Checker,
   row: number,
   name: string,
   id: number,
-  rule: Rule | null | undefined,
+  rule: Rule | undefined,
   nonSemantic: boolean,
 ): void {
   const { code } = checker;
@@ -99,7 +110,8 @@ export function checkOperands(checker: Checker, records: Records, row: number): 
   const layout = records.layout(row);
   const nonSemantic = isNonSemantic(code.setOf(row)?.name ?? "");
   const check = ({ name, word, quantifier }: OperandLayout): void => {
-    const rule = RULES.get(`${layout?.name} ${name}`) ?? RULES.get(name);
+    rules ??= listRules();
+    const rule = rules.get(`${layout?.name} ${name}`) ?? rules.get(name);
     const end = quantifier === "*" ? code.length(row) : Math.min(word + 1, code.length(row));
     for (let at = word; at < end; at++) checkOperand(checker, row, name, code.word(row, at), rule, nonSemantic);
   };

@@ -3,6 +3,7 @@ import { isNonSemantic, SourceWord } from "../grammar/sets.js";
 import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
 import { type Checker, setVersion } from "./checker.js";
+import { ColumnRule } from "./shader-columns.js";
 import { checkCycles } from "./shader-cycles.js";
 import { checkOperands } from "./shader-operands.js";
 
@@ -37,7 +38,7 @@ function checkInText(
   file: string | null,
   line: number | null,
 ): void {
-  if (file === null || !line || !shader.sources.text(file) || shader.sourceLines.locate(file, line)) return;
+  if (file === null || !line || !shader.sources.text(file) || shader.sourceLines.has(file, line)) return;
   // With `#line` there is room for doubt, and spirv-val holds only the non-semantic set to its text.
   const certain = shader.sourceLines.isPlain(file) && isNonSemantic(checker.code.setOf(row)?.name ?? "");
   checker.error(
@@ -60,6 +61,14 @@ function checkLine(checker: Checker, shader: ShaderInfo, row: number): void {
     );
   }
   checkInText(checker, shader, row, file, Math.max(line, endLine ?? 0));
+}
+
+function checkIndexes(checker: Checker, shader: ShaderInfo, row: number): void {
+  const { records } = shader;
+  const indexes = records.list(row, "Indexes");
+  if (indexes.length === 0) return;
+  const stray = shader.types.strayIndex(records.target(records.target(row, "Local Variable"), "Type"), indexes);
+  if (stray !== null) checker.warn(row, "index-range", `its index ${stray} picks no part of the variable's type`);
 }
 
 function checkString(checker: Checker, row: number, word: number): void {
@@ -86,16 +95,20 @@ function checkCoreInstructions(checker: Checker, shader: ShaderInfo): void {
 export function checkShaderRecords(checker: Checker, shader: ShaderInfo): void {
   const { code } = checker;
   const { records } = shader;
+  const columns = new ColumnRule(checker, shader);
   checkCoreInstructions(checker, shader);
   for (const row of code.rowsTagged(Tag.ShaderRecord, LAST_TAG)) {
     const name = code.setOf(row)?.name ?? "";
     // The older sets' producers add operands that their grammars lack.
-    if (!checker.checkShape(row, !isNonSemantic(name) || setVersion(name) > KNOWN_VERSION)) continue;
+    if (!checker.checkShape(row, !isNonSemantic(name) || setVersion(name) > KNOWN_VERSION, records.layout(row)))
+      continue;
     checkOperands(checker, records, row);
     const tag = code.tags[row];
     if (ONLY_IN_FUNCTIONS.includes(tag) && shader.scopes.enclosingFunction(row) < 0) {
       checker.error(row, "misplaced-record", "it must be inside a function");
     }
+    columns.check(row);
+    if (tag === Debug.Value || tag === Debug.Declare) checkIndexes(checker, shader, row);
     if (tag === Debug.SourceContinued) checkContinuation(checker, shader, row);
     else if (tag === Debug.Line) checkLine(checker, shader, row);
     else checkInText(checker, shader, row, records.fileOf(row), records.number(row, "Line"));

@@ -2,15 +2,17 @@ import { clip } from "../base/errors.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../index.js";
-import { literalValue, OperandSpans } from "../instructions.js";
+import { literalTypeRow, literalValue, OperandSpans } from "../instructions.js";
 import { friendlyNames } from "./friendly-names.js";
+import { literalText } from "./number-text.js";
 
 const MOST_OPERANDS = 40;
 
-function constantText(code: InstructionTable, row: number): string {
-  const type = code.typeRow(row);
-  const value = literalValue(code, type, code.words(row, 3));
-  if (value === null) return `0x${code.word(row, 3).toString(16)}`;
+function constantText(code: InstructionTable, row: number, words: Uint32Array = code.words(row, 3)): string {
+  const type = literalTypeRow(code, row);
+  const value = literalValue(code, type, words);
+  if (value === null || Number.isNaN(value))
+    return literalText(code, type, words) ?? `0x${(words[0] ?? 0).toString(16)}`;
   if (code.opcode(type) !== Op.TypeFloat) return String(value);
   const shortest = code.word(type, 2) === 32 ? shortestFloat32(Number(value)) : value;
   return Object.is(value, -0) ? "-0.0" : String(shortest).replace(/^-?\d+$/, "$&.0");
@@ -84,7 +86,7 @@ export class Listing {
     const at = spans.starts[operand];
     if (kind === "id" || kind === "type") return this.referenceText(code.word(row, at));
     if (kind === "string") return JSON.stringify(clip(code.literalString(row, at)));
-    if (kind === "constant" && code.opcode(row) !== Op.Switch) return constantText(code, row);
+    if (kind === "constant") return constantText(code, row, spans.words.subarray(at, spans.starts[operand + 1]));
     if (kind === "extended" && !code.opName(row).startsWith("OpExtInst")) return code.opName(row);
     return (kind === "enum" && spans.enumerantsOf(operand).join("|")) || String(code.word(row, at));
   }

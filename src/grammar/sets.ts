@@ -74,6 +74,10 @@ export const SHADER_SET = new InstructionSet("shader", tables.SHADER_DEBUG_INFO,
 export const TRANSLATOR_SET = new InstructionSet("shader", [...tables.SHADER_DEBUG_INFO, ...TRANSLATOR_CHANGES], 111);
 export const OPENCL_DEBUG_SET = new InstructionSet("shader", tables.OPENCL_DEBUG_INFO, 37, "opencl.debuginfo.100");
 export const LEGACY_DEBUG_SET = new InstructionSet("shader", tables.LEGACY_DEBUG_INFO, 34, "debuginfo");
+/** The translator's DebugImportedEntity has a word that means nothing. */
+export const PADDED_IMPORT_SET = new InstructionSet("shader", [
+  "34=DebugImportedEntity,Name,#Tag,#Unused,Source,Entity,#Line,#Column,Parent",
+]);
 const UNKNOWN_SET = new InstructionSet("other", []);
 const other = (table: readonly string[], literals?: string): InstructionSet =>
   new InstructionSet("other", table, 0, literals);

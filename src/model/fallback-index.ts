@@ -20,7 +20,12 @@ interface Functions {
 
 /** What `find` tries when nothing matches exactly: functions, members, call sites, and where a node came from. */
 export class FallbackIndex {
-  private built: { origins?: Map<string, Group[]>; functions?: Functions; members?: Map<string, Group> } = {};
+  private built: {
+    origins?: Map<string, Group[]>;
+    functions?: Functions;
+    members?: Map<string, Group>;
+    declarations?: LineGroups;
+  } = {};
 
   constructor(
     private readonly resolver: Resolver,
@@ -46,6 +51,15 @@ export class FallbackIndex {
 
   get byCallSite(): LineGroups {
     return this.functions.byCallSite;
+  }
+
+  /** Global variables, by the line that declares each. */
+  get byDeclaration(): LineGroups {
+    if (this.built.declarations) return this.built.declarations;
+    this.built.declarations = new Map();
+    const add = lineFiler(this.built.declarations);
+    for (const [row, { file, line }] of this.resolver.shader.lines.globals) add(file, line, [row]);
+    return this.built.declarations;
   }
 
   /** A resource's declaration, and whatever may touch it. */

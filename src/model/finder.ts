@@ -36,6 +36,7 @@ export class Finder {
       groups = groups.concat(query.column === null || onLine.length === 0 ? onLine : [merge(onLine).filter(inColumn)]);
     }
     if (groups.length === 0) groups = fallback.named(text);
+    if (groups.length === 0 && query.kind === "line") groups = atLine(fallback.byDeclaration);
     if (groups.length === 0 || inlined) groups = groups.concat(calls());
     if (groups.length > 0) return merge(groups);
     for (const matches of globReadings(text)) {

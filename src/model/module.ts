@@ -179,7 +179,7 @@ export class SpirvModule {
     yield* this.#finder.fallback.names();
   }
 
-  /** The lines that have instructions, by file. A path is given with `/`, and without its `.` parts. */
+  /** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
   findableLines(): Map<string, number[]> {
     return new Map(Array.from(this.#finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
   }
@@ -254,7 +254,9 @@ export class SpirvModule {
 
   /** From DebugBuildIdentifier: a stripped shader and its debug twin have the same one. */
   get buildIdentifier(): string | null {
-    return this.#recordText(Debug.BuildIdentifier, "Identifier");
+    const identifier = this.#recordText(Debug.BuildIdentifier, "Identifier");
+    // The LLVM translator writes "0" where it has none.
+    return identifier === null || /^0*$/.test(identifier) ? null : identifier;
   }
 
   /** From DebugStoragePath: where the compiler put the debug twin. */

@@ -20,10 +20,24 @@ export interface SourceMap {
 
 const LONGEST_REBUILT_TEXT = 100_000;
 
+/** The standard's sources are URLs, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
+function urlOf(file: string): string {
+  const path = file
+    .replace(/\p{Surrogate}/gu, "\uFFFD")
+    .split(/[\\/]/)
+    .map(encodeURIComponent)
+    .join("/");
+  return path.replace(/^([a-z])%3A\//i, "file:///$1:/").replace(/^\/\//, "file:////");
+}
+
 /** Text in which line N is the recorded line N. Where `#line` makes the embedded text differ, it is rebuilt. */
 function contentOf(sourceLines: SourceLines, file: string, text: string | null, lines: Set<number>): string | null {
   const positions = Array.from(lines, (line) => ({ line, position: sourceLines.locate(file, line) }));
-  if (positions.every(({ line, position }) => !position || (position.file === file && position.line === line)))
+  if (
+    positions.every(({ line, position }) =>
+      position ? position.file === file && position.line === line : !sourceLines.has(file, line),
+    )
+  )
     return text;
   const length = positions.reduce((last, { line, position }) => Math.max(last, position ? line : 0), 0);
   return length > LONGEST_REBUILT_TEXT
@@ -64,7 +78,7 @@ export function toSourceMap(module: SpirvModule): SourceMap {
   }
   return {
     version: 3,
-    sources: [...files.keys()],
+    sources: Array.from(files.keys(), urlOf),
     sourcesContent: Array.from(files, ([file, { lines }]) =>
       contentOf(sourceLines, file, texts.get(file) ?? null, lines),
     ),

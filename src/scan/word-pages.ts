@@ -6,7 +6,7 @@ import type { Indexer } from "./indexer.js";
 import type { WordRuns } from "./module-data.js";
 import { BULK_HEAD } from "./protocol.js";
 
-const ZERO = Uint32Array.of(0);
+const ZERO = /* @__PURE__ */ Uint32Array.of(0);
 
 function singleRun(words: Uint32Array): WordRuns {
   return { pages: [words], firstRows: ZERO, pageNumbers: ZERO, shifts: ZERO };

@@ -134,7 +134,10 @@ export class AccessPaths {
     const trail = trailOf(code, pointer, isNamedPointer);
     const { root, steps } = this.spell(trail, row, (id) => this.indexText(id, row, depth));
     const path = root === "" && steps[0]?.startsWith(".") ? steps.join("").slice(1) : root + steps.join("");
-    const endsBehindPointer = trail.steps.findLast(({ kind }) => kind !== "cast")?.kind === "follow";
+    const last = trail.steps.findLast(({ kind }) => kind !== "cast");
+    const isPointerItself =
+      !last && trail.root !== row && this.types.isPointer(this.variables.heldBy(trail.root, row)?.type ?? -1);
+    const endsBehindPointer = last?.kind === "follow" || isPointerItself;
     return `${endsBehindPointer ? "*" : ""}${path || (this.blockName(trail.root) ?? `%${code.ids[trail.root]}`)}`;
   }
 

@@ -49,6 +49,7 @@ export class InEffect {
 export class Lines {
   private readonly debugLines?: InEffect;
   private readonly coreLines?: InEffect;
+  private declared?: Map<number, Line>;
   private readonly decoded: RowCache<Line | null>;
 
   constructor(
@@ -62,8 +63,36 @@ export class Lines {
   }
 
   at(row: number): Line | null {
+    const line = this.inEffectAt(row);
+    return line && !this.isStale?.(row, line) ? line : null;
+  }
+
+  areSame(row: number, other: number): boolean {
+    const [first, second] = [this.inEffectAt(row), this.inEffectAt(other)];
+    return first !== null && first.line === second?.line && first.file === second.file;
+  }
+
+  /** Where each global OpVariable is declared, by its row, as its DebugGlobalVariable says. */
+  get globals(): Map<number, Line> {
+    if (this.declared) return this.declared;
+    const { records } = this;
+    this.declared = new Map();
+    for (const record of records.code.recordRows("shader", "DebugGlobalVariable")) {
+      const [variable, file, line] = [
+        records.target(record, "Variable"),
+        records.fileOf(record),
+        records.number(record, "Line"),
+      ];
+      const column = records.number(record, "Column") ?? 0;
+      if (records.code.tag(variable) === Tag.Variable && file !== null && line && !this.declared.has(variable))
+        this.declared.set(variable, { file, line, column, endLine: null, endColumn: null });
+    }
+    return this.declared;
+  }
+
+  private inEffectAt(row: number): Line | null {
     const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? this.coreLineAt(row);
-    return line && line.line > 0 && !this.isStale?.(row, line) ? line : null;
+    return line && line.line > 0 ? line : null;
   }
 
   private coreLineAt(row: number): Line | null {

@@ -1,7 +1,15 @@
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Strings } from "../code/strings.js";
-import { FIRST_OPERAND, type Layout, LEGACY_DEBUG_SET, SHADER_SET, TRANSLATOR_SET } from "../grammar/sets.js";
-import { Debug } from "../grammar/tags.js";
+import {
+  FIRST_OPERAND,
+  type Layout,
+  LEGACY_DEBUG_SET,
+  OPENCL_DEBUG_SET,
+  PADDED_IMPORT_SET,
+  SHADER_SET,
+  TRANSLATOR_SET,
+} from "../grammar/sets.js";
+import { Debug, Tag } from "../grammar/tags.js";
 
 /** Reads any shader set's records by operand name. The grammars say where an operand is, and whether it is a literal. */
 export class Records {
@@ -16,6 +24,15 @@ export class Records {
     if (!set) return undefined;
     const number = code.word(row, 4);
     const tag = code.tags[row];
+    // The LLVM translator swaps these two records' numbers. Their second operands tell them apart.
+    if (tag === Debug.TypeTemplateTemplateParameter || tag === Debug.TypeTemplateParameterPack) {
+      const isPack = code.tag(code.operandRow(row, FIRST_OPERAND + 1)) !== Tag.String;
+      return set.layout(
+        (isPack ? Debug.TypeTemplateParameterPack : Debug.TypeTemplateTemplateParameter) - Debug.InfoNone,
+      );
+    }
+    if (tag === Debug.ImportedEntity && set === OPENCL_DEBUG_SET && code.length(row) === FIRST_OPERAND + 8)
+      return PADDED_IMPORT_SET.layout(number);
     // The oldest grammar's DebugValue lacks the variable that its producers write first.
     const namesVariable =
       set === LEGACY_DEBUG_SET &&
@@ -52,6 +69,25 @@ export class Records {
   /** The words of an operand that repeats. */
   list(row: number, operand: string): Uint32Array {
     return this.code.words(row, this.layout(row)?.byName.get(operand)?.word ?? 65536);
+  }
+
+  /** The scope that an operand names. The LLVM translator names a template's wrapper in place of its function or struct. */
+  scope(row: number, operand: string): number {
+    const target = this.target(row, operand);
+    return this.code.tag(target) === Debug.TypeTemplate ? this.target(target, "Target") : target;
+  }
+
+  /** The ids of an array's lengths. The LLVM translator follows them with as many lower bounds, which are none or 0. */
+  arrayCounts(row: number): Uint32Array {
+    const { code } = this;
+    const ids = this.list(row, "Component Counts");
+    const half = ids.length / 2;
+    // Elsewhere, 0 is the length of a runtime array.
+    const mayBeZero = code.setOf(row)?.set !== SHADER_SET;
+    const isLowerBound = (id: number): boolean =>
+      code.tag(code.rowOf(id)) === Debug.InfoNone || (mayBeZero && code.integer(id) === 0);
+    const hasBounds = ids.length % 2 === 0 && ids.subarray(half).every(isLowerBound);
+    return hasBounds ? ids.subarray(0, half) : ids;
   }
 
   /** The file of a DebugSource. Older producers put an OpString in its place. */

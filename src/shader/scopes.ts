@@ -44,6 +44,7 @@ interface CallSite {
 }
 
 const LONGEST_KEPT_CHAIN = 32;
+const MOST_RECORDS_BETWEEN = 32;
 
 export function isLexicalBlock(tag: number): boolean {
   return tag === Debug.LexicalBlock || tag === Debug.LexicalBlockDiscriminator;
@@ -74,20 +75,35 @@ export class Scopes {
   constructor(
     private readonly records: Records,
     private readonly deepest: number,
+    private readonly onSameLine: (row: number, other: number) => boolean,
   ) {
     const { code } = records;
     if (code.importsSet("shader")) this.inEffect = new InEffect(code, Debug.Scope, Debug.NoScope);
-    this.owners = new Chains((row) => (isLexicalBlock(code.tags[row]) ? records.target(row, "Parent") : CHAIN_END));
+    this.owners = new Chains((row) => (isLexicalBlock(code.tags[row]) ? records.scope(row, "Parent") : CHAIN_END));
     this.decoded = new RowCache(code.count);
     this.callSites = new RowCache(code.count);
   }
 
   /** Null if no DebugScope is in effect, or it is damaged. */
   at(row: number): Scope | null {
-    const record = this.inEffect?.at(row) ?? -1;
+    let record = this.inEffect?.at(row) ?? -1;
+    if (record < 0 && this.inEffect) record = this.inEffect.at(this.beforeMerge(row));
     if (record < 0) return null;
     const known = this.decoded.get(record);
     return known === undefined ? this.decoded.set(record, this.decode(record)) : known;
+  }
+
+  /**
+   * spirv-opt takes the scope off a merge instruction and its branch. For those two, gives the instruction before them
+   * if it is on their line, and so in their scope; else -1.
+   */
+  private beforeMerge(row: number): number {
+    const { code } = this.records;
+    const merge = code.isTerminator(row) ? row - 1 : row;
+    if (code.opcode(merge) !== Op.SelectionMerge && code.opcode(merge) !== Op.LoopMerge) return -1;
+    let before = merge - 1;
+    while (before > merge - MOST_RECORDS_BETWEEN && code.isDebug(before)) before--;
+    return this.onSameLine(before, merge) ? before : -1;
   }
 
   describe(row: number): LexicalScope | null {
@@ -214,7 +230,7 @@ export class Scopes {
     let { scope, inlinedAt } = this.at(row) ?? { scope: -1, inlinedAt: -1 };
     for (let hops = 0; scope >= 0 && hops < LONGEST_KEPT_CHAIN; hops++) {
       if (this.functionOf(scope) === debugFunction) return inlinedAt;
-      scope = this.records.target(inlinedAt, "Scope");
+      scope = this.records.scope(inlinedAt, "Scope");
       inlinedAt = this.inlinedAt(inlinedAt, "Inlined");
     }
     return null;
@@ -230,14 +246,14 @@ export class Scopes {
     const known = this.callSites.get(row);
     if (known) return known;
     const { records } = this;
-    const scope = records.target(row, "Scope");
+    const scope = records.scope(row, "Scope");
     const file = records.fileOf(scope) ?? records.fileOf(this.functionOf(scope));
     const frame = Object.freeze({ function: this.functionName(scope), file, line: records.number(row, "Line") ?? 0 });
     return this.callSites.set(row, { frame, outer: this.inlinedAt(row, "Inlined"), callers: undefined });
   }
 
   private decode(record: number): Scope | null {
-    const scope = this.records.target(record, "Scope");
+    const scope = this.records.scope(record, "Scope");
     if (!isScope(this.records.code.tag(scope))) return null;
     return {
       scope,

@@ -26,7 +26,7 @@ export class ShaderInfo {
     readonly records: Records,
     readonly deepestInlining: number,
   ) {
-    this.scopes = new Scopes(records, deepestInlining);
+    this.scopes = new Scopes(records, deepestInlining, (row, other) => this.lines.areSame(row, other));
     const isSlang = producerOf(records.code.data.generator) === Producer.Slang;
     this.lines = new Lines(records, isSlang ? (row, line) => this.scopes.isAfterCallOf(row, line) : undefined);
   }

@@ -1,5 +1,5 @@
 import { concat, decodeUtf8 } from "../base/bytes.js";
-import { cached, distinct } from "../base/collections.js";
+import { addTo, cached, distinct } from "../base/collections.js";
 import { pathKey, pathParts } from "../base/paths.js";
 import { sourceLanguageName } from "../grammar/names.js";
 import { SourceWord } from "../grammar/sets.js";
@@ -34,6 +34,9 @@ export interface SourceFile {
   includes: string[];
 }
 
+/** From 200 on, in the LLVM translator's spirv_internal.hpp. */
+const TRANSLATOR_LANGUAGES =
+  "Python Julia Rust D Fortran77 Fortran90 Fortran95 Fortran2003 Fortran2008 Fortran2018 C C99 C11 C17 C++ C++03 C++11 C++14 C++17 C++20";
 const CHECKSUM = /^\/\/__CSK_(\w+:[0-9a-f]+)$/i;
 const CHECKSUM_KINDS = ["MD5", "SHA1", "SHA256"];
 
@@ -41,6 +44,8 @@ const CHECKSUM_KINDS = ["MD5", "SHA1", "SHA256"];
 export class Sources {
   /** For each file, in order of first mention: the OpSource and DebugSource rows that declare it. */
   readonly declarations = new Map<string, number[]>();
+  /** By the row of the source that they continue. */
+  private readonly continuations = new Map<number, number[]>();
   private readonly texts = new Map<string, string | null>();
   private readonly joined = new Map<string, string>();
   /** Continuations can reuse one long string, so text is capped at a multiple of the module's size. */
@@ -50,9 +55,15 @@ export class Sources {
     const { code, strings } = records;
     this.textBudget = 64 * ((code.data.offsets.at(-1) ?? 0) + 65536);
     let lastLineFile = 0;
+    let [lastOpSource, lastDebugSource] = [-1, -1];
     const mentionsFiles = code.has(Tag.Source) || code.has(Tag.Line) || code.importsSet("shader");
     for (let row = 0; mentionsFiles && row < code.count; row++) {
       const tag = code.tags[row];
+      if (tag === Tag.Source) lastOpSource = row;
+      else if (tag === Debug.Source) lastDebugSource = row;
+      // spirv-opt can put other records in between, but only the last source can be meant.
+      else if (tag === Tag.SourceContinued) addTo(this.continuations, lastOpSource, row);
+      else if (tag === Debug.SourceContinued) addTo(this.continuations, lastDebugSource, row);
       let file: string | null = null;
       if (tag === Tag.Source) file = strings.byId(code.word(row, SourceWord.File));
       else if (tag === Debug.Source) file = records.fileName(row);
@@ -111,7 +122,10 @@ export class Sources {
     const versions = new Map(core.map((unit) => [unit.language, unit.languageVersion]));
     return rows.map((row) => {
       const stated = records.number(row, "Language");
-      const language = stated === null ? (core[0]?.language ?? null) : sourceLanguageName(stated);
+      const language =
+        stated === null
+          ? (core[0]?.language ?? null)
+          : (sourceLanguageName(stated) ?? TRANSLATOR_LANGUAGES.split(" ")[stated - 200] ?? null);
       return {
         id: code.ids[row],
         file: records.fileOf(row),
@@ -128,12 +142,13 @@ export class Sources {
     const { records } = this;
     const { code } = records;
     const pieces: [number, number][] = [];
+    const continuations = this.continuations.get(declaration) ?? [];
     if (code.tags[declaration] === Tag.Source) {
       if (code.length(declaration) > SourceWord.Text) pieces.push([declaration, SourceWord.Text]);
-      for (let row = declaration + 1; code.tags[row] === Tag.SourceContinued; row++) pieces.push([row, 1]);
+      for (const row of continuations) pieces.push([row, 1]);
       return pieces;
     }
-    for (let row = declaration; row === declaration || code.tags[row] === Debug.SourceContinued; row++) {
+    for (const row of [declaration, ...continuations]) {
       const string = records.target(row, "Text");
       if (code.tag(string) !== Tag.String) break;
       pieces.push([string, 2]);

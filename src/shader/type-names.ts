@@ -10,9 +10,15 @@ const COMPOSITES = ["class", "struct", "union"];
 const MOST_STEPS = 64;
 const LONGEST_NAME = 512;
 
-/** The element count of one dimension of an array; null if it is not a known constant. */
+/** What Slang writes for a length that is not a literal. */
+const UNKNOWN_LENGTH = 2 ** 31 - 1;
+
+/** The element count of one dimension of an array; null unless it is fixed. A specialization constant's default is not. */
 export function dimension(records: Records, id: number): number | null {
-  return records.code.integer(id) ?? records.number(records.code.rowOf(id), "Count");
+  const { code } = records;
+  const row = code.rowOf(id);
+  const count = code.opcode(row) === Op.SpecConstant ? null : (code.integer(id) ?? records.number(row, "Count"));
+  return count === UNKNOWN_LENGTH ? null : count;
 }
 
 /** Spells types in a C-like way: `Light`, `vec3<float>`, `const float*`, `float[3]`, `Buffer<int, 4>`. */
@@ -47,7 +53,7 @@ export class TypeNames {
         return base.endsWith("*") ? `${base} ${qualifier}` : `${qualifier} ${base}`;
       }
       case Debug.TypeArray: {
-        const sizes = this.each(row, "Component Counts", (id) => `[${dimension(records, id) || ""}]`).join("");
+        const sizes = this.each(records.arrayCounts(row), (id) => `[${dimension(records, id) || ""}]`).join("");
         const element = inner("Base Type");
         // An array of arrays lists the outer size first.
         const nested = code.tag(records.target(row, "Base Type")) === Debug.TypeArray;
@@ -60,26 +66,30 @@ export class TypeNames {
       case Debug.TypeMatrix: {
         const vector = records.target(row, "Vector Type");
         const length = records.number(vector, "Component Count") ?? "?";
-        return `mat${count("Vector Count")}x${length}<${this.spell(records.target(vector, "Base Type"))}>`;
+        const isRowMajor = code.opcode(records.target(row, "Column Major")) === Op.ConstantFalse;
+        const [columns, rows] = isRowMajor ? [length, count("Vector Count")] : [count("Vector Count"), length];
+        return `mat${columns}x${rows}<${this.spell(records.target(vector, "Base Type"))}>`;
       }
       case Debug.TypeCooperativeMatrix:
         return `coopmat<${inner("Component Type")}, ${count("Rows")}, ${count("Columns")}>`;
       case Debug.TypeFunction: {
-        const parameters = this.each(row, records.layout(row)?.operands.at(-1)?.name ?? "");
+        const parameters = this.each(records.list(row, records.layout(row)?.operands.at(-1)?.name ?? ""));
         return `${inner("Return Type").replace(/^\?$/, "void")}(${parameters.join(", ")})`;
       }
       case Debug.TypePtrToMember:
         return `${inner("Member Type")} ${inner("Parent")}::*`;
       case Debug.TypeTemplate: {
         const target = inner("Target");
-        return target.endsWith(">") ? target : `${target}<${this.each(row, "Parameters").join(", ")}>`;
+        return target.endsWith(">") ? target : `${target}<${this.each(records.list(row, "Parameters")).join(", ")}>`;
       }
       case Debug.TypeTemplateParameter:
         return String(records.number(row, "Value") ?? inner("Actual Type"));
       case Debug.TypeTemplateTemplateParameter:
-        return clip(records.text(row, "Template Name") ?? name, LONGEST_NAME);
       case Debug.TypeTemplateParameterPack:
-        return this.each(row, "Template Parameters").join(", ");
+        return clip(
+          records.text(row, "Template Name") ?? this.each(records.list(row, "Template Parameters")).join(", "),
+          LONGEST_NAME,
+        );
       case Debug.TypeComposite:
         return name || `${COMPOSITES[records.number(row, "Tag") ?? 1] ?? "struct"} {…}`;
       case Debug.TypeEnum:
@@ -89,12 +99,7 @@ export class TypeNames {
     }
   }
 
-  private each(
-    row: number,
-    operand: string,
-    spell = (id: number): string => this.spell(this.records.code.rowOf(id)),
-  ): string[] {
-    const ids = this.records.list(row, operand);
+  private each(ids: Uint32Array, spell = (id: number): string => this.spell(this.records.code.rowOf(id))): string[] {
     const spelled: string[] = [];
     for (const id of ids) {
       if (++this.steps > MOST_STEPS) return [...spelled, "…"];

@@ -90,7 +90,7 @@ export class Types {
       name: this.names.of(row),
       bitSize: this.bitSize({ type: row, depth: 0 }),
       baseTypeId: code.ids[this.base(row)] ?? null,
-      lengths: Array.from({ length: records.list(row, "Component Counts").length || 1 }, (_, depth) =>
+      lengths: Array.from({ length: records.arrayCounts(row).length || 1 }, (_, depth) =>
         this.elementCount(row, depth),
       ).filter((length) => length !== undefined),
       members: members.map((member, at) =>
@@ -123,6 +123,10 @@ export class Types {
     return this.records.code.tag(type) === Debug.TypePointer ? this.aliases.end(this.base(type)) : type;
   }
 
+  isPointer(row: number): boolean {
+    return this.records.code.tag(this.aliases.end(row)) === Debug.TypePointer;
+  }
+
   /** The name of the struct that a type is, or is an array of. */
   compositeName(row: number): string | null {
     return this.isComposite(row) ? this.records.text(this.elements.end(row), "Name") : null;
@@ -149,6 +153,22 @@ export class Types {
     return cursor.depth === 0 ? cursor.type : -1;
   }
 
+  /** The first of `indexes` (ids) that picks no part of a type; null if they all do, or may. */
+  strayIndex(type: number, indexes: Uint32Array): number | null {
+    const { code } = this.records;
+    const cursor = { type, depth: 0 };
+    for (const id of indexes.subarray(0, MOST_PATH_STEPS)) {
+      const index = code.integer(id);
+      const whole = this.pointee(cursor.type);
+      const members = this.members(whole).members.length || null;
+      const count =
+        code.tag(whole) === Debug.TypeBasic ? 0 : (members ?? (this.elementCount(whole, cursor.depth) || null));
+      if (index !== null && count !== null && (index < 0 || index >= count)) return index;
+      this.step(cursor, index, "");
+    }
+    return null;
+  }
+
   isStatic(member: number): boolean {
     return ((this.records.number(member, "Flags") ?? 0) & STATIC_MEMBER) !== 0;
   }
@@ -169,12 +189,16 @@ export class Types {
     let path = "";
     let offset = bitOffset;
     for (let steps = 0; steps < MOST_PATH_STEPS && path.length <= LONGEST_PATH; steps++) {
-      if (offset === 0 && this.bitSize(cursor) === size) return path;
       const type = this.aliases.end(cursor.type);
       const { members, offsets } = this.members(type);
+      // A struct that is all one member is held as that member.
+      if (offset === 0 && this.bitSize(cursor) === size && (steps === 0 || members.length !== 1)) return path;
       let index = lastAtOrBelow(offsets, offset);
       let start = offsets[index];
       let partSize: number | null = members[index]?.bitSize ?? null;
+      // The translator gives a base class no size of its own.
+      if (partSize === 0)
+        partSize = this.bitSize({ type: this.records.code.rowOf(members[index].typeId ?? 0), depth: 0 });
       if (members.length === 0 && this.elementCount(type, cursor.depth) !== undefined) {
         const element = { ...cursor };
         this.step(element, 0, "");
@@ -185,7 +209,8 @@ export class Types {
       if (!partSize || offset + size > start + partSize) break;
       path += this.step(cursor, index, "");
       offset -= start;
-      if (offset === 0 && size === partSize) return path;
+      if (offset === 0 && size === partSize && this.members(this.aliases.end(cursor.type)).members.length !== 1)
+        return path;
     }
     return `${path}{bits ${offset}..${offset + size - 1}}`;
   }
@@ -196,8 +221,7 @@ export class Types {
     const type = this.pointee(cursor.type);
     const tag = code.tag(type);
     const member = index === null ? undefined : this.members(type).members[index];
-    const staysInArray =
-      tag === Debug.TypeArray && cursor.depth + 1 < this.records.list(type, "Component Counts").length;
+    const staysInArray = tag === Debug.TypeArray && cursor.depth + 1 < this.records.arrayCounts(type).length;
     cursor.depth = staysInArray ? cursor.depth + 1 : 0;
     cursor.type = staysInArray ? type : member ? code.rowOf(member.typeId ?? 0) : this.base(type);
     if (member) return member.name ? `.${member.name}` : "";
@@ -211,7 +235,7 @@ export class Types {
     const { records } = this;
     switch (records.code.tag(type)) {
       case Debug.TypeArray:
-        return dimension(records, records.list(type, "Component Counts")[depth] ?? 0);
+        return dimension(records, records.arrayCounts(type)[depth] ?? 0);
       case Debug.TypeVector:
       case Debug.TypeVectorId:
         return records.number(type, "Component Count");

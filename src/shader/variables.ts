@@ -50,7 +50,7 @@ export class Variables {
     const { code } = records;
     this.current = new CurrentValues(code);
     this.units = new Chains((row) =>
-      code.tags[row] === Debug.CompilationUnit ? CHAIN_END : records.target(row, "Parent"),
+      code.tags[row] === Debug.CompilationUnit ? CHAIN_END : records.scope(row, "Parent"),
     );
     for (const row of code.rowsTagged(Debug.GlobalVariable, Debug.LocalVariable)) {
       if (code.tags[row] === Debug.GlobalVariable || code.tags[row] === Debug.LocalVariable) this.addDescribed(row);
@@ -102,7 +102,7 @@ export class Variables {
     const innermost = here?.scope ?? scopes.debugFunction(functionRow);
 
     const chain = new Set<number>();
-    for (let scope = innermost; scope >= 0 && !chain.has(scope); scope = records.target(scope, "Parent")) {
+    for (let scope = innermost; scope >= 0 && !chain.has(scope); scope = records.scope(scope, "Parent")) {
       chain.add(scope);
       if (!isLexicalBlock(code.tags[scope])) break;
     }
@@ -148,7 +148,7 @@ export class Variables {
     const { code } = records;
     const name = records.text(row, "Name");
     if (name === null) return;
-    const parent = records.target(row, "Parent");
+    const parent = records.scope(row, "Parent");
     const global = code.tags[row] === Debug.GlobalVariable || code.tag(parent) === Debug.CompilationUnit;
     const type = records.target(row, "Type");
     const typeName = this.types.names.of(type);

@@ -1,4 +1,4 @@
-// The built reader has its internal names shortened, and the other bundles reach into it. They must answer as the source does.
+// The built entry points share chunks, and must answer as the source does.
 import { readFileSync } from "node:fs";
 import * as built from "spirv-debuginfo";
 import * as builtReports from "spirv-debuginfo/reports";

@@ -32,3 +32,8 @@ test("the example's timings are the emulation layer's, whose first run is a warm
   expect(cli(args).stderr).toContain("--skip 1");
   expect(cli([...args, "--skip", 1])).toMatchObject({ stderr: "", stdout: expect.stringContaining("mean of 3 runs") });
 });
+
+test("the resource lister, written on the instruction layer, finds where a binding is used", () =>
+  expect(example("unused-resources.js", "examples/ripple.spv").text).toBe(
+    'Fragment "main"\n  set 0, binding 0: "pond" at line 11, 13, 14, 15\n',
+  ));

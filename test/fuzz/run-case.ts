@@ -1,7 +1,9 @@
 // One fuzz case, wholly decided by its number. It throws if anything but an answer or a SpirvError comes out.
+
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { decode, decodeSync, type Model, parseName, SpirvError, type SpirvModule } from "../../src/index.js";
+import { instructionsOf } from "../../src/instructions.js";
 import { parseHexText } from "../../src/node/hex-text.js";
 import * as reports from "../../src/reports/index.js";
 import { hashOf } from "../../src/symbols/hash.js";
@@ -59,14 +61,26 @@ function runQueries(random: Random, model: Model, module: SpirvModule, seed: Spi
   }
   const location = module.lookup(code.ids[random(code.count)]) ?? module.lookupInstruction(code.count);
   module.variablesAt(location?.offset ?? 0);
+  module.findBinding(0, 0);
   module.sourceLine(location?.file ?? "b.h", location?.line ?? 7);
-  for (const text of ["*", "*:2", "main.comp:2", mutateText(random, "net/front/Abs")]) module.find(text);
+  for (const text of ["*", "*:2", "main.comp:2", "foo.v", mutateText(random, "net/front/Abs")]) module.find(text);
   for (const { id, offset, names } of module.graphs.flatMap((graph) => graph.operations)) {
     for (const name of module.lookup(id)?.offset === offset ? names : [])
       assert(module.find(name).length > 0, `cannot find ${name}`);
   }
   if (random(4) > 0) return;
 
+  const instructions = instructionsOf(module);
+  for (const each of instructions) {
+    const { operands, value, access, type, id } = each;
+    assert(
+      operands.every(({ word, length }) => word + length <= each.words.length),
+      String([value, access, type]),
+    );
+    instructions.decorationsOf(id ?? 0);
+  }
+  assert(instructions.functions.length + instructions.entryPoints.length + instructions.usesOf(1).length >= 0);
+  for (const options of [{ rawId: true }, { source: true }]) attempt(() => [...reports.disassemble(module, options)]);
   const listing = new reports.Listing(module);
   for (const at of listing.offsets.keys()) listing.text(at);
   reports.symbolize(module, `%main %${location?.id} error: line 30:`);

@@ -1,9 +1,9 @@
 // The package as users get it, installed outside the checkout.
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { transformSync } from "esbuild";
+import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
 import { scratch } from "../support/command.js";
 import { install, installPacked } from "../support/install.js";
@@ -29,6 +29,19 @@ const PROGRAM = `
   let typed = false;
   try { annotate(bytes, { graphs: [{ id: 1, name: "" }] }); } catch (error) { typed = error instanceof SpirvError; }
   console.log(location?.line, coverage(module).operators.percent, typed);`;
+
+const COMMON_PROGRAM = `
+  import { readFileSync } from "node:fs";
+  import { decodeSync } from "spirv-debuginfo";
+  import { instructionsOf } from "spirv-debuginfo/instructions";
+  import { disassemble } from "spirv-debuginfo/reports";
+  import { addUnits, extractModules, strip } from "spirv-debuginfo/write";
+
+  const file = readFileSync(process.argv[2]);
+  const [first] = decodeSync(file).modules;
+  const { bytes, sidecar } = strip(file);
+  const blob = new Blob([bytes, sidecar, addUnits(file, []), ...extractModules(file), ...disassemble(first)]);
+  console.log(\`\${instructionsOf(first).byId(59)?.op} \${blob.size > file.length}\`);`;
 
 beforeAll(() => {
   tarball = installPacked(path("packed"));
@@ -72,14 +85,54 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
       "11 100 true\n",
     );
   });
+
+  test.each(["node16", "nodenext"])("a .cts file imports it under %s, and its results are BlobParts", (module) => {
+    const flags = ["--strict", "--module", module, "--target", "es2022", "--types", "node"];
+    const file = path(`${folder}/common.cts`, COMMON_PROGRAM);
+    mustRun(
+      resolve("node_modules/.bin/tsc"),
+      [...flags, "--typeRoots", resolve("node_modules/@types"), file],
+      undefined,
+      path(folder),
+    );
+    // Once as this Node loads it, and once as one that cannot require an ES module.
+    for (const node of [[], ["--no-experimental-require-module"]])
+      expect(mustRun(process.execPath, [...node, path(`${folder}/common.cjs`), MODEL]).text).toBe("CONV2D true\n");
+  });
 });
 
-test("the reading entry point is one file of at most 40 KiB gzipped, Wasm included", () => {
-  const entry = readFileSync(path("packed/node_modules/spirv-debuginfo/dist/index.js"));
-  expect(String(entry)).not.toMatch(/\bimport\s*[("{*]/);
-  // As shipped, and as a user's bundler would minify it again.
-  for (const code of [entry, transformSync(entry, { minify: true, format: "esm" }).code])
-    expect(gzipSync(code).length).toBeLessThanOrEqual(40 * 1024);
+/** What a user's bundler keeps of a program. */
+function bundled(program: string): string {
+  const options = { bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] } as const;
+  return buildSync({ ...options, stdin: { contents: program, resolveDir: path("packed") } }).outputFiles[0].text;
+}
+
+test("a program that decodes and looks up is at most 56 KiB gzipped, with Wasm and without the operand grammar", () => {
+  const code = bundled(
+    `import { decode } from "spirv-debuginfo"; console.log((await decode(await fetch("a"))).modules[0].lookup(1));`,
+  );
+  expect(gzipSync(code).length).toBeLessThanOrEqual(56 * 1024);
+  expect([code.includes("WebAssembly"), code.includes("NonPrivatePointer")]).toEqual([true, false]);
+  expect(bundled('export { instructionsOf } from "spirv-debuginfo/instructions";')).toContain("NonPrivatePointer");
+});
+
+test.each([
+  ["", "SpirvError", 400],
+  ["", "parseQuery", 800],
+  ["", "parseName", 3500],
+  ["/reports", "printable", 400],
+  ["/reports", "tensorText", 400],
+  ["/reports", "coverage", 800],
+  ["/write", "locationText", 1500],
+  ["/node", "sourcesUnder", 1800],
+])("importing from spirv-debuginfo%s only %s costs at most %i bytes", (entry, name, most) =>
+  expect(bundled(`export { ${name} } from "spirv-debuginfo${entry}";`).length).toBeLessThanOrEqual(most),
+);
+
+test("a stack trace names our functions, and its source map our files", () => {
+  const program = 'import { decodeSync } from "spirv-debuginfo"; decodeSync(new Uint8Array(0));';
+  const { log } = tool(process.execPath, ["--enable-source-maps", path("packed/fails.js", program)]);
+  expect(log).toMatch(/at explainUnknown .*src.containers.mix-ups\.ts:\d+/);
 });
 
 test("publint passes", () =>

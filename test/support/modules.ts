@@ -107,6 +107,7 @@ export function shaderModule(
 ) {
   return assemble(`
     OpCapability 1
+    ${(records + body).includes("ForwardRefs") ? 'OpExtension "SPV_KHR_relaxed_extended_instruction"' : ""}
     %dbg = OpExtInstImport "${set}"
     ${head}
     OpMemoryModel 0 1

@@ -109,6 +109,15 @@ describe("Slang", () => {
     ).toContain(idOf(file, "Sqrt"));
   });
 
+  test("spells what is touched as the source does", () => {
+    const paths = (binding: string) =>
+      cli(["find", path("slang-O0.spv"), "--binding", binding, "--json"])
+        .json()
+        .map(({ access }) => access.path);
+    expect(new Set(paths("0:0"))).toEqual(new Set(["particles", "particles[index]", "particles[index].position"]));
+    expect(new Set(paths("0:1"))).toEqual(new Set(["Settings", "Settings.wind", "Settings.timeStep"]));
+  });
+
   test("with separate debug info, points to a twin whose ids are the same", () => {
     slangc(path("shipped.spv"), "-g2", "-separate-debug-info");
     const [shipped] = cli(["info", path("shipped.spv"), "--json"]).json().modules;
@@ -122,6 +131,16 @@ describe("Slang", () => {
 });
 
 describe("naga", () => {
+  test("spells what is touched as the source does", () =>
+    expect(
+      cli(["find", path("naga.spv"), "particles.position", "--json"])
+        .json()
+        .at(-1),
+    ).toMatchObject({
+      op: "OpStore",
+      access: { path: "particles[thread.x].position", set: 0, binding: 0 },
+    }));
+
   test("has its named variables", () => {
     const variables = cli(["vars", path("naga.spv"), "--at", idOf(path("naga.spv"), "Sqrt"), "--json"]).json();
     expect(variables.map(({ name }) => name)).toEqual(["velocity", "thickness", "particles", "time_step", "thread"]);
