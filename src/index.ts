@@ -24,12 +24,12 @@ export type {
   Tensor,
 } from "./graph/types.js";
 export type { Bytes, RandomAccessSource, Source } from "./io/input.js";
+export type { EngineName } from "./kernels/kernel.js";
 export type { Location } from "./model/location.js";
 export { Model, type ModelJson } from "./model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "./model/module.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "./model/query.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
-export type { EngineName } from "./scan/engine.js";
 export type { Access } from "./shader/access-paths.js";
 export type { Line } from "./shader/lines.js";
 export type { LexicalScope } from "./shader/scopes.js";

@@ -1,5 +1,5 @@
 import { decodeUtf8, stringBytes } from "../base/bytes.js";
-import { lastAtOrBelow, NO_BYTES } from "../base/collections.js";
+import { lastAtOrBelow, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
@@ -12,6 +12,7 @@ import {
   setNamed,
 } from "../grammar/sets.js";
 import { isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
+import type { EngineName } from "../kernels/kernel.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { BULK_HEAD } from "../scan/protocol.js";
 import { findBodies } from "./bodies.js";
@@ -36,6 +37,7 @@ export class IndexedCode implements InstructionTable {
   readonly count: number;
   readonly tags: Uint8Array;
   readonly ids: Uint32Array;
+  readonly engine: EngineName;
   readonly imports = new Map<number, ImportedSet>();
   /** Searches `data.linkIds`. */
   readonly links: KeyIndex;
@@ -51,6 +53,7 @@ export class IndexedCode implements InstructionTable {
 
   constructor(readonly data: ModuleData) {
     this.count = data.offsets.length;
+    this.engine = data.engine;
     this.tags = data.tags;
     this.ids = data.ids;
     this.offsets = data.offsets;
@@ -201,6 +204,26 @@ export class IndexedCode implements InstructionTable {
     if (this.tag(row) !== Tag.Bulk) return this.words(row);
     const start = this.offsets[row];
     return this.data.allWords?.subarray(start, start + (this.word(row, 0) >>> 16)) ?? null;
+  }
+
+  droppedRows(): number[] {
+    return this.data.allWords ? [] : this.rowsTagged(Tag.Bulk);
+  }
+
+  stretch(row: number, mostWords: number): Uint32Array {
+    if (!(row >= 0 && row < this.count)) return NO_WORDS;
+    const { offsets } = this;
+    const { allWords } = this.data;
+    const start = this.seek(row);
+    let end = Math.max(lastAtOrBelow(offsets, offsets[row] + mostWords), row + 1);
+    if (!allWords) {
+      end = Math.min(end, this.runEnd);
+      const dropped = this.tags.subarray(row, end).indexOf(Tag.Bulk);
+      if (dropped === 0) return NO_WORDS;
+      if (dropped > 0) end = row + dropped;
+    }
+    const length = offsets[end - 1] - offsets[row] + (this.word(end - 1, 0) >>> 16);
+    return allWords?.subarray(offsets[row], offsets[row] + length) ?? this.page.subarray(start, start + length);
   }
 
   typeRow(row: number): number {

@@ -1,4 +1,5 @@
 import type { SetKind } from "../grammar/sets.js";
+import type { EngineName } from "../kernels/kernel.js";
 
 /** The rows of one function or graph. */
 export interface Body {
@@ -25,6 +26,8 @@ export interface InstructionTable {
   readonly count: number;
   /** Each row's result id, or 0. Do not change it. */
   readonly ids: Uint32Array;
+  /** The engine that indexed the module. Searching, disassembling and stripping it use the same. */
+  readonly engine: EngineName;
   /** The functions and graphs, in module order. */
   readonly bodies: readonly Body[];
 
@@ -64,6 +67,13 @@ export interface InstructionTable {
   words(row: number, from?: number): Uint32Array;
   /** All of a row's words, even of a long constant; null if the decode dropped them. See `keepConstants`. */
   allWords(row: number): Uint32Array | null;
+  /** The long constants for which `allWords` is null. */
+  droppedRows(): number[];
+  /**
+   * A view of whole instructions from a row on, for a loop over words: at most `mostWords` unless the first is longer,
+   * and maybe fewer. It ends before a dropped constant, so it is empty at one.
+   */
+  stretch(row: number, mostWords: number): Uint32Array;
   /** The row that defines the id in one of a row's words. */
   operandRow(row: number, position: number): number;
   /** The row of a value's type; -1 for an instruction that has none. */

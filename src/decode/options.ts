@@ -1,6 +1,6 @@
 import type { Limits } from "../base/limits.js";
 import type { Bytes, Source } from "../io/input.js";
-import type { EngineName } from "../scan/engine.js";
+import type { EngineName } from "../kernels/kernel.js";
 
 /** How far a decode has got. */
 export interface Progress {

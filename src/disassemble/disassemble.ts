@@ -5,6 +5,7 @@ import { accessText, describeLocation, type LineQuoter } from "../reports/descri
 import { printable } from "../reports/printable.js";
 import { friendlyNames } from "./friendly-names.js";
 import { InstructionWriter } from "./instruction-writer.js";
+import { writeAllRows } from "./kernel-writer.js";
 import { rowsAround, rowsBesideSource, rowsOfFunction } from "./selection.js";
 import { TextBuffer } from "./text-buffer.js";
 
@@ -23,8 +24,6 @@ export interface DisassembleOptions {
   /** With `around`: how many instructions to show on each side. 8 by default. */
   context?: number;
 }
-
-const CHUNK_BYTES = 1 << 16;
 
 /** Which rows are shown, where not all are; and which of them were asked for. */
 function select(module: SpirvModule, options: DisassembleOptions): { shown: Uint8Array | null; marked: Set<number> } {
@@ -79,8 +78,9 @@ function* chunksOf(
       `; SPIR-V\n; Version: ${module.version}\n; Generator: ${producer}; ${module.generator & 0xffff}\n; Bound: ${module.bound}\n; Schema: 0\n`,
     );
 
+  const isWritten = shown === null && (yield* writeAllRows(code, writer, out));
   let gap: "before" | "none" | "open" = "before";
-  for (let row = 0; row < code.count; row++) {
+  for (let row = 0; !isWritten && row < code.count; row++) {
     if (shown?.[row] === 0) {
       if (isExcerpt && gap === "none" && !code.isDebug(row)) gap = "open";
       continue;
@@ -92,9 +92,8 @@ function* chunksOf(
     const access = notesOf && code.isExecutable(row) ? module.accessAt(code.offsetOf(row)) : null;
     if (access || marked.has(row))
       out.text(`  ;${marked.has(row) ? " <==" : ""}${access ? ` ${printable(accessText(access))}` : ""}`);
-    out.reserve(1);
-    out.byte(10);
-    if (out.length >= CHUNK_BYTES) yield out.take();
+    out.endLine();
+    if (out.wouldFill(0)) yield out.take();
   }
   if (out.length > 0) yield out.take();
 }
@@ -106,8 +105,8 @@ function* chunksOf(
 export function disassemble(module: SpirvModule, options: DisassembleOptions = {}): Generator<Uint8Array<ArrayBuffer>> {
   const { code } = module;
   const selection = select(module, options);
-  for (let row = 0; row < code.count; row++) {
-    if (code.length(row) !== 3 || selection.shown?.[row] === 0 || code.allWords(row)) continue;
+  for (const row of code.droppedRows()) {
+    if (selection.shown?.[row] === 0) continue;
     const message = `the members of constant %${code.ids[row]} were dropped: decode with the option "keepConstants"`;
     throw new SpirvError("constants-dropped", message, module.offset + code.offsetOf(row));
   }

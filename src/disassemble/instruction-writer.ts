@@ -3,10 +3,10 @@ import { stringBytes } from "../base/bytes.js";
 import { FIRST_OPERAND, setNamed, TRANSLATOR_SET } from "../grammar/sets.js";
 import type { InstructionTable } from "../index.js";
 import { literalTypeRow, OperandSpans, opcodeName } from "../instructions.js";
+import { OPCODE_COLUMN } from "../kernels/protocol.js";
 import { float32Text, literalText } from "./number-text.js";
 import { digitCount, type TextBuffer } from "./text-buffer.js";
 
-const OPCODE_COLUMN = 15;
 /** The most text that one word can become: a name of 256 characters with its suffix, or a mask with every bit set. */
 const MOST_BYTES_PER_WORD = 1024;
 const [SPACE, QUOTE, PERCENT, BANG, BACKSLASH] = [32, 34, 37, 33, 92];
@@ -26,12 +26,13 @@ function isPrintable(bytes: Uint8Array): boolean {
 }
 
 export class InstructionWriter {
-  private readonly spans: OperandSpans;
+  /** The operands of the instruction that was written last. */
+  readonly spans: OperandSpans;
 
   constructor(
     private readonly code: InstructionTable,
     private readonly out: TextBuffer,
-    private readonly names: Map<number, string> | null,
+    readonly names: Map<number, string> | null,
   ) {
     this.spans = new OperandSpans(code);
   }
@@ -67,6 +68,15 @@ export class InstructionWriter {
     }
   }
 
+  /** The text of an operand that is an enumerant, an opcode or an extended instruction; null or empty if it has none. */
+  nameOfOperand(row: number, operand: number): string | null {
+    const { spans } = this;
+    const [kind, value] = [spans.kinds[operand], spans.words[spans.starts[operand]]];
+    if (kind === "extended") return this.extendedName(row, value);
+    if (kind === "opcode") return opcodeName(value).replace(/^Op\d*/, "");
+    return kind === "enum" ? spans.enumerantsOf(operand).join("|") : null;
+  }
+
   private word(value: number, raw = false): void {
     const { out } = this;
     out.reserve(16);
@@ -100,20 +110,14 @@ export class InstructionWriter {
       case "integer":
         this.word(words[start]);
         return true;
-      case "extended":
-        return this.token(this.extendedName(row, words[start]));
       case "constant":
         return this.token(literalText(code, literalTypeRow(code, row), words.subarray(start, end)));
-      case "enum":
-        return this.token(spans.enumerantsOf(operand).join("|"));
-      case "opcode":
-        return this.token(opcodeName(words[start]).replace(/^Op\d*/, ""));
       case "float":
         return this.token(float32Text(words[start]));
       case "string":
         return this.string(stringBytes(words, start, end), end - start);
       default:
-        return false;
+        return this.token(this.nameOfOperand(row, operand));
     }
   }
 

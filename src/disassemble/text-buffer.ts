@@ -1,5 +1,7 @@
 const encoder = /* @__PURE__ */ new TextEncoder();
 
+const CHUNK_BYTES = 1 << 15;
+
 /** Text as UTF-8 bytes, gathered with no string for each piece. */
 export class TextBuffer {
   length = 0;
@@ -10,6 +12,11 @@ export class TextBuffer {
     const taken = this.bytes.slice(0, this.length);
     this.length = 0;
     return taken;
+  }
+
+  /** Whether it is time to take a chunk, with `extra` bytes more. */
+  wouldFill(extra: number): boolean {
+    return this.length + extra >= CHUNK_BYTES;
   }
 
   /** The writers below do not check for room, so this must come first. */
@@ -42,7 +49,18 @@ export class TextBuffer {
     this.length = end;
   }
 
-  /** Any text. It makes its own room. */
+  /** These three make their own room. */
+  endLine(): void {
+    this.reserve(1);
+    this.byte(10);
+  }
+
+  append(source: Uint8Array, from: number, length: number): void {
+    this.reserve(length);
+    this.bytes.set(source.subarray(from, from + length), this.length);
+    this.length += length;
+  }
+
   text(text: string): void {
     this.reserve(3 * text.length);
     this.length += encoder.encodeInto(text, this.bytes.subarray(this.length)).written;

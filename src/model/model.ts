@@ -1,5 +1,5 @@
 import type { ContainerKind } from "../containers/found.js";
-import type { EngineName } from "../scan/engine.js";
+import type { EngineName } from "../kernels/kernel.js";
 import type { ModuleJson, SpirvModule } from "./module.js";
 
 /** A file as `dump --json` prints it. */

@@ -1,3 +1,5 @@
+import type { EngineName } from "../kernels/kernel.js";
+
 import {
   IDS_AT,
   LINK_IDS_AT,
@@ -9,9 +11,6 @@ import {
   TAGS_AT,
   WINDOW_WORDS,
 } from "./protocol.js";
-
-/** Which scanner runs: the Wasm one, or its twin in JS. */
-export type EngineName = "wasm" | "js";
 
 /** A scanner's output for one window. The next window overwrites it. */
 export interface Scratch {

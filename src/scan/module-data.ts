@@ -1,3 +1,5 @@
+import type { EngineName } from "../kernels/kernel.js";
+
 /** The words kept from a module, as runs of whole instructions. A borrowed buffer is one run. */
 export interface WordRuns {
   pages: Uint32Array[];
@@ -9,6 +11,7 @@ export interface WordRuns {
 
 /** An indexed module. Only plain data and typed arrays, so that it can be posted between threads. */
 export interface ModuleData {
+  engine: EngineName;
   version: number;
   generator: number;
   bound: number;

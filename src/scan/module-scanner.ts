@@ -44,7 +44,7 @@ export class ModuleScanner {
   private inPadding = false;
 
   constructor(
-    engine: Engine,
+    private readonly engine: Engine,
     private readonly budget: MemoryBudget,
     private readonly place: ScanPlace,
   ) {
@@ -116,6 +116,7 @@ export class ModuleScanner {
       words = indexer.offsets.data[indexer.offsets.length];
     }
     return {
+      engine: this.engine.name,
       version: header.version,
       generator: header.generator,
       bound: header.bound,

@@ -1,5 +1,6 @@
 import { SpirvError } from "../base/errors.js";
-import type { Engine, EngineName } from "./engine.js";
+import type { EngineName } from "../kernels/kernel.js";
+import type { Engine } from "./engine.js";
 import { createJsEngine } from "./js-engine.js";
 import { createWasmEngine } from "./wasm-engine.js";
 

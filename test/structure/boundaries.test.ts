@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 const LAYERS = [
   ["base", "grammar"],
-  ["io"],
+  ["io", "kernels"],
   ["scan"],
   ["containers"],
   ["code"],
@@ -20,7 +20,7 @@ const LAYERS = [
 ];
 const FIRST_OUTSIDE = LAYERS.findIndex((folders) => folders.includes("reports"));
 /** Helpers, tables and file formats. A module's contents are reached only through the entry points. */
-const OPEN_TO_ALL = ["base", "grammar", "io", "containers", "symbols", "index.ts", "instructions.ts"];
+const OPEN_TO_ALL = ["base", "grammar", "io", "kernels", "containers", "symbols", "index.ts", "instructions.ts"];
 const ENTRY_POINTS = ["index", "instructions", "reports/index", "write/index", "node/index", "worker/index"];
 
 const config = ts.parseJsonConfigFileContent(

@@ -1,0 +1,53 @@
+// How a kernel reaches its memory in Wasm. The JS build of the same kernels takes memory.host.ts in this file's place.
+// Addresses are in bytes.
+
+export function byteAt(address: i32): i32 {
+  return load<u8>(address);
+}
+
+export function setByte(address: i32, value: i32): void {
+  store<u8>(address, value);
+}
+
+/** At a multiple of four. */
+export function wordAt(address: i32): i32 {
+  return load<i32>(address);
+}
+
+export function setWord(address: i32, value: i32): void {
+  store<i32>(address, value);
+}
+
+/** Four bytes, anywhere. */
+export function setFourBytes(address: i32, value: i32): void {
+  store<i32>(address, value);
+}
+
+/** Copies from a multiple of four. It may write up to 15 bytes too many. */
+export function copyLoosely(to: i32, from: i32, length: i32): void {
+  let at = 0;
+  do {
+    v128.store(to + at, v128.load(from + at));
+    at += 16;
+  } while (at < length);
+}
+
+export function multiply(a: i32, b: i32): i32 {
+  return a * b;
+}
+
+/** Of a value taken as unsigned. */
+export function overTenThousand(value: i32): i32 {
+  return <i32>(<u32>value / 10000);
+}
+
+/** The first address from `from` that holds `first`, with `last` at `gap` bytes on; `to` or more if there is none before `to`. */
+export function findPair(from: i32, to: i32, first: i32, last: i32, gap: i32): i32 {
+  const firsts = i8x16.splat(<i8>first);
+  const lasts = i8x16.splat(<i8>last);
+  for (let at = from; at < to; at += 16) {
+    const hits = i8x16.bitmask(v128.and(i8x16.eq(v128.load(at), firsts), i8x16.eq(v128.load(at + gap), lasts)));
+    if (hits !== 0) return at + ctz(hits);
+  }
+  return to;
+}
