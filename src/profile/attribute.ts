@@ -96,10 +96,11 @@ function byPosition(module: SpirvModule, samples: Sample[], graphId?: number): T
   return fits[0].targets;
 }
 
-class Keys {
+/** Finds a module's operators by what a timings file calls them. */
+export class Keys {
   private labels?: { whole: Map<string, number[]>; other: Map<string, number[]> };
 
-  constructor(private readonly module: SpirvModule) {}
+  constructor(readonly module: SpirvModule) {}
 
   byNumber(keyedBy: "id" | "offset", number: number, op: string, sample: Sample): number {
     const { code } = this.module;
@@ -135,6 +136,11 @@ class Keys {
     return { rows: [...rows] };
   }
 
+  has(label: string): boolean {
+    const { whole, other } = this.index();
+    return whole.has(label) || other.has(label);
+  }
+
   private index(): NonNullable<Keys["labels"]> {
     if (this.labels) return this.labels;
     const whole = new Map<string, number[]>();
@@ -158,9 +164,8 @@ class Keys {
 }
 
 /** What each sample timed. Anything that does not fit the module is refused, never guessed at. */
-export function attribute(module: SpirvModule, { keyedBy, samples }: Timings, graph?: number): Target[] {
-  if (keyedBy === "position") return byPosition(module, samples, graph);
-  const keys = new Keys(module);
+export function attribute(keys: Keys, { keyedBy, samples }: Timings, graph?: number): Target[] {
+  if (keyedBy === "position") return byPosition(keys.module, samples, graph);
   const targets = new Map<string, Target>();
   return samples.map((sample) =>
     cached(targets, `${sample.op} ${sample.key}`, () => {

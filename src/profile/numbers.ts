@@ -43,3 +43,9 @@ export function parseWholeNumber(cell: string): number {
     /^(\d{1,3}(?:[.,\s'’]\d{3})+|\d+)(?:[.,]0{1,2}|[.,]0{4,})?$/.exec(text) ?? /^(\d{4,})[.,]000$/.exec(text);
   return grouped ? Number(grouped[1].replace(/\D/g, "")) : Number.NaN;
 }
+
+/** What one in the last digit of a number is worth: 0.01 for "0.21". */
+export function stepOf(cell: string, mark: DecimalMark): number {
+  const [digits, exponent = "0"] = cell.trim().split(/e/i);
+  return 10 ** (Number(exponent) - (digits.split(mark)[1]?.length ?? 0));
+}

@@ -5,7 +5,7 @@ import { parseName } from "../index.js";
 import { functionText } from "../reports/describe.js";
 import { LayerPaths } from "../reports/layer-path.js";
 import { ownFrame } from "../reports/python-frames.js";
-import { attribute, type Target } from "./attribute.js";
+import { attribute, Keys, type Target } from "./attribute.js";
 import { readTimings, type Timings, type TimingsOptions } from "./timings.js";
 
 /** What timings are summed by. */
@@ -121,14 +121,15 @@ function framesOf(location: Location, paths: LayerPaths): string[] {
 
 /** Sums per-operation timings, given as the text or bytes of a file, by layer, layer-name prefix or source line. */
 export function profile(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): Profile {
-  const timings = readTimings(input, options);
+  const keys = new Keys(module);
+  const timings = readTimings(input, options, (label) => keys.has(label));
   const runTotals = new Map<string, number>();
   for (const { run, time } of timings.samples) runTotals.set(run, (runTotals.get(run) ?? 0) + time);
   const skipped = new Set([...runTotals.keys()].slice(0, options.skip ?? 0));
   const runs = runTotals.size - skipped.size;
   if (runs === 0) throw new SpirvError("bad-timings", `skipping ${options.skip} of ${runTotals.size} runs leaves none`);
   const times = new Map<Target, number>();
-  for (const [at, target] of attribute(module, timings, options.graph).entries()) {
+  for (const [at, target] of attribute(keys, timings, options.graph).entries()) {
     const { run, time } = timings.samples[at];
     if (!skipped.has(run)) times.set(target, (times.get(target) ?? 0) + time);
   }

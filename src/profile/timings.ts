@@ -1,8 +1,19 @@
-import { sum } from "../base/collections.js";
 import { clip } from "../base/errors.js";
-import { decodeText, parseJson } from "../io/text-input.js";
-import { type DecimalMark, decimalMarkOf, parseNumber } from "./numbers.js";
+import { decodeText, parseJson, type Text } from "../io/text-input.js";
+import {
+  columnsLike,
+  columnsNamed,
+  countColumns,
+  countsCycles,
+  type KeyKind,
+  keyColumn,
+  millisecondsIn,
+  scaleOf,
+  timeColumns,
+} from "./columns.js";
+import { type DecimalMark, decimalMarkOf, parseNumber, stepOf } from "./numbers.js";
 import { badTimings, csvTable, isObject, jsonTable, type Row, type Table } from "./table.js";
+import { isTotalLabel, withoutTotals } from "./totals.js";
 
 export interface TimingsOptions {
   /** The time column, where a file has several. */
@@ -15,6 +26,8 @@ export interface Sample {
   /** The cell that says what was timed; empty for time that belongs to nothing. */
   key: string;
   time: number;
+  /** What one in the last digit of its cell is worth, in the unit of `time`. */
+  step: number;
   /** The operator type, where the file gives one to check. */
   op: string;
   run: string;
@@ -23,56 +36,18 @@ export interface Sample {
 
 export interface Timings {
   /** "position" is the emulation layer's count of dispatches. */
-  keyedBy: "id" | "offset" | "label" | "position";
+  keyedBy: KeyKind;
   /** Times in any unit of seconds become "ms". */
   unit: "ms" | "cycles" | "units";
   samples: Sample[];
 }
 
-const KEY_COLUMNS = [
-  ["position", /^pipelineindex$/],
-  ["id", /^(spirv|result|op|operator|operation|instruction)?id$/],
-  ["offset", /^(byte)?offset$/],
-  ["label", /^(api)?labels?$|^(debug|layer|node)?name$|^layer$/],
-] as const;
-const MILLISECONDS: Readonly<Record<string, number>> = { ns: 1e-6, us: 1e-3, ms: 1, s: 1e3 };
-const UNIT = "(?:(n|u|m)s|(nano|micro|milli)?sec(?:ond)?s?|(s))";
-const TIME_COLUMN = new RegExp(
-  `^(?:total|self|avg|average|mean|gpu|op|exec|execution)?(?:time|duration|latency|elapsed|cost)(?:in)?${UNIT}?$|^${UNIT}$`,
-);
-const CYCLES_COLUMN = /^(?:total|op|gpu|npu|avg)?(?:cycles?|ticks)(?:count)?(?:delta)?$/;
-
-const simplified = (name: string): string =>
-  name
-    .toLowerCase()
-    .replace(/[µμ]/g, "u")
-    .replace(/[^a-z0-9]/g, "");
-
-/** Milliseconds per unit of a time column; null if its name gives no unit. */
-function scaleOf(name: string): number | null {
-  const [, ...groups] = TIME_COLUMN.exec(name) ?? /(?:(n|u|m)s)$/.exec(name) ?? [];
-  const prefix = groups.find(Boolean);
-  if (prefix) return MILLISECONDS[{ nano: "ns", micro: "us", milli: "ms", s: "s" }[prefix] ?? `${prefix}s`];
-  return /sec(ond)?s?$/.test(name) ? MILLISECONDS.s : null;
-}
-
-function timeColumns(names: string[], wanted?: string): number[] {
-  const those = (test: (name: string) => boolean): number[] => names.flatMap((name, at) => (test(name) ? [at] : []));
-  if (wanted !== undefined) return those((name) => name === simplified(wanted));
-  const times = those((name) => TIME_COLUMN.test(name));
-  return times.length > 0 ? times : those((name) => CYCLES_COLUMN.test(name));
-}
-
-function keyColumn(names: string[]): { keyedBy: Timings["keyedBy"]; at: number } | undefined {
-  return KEY_COLUMNS.map(([keyedBy, pattern]) => ({ keyedBy, at: names.findIndex((name) => pattern.test(name)) })).find(
-    ({ at }) => at >= 0,
-  );
-}
-
+const OP_COLUMN = /^(op|operator|operatorname|optype|operatortype)$/;
+const RUN_COLUMN = /^(submission|graphdispatch|run|iteration)$/;
 const NEEDS =
-  'a column named id, offset or label, and a time column such as time_ms or cycles (name another with the option "column")';
+  'a column named id, offset or label, and a time column such as time_ms, cycles or samples (name another with the option "column")';
 
-function readTable(input: Uint8Array | string, options: TimingsOptions): Table {
+function readTable(input: Uint8Array | string, { column }: TimingsOptions): Table {
   const decoded = decodeText(input);
   // The scenario runner saves the layer's JSON with its C string's terminator.
   const text = { ...decoded, text: decoded.text.replace(/\0(?=\s*$)/, "") };
@@ -83,13 +58,25 @@ function readTable(input: Uint8Array | string, options: TimingsOptions): Table {
     );
   }
   if (text.text.startsWith("PK\x03\x04")) throw badTimings("this is a workbook: save it as CSV");
-  const isHeader = (cells: string[]): boolean =>
-    !!keyColumn(cells.map(simplified)) && timeColumns(cells.map(simplified), options.column).length > 0;
-  if (!/^\s*(\{|\[\s*[{\]])/.test(text.text)) {
-    const table = csvTable(text, isHeader);
-    if (!table) throw badTimings(`no line is a header with ${NEEDS}`);
-    return table;
-  }
+  const isJson = /^\s*(\{|\[\s*[{\]])/.test(text.text);
+  const lists = isJson ? jsonTables(text) : [];
+  const tablesWith = (costs: (header: string[]) => number[]): Table[] => {
+    const isHeader = (header: string[]): boolean => !!keyColumn(header) && costs(header).length > 0;
+    return isJson ? lists.filter(({ header }) => isHeader(header)) : [csvTable(text, isHeader) ?? []].flat();
+  };
+  let tables = tablesWith((header) => (column === undefined ? timeColumns(header) : columnsNamed(header, column)));
+  if (tables.length === 0 && column === undefined) tables = tablesWith(countColumns);
+  if (tables.length === 1) return tables[0];
+  const [keyed] =
+    tables.length === 0 && column !== undefined ? tablesWith((header) => [...header.keys()].slice(1)) : [];
+  if (keyed)
+    throw badTimings(
+      `the option "column" names "${clip(column ?? "")}", but the columns are ${clip(keyed.header.join(", "), 400)}`,
+    );
+  throw badTimings(isJson ? `there must be one list of objects with ${NEEDS}` : `no line is a header with ${NEEDS}`);
+}
+
+function jsonTables(text: Text): Table[] {
   const isJsonLines = /^\s*\{.*\}[ \t\r]*\n\s*\{/.test(text.text.slice(0, 65536));
   const json = parseJson(
     isJsonLines ? { ...text, text: `[${text.text.trim().replace(/\}\s*\n\s*\{/g, "},{")}]` } : text,
@@ -103,12 +90,24 @@ function readTable(input: Uint8Array | string, options: TimingsOptions): Table {
   }
   // The emulation layer's by_operator is its samples over again, so it is never added in.
   const lists = isObject(json) ? ("samples" in json ? [json.samples] : Object.values(json)) : [json];
-  const tables = lists
-    .filter((list) => Array.isArray(list))
-    .map(jsonTable)
-    .filter(({ header }) => isHeader(header));
-  if (tables.length !== 1) throw badTimings(`there must be one list of objects with ${NEEDS}`);
-  return tables[0];
+  return lists.filter((list) => Array.isArray(list)).map(jsonTable);
+}
+
+/** `known` are the columns that have another use. */
+function costColumn({ header, rows }: Table, known: number[], wanted?: string): number {
+  let columns = wanted === undefined ? timeColumns(header) : columnsNamed(header, wanted);
+  if (columns.length === 0) {
+    // A count beside other numbers may be of calls, with the time under a name that we do not know.
+    const counts = countColumns(header);
+    const isNumeric = (at: number): boolean =>
+      /^[\d.,\s]*\d(e[+-]?\d+)?\s?([nuµμm]?s)?$/i.test(rows[0]?.cells[at]?.slice(0, 64) ?? "");
+    const isRival = (at: number): boolean => /\p{L}/u.test(header[at]) && !known.includes(at) && isNumeric(at);
+    columns = [...header.keys()].filter((at) => counts.includes(at) || isRival(at));
+  }
+  if (columns.length === 1) return columns[0];
+  throw badTimings(
+    `it is ambiguous which column is the time: pick ${columns.map((at) => header[at]).join(" or ")} with the option "column"`,
+  );
 }
 
 function readTimes(
@@ -116,7 +115,7 @@ function readTimes(
   column: number,
   columnScale: number | null,
   options: TimingsOptions,
-): { times: number[]; hasUnits: boolean } {
+): { times: Pick<Sample, "time" | "step">[]; hasUnits: boolean } {
   const parts = table.rows.map(
     ({ cells }) => /^'?(.*?)(?:\s?([nuµμm]?s))?$/s.exec((cells[column] ?? "").slice(0, 64)) ?? ["", ""],
   );
@@ -135,61 +134,68 @@ function readTimes(
   }
   const hasUnits = parts.some((part) => part[2]);
   const times = parts.map(([cell, number, unit], at) => {
-    const scale = unit ? MILLISECONDS[simplified(unit)] : (columnScale ?? (hasUnits ? Number.NaN : 1));
+    const scale = unit ? millisecondsIn(unit) : (columnScale ?? (hasUnits ? Number.NaN : 1));
     const time = parseNumber(number, mark) * scale;
     if (!(time >= 0 && time < Infinity))
       throw badTimings(`"${clip(cell)}" under ${table.header[column]} is not a time`, table.rows[at]);
-    return time;
+    return { time, step: stepOf(number, mark) * scale };
   });
   return { times, hasUnits };
 }
 
-/** A spreadsheet's last row often adds up the others. */
-function withoutTotal(samples: Sample[]): Sample[] {
-  const last = samples.at(-1);
-  if (!last || !/^((grand |sub)?total|sum|summe|gesamt)?:?$/i.test(last.key)) return samples;
-  const rest = samples.slice(0, -1);
-  return Math.abs(sum(rest.map(({ time }) => time)) - last.time) <= last.time * 1e-3 ? rest : samples;
+/** Each row's run. A blank cell goes on with the run above it, as a merged cell is saved. */
+function readRuns({ rows }: Table, columns: number[]): string[] {
+  const current = columns.map(() => "");
+  return rows.map(({ cells }) => {
+    for (const [at, column] of columns.entries()) current[at] = cells[column] || current[at];
+    return current.some(Boolean) ? current.join() : "";
+  });
 }
 
-/** Reads the emulation layer's JSON, or any CSV or JSON table with a key and a time. */
-export function readTimings(input: Uint8Array | string, options: TimingsOptions = {}): Timings {
+/**
+ * Reads the emulation layer's JSON, or any CSV or JSON table with a key and a time.
+ * `isName` tells of a label whether an operator has it.
+ */
+export function readTimings(
+  input: Uint8Array | string,
+  options: TimingsOptions,
+  isName: (label: string) => boolean,
+): Timings {
   const table = readTable(input, options);
-  const names = table.header.map(simplified);
-  const { keyedBy, at: keyAt } = keyColumn(names) ?? { keyedBy: "id", at: 0 };
-  if (keyedBy === "id" && names.includes("opcycles") && names.includes("totalcycles")) {
+  const { header, rows } = table;
+  const { keyedBy, at: keyAt } = keyColumn(header) ?? { keyedBy: "id", at: 0 };
+  if (keyedBy === "id" && columnsLike(header, /^(op|total)cycles$/).length > 1) {
     throw badTimings(
       "these are the estimator's rows, whose id is a hardware stripe and not a SPIR-V id: key them by api_labels instead",
     );
   }
-  const [column, ...others] = timeColumns(names, options.column);
-  if (others.length > 0) {
-    throw badTimings(
-      `it is ambiguous which column is the time: pick ${[column, ...others].map((at) => table.header[at]).join(" or ")} with the option "column"`,
-    );
-  }
-  if (table.rows.length === 0) throw badTimings("there are no rows under the header");
+  const [opAt] = columnsLike(header, OP_COLUMN);
+  const runAt = columnsLike(header, RUN_COLUMN);
+  const keys = [...header.keys()].filter((at) => keyColumn([header[at]]));
+  const column = costColumn(table, [...keys, ...runAt], options.column);
+  if (rows.length === 0) throw badTimings("there are no rows under the header");
+  if (rows.every(({ cells }) => !cells[keyAt])) throw badTimings(`the column ${header[keyAt]} is empty`);
 
-  if (table.rows.every(({ cells }) => !cells[keyAt])) throw badTimings(`the column ${table.header[keyAt]} is empty`);
-
-  const isCycles = /cycle|tick/.test(names[column]);
-  const scale = isCycles ? null : scaleOf(names[column]);
+  const scale = scaleOf(header[column]);
   const { times, hasUnits } = readTimes(table, column, scale, options);
-  const opAt = names.findIndex((name) => /^(op|operator|operatorname|optype|operatortype)$/.test(name));
-  const runAt = names.flatMap((name, at) => (/^(submission|graphdispatch|run|iteration)$/.test(name) ? [at] : []));
-  const samples = table.rows.map((row, at): Sample => {
-    const { cells } = row;
-    return {
-      key: cells[keyAt] ?? "",
-      time: times[at],
-      op: cells[opAt] ?? "",
-      run: runAt.map((each) => cells[each]).join(),
-      row,
-    };
-  });
+  const runs = readRuns(table, runAt);
+  const samples = withoutTotals(
+    rows.map((row, at): Sample => {
+      const { cells } = row;
+      // A total's label may be in the first column, which need not be the key's.
+      const key = cells[keyAt] || (isTotalLabel(cells[0]) && opAt !== 0 ? cells[0] : "");
+      return { key, ...times[at], op: cells[opAt] ?? "", run: runs[at], row };
+    }),
+    (key) => keyedBy === "label" && isName(key),
+  );
+  if (samples[0].run === "" && samples.some(({ run }) => run !== ""))
+    throw badTimings(
+      `it has no ${header[runAt[0]]}, though later rows have: give one on each run's first row`,
+      samples[0].row,
+    );
   return {
     keyedBy,
-    unit: scale !== null || hasUnits ? "ms" : isCycles ? "cycles" : "units",
-    samples: withoutTotal(samples),
+    unit: scale !== null || hasUnits ? "ms" : countsCycles(header[column]) ? "cycles" : "units",
+    samples,
   };
 }
