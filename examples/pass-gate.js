@@ -9,12 +9,15 @@ const [before] = (await decodeFile(process.argv[2])).modules;
 const [after] = (await decodeFile(process.argv[3])).modules;
 const { operators, instructions } = coverage(after);
 const percent = operators.percent ?? instructions.percent ?? 0;
+const { lost, uncertain, unchecked } = diff(before, after);
 
 const faults = [
+  ...(unchecked.length > 0 ? ["the input had no debug info to keep"] : []),
   ...after.diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message),
-  ...diff(before, after).lost.map(({ kind, name }) => `lost ${kind} ${name}`),
+  ...lost.map(({ kind, name }) => `lost ${kind} ${name}`),
   ...(percent < LEAST_PERCENT ? [`only ${percent.toFixed(1)}% of the code has a location`] : []),
 ];
+for (const { kind, name } of uncertain) console.warn(printable(`may have lost ${kind} ${name}`));
 for (const fault of faults) console.log(printable(fault));
 console.log(faults.length === 0 ? "the pass kept its debug info" : "the pass failed the gate");
 process.exitCode = faults.length === 0 ? 0 : 1;

@@ -9,7 +9,9 @@ const shader = (...lines: string[]) => shaderModule(["DebugScope %dMain", ...lin
 
 function changes(before: { bytes: Uint8Array }, after: { bytes: Uint8Array }) {
   const result = diff(moduleOf(before), moduleOf(after));
-  return Object.entries(result).flatMap(([verb, list]) => list.map(({ kind, name }) => `${verb} ${kind} ${name}`));
+  return (["lost", "uncertain", "removed"] as const).flatMap((verb) =>
+    result[verb].map(({ kind, name }) => `${verb} ${kind} ${name}`),
+  );
 }
 
 test("coverage counts operators, instructions and variables", () => {
@@ -39,7 +41,7 @@ test.each([
   [
     "rewritten code with no line",
     shader(line(3), ADD, "DebugNoLine", "OpFMul %float %a %one", line(5)),
-    ["lost line main.comp:4"],
+    ["uncertain line main.comp:4"],
   ],
   [
     "a dropped scope",

@@ -1,44 +1,42 @@
 import type { SpirvModule } from "../../index.js";
-import { ambiguousModule, chosenModules } from "../../reports/choose-module.js";
+import { chosenModules } from "../../reports/choose-module.js";
 import { hex } from "../../reports/describe.js";
-import { type Change, diff as diffModules } from "../../reports/diff/index.js";
+import { VERDICTS } from "../../reports/diff/change.js";
+import { type Diff, diff as diffModules } from "../../reports/diff/index.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
-import { print, printJson } from "../output.js";
+import { print, printJson, warn } from "../output.js";
+
+function printDiff(result: Diff, namesModules: boolean): void {
+  for (const verdict of VERDICTS) {
+    for (const { module, kind, name, detail, offset } of result[verdict]) {
+      const where = offset === null ? "" : `, first @${hex(offset)}`;
+      print(
+        `${namesModules ? `module ${module}: ` : ""}${verdict} ${kind} ${name}${detail ? `: ${detail}${where}` : ""}`,
+      );
+    }
+  }
+  const { lost, uncertain, removed, unchecked } = result;
+  for (const module of unchecked) print(`module ${module}: nothing to compare`);
+  const doubts = uncertain.length > 0 ? `; ${uncertain.length} uncertain` : "";
+  const losses = lost.length > 0 ? `${lost.length} lost` : doubts ? "no loss proved" : "no loss";
+  print(`${losses}${doubts}; ${removed.length} removed with their code`);
+}
 
 export async function diff({ operands: [beforeFile, afterFile], flags }: Arguments): Promise<Exit> {
   if (beforeFile === "-" && afterFile === "-") throw new UsageError("only one of the two files can be standard input");
-  const open = async (file: string, sidecar?: string): Promise<SpirvModule[]> => {
+  const open = async (file: string, sidecar?: string): Promise<{ modules: SpirvModule[] }> => {
     const { model, modules } = await openModel(file, { ...flags, sidecar, module: undefined });
     // A bare module can be compared with one that is picked from a container.
-    return model.container === "spv" ? modules : chosenModules(model, flags.module);
+    return { modules: model.container === "spv" ? modules : chosenModules(model, flags.module) };
   };
   const before = await open(beforeFile);
-  const after = await open(afterFile, flags.sidecar);
-  if (before.length !== after.length) {
-    throw ambiguousModule(
-      `the files have ${before.length} and ${after.length} modules`,
-      before.length > after.length ? before : after,
-    );
-  }
-
-  const diffs = before.map((module, at) => ({ module: module.index, ...diffModules(module, after[at]) }));
-  const all = (list: "lost" | "removed"): (Change & { module: number })[] =>
-    diffs.flatMap((each) => each[list].map((change) => ({ module: each.module, ...change })));
-  const result = { lost: all("lost"), removed: all("removed") };
+  const result = diffModules(before, await open(afterFile, flags.sidecar));
+  const isEmpty = result.unchecked.length === before.modules.length;
   if (flags.json !== undefined) printJson(result);
-  else {
-    for (const [verb, changes] of Object.entries(result)) {
-      for (const { module, kind, name, detail, offset } of changes) {
-        const where = offset === null ? "" : `, first @${hex(offset)}`;
-        print(
-          `${before.length > 1 ? `module ${module}: ` : ""}${verb} ${kind} ${name}${detail ? `: ${detail}${where}` : ""}`,
-        );
-      }
-    }
-    print(
-      `${result.lost.length === 0 ? "no loss" : `${result.lost.length} lost`}; ${result.removed.length} removed with their code`,
-    );
-  }
-  return result.lost.length > 0 ? Exit.Finding : Exit.Success;
+  else if (!isEmpty) printDiff(result, before.modules.length > 1);
+  if (!isEmpty) return result.lost.length > 0 ? Exit.Finding : Exit.Success;
+  // Not a pass, or a build that forgot its debug flag would get through every gate; and not a loss either.
+  warn(`nothing to compare: ${beforeFile} has no layer names, lines, scopes or described variables`);
+  return Exit.Failure;
 }

@@ -25,19 +25,31 @@ export class Hash {
 export function fingerprints(code: InstructionTable): Float64Array {
   const prints = new Float64Array(code.count);
   const spans = new OperandSpans(code);
-  for (let row = 0; row < code.count; row++) {
-    if (code.isDebug(row)) continue;
-    const { count, kinds, starts, words } = spans.read(row);
-    const hash = new Hash().add(code.opcode(row));
-    // Whether a callee is defined before or after its call must not matter.
-    const callee = code.opcode(row) === Op.FunctionCall ? 3 : -1;
-    for (let operand = 0; operand < count; operand++) {
-      const [kind, at] = [kinds[operand], starts[operand]];
-      if (kind === "result" || at === callee) continue;
-      if (kind === "id" || kind === "type") hash.add(prints[code.rowOf(words[at])] ?? 0);
-      else for (let word = at; word < starts[operand + 1]; word++) hash.add(words[word]);
-    }
-    prints[row] = hash.value;
-  }
+  const known = (row: number): number => prints[row] ?? 0;
+  for (let row = 0; row < code.count; row++) if (!code.isDebug(row)) prints[row] = printOf(code, spans, row, known);
   return prints;
+}
+
+export function hashOf(...values: number[]): number {
+  return values.reduce((hash, value) => hash.add(value), new Hash()).value;
+}
+
+/** A hash of one instruction, in which `operand` gives the number that stands for each row it uses. */
+export function printOf(
+  code: InstructionTable,
+  spans: OperandSpans,
+  row: number,
+  operand: (row: number) => number,
+): number {
+  const { count, kinds, starts, words } = spans.read(row);
+  const hash = new Hash().add(code.opcode(row));
+  // Whether a callee is defined before or after its call must not matter.
+  const callee = code.opcode(row) === Op.FunctionCall ? 3 : -1;
+  for (let index = 0; index < count; index++) {
+    const [kind, at] = [kinds[index], starts[index]];
+    if (kind === "result" || at === callee) continue;
+    if (kind === "id" || kind === "type") hash.add(operand(code.rowOf(words[at])));
+    else for (let word = at; word < starts[index + 1]; word++) hash.add(words[word]);
+  }
+  return hash.value;
 }

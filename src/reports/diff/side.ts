@@ -1,10 +1,13 @@
 import { cached } from "../../base/collections.js";
 import { clip } from "../../base/errors.js";
 import { pathKey } from "../../base/paths.js";
+import { Op } from "../../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../../index.js";
 import { type LexicalScope, parseName, partLabel } from "../../index.js";
+import { OperandSpans } from "../../instructions.js";
 import { functionText, placeText } from "../describe.js";
-import { fingerprints, Hash } from "./fingerprints.js";
+import { fingerprints, Hash, printOf } from "./fingerprints.js";
+import { Flow } from "./flow.js";
 
 export type FactKind = "layer" | "tensor" | "graph" | "line" | "scope";
 
@@ -46,10 +49,14 @@ export class Side {
   readonly globals: number[] = [];
   readonly present = new Set<Fact>();
   readonly places = new Set<number>();
+  /** No debug info is left, not even a file's name, which is more than a pass takes with dead code. */
+  readonly isStripped: boolean;
   private readonly byRow: Facts[] = [];
   private readonly shared = new Map<string, Facts>();
   private readonly numbers = new Map<object | string, number>();
   private readonly hasNames: boolean;
+  private readonly spans: OperandSpans;
+  private builtFlow?: Flow;
 
   constructor(
     readonly module: SpirvModule,
@@ -57,6 +64,7 @@ export class Side {
   ) {
     const { code } = module;
     this.code = code;
+    this.spans = new OperandSpans(code);
     this.prints = fingerprints(code);
     this.hasNames = code.recordRows("graph").length > 0;
     for (let row = 0; row < code.count; row++) {
@@ -65,17 +73,30 @@ export class Side {
       if (body?.start === row) this.bodies.push([]);
       if (!code.isDebug(row)) (body ? this.bodies[this.bodies.length - 1] : this.globals).push(row);
     }
+    this.isStripped = this.present.size === 0 && code.rowsWith(Op.String).length === 0;
+  }
+
+  get flow(): Flow {
+    this.builtFlow ??= new Flow(this.code, this.bodies);
+    return this.builtFlow;
   }
 
   facts(row: number): Facts {
     return this.byRow[row];
   }
 
-  /** The operation and its result type, whatever its operands. */
+  /** The operation and the type that it gives or stores, whatever its operands. */
   shape(row: number): number {
     const { code } = this;
     const hash = new Hash().add(code.opcode(row)).add(code.setName(row) ? code.word(row, 4) : 0);
-    return hash.add(code.ids[row] ? (this.prints[code.operandRow(row, 1)] ?? 0) : 0).value;
+    const value = code.opcode(row) === Op.Store ? code.operandRow(row, 2) : row;
+    return hash.add(this.prints[code.typeRow(value)] ?? 0).value;
+  }
+
+  /** The operation with its literals, constants and globals, whatever the rest of its operands. */
+  outline(row: number): number {
+    const { code, prints } = this;
+    return printOf(code, this.spans, row, (operand) => (code.bodyAt(operand) ? 0 : (prints[operand] ?? 0)));
   }
 
   private gather(row: number): Facts {

@@ -1,178 +1,57 @@
-import { addTo, cached } from "../../base/collections.js";
-import { clip } from "../../base/errors.js";
-import { pathKey } from "../../base/paths.js";
-import { Op } from "../../grammar/op.generated.js";
-import type { SpirvModule, Variable } from "../../index.js";
 import { functionText } from "../describe.js";
-import type { Change } from "./index.js";
-import type { Matching } from "./match.js";
-import type { Side } from "./side.js";
+import { type Binding, bindingsOf } from "./bindings.js";
+import type { Finding } from "./change.js";
+import { groupBy, type Matching, Proof } from "./matching.js";
+import { lineage, missingParts } from "./members.js";
+import { Survivors } from "./survivors.js";
 
-/** A load or store. */
-interface Access {
-  /** The variable that it goes through. */
-  root: number;
-  offset: number;
-  place: number;
-  reads: boolean;
-}
-
-/** The same, by the source path that it touches. */
-interface Use {
-  path: string;
-  place: number;
-  reads: boolean;
-}
-
-const CHAINS = [Op.AccessChain, Op.InBoundsAccessChain];
-const MOST_STEPS = 4096;
-const DEEPEST_CHAIN = 32;
-
-const isUnder = (path: string, parent: string): boolean =>
-  path.startsWith(parent) && (path.length === parent.length || ".[{".includes(path[parent.length]));
-const identity = ({ name, function: owner, file, line }: Variable): string =>
-  JSON.stringify([clip(name, 512), owner && clip(owner, 512), pathKey(file ?? ""), line]);
-
-function accessesOf(side: Side): Access[] {
-  const { code } = side;
-  return side.bodies.flat().flatMap((row) => {
-    const opcode = code.opcode(row);
-    if (opcode !== Op.Load && opcode !== Op.Store) return [];
-    let pointer = code.operandRow(row, opcode === Op.Load ? 3 : 1);
-    for (let depth = 0; depth < DEEPEST_CHAIN && CHAINS.includes(code.opcode(pointer)); depth++) {
-      pointer = code.operandRow(pointer, 3);
-    }
-    return [
-      {
-        root: code.ids[pointer] ?? 0,
-        offset: code.offsetOf(row),
-        place: side.facts(row).place,
-        reads: opcode === Op.Load,
-      },
-    ];
-  });
-}
-
-/** For each line, the storage that it touches which no source variable claims. */
-function unclaimedStorage({ module, code }: Side, accesses: Access[]): Map<number, Set<number>> {
-  const claimed = new Set(
-    module.variables
-      .filter(({ id }) => code.isDebug(code.rowOf(id)))
-      .flatMap(({ pieces }) => pieces.map(({ id }) => id)),
+/** The paths that unchanged code gives a holder at fewer places than it did. */
+function thinnedPaths({ origin, survival }: Matching, olds: Binding[], news: Binding[]): string[] {
+  const places = (bindings: Binding[] = []): number => new Set(bindings.map(({ site }) => site)).size;
+  const now = groupBy(news, ({ path, holder }) => `${origin[holder]} ${path}`);
+  const unchanged = groupBy(olds, ({ path, holder, site }) =>
+    survival[holder] >= Proof.Sure && (site < 0 || survival[site] === Proof.Unchanged) ? `${holder} ${path}` : null,
   );
-  const byPlace = new Map<number, Set<number>>();
-  for (const { root, place } of accesses) if (!claimed.has(root)) cached(byPlace, place, () => new Set()).add(root);
-  return byPlace;
+  return [...unchanged].flatMap(([key, bindings]) => (places(now.get(key)) < places(bindings) ? bindings[0].path : []));
 }
 
-/** The members of a type, with the path step and the type id of each. */
-function partsOf(
-  module: SpirvModule,
-  typeId: number | null,
-  depth: number,
-): { step: string; typeId: number | null; depth: number }[] {
-  let type = module.type(typeId ?? 0);
-  for (let hops = 0; type && type.members.length + type.lengths.length === 0 && hops < DEEPEST_CHAIN; hops++)
-    type = module.type(type.baseTypeId ?? 0);
-  if (!type) return [];
-  if (type.members.length > 0)
-    return type.members.map((member) => ({ step: `.${member.name}`, typeId: member.typeId, depth: 0 }));
-  const { id, kind, lengths, baseTypeId } = type;
-  const length = Math.min(lengths[depth] ?? 0, MOST_STEPS);
-  const inner = depth + 1 < lengths.length ? { typeId: id, depth: depth + 1 } : { typeId: baseTypeId, depth: 0 };
-  return Array.from({ length }, (_, at) => ({
-    step: kind.includes("Vector") && length <= 4 ? `.${"xyzw"[at]}` : `[${at}]`,
-    ...inner,
-  }));
-}
+/** What became of each variable or member that nothing holds any more, or that lacks one of its records. */
+export function variableChanges(matching: Matching): Finding[] {
+  const { before, after } = matching;
+  const [olds, news] = [before, after].map(bindingsOf);
+  let survivors: Survivors | undefined;
 
-/** The largest parts of a variable that none of `held` covers. */
-function missingPaths(module: SpirvModule, variable: Variable, held: string[]): string[] {
-  const exact = new Set(held);
-  const parents = new Set(
-    held.flatMap((path) =>
-      Array.from(path.slice(variable.name.length).matchAll(/[.[{]/g), ({ index }) =>
-        path.slice(0, variable.name.length + index),
-      ),
-    ),
-  );
-  const missing: string[] = [];
-  const pending = [{ path: variable.name, typeId: variable.typeId, depth: 0 }];
-  for (const { path, typeId, depth } of pending) {
-    if (exact.has(path)) continue;
-    if (!parents.has(path)) missing.push(path);
-    else if (pending.length < MOST_STEPS)
-      for (const part of partsOf(module, typeId, depth)) pending.push({ ...part, path: path + part.step });
-  }
-  return missing;
-}
+  return [...olds].flatMap(([key, { variable, bindings }]) => {
+    const { name } = variable;
+    const now = news.get(key)?.bindings ?? [];
+    const owner = variable.function === null ? "global" : `in ${functionText(variable.function)}`;
+    const finding = (path: string, proof: Proof, more = ""): Finding => ({
+      verdict: proof >= Proof.Sure ? "lost" : proof === Proof.Guess ? "uncertain" : "removed",
+      kind: path === name ? "variable" : "member",
+      name: path,
+      detail: `${owner}, at ${variable.file ?? "??"}:${variable.line}${more}`,
+      offset: null,
+    });
 
-function heldPieces({ code }: Side, variables: Variable[]): Variable["pieces"] {
-  return variables.flatMap(({ pieces }) => pieces).filter(({ id }) => code.opcode(code.rowOf(id)) !== Op.Undef);
-}
-
-function byIdentity({ module, code }: Side): Map<string, Variable[]> {
-  const variables = new Map<string, Variable[]>();
-  // OpName gives no source identity to match by.
-  for (const variable of module.variables.filter(({ id }) => code.isDebug(code.rowOf(id))))
-    addTo(variables, identity(variable), variable);
-  return variables;
-}
-
-/**
- * A variable or member that no id holds any more is lost if its value is still there: its holder survives, a line
- * that read it still has code, or a line that used it now uses storage that no variable claims. Else it was removed.
- */
-export function variableChanges(before: Side, after: Side, { partner }: Matching): { change: Change; lost: boolean }[] {
-  const oldAccesses = accessesOf(before);
-  const accessesByRoot = new Map<number, Access[]>();
-  for (const access of oldAccesses) addTo(accessesByRoot, access.root, access);
-  const unclaimedBefore = unclaimedStorage(before, oldAccesses);
-  const unclaimedAfter = unclaimedStorage(after, accessesOf(after));
-  const gainedStorage = (place: number): boolean =>
-    (unclaimedAfter.get(place)?.size ?? 0) > (unclaimedBefore.get(place)?.size ?? 0);
-  const survivors = new Set(
-    before.bodies
-      .flat()
-      .filter((row) => partner[row] >= 0)
-      .map((row) => before.module.scopeOf(row)?.function),
-  );
-  const now = byIdentity(after);
-
-  return [...byIdentity(before)].flatMap(([key, variables]) => {
-    const [variable] = variables;
-    const pieces = heldPieces(before, variables);
-    const missing = missingPaths(
+    const held = new Set(bindings.map(({ path }) => path));
+    const around = new Set([...held].flatMap((path) => lineage(path, name)));
+    const missing = missingParts(
       before.module,
       variable,
-      heldPieces(after, now.get(key) ?? []).map(({ path }) => path),
+      now.map(({ path }) => path),
+    ).filter(({ path }) => around.has(path) || lineage(path, name).some((whole) => held.has(whole)));
+    const gone = new Set(missing.map(({ path }) => path));
+    const aroundGone = new Set([...gone].flatMap((path) => lineage(path, name)));
+    const thinned = [...new Set(thinnedPaths(matching, bindings, now))]
+      .filter((path) => !aroundGone.has(path) && !lineage(path, name).some((whole) => gone.has(whole)))
+      .map((path) => finding(path, Proof.Sure, ", for one of its values"));
+    if (missing.length === 0) return thinned;
+
+    survivors ??= new Survivors(
+      matching,
+      new Set([...news.values()].flatMap((each) => each.bindings.map(({ holder }) => holder))),
     );
-    if (missing.length === 0) return [];
-    const uses = pieces.flatMap(({ path, id }) =>
-      (accessesByRoot.get(id) ?? []).map(({ offset, place, reads }): Use => {
-        const spelled = before.module.accessAt(offset)?.path.replace(/\[\D.*/, "") ?? path;
-        return { path: isUnder(spelled, path) ? spelled : path, place, reads };
-      }),
-    );
-    return missing.flatMap((path) => {
-      const holders = pieces.filter((piece) => isUnder(piece.path, path) || isUnder(path, piece.path));
-      if (holders.length === 0) return [];
-      const inUse = variable.function === null || survivors.has(variable.function);
-      const lost =
-        (inUse && holders.some((piece) => isUnder(piece.path, path) && partner[before.code.rowOf(piece.id)] >= 0)) ||
-        uses.some((use) =>
-          isUnder(use.path, path)
-            ? (use.reads && use.place >= 0 && after.places.has(use.place)) || gainedStorage(use.place)
-            : isUnder(path, use.path) && gainedStorage(use.place),
-        );
-      const owner = variable.function === null ? "global" : `in ${functionText(variable.function)}`;
-      const change: Change = {
-        kind: path === variable.name ? "variable" : "member",
-        name: path,
-        detail: `${owner}, at ${variable.file ?? "??"}:${variable.line}`,
-        offset: null,
-      };
-      return [{ change, lost }];
-    });
+    const proofOf = survivors.of(variable, bindings, news.get(key)?.isOptimizedOut ?? false);
+    return [...missing.map((part) => finding(part.path, proofOf(part))), ...thinned];
   });
 }
