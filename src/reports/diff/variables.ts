@@ -42,7 +42,9 @@ export function variableChanges(matching: Matching): Finding[] {
     ).filter(({ path }) => around.has(path) || lineage(path, name).some((whole) => held.has(whole)));
     const gone = new Set(missing.map(({ path }) => path));
     const aroundGone = new Set([...gone].flatMap((path) => lineage(path, name)));
-    const thinned = [...new Set(thinnedPaths(matching, bindings, now))]
+    const unrecorded = [...new Set(thinnedPaths(matching, bindings, now))];
+    const aroundUnrecorded = new Set(unrecorded.flatMap((path) => lineage(path, name)));
+    const thinned = unrecorded
       .filter((path) => !aroundGone.has(path) && !lineage(path, name).some((whole) => gone.has(whole)))
       .map((path) => finding(path, Proof.Sure, ", for one of its values"));
     if (missing.length === 0) return thinned;
@@ -52,6 +54,9 @@ export function variableChanges(matching: Matching): Finding[] {
       new Set([...news.values()].flatMap((each) => each.bindings.map(({ holder }) => holder))),
     );
     const proofOf = survivors.of(variable, bindings, news.get(key)?.isOptimizedOut ?? false);
-    return [...missing.map((part) => finding(part.path, proofOf(part))), ...thinned];
+    return [
+      ...missing.map((part) => finding(part.path, aroundUnrecorded.has(part.path) ? Proof.Sure : proofOf(part))),
+      ...thinned,
+    ];
   });
 }
