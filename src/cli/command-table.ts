@@ -67,7 +67,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     operands: "FILE",
     summary: "list, extract or embed source files",
     details: "OUT is the folder to extract to or, with --embed, the file to write.",
-    flags: [...READING, "out", "embed", "source-root"],
+    flags: [...READING, "out", "force", "embed", "source-root"],
     examples: ["shader.spv --out extracted", "shader.spv --embed --source-root src -o full.spv"],
     load: async () => (await import("./commands/sources.js")).sources,
   },
@@ -132,7 +132,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   strip: {
     operands: "FILE",
     summary: "remove debug info, keeping it in a sidecar if asked",
-    flags: [...WRITING, "out", "sidecar"],
+    flags: [...WRITING, "out", "sidecar", "force"],
     examples: ["model.pte -o shipped.pte --sidecar model.spvdebug"],
     load: async () => (await import("./commands/write.js")).strip,
   },

@@ -1,8 +1,8 @@
-import { isSpirvError, messageOf } from "../base/errors.js";
-import { Exit, parseArguments, UsageError, withFlagNames } from "./arguments.js";
+import { Exit, parseArguments, UsageError } from "./arguments.js";
 import { COMMANDS } from "./command-table.js";
+import { failureOf } from "./failure.js";
 import { commandHelp, generalHelp } from "./help.js";
-import { flush, warn, write } from "./output.js";
+import { flush, print, warn, write } from "./output.js";
 
 /** Set by the build, from package.json. */
 declare const VERSION: string;
@@ -39,7 +39,16 @@ export async function main(words: string[]): Promise<void> {
     flush();
   } catch (error) {
     process.exitCode = Exit.Failure;
-    const expected = error instanceof UsageError || isSpirvError(error);
-    warn(expected ? withFlagNames(error.message) : `failed: ${messageOf(error)}`);
+    const failure = failureOf(error);
+    warn(failure.message);
+    // By the words, since they may be what could not be parsed.
+    const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+    if (!options.includes("--json")) return;
+    try {
+      print(JSON.stringify({ error: failure }));
+      flush();
+    } catch {
+      // Standard output may be what failed.
+    }
   }
 }

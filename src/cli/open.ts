@@ -39,6 +39,11 @@ export function decodeOptions(flags: Flags): FileOptions {
   return { ...scanOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
 }
 
+export function warnOfCut(path: string, { sidecar }: Flags): void {
+  const unmatched = sidecar === undefined ? "" : "; a sidecar can be matched only to the modules that are whole";
+  warn(`${path} is cut short, so the answers are partial${unmatched}`);
+}
+
 export async function openModel(
   path: string,
   flags: Flags,
@@ -47,7 +52,7 @@ export async function openModel(
   const model = await withProgress((onProgress) =>
     decodeFile(path, { ...decodeOptions(flags), ...options, onProgress }),
   );
-  if (model.partial) warn(`${path} is cut short, so the answers are partial`);
+  if (model.partial) warnOfCut(path, flags);
   return { model, modules: chosenModules(model, flags.module) };
 }
 

@@ -1,19 +1,43 @@
 // Output goes straight to the descriptors: making process.stdout costs more than decoding most files.
-import { writeFully } from "../node/atomic-write.js";
+import { writeSync } from "node:fs";
 import { printable } from "../reports/printable.js";
 
 const FLUSH_AT = 65536;
 let pending = "";
+let closed = false;
+
+/** Whether the reader has left. The command still runs to its end, since its exit status is part of its answer. */
+export function isOutputClosed(): boolean {
+  return closed;
+}
+
+/** Writes all of the bytes, waiting out a full pipe. */
+function writeFully(descriptor: number, bytes: Uint8Array): void {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written, Math.min(bytes.length - written, 2 ** 30));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
 
 export function writeBytes(bytes: Uint8Array, descriptor = 1): void {
+  if (closed && descriptor === 1) return;
+  const onError = (error: unknown): void => {
+    if (!["EPIPE", "ECONNRESET", "EOF"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    closed ||= descriptor === 1;
+  };
   try {
-    // Only the stream knows how to put Unicode on a Windows console.
-    if (process.platform === "win32") (descriptor === 1 ? process.stdout : process.stderr).write(bytes);
-    else writeFully(descriptor, bytes);
+    if (process.platform === "win32") {
+      // Only the stream knows how to put Unicode on a Windows console.
+      const stream = descriptor === 1 ? process.stdout : process.stderr;
+      if (stream.listenerCount("error") === 0) stream.on("error", onError);
+      stream.write(bytes);
+    } else writeFully(descriptor, bytes);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw error;
-    // The reader has all that it wants.
-    if (descriptor === 1) process.exit();
+    onError(error);
   }
 }
 
@@ -25,6 +49,7 @@ export function flush(): void {
 
 /** For text that is already safe, and has its own line ends. */
 export function write(text: string): void {
+  if (closed) return;
   pending += text;
   if (pending.length >= FLUSH_AT) flush();
 }
@@ -44,6 +69,7 @@ const SPREAD_KEYS = new Set(["modules", "graphs", "files"]);
 
 /** Lists go out an item to a line, so a dump of any size needs no giant string. */
 function writeJson(input: unknown, indent: string, spread: boolean): void {
+  if (closed) return;
   const value = isContainer(input) && "toJSON" in input ? (input.toJSON as () => unknown)() : input;
   const isList = Array.isArray(value);
   if (isList ? !value.some(isContainer) : !isContainer(value) || !spread) {

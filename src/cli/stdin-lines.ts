@@ -1,28 +1,72 @@
+import { declaredEncoding } from "../io/text-encoding.js";
+import { decodeText } from "../io/text-input.js";
 import { UsageError } from "./arguments.js";
+import { isOutputClosed } from "./output.js";
+
+const LF = 10;
+const CR = 13;
+/** Windows programs that translate line ends twice write CR CR LF. */
+const LINE_END = /\r{0,2}\n|\r/g;
+
+export interface Line {
+  /** As they came, less the line end; but UTF-16 has become UTF-8. */
+  bytes: Buffer;
+  /** Empty only for the last line. */
+  end: string;
+}
 
 export function expectFreeStdin(file: string): void {
   if (file === "-") throw new UsageError("standard input cannot be both the file and the lines to answer");
 }
 
-/** The complete lines of each chunk of standard input as it comes, with their line ends, and undecoded. */
-export async function* stdinLines(): AsyncGenerator<Buffer[]> {
-  let unfinished: Buffer[] = [];
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    const lines: Buffer[] = [];
-    let start = 0;
-    for (let end = chunk.indexOf(10) + 1; end > 0; end = chunk.indexOf(10, start) + 1) {
-      const line = chunk.subarray(start, end);
-      lines.push(unfinished.length > 0 ? Buffer.concat([...unfinished, line]) : line);
-      unfinished = [];
-      start = end;
+/** Standard input, with UTF-16 turned into UTF-8 so that a line end is always the same bytes. */
+async function* narrowChunks(): AsyncGenerator<Buffer> {
+  let start = Buffer.alloc(0);
+  let decoder: TextDecoder | null | undefined;
+  for await (let chunk of process.stdin as AsyncIterable<Buffer>) {
+    if (decoder === undefined) {
+      chunk = start = Buffer.concat([start, chunk]);
+      if (start.length < 2 && start[0] !== LF && start[0] !== CR) continue;
+      const encoding = declaredEncoding(start);
+      decoder = encoding?.startsWith("utf-16") ? new TextDecoder(encoding) : null;
     }
-    if (start < chunk.length) unfinished.push(chunk.subarray(start));
-    yield lines;
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
   }
-  if (unfinished.length > 0) yield [Buffer.concat(unfinished)];
+  yield decoder === undefined ? start : Buffer.from(decoder?.decode() ?? "");
 }
 
-/** A line's text. PowerShell pipes UTF-16, in which ASCII is plain once the NULs and the mark are gone. */
-export function lineText(line: Buffer): string {
-  return line.toString("utf8", 0, 1 << 24).replace(/^[\uFEFF\uFFFD]+|\0/g, "");
+/**
+ * The complete lines of each chunk of standard input as it comes, until nobody reads the answers.
+ * A CR at a chunk's end may be half of a line end. It waits for what follows, unless the writer is `waiting` for an answer.
+ */
+export async function* stdinLines(waiting = false): AsyncGenerator<Line[]> {
+  let unfinished: string[] = [];
+  let returns = "";
+  const split = (text: string): Line[] => {
+    const lines: Line[] = [];
+    let start = 0;
+    for (const { 0: end, index } of text.matchAll(LINE_END)) {
+      lines.push({ bytes: Buffer.from(unfinished.join("") + text.slice(start, index), "latin1"), end });
+      unfinished = [];
+      start = index + end.length;
+    }
+    if (start < text.length) unfinished.push(text.slice(start));
+    return lines;
+  };
+  for await (const chunk of narrowChunks()) {
+    if (chunk.length === 0) continue;
+    // One character for each byte, whatever the encoding.
+    const arrived = chunk.toString("latin1");
+    const text = !waiting ? returns + arrived : returns ? arrived.replace(/^\r?\n/, "") : arrived;
+    returns = /\r*$/.exec(text.slice(-2))?.[0] ?? "";
+    yield split(waiting ? text : text.slice(0, text.length - returns.length));
+    if (isOutputClosed()) return;
+  }
+  if (!waiting) yield split(returns);
+  if (unfinished.length > 0) yield [{ bytes: Buffer.from(unfinished.join(""), "latin1"), end: "" }];
+}
+
+/** PowerShell's `>>` appends UTF-16 to any log, and its ASCII is plain once the NULs are gone. */
+export function lineText({ bytes }: Line): string {
+  return decodeText(bytes.subarray(0, 1 << 24).filter((byte) => byte !== 0)).text;
 }

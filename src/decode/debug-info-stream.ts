@@ -47,7 +47,7 @@ export class DebugInfoStream implements TransformStream<Uint8Array, Uint8Array> 
       decoding = false;
       onIdle();
     };
-    this.model = decodeInput(streamInput(next, stop), options, options.onModule);
+    this.model = decodeInput(streamInput(next, stop), options, options.onModule, true);
     this.model.catch(() => {});
 
     /** Resolves once the decoder is done with it, since the loader may change or transfer a chunk. */

@@ -2,38 +2,50 @@ import { isSpirvError } from "../base/errors.js";
 import { gunzip } from "../io/gzip.js";
 import { type Input, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
-import { readAll, release, watched } from "../io/watched-input.js";
+import { release, watched } from "../io/watched-input.js";
 import { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import type { DecodeOptions } from "./options.js";
 import { Session } from "./session.js";
+import { SidecarRead } from "./sidecar-read.js";
 
 type Summary = Pick<Model, "container" | "engine" | "partial">;
 
-/** The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is. */
-async function* drive(source: Input, options: DecodeOptions): AsyncGenerator<SpirvModule, Summary> {
+/**
+ * The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is.
+ * A source that is `shared` with a loader is never kept waiting for the sidecar.
+ */
+async function* drive(source: Input, options: DecodeOptions, shared = false): AsyncGenerator<SpirvModule, Summary> {
   const pacer = new Pacer(options.signal);
   const raw = watched(source, pacer, options.onProgress);
   let input: Input = raw;
   let failure: unknown;
   let cut = false;
+  let sidecar: SidecarRead | undefined;
   try {
     options.signal?.throwIfAborted();
     const session = new Session(options);
-    if (options.sidecar) session.useSidecar(await readAll(openInput(options.sidecar), pacer, session.limits));
+    if (options.sidecar) sidecar = new SidecarRead(options.sidecar, session, options.signal);
+    if (sidecar && !shared) await sidecar.done;
     let { reader, parser } = session.start(input.size, input.whole, true);
     let bytes: Uint8Array | null | undefined;
     for (;;) {
+      if (sidecar?.failed) await sidecar.done;
       let step: ReturnType<typeof parser.next>;
       try {
         step = parser.next(bytes);
       } catch (error) {
-        yield* session.takeModules();
+        for (const module of session.takeModules()) yield module;
         throw error;
+      }
+      if (sidecar && shared && step.done && step.value !== "gzip") {
+        await release(source);
+        await sidecar.done;
       }
       // A file's next read is never long in coming, and usually brings the module's input names.
       if (session.hasModules && (step.done || step.value.kind === "pause" || !reader.seekable))
-        yield* session.takeModules();
+        // Not `yield*`, which replaces an error that is thrown in, since an array's iterator cannot take it.
+        for (const module of session.takeModules()) yield module;
       const turn = pacer.breathe();
       if (turn) await turn;
 
@@ -61,6 +73,7 @@ async function* drive(source: Input, options: DecodeOptions): AsyncGenerator<Spi
     failure = error;
     throw error;
   } finally {
+    sidecar?.cancel(failure);
     if (input !== raw) await release(input, failure);
     await release(source, failure);
   }
@@ -78,9 +91,10 @@ export async function decodeInput(
   input: Input,
   options: DecodeOptions,
   onModule?: (module: SpirvModule) => void,
+  shared?: boolean,
 ): Promise<Model> {
   const modules: SpirvModule[] = [];
-  const driver = drive(input, options);
+  const driver = drive(input, options, shared);
   for (;;) {
     const next = await driver.next();
     if (next.done) return new Model(next.value, modules);

@@ -16,6 +16,8 @@ export class Session {
   readonly limits: Limits;
   private readonly budget: MemoryBudget;
   private readonly ready: SpirvModule[] = [];
+  /** Modules that were found before the sidecar had arrived. */
+  private readonly waiting: FoundModule[] = [];
   private sidecar?: SidecarEntry[];
 
   constructor(private readonly options: DecodeOptions) {
@@ -25,7 +27,8 @@ export class Session {
   }
 
   useSidecar(bytes: Uint8Array): void {
-    this.sidecar = parseSidecar(bytes);
+    this.sidecar = parseSidecar(bytes).entries;
+    for (const found of this.waiting.splice(0)) this.add(found);
   }
 
   start(
@@ -35,7 +38,7 @@ export class Session {
   ): { reader: Reader; parser: Parse<FileSummary | "gzip"> } {
     const { engine, budget, options } = this;
     const reader = new Reader(budget, size, whole);
-    const createHasher = this.sidecar && createModuleHasher;
+    const createHasher = options.sidecar ? createModuleHasher : undefined;
     const context = {
       reader,
       engine,
@@ -59,7 +62,12 @@ export class Session {
   }
 
   private add(found: FoundModule): void {
-    if (this.sidecar) found.data = restoreModule(found, matchingEntry(this.sidecar, found), this.engine, this.budget);
+    if (this.options.sidecar && !this.sidecar) {
+      this.waiting.push(found);
+      return;
+    }
+    const entry = this.sidecar && matchingEntry(this.sidecar, found);
+    if (entry) found.data = restoreModule(found, entry, this.engine, this.budget);
     this.ready.push(new SpirvModule(found, this.limits.nesting));
   }
 }

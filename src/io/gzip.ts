@@ -1,11 +1,17 @@
-import { concat } from "../base/bytes.js";
+import { concat, u32At } from "../base/bytes.js";
 import { NO_BYTES } from "../base/collections.js";
 import { messageOf, SpirvError } from "../base/errors.js";
 import { type Limits, limitExceeded } from "../base/limits.js";
+import { gzipPieces } from "./gzip-pieces.js";
 import { type Input, streamInput } from "./input.js";
 
-/** Deflate expands at most about a thousandfold, so this bounds what one write can queue. */
-const SLICE = 16384;
+interface Decompression {
+  reader: ReadableStreamDefaultReader<Uint8Array>;
+  writer: WritableStreamDefaultWriter<Uint8Array<ArrayBuffer>>;
+  drained: Promise<void>;
+  /** How much had been produced before it. */
+  start: number;
+}
 
 export function isGzip(start: Uint8Array): boolean {
   return start[0] === 0x1f && start[1] === 0x8b;
@@ -19,47 +25,63 @@ function gzipError(cause: unknown, offset: number, inputEnded: boolean): SpirvEr
     : new SpirvError("bad-gzip", `the gzip data is damaged: ${messageOf(cause)}`, offset, { cause });
 }
 
+/** zlib, where there is one, reads on through members and padding. A DecompressionStream fails at the first member's end. */
+function createDecompressor(): ReadableWritablePair<Uint8Array, Uint8Array<ArrayBuffer>> {
+  const zlib = globalThis.process?.getBuiltinModule?.("zlib");
+  if (!zlib) return new DecompressionStream("gzip");
+  return process.getBuiltinModule("stream").Duplex.toWeb(zlib.createGunzip()) as ReadableWritablePair;
+}
+
 async function* inflate(compressed: Input, received: Uint8Array[], limits: Limits): AsyncGenerator<Uint8Array> {
-  const { readable, writable } = new DecompressionStream("gzip");
-  const writer = writable.getWriter();
-  const reader = readable.getReader();
   const output: Uint8Array[] = [];
   let produced = 0;
   let inputEnded = false;
   let failure: SpirvError | undefined;
 
-  // Read eagerly: a stream that fails throws away what it has queued, and `partial` wants that.
-  const drained = (async (): Promise<void> => {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      produced += next.value.length;
-      if (produced > limits.decompressedBytes) {
-        failure = limitExceeded(limits, "decompressedBytes", limits.decompressedBytes);
-        return reader.cancel();
+  const open = (): Decompression => {
+    const { readable, writable } = createDecompressor();
+    const reader = readable.getReader();
+    // Read eagerly: a stream that fails throws away what it has queued, and `partial` wants that.
+    const drained = (async (): Promise<void> => {
+      for (let next = await reader.read(); !next.done; next = await reader.read()) {
+        produced += next.value.length;
+        if (produced > limits.decompressedBytes) {
+          failure = limitExceeded(limits, "decompressedBytes", limits.decompressedBytes);
+          return reader.cancel();
+        }
+        output.push(next.value);
       }
-      output.push(next.value);
-    }
-  })().catch((cause) => {
-    failure ??= gzipError(cause, produced, inputEnded);
-  });
+    })().catch((cause) => {
+      failure ??= gzipError(cause, produced, inputEnded);
+    });
+    return { reader, writer: writable.getWriter(), drained, start: produced };
+  };
+  let current = open();
+  const write = (piece: Uint8Array<ArrayBuffer>): Promise<unknown> =>
+    current.writer.write(piece).catch(() => current.drained);
 
   try {
-    let offset = 0;
-    for (let chunk: Uint8Array | null = concat(received); chunk; chunk = await compressed.read(offset, 16 * SLICE)) {
-      if (chunk.length === 0) yield NO_BYTES;
-      for (let at = 0; at < chunk.length && !failure; at += SLICE) {
-        await writer.write(chunk.slice(at, at + SLICE)).catch(() => drained);
-        yield* output.length > 0 ? output.splice(0) : [NO_BYTES];
+    let lastWord = NO_BYTES;
+    for await (const piece of gzipPieces(concat(received), compressed)) {
+      if (piece.length > 0) await write(piece);
+      // A member's last word is its length, so this was no damage but the end of one.
+      if (failure?.code === "bad-gzip" && u32At(lastWord, 0) === (produced - current.start) >>> 0) {
+        failure = undefined;
+        if (piece[0] === 0) return yield* output;
+        current = open();
+        await write(piece);
       }
       if (failure) break;
-      offset += chunk.length;
+      lastWord = concat([lastWord, piece.subarray(-4)]).subarray(-4);
+      yield* output.length > 0 ? output.splice(0) : [NO_BYTES];
     }
     inputEnded = true;
-    writer.close().catch(() => {});
-    await drained;
+    current.writer.close().catch(() => {});
+    await current.drained;
     yield* output;
     if (failure) throw failure;
   } finally {
-    reader.cancel().catch(() => {});
+    current.reader.cancel().catch(() => {});
   }
 }
 

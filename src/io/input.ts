@@ -90,8 +90,11 @@ function iterableInput(source: AsyncIterable<unknown> & { destroy?: () => void }
 
 function responseInput(response: Response): Input {
   if (!response.ok) {
-    response.body?.cancel().catch(ignore);
-    const status = `${response.status} ${response.statusText}`.trim();
+    // node-fetch and its like give a Node stream.
+    const body: (Partial<ReadableStream> & { destroy?: () => void }) | null = response.body;
+    body?.cancel?.().catch(ignore);
+    body?.destroy?.();
+    const status = `${response.status} ${response.statusText ?? ""}`.trim();
     throw new SpirvError("http-error", `the server answered HTTP ${status}, not a model`);
   }
   const input = openInput(response.body ?? new Uint8Array(0));

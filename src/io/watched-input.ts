@@ -51,7 +51,13 @@ export async function release(input: Input, reason?: unknown): Promise<void> {
   } catch {}
 }
 
-export async function readAll(source: Input, pacer: Pacer, limits: Limits): Promise<Uint8Array> {
+/** `inspect` is shown what has arrived after each chunk, and may throw to end the read. */
+export async function readAll(
+  source: Input,
+  pacer: Pacer,
+  limits: Limits,
+  inspect?: (bytes: Uint8Array) => void,
+): Promise<Uint8Array> {
   if (source.whole) return source.whole;
   const input = watched(source, pacer);
   const all = new Column(NO_BYTES);
@@ -59,6 +65,7 @@ export async function readAll(source: Input, pacer: Pacer, limits: Limits): Prom
     for (let chunk = await input.read(0, 1 << 20); chunk; chunk = await input.read(all.length, 1 << 20)) {
       if (all.length + chunk.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", all.length);
       all.append(chunk);
+      inspect?.(all.view());
       await pacer.breathe();
     }
     return all.view();

@@ -1,16 +1,11 @@
-import {
-  closeSync,
-  fchmodSync,
-  fsyncSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeSync,
-} from "node:fs";
+// Writes are asynchronous, so that Ctrl-C and an abort are seen while a large file is being copied.
+import { closeSync, fsync, lstatSync, open, openSync, realpathSync, renameSync, statSync, write } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { accessFor, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
+import { inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
+import { addTemporary, removeTemporary } from "./temporary-files.js";
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
@@ -19,60 +14,84 @@ export interface Output {
   chunks: Chunks;
   /** Replace a symbolic link at `path`, instead of the file that it points to. */
   replaceLink?: boolean;
+  /** Be as private as the input, even in place of a file that was not. */
+  alwaysPrivate?: boolean;
 }
 
-/** Writes all of the bytes, waiting out a full pipe. */
-export function writeFully(descriptor: number, bytes: Uint8Array): void {
-  for (let written = 0; written < bytes.length; ) {
-    try {
-      written += writeSync(descriptor, bytes, written, Math.min(bytes.length - written, 2 ** 30));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+interface Job {
+  /** The input's path. */
+  madeFrom?: string;
+  signal?: AbortSignal;
+}
+
+const LONGEST_WRITE = 1 << 24;
+const writeSome = promisify(write);
+
+async function fill(descriptor: number, chunks: Chunks, signal?: AbortSignal): Promise<void> {
+  for await (const chunk of chunks) {
+    for (let written = 0; written < chunk.length; ) {
+      signal?.throwIfAborted();
+      try {
+        const length = Math.min(chunk.length - written, LONGEST_WRITE);
+        written += (await writeSome(descriptor, chunk, written, length)).bytesWritten;
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+        await new Promise((resolve) => setTimeout(resolve, 2));
+      }
     }
   }
 }
 
-async function fill(descriptor: number, chunks: Chunks): Promise<void> {
-  for await (const chunk of chunks) writeFully(descriptor, chunk);
-}
-
-async function stage({ path, chunks, replaceLink }: Output, staged: Map<string, string>): Promise<void> {
-  if (path === "-") return fill(1, chunks);
-  const existing = replaceLink ? undefined : statSync(path, { throwIfNoEntry: false });
+async function stage(
+  { path, chunks, replaceLink, alwaysPrivate }: Output,
+  { madeFrom, signal }: Job,
+  staged: Map<string, string>,
+): Promise<void> {
+  if (!replaceLink && isStandardOutput(path)) return fill(1, chunks, signal);
+  const found = (replaceLink ? lstatSync : statSync)(path, { bigint: true, throwIfNoEntry: false });
+  const replaced = found?.isFile() ? found : null;
   // A device or pipe, such as /dev/null, must be written to and not replaced.
-  const direct = existing !== undefined && !existing.isFile();
-  const target = existing && !direct ? realpathSync(path) : path;
-  const temporary = join(
-    dirname(target),
-    `.${basename(target).slice(0, 40)}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`,
-  );
-  const descriptor = direct ? openSync(path, "w") : openSync(temporary, "wx");
+  const direct = found && !replaced && !replaceLink;
+  const access = direct
+    ? null
+    : accessFor(replaced, madeFrom === undefined ? null : statsOf(madeFrom === "-" ? 0 : madeFrom), alwaysPrivate);
+  let descriptor: number;
+  if (direct) descriptor = await promisify(open)(path, "w");
+  else {
+    const target = replaced ? realpathSync.native(path) : inRealFolder(path);
+    const name = `.${basename(target).slice(0, 40)}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`;
+    const temporary = join(dirname(target), name);
+    addTemporary(temporary);
+    staged.set(temporary, replaced ? target : path);
+    descriptor = openSync(temporary, "wx", access ? 0o600 : 0o666);
+  }
   try {
-    if (!direct) staged.set(temporary, target);
-    if (existing && !direct) fchmodSync(descriptor, existing.mode & 0o7777);
-    await fill(descriptor, chunks);
-    if (!direct) fsyncSync(descriptor);
+    if (access) setAccess(descriptor, access);
+    await fill(descriptor, chunks, signal);
+    if (!direct) await promisify(fsync)(descriptor);
   } finally {
     closeSync(descriptor);
   }
 }
 
 /** Writes every output beside its target, and only then renames them into place, in order. A failure damages nothing. */
-export async function writeAtomically(outputs: Output[]): Promise<void> {
+export async function writeAtomically(outputs: Output[], job: Job = {}): Promise<void> {
   const staged = new Map<string, string>();
   let current = "";
   try {
     for (const output of outputs) {
       current = output.path;
-      await stage(output, staged);
+      await stage(output, job, staged);
     }
+    job.signal?.throwIfAborted();
     for (const [temporary, target] of staged) {
       current = target;
       renameSync(temporary, target);
     }
   } catch (cause) {
-    for (const temporary of staged.keys()) rmSync(temporary, { force: true });
+    job.signal?.throwIfAborted();
     throw fileError("write", current, cause);
+  } finally {
+    for (const temporary of staged.keys()) removeTemporary(temporary);
   }
 }

@@ -1,9 +1,12 @@
 // File names come from the module, so nothing here trusts them to stay inside a folder.
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { sameBytes } from "../base/bytes.js";
+import { SpirvError } from "../base/errors.js";
 import { pathParts } from "../base/paths.js";
 import { writeAtomically } from "./atomic-write.js";
 import { fileError } from "./files.js";
+import { expectApart } from "./same-file.js";
 
 const LARGEST_SOURCE = 2 ** 26;
 const MOST_PARTS = 32;
@@ -13,6 +16,11 @@ const MOST_PARTS = 32;
  * A name from another machine is matched by its trailing parts, longest first.
  */
 export function sourcesUnder(root: string): (file: string) => Uint8Array | null {
+  return sourceReader(root, () => {});
+}
+
+/** `sourcesUnder`, which also tells `onRead` the path of each file that it gives. */
+export function sourceReader(root: string, onRead: (path: string) => void): (file: string) => Uint8Array | null {
   let inside: string;
   try {
     inside = join(realpathSync(root), sep);
@@ -25,7 +33,9 @@ export function sourcesUnder(root: string): (file: string) => Uint8Array | null 
       try {
         const path = realpathSync(join(inside, ...parts.slice(first)));
         const stats = path.startsWith(inside) ? statSync(path) : null;
-        if (stats?.isFile() && stats.size <= LARGEST_SOURCE) return readFileSync(path);
+        if (!stats?.isFile() || stats.size > LARGEST_SOURCE) continue;
+        onRead(path);
+        return readFileSync(path);
       } catch {}
     }
     return null;
@@ -44,15 +54,33 @@ function safeParts(file: string): string[] {
   return parts.length > 0 ? parts : ["unnamed"];
 }
 
+/** Whether there is a file at `path` with these bytes, another file or a link, or nothing. */
+function compare(path: string, bytes: Uint8Array): "same" | "differs" | "absent" {
+  const existing = lstatSync(path, { throwIfNoEntry: false });
+  if (!existing) return "absent";
+  return existing.isFile() && existing.size === bytes.length && sameBytes(readFileSync(path), bytes)
+    ? "same"
+    : "differs";
+}
+
 /** Writes sources under `folder`, and gives the path of each. Names that would collide get a number. */
 export async function writeSources(
   sources: {
     /** Its name in the module. */
     file: string;
-    /** What to write. */
-    text: string;
+    /** What to write. `extractSources` gives the bytes as they were embedded. */
+    text: string | Uint8Array;
   }[],
   folder: string,
+  {
+    force = false,
+    inputs = [],
+  }: {
+    /** Replace files that differ. Without it, one such file stops all from being written. */
+    force?: boolean;
+    /** The files that the sources came from, which are never replaced. If the first is private, so are the sources. */
+    inputs?: string[];
+  } = {},
 ): Promise<string[]> {
   const taken = new Map<string, "file" | "folder">();
   const suffixes = new Map<string, number>();
@@ -82,10 +110,24 @@ export async function writeSources(
         (parent, name, at, all) => claim(parent, name, at === all.length - 1 ? "file" : "folder"),
         folder,
       ),
-      chunks: [new TextEncoder().encode(text)],
+      chunks: [typeof text === "string" ? new TextEncoder().encode(text) : text],
       replaceLink: true,
     }));
-    await writeAtomically(outputs);
+    expectApart(
+      outputs.map(({ path }) => path),
+      inputs,
+    );
+    const needed = outputs.filter(({ path, chunks }) => {
+      const state = compare(path, chunks[0]);
+      if (state === "differs" && !force) {
+        throw new SpirvError(
+          "cannot-write",
+          `${path} differs from the embedded source: choose another folder, or replace it with the option "force"`,
+        );
+      }
+      return state !== "same";
+    });
+    await writeAtomically(needed, { madeFrom: inputs[0] });
     return outputs.map(({ path }) => path);
   } catch (cause) {
     throw fileError("write", folder, cause);

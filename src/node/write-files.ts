@@ -1,48 +1,24 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { concat, sameBytes } from "../base/bytes.js";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { SpirvError } from "../base/errors.js";
-import { type Limits, limitExceeded, resolveLimits } from "../base/limits.js";
+import { resolveLimits } from "../base/limits.js";
 import { decode, type SyncOptions } from "../index.js";
-import { gunzipSync, isGzip } from "../io/gzip.js";
 import { chosenModules } from "../reports/choose-module.js";
-import { parseSidecar } from "../symbols/sidecar.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";
 import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "../write/plans.js";
 import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
-import { type FileSource, fileError, type OpenSource, withSource } from "./files.js";
+import { type FileSource, fileError, withSource } from "./files.js";
+import { expectApart, isSameFile } from "./same-file.js";
+import { seekable } from "./seekable.js";
+import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
 
 /** Options for the functions that write files. */
 export type WriteFileOptions = WriteOptions & Pick<SyncOptions, "engine" | "limits" | "signal" | "onProgress">;
 
 const COPY_BYTES = 1 << 20;
-
-export function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => (existsSync(path) ? statSync(path, { bigint: true }) : undefined));
-  return resolve(a) === resolve(b) || (!!first?.isFile() && first.ino === second?.ino && first.dev === second.dev);
-}
-
-/** A pipe or a gzipped file cannot be read twice or by range, so it is held in memory. */
-export async function seekable(source: OpenSource, limits: Limits, partial = false): Promise<FileSource> {
-  if ("read" in source && !isGzip(source.read(0, 2))) return source;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of "read" in source
-    ? [source.read(0, source.size)]
-    : source instanceof Uint8Array
-      ? [source]
-      : source) {
-    size += chunk.length;
-    if (size > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", size);
-    chunks.push(chunk);
-  }
-  const stored = concat(chunks);
-  const bytes = isGzip(stored) ? gunzipSync(stored, limits, partial).bytes : stored;
-  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
-}
 
 function withFile<T>(
   input: string,
@@ -51,7 +27,7 @@ function withFile<T>(
   use: (file: OpenFile, gzip: boolean) => Promise<T>,
 ): Promise<T> {
   return withSource(input, false, async (source) => {
-    const inPlace = input !== "-" && isSameFile(input, output);
+    const inPlace = input !== "-" && output !== "-" && isSameFile(input, output);
     if (inPlace && source instanceof Uint8Array) {
       throw new SpirvError(
         "cannot-write",
@@ -59,21 +35,19 @@ function withFile<T>(
       );
     }
     const { engine, limits, signal, onProgress } = options;
-    const file = await seekable(source, resolveLimits(limits));
+    const file = await seekable(source, resolveLimits(limits), { signal });
     const gzip = output.endsWith(".gz") || (inPlace && file !== source);
     return use({ ...file, model: await decode(file, { engine, limits, signal, onProgress }) }, gzip);
   });
 }
 
 /** The bytes of `pieces`. A range of the file is read a little at a time. */
-export function* chunksOf(file: FileSource, pieces: Piece[], signal?: AbortSignal): Generator<Uint8Array> {
+export function* chunksOf(file: FileSource, pieces: Piece[]): Generator<Uint8Array> {
   for (const piece of pieces) {
     if (!("start" in piece)) yield piece;
     else {
-      for (let at = piece.start; at < piece.end; at += COPY_BYTES) {
-        signal?.throwIfAborted();
+      for (let at = piece.start; at < piece.end; at += COPY_BYTES)
         yield file.read(at, Math.min(COPY_BYTES, piece.end - at));
-      }
     }
   }
 }
@@ -88,12 +62,15 @@ function rewrite<Plan extends { pieces: Piece[]; before?: Output[] }>(
   input: string,
   output: string,
   options: WriteFileOptions,
-  plan: (file: OpenFile) => Plan,
+  plan: (file: OpenFile) => Plan | Promise<Plan>,
 ): Promise<Plan> {
   return withFile(input, output, options, async (file, gzip) => {
-    const planned = plan(file);
-    const chunks = chunksOf(file, planned.pieces, options.signal);
-    await writeAtomically([...(planned.before ?? []), { path: output, chunks: gzip ? gzipped(chunks) : chunks }]);
+    const planned = await plan(file);
+    const chunks = chunksOf(file, planned.pieces);
+    await writeAtomically([...(planned.before ?? []), { path: output, chunks: gzip ? gzipped(chunks) : chunks }], {
+      madeFrom: input,
+      signal: options.signal,
+    });
     return planned;
   });
 }
@@ -128,39 +105,31 @@ export async function embedSourcesInFile(
   return (await rewrite(input, output, options, (file) => planEmbed(file, read, options))).embedded;
 }
 
-function isForSameModules(path: string, sidecar: Uint8Array): boolean {
-  try {
-    const [old, fresh] = [new Uint8Array(readFileSync(path)), sidecar].map(parseSidecar);
-    return old.length === fresh.length && old.every((entry, at) => sameBytes(entry.hash, fresh[at].hash));
-  } catch {
-    return false;
-  }
-}
-
 /** `strip`, on files. */
 export async function stripFile(
   input: string,
   output: string,
   options: WriteFileOptions & {
-    /** The path at which to keep what is removed. */
+    /** The path at which to keep what is removed. If this file's sidecar is there, it is added to. */
     sidecar?: string;
+    /** Replace a file at `sidecar` that is not this file's sidecar, or a sidecar at `output`. */
+    force?: boolean;
   } = {},
 ): Promise<{
   /** How much smaller the modules are. */
   removedBytes: number;
 }> {
-  const path = options.sidecar;
-  if (path !== undefined && (isSameFile(path, output) || isSameFile(path, input))) {
-    throw new SpirvError("cannot-write", "the sidecar needs a name of its own, apart from the input and the output");
+  const { sidecar: path, force = false, signal } = options;
+  signal?.throwIfAborted();
+  if (path !== undefined) {
+    expectApart([path], [input]);
+    expectApart([output, path], []);
   }
-  const { removedBytes } = await rewrite(input, output, options, (file) => {
-    const plan = planStrip(file, options);
-    if (path === undefined) return plan;
-    const sidecar = plan.sidecar();
-    // Stripping a file twice must not replace its debug info with nothing.
-    return plan.removedBytes === 0 && isForSameModules(path, sidecar)
-      ? plan
-      : { ...plan, before: [{ path, chunks: [sidecar] }] };
+  if (!force) expectNoSidecarAt(output);
+  const sidecar = path === undefined ? undefined : new SidecarFile(path, force);
+  const { removedBytes } = await rewrite(input, output, options, async (file) => {
+    const plan = planStrip(file, options, sidecar?.entries);
+    return { ...plan, before: sidecar && [await sidecar.update(plan, output, options)] };
   });
   return { removedBytes };
 }
@@ -183,15 +152,19 @@ export function extractFile(
     const outputs = modules.map(({ index, name, offset, byteLength }) => ({
       module: index,
       path: join(folder, `${index}-${(name || "module").replace(/[^\w-]/g, "_").slice(0, 80)}.spv`),
-      chunks: chunksOf(file, [{ start: offset, end: offset + byteLength }], options.signal),
+      chunks: chunksOf(file, [{ start: offset, end: offset + byteLength }]),
       replaceLink: true,
     }));
+    expectApart(
+      outputs.map(({ path }) => path),
+      [input],
+    );
     try {
       mkdirSync(folder, { recursive: true });
     } catch (cause) {
       throw fileError("write", folder, cause);
     }
-    await writeAtomically(outputs);
+    await writeAtomically(outputs, { madeFrom: input, signal: options.signal });
     return outputs.map(({ module, path }) => ({ module, path }));
   });
 }

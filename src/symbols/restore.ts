@@ -10,13 +10,20 @@ import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
 import type { SidecarEntry } from "./sidecar.js";
 
-/** The entry for a module: by index and hash, or by hash alone for a module that was taken out of its container. */
-export function matchingEntry(entries: SidecarEntry[], { index, name, hash, offset }: FoundModule): SidecarEntry {
+/**
+ * The entry for a module: by index and hash, or by hash alone for a module that was taken out of its container.
+ * Null for a module that is cut short, whose hash says nothing about the sidecar.
+ */
+export function matchingEntry(
+  entries: SidecarEntry[],
+  { index, name, hash, offset, data }: FoundModule,
+): SidecarEntry | null {
   const hasHash = (entry?: SidecarEntry): boolean => !!entry && !!hash && sameBytes(entry.hash, hash);
   const isBare = offset === 0;
   if (!isBare && entries[index]?.index === index && hasHash(entries[index])) return entries[index];
   const matches = entries.filter(hasHash);
   if (matches.length === 1) return matches[0];
+  if (data.partial) return null;
   const fault =
     matches.length === 0 ? "was not made from" : "has several modules that were stripped to the same bytes as";
   throw new SpirvError("sidecar-mismatch", `the sidecar ${fault} module ${name ?? index} of this file`, offset);

@@ -48,7 +48,7 @@ export class Editor {
   readonly removed: Uint8Array;
   private readonly words: Uint32Array;
   private readonly sections: number[][][] = [[], [], [], [], []];
-  private readonly replacements = new Map<number, number[][]>();
+  private readonly insertions = new Map<number, number[][]>();
   private readonly bigEndian: boolean;
   private bound: number;
   private lastGap = 0;
@@ -78,7 +78,7 @@ export class Editor {
   }
 
   get added(): number[][] {
-    return [...this.sections.flat(), ...[...this.replacements.values()].flat()];
+    return [...this.sections.flat(), ...[...this.insertions.values()].flat()];
   }
 
   /** Raises the bound, or takes an unused id where the bound cannot go higher. */
@@ -97,28 +97,40 @@ export class Editor {
     this.sections[section].push(instruction(opcode, operands));
   }
 
-  replace(row: number, instructions: number[][]): void {
-    this.removed[row] = 1;
-    this.replacements.set(row, instructions);
+  insert(beforeRow: number, opcode: Op, operands: number[]): void {
+    addTo(this.insertions, beforeRow, instruction(opcode, operands));
   }
 
-  /** The edited module, in its own byte order, and the instructions that were removed from it. */
-  build(): { bytes: Uint8Array; runs: RemovedRun[] } {
+  replace(row: number, instructions: number[][]): void {
+    this.removed[row] = 1;
+    for (const each of instructions) addTo(this.insertions, row, each);
+  }
+
+  /**
+   * The edited module, in its own byte order, and the instructions that were removed from it.
+   * Those include `earlier`, which had been removed before this edit.
+   */
+  build(earlier: RemovedRun[] = []): { bytes: Uint8Array; runs: RemovedRun[] } {
     const { code, words, removed } = this;
     const before = new Map<number, number[][]>();
     for (const [section, row] of this.sectionEnds().entries())
       for (const each of this.sections[section]) addTo(before, row, each);
-    for (const [row, instructions] of this.replacements) for (const each of instructions) addTo(before, row, each);
+    for (const [row, instructions] of this.insertions) for (const each of instructions) addTo(before, row, each);
+
+    const gone = new Map<number, Uint32Array[]>();
+    for (const run of earlier)
+      addTo(gone, run.before < words.length ? code.rowAt(4 * run.before) : code.count, run.words);
 
     const output = new Column(NO_WORDS);
     const runs: RemovedRun[] = [];
     output.append(words.subarray(0, HEADER_WORDS), words.length);
     output.data[3] = this.bound;
     for (let row = 0; row <= code.count; ) {
+      for (const each of gone.get(row) ?? []) runs.push({ before: output.length, words: each });
       for (const each of before.get(row) ?? []) output.append(Uint32Array.from(each));
       if (row === code.count) break;
       let end = row + 1;
-      while (end < code.count && removed[end] === removed[row] && !before.has(end)) end++;
+      while (end < code.count && removed[end] === removed[row] && !before.has(end) && !gone.has(end)) end++;
       const stretch = words.subarray(code.offsetOf(row) / 4, end < code.count ? code.offsetOf(end) / 4 : words.length);
       if (removed[row]) runs.push({ before: output.length, words: stretch });
       else output.append(stretch);

@@ -4,6 +4,7 @@ import { DEFAULT_LIMITS } from "../base/limits.js";
 import { decodeSync } from "../index.js";
 import { gunzipSync, isGzip } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
+import { serializeSidecar } from "../symbols/sidecar.js";
 import type { SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import { joinPieces, type OpenFile } from "./pieces.js";
@@ -11,6 +12,7 @@ import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } f
 import type { NewUnit } from "./units.js";
 
 export type { SourceReader } from "./embed.js";
+export { extractSources } from "./extract-sources.js";
 export { type GraphLocation, type GraphNames, locationText, type Names } from "./names.js";
 export type { WriteOptions } from "./plans.js";
 export type { NewSource, NewUnit } from "./units.js";
@@ -54,7 +56,7 @@ export function embedSources(
   return { bytes: joinPieces(file, pieces), embedded };
 }
 
-/** Removes all debug info, and whatever only it used. Decode `bytes` with `sidecar` to get the answers back. */
+/** Removes debug info, and whatever only it used. Decode `bytes` with `sidecar` to get the answers back. */
 export function strip(
   source: Bytes,
   options: WriteOptions = {},
@@ -65,8 +67,8 @@ export function strip(
   sidecar: Uint8Array<ArrayBuffer>;
 } {
   const file = open(source);
-  const { pieces, sidecar } = planStrip(file, options);
-  return { bytes: joinPieces(file, pieces), sidecar: sidecar() };
+  const { pieces, entries } = planStrip(file, options);
+  return { bytes: joinPieces(file, pieces), sidecar: serializeSidecar({ entries: entries(), owners: [] }) };
 }
 
 /** The bytes of each SPIR-V module of a file, by index, as views of `source` unless its memory is shared. */

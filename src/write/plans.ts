@@ -1,19 +1,19 @@
 // Each writing job, as a plan of the output file. The byte and file APIs carry the plans out.
 
-import { bytesOf } from "../base/bytes.js";
+import { bytesOf, sameBytes } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
-import { Op } from "../grammar/op.generated.js";
 import type { SpirvModule } from "../index.js";
 import { chooseModule, chosenModules, type ModuleChoice } from "../reports/choose-module.js";
 import { hashOf } from "../symbols/hash.js";
-import { type SidecarEntry, serializeSidecar } from "../symbols/sidecar.js";
+import type { SidecarEntry } from "../symbols/sidecar.js";
 import { annotateModule } from "./annotate.js";
 import { Editor } from "./editor.js";
 import { embedInModule, type SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import type { OpenFile, Piece } from "./pieces.js";
-import { sweep } from "./sweep.js";
+import { stripModule } from "./strip.js";
 import { addUnitsToModule, type NewUnit } from "./units.js";
+import { expectKnownVgfs } from "./vgf-version.js";
 import { rebuildVgf } from "./vgf-writer.js";
 
 /** Options for the writing functions. */
@@ -46,6 +46,7 @@ function shrinkInPlace(file: OpenFile, edits: Edits): Piece[] {
 }
 
 function withModules(file: OpenFile, edits: Edits): Piece[] {
+  expectKnownVgfs(file);
   if (edits.size === 0) return [{ start: 0, end: file.size }];
   if (file.model.container === "spv") return [...edits.values()];
   return (file.model.container === "vgf" && rebuildVgf(file, edits)) || shrinkInPlace(file, edits);
@@ -84,31 +85,42 @@ export function planEmbed(
   return { pieces: withModules(file, edits), embedded: [...new Set(embedded)] };
 }
 
-export function planStrip(
-  file: OpenFile,
-  options: WriteOptions,
-): { pieces: Piece[]; sidecar: () => Uint8Array<ArrayBuffer>; removedBytes: number } {
+export interface StripPlan {
+  pieces: Piece[];
+  removedBytes: number;
+  /** The sidecar's entries, hashed only if they are wanted. */
+  entries(): SidecarEntry[];
+  /** Those of the earlier entries that belong to the file, and so are part of the new ones. */
+  carried: Set<SidecarEntry>;
+}
+
+/** The entry that was written when a module was stripped to these bytes. */
+function earlierEntry(earlier: SidecarEntry[], index: number, bytes: Uint8Array): SidecarEntry | undefined {
+  if (earlier.length === 0) return undefined;
+  const hash = hashOf(bytes);
+  const fits = (entry?: SidecarEntry): boolean => !!entry && sameBytes(entry.hash, hash);
+  if (fits(earlier[index])) return earlier[index];
+  const matches = earlier.filter(fits);
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** `earlier` is a sidecar that may hold what was stripped from this file before. */
+export function planStrip(file: OpenFile, options: WriteOptions, earlier: SidecarEntry[] = []): StripPlan {
   const chosen = new Set(chosenModules(file.model, options.module));
   const edits: Edits = new Map();
   const entries: (() => SidecarEntry)[] = [];
+  const carried = new Set<SidecarEntry>();
   let removedBytes = 0;
   for (const module of file.model.modules) {
-    const editor = editorFor(file, module);
-    const { code } = editor;
-    if (chosen.has(module)) {
-      // A string may be another set's, as a format for debug printf is, so the sweep decides.
-      for (let row = 0; row < code.count; row++)
-        if (code.opcode(row) !== Op.String && code.isDebug(row)) editor.removed[row] = 1;
-      sweep(editor, code.rowsWith(Op.String, Op.ExtInstImport));
-    }
-    const { bytes, runs } = editor.build();
-    if (runs.length > 0) edits.set(module.index, bytes);
+    const stored = file.read(module.offset, module.byteLength);
+    const editor = new Editor(module, stored);
+    if (chosen.has(module)) stripModule(editor);
+    const entry = earlierEntry(earlier, module.index, stored);
+    if (entry) carried.add(entry);
+    const { bytes, runs } = editor.build(entry?.runs);
+    if (editor.removed.includes(1)) edits.set(module.index, bytes);
     removedBytes += module.byteLength - bytes.length;
     entries.push(() => ({ index: module.index, hash: hashOf(bytes), runs }));
   }
-  return {
-    pieces: withModules(file, edits),
-    sidecar: () => serializeSidecar(entries.map((entry) => entry())),
-    removedBytes,
-  };
+  return { pieces: withModules(file, edits), removedBytes, entries: () => entries.map((entry) => entry()), carried };
 }

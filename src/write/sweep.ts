@@ -1,8 +1,9 @@
+import { addTo } from "../base/collections.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { isNonSemantic, setNamed } from "../grammar/sets.js";
 import { OperandSpans } from "../instructions.js";
-import type { Editor } from "./editor.js";
+import { type Editor, instruction } from "./editor.js";
 
 const PLAIN_VALUES = [
   Op.String,
@@ -14,6 +15,7 @@ const PLAIN_VALUES = [
   Op.ConstantComposite,
 ];
 const CONTINUATIONS = [Op.ConstantCompositeContinuedINTEL, Op.TypeStructContinuedINTEL];
+const ANNOTATIONS = [Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString];
 
 /** The rows that an instruction refers to. A word that may be an id counts, so nothing in use is ever removed. */
 function references(editor: Editor, spans: OperandSpans, row: number): number[] {
@@ -42,7 +44,7 @@ function isDispensable({ code }: Editor, row: number): boolean {
 
 function dropUnusedExtensions(editor: Editor): void {
   const { code, removed } = editor;
-  const dropsAll = (rows: number[]): boolean => rows.length > 0 && rows.every((row) => removed[row]);
+  const dropsAll = (rows: number[]): boolean => rows.every((row) => removed[row]);
   const imports = code.rowsWith(Op.ExtInstImport).filter((row) => isNonSemantic(code.literalString(row, 2)));
   const forwardRecords = code.rowsWith(Op.ExtInstWithForwardRefsKHR);
   for (const row of code.rowsWith(Op.Extension)) {
@@ -52,23 +54,44 @@ function dropUnusedExtensions(editor: Editor): void {
   }
 }
 
-/**
- * After instructions have been removed, removes what only they used, and `suspects` if nothing uses them.
- * A non-semantic instruction that refers to a removed one goes with it.
- */
+/** Whatever refers to a removed record would dangle: its names and decorations, and other non-semantic instructions. */
+function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: number) => boolean): void {
+  const { code, removed } = editor;
+  const dependents = new Map<number, number[]>();
+  for (const row of code.rowsWith(Op.ExtInst, Op.ExtInstWithForwardRefsKHR)) {
+    if (removed[row] || !isNonSemantic(code.setName(row) ?? "")) continue;
+    for (const target of references(editor, spans, row)) addTo(dependents, target, row);
+  }
+  // A reference can point forwards, so one pass in module order would not do.
+  const gone = [...dependents.keys()].filter(isGone);
+  for (const target of gone) {
+    for (const row of dependents.get(target) ?? []) {
+      if (!removed[row]) gone.push(row);
+      removed[row] = 1;
+    }
+  }
+  for (const row of code.rowsWith(...ANNOTATIONS)) if (isGone(code.operandRow(row, 1))) removed[row] = 1;
+  for (const row of code.rowsWith(Op.GroupDecorate)) {
+    const [group, ...targets] = code.words(row, 1);
+    const left = targets.filter((id) => !isGone(code.rowOf(id)));
+    if (left.length < targets.length) editor.replace(row, [instruction(Op.GroupDecorate, [group].concat(left))]);
+  }
+}
+
+/** After instructions have been removed, removes what depends on them, what only they used, and `suspects` if nothing uses them. */
 export function sweep(editor: Editor, suspects: number[] = []): void {
   const { code, removed } = editor;
   const spans = new OperandSpans(code);
   const namedTensors = new Set(code.recordRows("graph", "DebugTensor"));
   const uses = new Uint32Array(code.count);
-  const addedIds = new Set(editor.added.flatMap(idsInAdded));
+  const { added } = editor;
+  const addedIds = new Set(added.flatMap(idsInAdded));
   const pending = [...suspects];
-  const isGone = (target: number): boolean => removed[target] === 1 && !addedIds.has(code.ids[target]);
+  removeDependents(editor, spans, (target) => removed[target] === 1 && !addedIds.has(code.ids[target]));
 
   for (let row = 0; row < code.count; row++) {
     const targets = references(editor, spans, row);
-    if (!code.isDebug(row) && isNonSemantic(code.setName(row) ?? "") && targets.some(isGone)) removed[row] = 1;
-    if (!removed[row]) for (const target of targets) uses[target]++;
+    if (!removed[row] || code.opcode(row) === Op.GroupDecorate) for (const target of targets) uses[target]++;
     // What a name is given to is the program's own, used or not.
     else if (namedTensors.has(row)) pending.push(...targets.slice(0, 2), ...targets.slice(3, 5));
     else if (code.opcode(row) !== Op.Name && code.opcode(row) !== Op.MemberName)
@@ -80,7 +103,5 @@ export function sweep(editor: Editor, suspects: number[] = []): void {
     removed[row] = 1;
     for (const target of references(editor, spans, row)) if (--uses[target] === 0) pending.push(target);
   }
-  // A name or decoration of a removed record would dangle.
-  for (const row of code.rowsWith(Op.Name, Op.Decorate)) if (isGone(code.operandRow(row, 1))) removed[row] = 1;
-  if (editor.added.length === 0) dropUnusedExtensions(editor);
+  if (added.length === 0) dropUnusedExtensions(editor);
 }

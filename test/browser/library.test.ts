@@ -23,11 +23,12 @@ function writeApp(folder: string, specifier: (entry: string) => string) {
       const bytes = await (await response()).arrayBuffer();
       const tap = new DebugInfoStream();
       await new Response((await response()).body.pipeThrough(tap)).arrayBuffer();
-      const models = [decodeSync(bytes), await decode(await response()), await decode(new Blob([bytes])), await decode(await fetch("/model.gz")), await tap.model];
+      const models = [decodeSync(bytes), await decode(await response()), await decode(new Blob([bytes])), ...(await Promise.all(["model", "members", "padded"].map(async (name) => decode(await fetch("/" + name + ".gz"))))), await tap.model];
       const modules = models.map((model) => model.modules[0]);
       for await (const module of streamModules((await response()).body)) modules.push(module);
+      const damaged = await decode(await fetch("/damaged.gz")).catch((error) => error.code);
       const forced = await decode(bytes, { engine: "wasm" }).then((model) => model.engine, (error) => error.code);
-      return { model: models[0], report: { engine: models[0].engine, forced, layers: [...new Set(modules.map((module) => module.lookup(59).layer))] } };
+      return { model: models[0], report: { engine: models[0].engine, forced, damaged, layers: [...new Set(modules.map((module) => module.lookup(59).layer))] } };
     }`;
   const worker = `
     import { packModel } from "${specifier("worker")}";
@@ -65,6 +66,14 @@ beforeAll(async () => {
   installPacked(path(""));
   path("model.vgf", model);
   path("model.gz", gzipSync(model));
+  const members = [0, 900, 900, 5000].map((start, at, all) => gzipSync(model.subarray(start, all[at + 1])));
+  path("members.gz", Buffer.concat(members));
+  path("padded.gz", Buffer.concat([...members, Buffer.alloc(70_000)]));
+  const last = members[3];
+  path(
+    "damaged.gz",
+    Buffer.concat([...members.slice(0, 3), last.with(-6, last[last.length - 6] ^ 1), Buffer.alloc(99)]),
+  );
   writeApp("plain", (entry) => `../node_modules/spirv-debuginfo/dist/${entry}.js`);
   writeApp("app", (entry) => `spirv-debuginfo${entry === "index" ? "" : `/${entry}`}`);
   await build({ root: path("app"), base: "./", configFile: false, logLevel: "error", build: { outDir: path("vite") } });
@@ -91,7 +100,7 @@ describe.each([
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${folder}/index.html`);
     await page.waitForSelector("output");
-    const report = { engine, forced, layers: [LAYER] };
+    const report = { engine, forced, damaged: "bad-gzip", layers: [LAYER] };
     expect(JSON.parse(await page.$eval("output", (output) => output.textContent))).toEqual({
       main: report,
       worker: report,

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/command-table.js";
@@ -203,7 +203,7 @@ describe("source files stay inside their folder", () => {
     path("a/out/keep", "");
     symlinkSync(path(""), path("a/out/link"));
     symlinkSync(secret, path("a/out/filelink"));
-    const written = cli(["sources", file, "--out", path("a/out"), "--json"])
+    const written = cli(["sources", file, "--out", path("a/out"), "--force", "--json"])
       .json()
       .slice(2);
     expect(written.map((each) => [each.path.startsWith(path("a/out/")), readFileSync(each.path, "utf8")])).toEqual(
@@ -291,8 +291,33 @@ describe("many files", () => {
     ]);
   });
 
-  test("coverage --min is a gate", () =>
-    expect(["80", "0.8", "80.1%", "abc"].map((min) => cli(["coverage", model, spv, "--min", min]).status)).toEqual([
-      0, 0, 1, 2,
-    ]));
+  test("go on past a folder that is unreadable", () => {
+    // Permissions do not stop root, but a path that is too long does. Renaming from the inside out makes one.
+    const parts = Array.from({ length: 24 }, () => "d");
+    const long = "d".repeat(200);
+    path(`deep/${parts.join("/")}/lost.spv`, shader.bytes);
+    path("deep/z.spv", shader.bytes);
+    const at = (depth: number, name: string) => path(["deep", ...parts.slice(0, depth), name].join("/"));
+    for (let depth = parts.length - 1; depth >= 0; depth--) renameSync(at(depth, "d"), at(depth, long));
+    const result = cli(["check", path("deep"), "--json"]);
+    for (const depth of parts.keys()) renameSync(at(depth, long), at(depth, "d"));
+    expect([result.status, result.json().files]).toMatchObject([
+      2,
+      [{ error: { code: "source-failed" } }, { file: path("deep/z.spv"), diagnostics: [] }],
+    ]);
+  });
+
+  // The graph module names four of its five operators.
+  test.each([
+    ["80", 0],
+    ["0.8", 0],
+    ["1%", 0],
+    ["1.5", 0],
+    ["80.1%", 1],
+    ["1.0", 1],
+    ["1", 1],
+    ["abc", 2],
+  ])("coverage --min %s exits %i", (min, status) =>
+    expect(cli(["coverage", model, spv, "--min", min]).status).toBe(status),
+  );
 });

@@ -5,10 +5,13 @@ import { addUnits, annotate, embedSources, extractModules, strip } from "spirv-d
 import { describe, expect, test } from "vitest";
 import { vgfSections } from "../support/containers.js";
 import { glslang, sample, samplePath, samplesIn, spirvAs, spirvDis, spirvVal } from "../support/tools.js";
+import { HARD_TO_STRIP } from "../write/hard-to-strip.js";
 
 const withoutOffsets = (value: unknown) =>
   JSON.stringify(value, (key, each) => (key === "offset" || key === "byteLength" ? undefined : each));
 const programText = (bytes: Uint8Array) => spirvDis(bytes, "--raw-id").split("\n");
+const isLanguage = (line: string) => /^OpSource (?!GLSL|ESSL|Unknown)\w+ \d+$/.test(line);
+const isProgram = (line: string) => line !== "" && !isLanguage(line);
 const files = [
   ...samplesIn("shaders", /\.spv$/),
   ...samplesIn("cases", /\.spv$/),
@@ -29,9 +32,14 @@ describe.each(files)("%s", (name) => {
       const lines = programText(module);
       const kept = new Set(lines);
       expect(
-        lines.filter((line) => /Op(String|Name|MemberName|Source|Line|ModuleProcessed)|Debug|non_semantic/.test(line)),
+        lines.filter(
+          (line) =>
+            /Op(String|Name|MemberName|Source|Line|ModuleProcessed)|Debug|non_semantic/.test(line) && !isLanguage(line),
+        ),
       ).toEqual([]);
-      expect(programText(original).filter((line) => line !== "" && kept.has(line))).toEqual(lines.filter(Boolean));
+      expect(programText(original).filter((line) => isProgram(line) && kept.has(line))).toEqual(
+        lines.filter(isProgram),
+      );
     }
   });
 
@@ -57,6 +65,10 @@ describe.each(files)("%s", (name) => {
     });
   }
 });
+
+test.each(Object.entries(HARD_TO_STRIP))("%s is valid, before and after strip", (_, { bytes }) =>
+  expect([spirvVal(bytes), spirvVal(strip(bytes).bytes)]).toEqual(["", ""]),
+);
 
 test("annotating MobileNetV2 gives the named sample's answers, and leaves the other sections alone", () => {
   const before = sample("models/mobilenet_v2.vgf");

@@ -1,4 +1,5 @@
 import { sum } from "../../base/collections.js";
+import { isSpirvError } from "../../base/errors.js";
 import type { Access, Location, Model, SpirvModule } from "../../index.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import {
@@ -12,6 +13,7 @@ import {
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { suggest } from "../../reports/suggest.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
+import { failureOf } from "../failure.js";
 import { openModel, quoters } from "../open.js";
 import { flush, plural, print, printJson, warn } from "../output.js";
 import { answer, instructionQuery } from "../queries.js";
@@ -91,19 +93,28 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
     if (json) printJson(answers.map(withAccess));
     return status;
   }
-  for await (const lines of stdinLines()) {
-    for (const text of lines.flatMap((line) => lineText(line).split("\r")).filter((line) => line.trim() !== "")) {
-      let found: ReturnType<typeof answer> = null;
-      try {
-        found = answer(instructionQuery(text), modules);
-      } catch (error) {
-        // A caller that waits for one answer to each line still gets one.
-        if (!(error instanceof UsageError)) throw error;
-        warn(error.message);
-        status = Exit.Failure;
+  // A caller that waits for one answer to each line always gets one.
+  const reply = (text: string): void => {
+    let found: ReturnType<typeof answer> = null;
+    try {
+      found = answer(instructionQuery(text), modules);
+    } catch (error) {
+      if (!(error instanceof UsageError) && !isSpirvError(error)) throw error;
+      const failure = failureOf(error);
+      warn(failure.message);
+      status = Exit.Failure;
+      if (isSpirvError(error)) {
+        print(json ? JSON.stringify({ error: failure }) : `${text}: not answered [${failure.code}]`);
+        return;
       }
-      show(text.trim(), found);
-      if (json) print(JSON.stringify(withAccess(found)));
+    }
+    show(text, found);
+    if (json) print(JSON.stringify(withAccess(found)));
+  };
+  for await (const lines of stdinLines(true)) {
+    for (const text of lines.map((line) => lineText(line).trim())) {
+      if (text === "") print(json ? "null" : "");
+      else reply(text);
     }
     flush();
   }

@@ -1,7 +1,9 @@
 import { splitLines } from "../../base/source-lines.js";
 import type { SpirvModule } from "../../index.js";
-import { sourcesUnder, writeSources } from "../../node/source-files.js";
+import { expectApart, isStandardOutput } from "../../node/same-file.js";
+import { sourceReader, writeSources } from "../../node/source-files.js";
 import { embedSourcesInFile } from "../../node/write-files.js";
+import { extractSources } from "../../write/extract-sources.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { openModel, scanOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
@@ -9,17 +11,20 @@ import { plural, print, printJson, warn } from "../output.js";
 async function embed({ operands: [file], flags }: Arguments): Promise<Exit> {
   const output = required(flags, "out");
   const root = flags["source-root"] ?? ".";
-  const read = sourcesUnder(root);
+  const paths: string[] = [];
+  const read = sourceReader(root, (path) => paths.push(path));
+  expectApart([output], [flags.sidecar]);
   const missing = new Set<string>();
   const readOrNote = (name: string): Uint8Array | null => {
     const bytes = read(name);
+    expectApart([output], paths.splice(0));
     if (!bytes) missing.add(name);
     return bytes;
   };
   const embedded = await embedSourcesInFile(file, output, readOrNote, { ...scanOptions(flags), module: flags.module });
   for (const name of missing) warn(`${name} is not under ${root}, so it was not embedded`);
   if (embedded.length + missing.size === 0) warn("it names no shader source that lacks its text");
-  if (output === "-") return Exit.Success;
+  if (isStandardOutput(output)) return Exit.Success;
   if (flags.json !== undefined) printJson({ output, embedded, missing: [...missing] });
   else print(`embedded ${plural(embedded.length, "file")} in ${output}`);
   return Exit.Success;
@@ -40,11 +45,15 @@ export async function sources(args: Arguments): Promise<Exit> {
   );
   if (flags.out !== undefined) {
     const withText = listed.filter(({ text }) => text !== null);
-    const files = withText.map(({ module, file, text }) => ({
-      file: modules.length > 1 ? `module-${module}/${file}` : file,
-      text: text ?? "",
-    }));
-    for (const [at, path] of (await writeSources(files, flags.out)).entries()) withText[at].path = path;
+    const files = modules.flatMap((module) =>
+      Array.from(extractSources(module), ([file, text]) => ({
+        file: modules.length > 1 ? `module-${module.index}/${file}` : file,
+        text,
+      })),
+    );
+    const inputs = flags.sidecar === undefined ? operands : [flags.sidecar, ...operands];
+    const paths = await writeSources(files, flags.out, { force: flags.force !== undefined, inputs });
+    for (const [at, path] of paths.entries()) withText[at].path = path;
   }
   if (flags.json !== undefined) printJson(listed);
   else if (listed.length === 0) warn(noSourcesAdvice(modules));

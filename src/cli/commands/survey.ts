@@ -4,6 +4,7 @@ import type { Share } from "../../reports/coverage.js";
 import { hex, tensorText } from "../../reports/describe.js";
 import type { ModuleInfo } from "../../reports/info.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
+import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
 import type { JobName, Results } from "../survey/jobs.js";
 import { expandPaths, isFolder, survey } from "../survey/pool.js";
@@ -23,10 +24,11 @@ async function runSurvey<Name extends JobName>(
     if ("error" in outcome) {
       const { message } = outcome.error;
       warn(message.includes(outcome.file) ? message : `${outcome.file}: ${message}`);
+      if (json && !several) print(JSON.stringify({ error: outcome.error }));
       status = Exit.Failure;
       continue;
     }
-    if (outcome.result.partial) warn(`${outcome.file} is cut short, so the answers are partial`);
+    if (outcome.result.partial) warnOfCut(outcome.file, flags);
     if (!json) show(outcome.file, outcome.result);
     else if (!several) printJson(outcome.result);
     if (fails(outcome.result)) status = Math.max(status, Exit.Finding);
@@ -93,11 +95,11 @@ const MEASURES = [
   ["variables", "have a value"],
 ] as const;
 
-/** `90` and `90%` are a percentage; `0.9` is the same as a fraction. */
+/** `90` and `90%` are a percentage; `0.9` is the same as a fraction, and `1.0` is all. */
 function minimumOf(text = "0"): number {
   const value = /^\d+(\.\d+)?%?$|^\.\d+$/.test(text) ? Number.parseFloat(text) : Number.NaN;
   if (!(value <= 100)) throw new UsageError(`--min takes a percentage from 0 to 100, not "${text}"`);
-  return value < 1 && !text.endsWith("%") ? Number((100 * value).toPrecision(12)) : value;
+  return value <= 1 && !text.endsWith("%") ? Number((100 * value).toPrecision(12)) : value;
 }
 
 export function coverage(args: Arguments): Promise<Exit> {

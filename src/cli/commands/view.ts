@@ -3,12 +3,17 @@ import { basename } from "node:path";
 import { SpirvError } from "../../base/errors.js";
 import { DEFAULT_LIMITS } from "../../base/limits.js";
 import { decode } from "../../index.js";
+import { openInput } from "../../io/input.js";
+import { Pacer } from "../../io/pacing.js";
+import { readAll } from "../../io/watched-input.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { type FileSource, withSource } from "../../node/files.js";
-import { isSameFile, seekable } from "../../node/write-files.js";
+import { expectApart, isStandardOutput } from "../../node/same-file.js";
+import { seekable } from "../../node/seekable.js";
 import { chosenModules } from "../../reports/choose-module.js";
+import { checkSidecarStart } from "../../symbols/sidecar.js";
 import type { Excerpts, Preload } from "../../viewer/preload.js";
-import { type Arguments, Exit, type Flags, UsageError, wholeNumber } from "../arguments.js";
+import { type Arguments, Exit, type Flags, wholeNumber } from "../arguments.js";
 import { flush, print, printJson } from "../output.js";
 import { readTextFile } from "../read-text.js";
 import { shippedFile } from "../shipped-file.js";
@@ -28,11 +33,16 @@ function pageWith(preload?: Preload): string {
   return preload ? page.replace("<!--preload-->", element) : page;
 }
 
+function readSidecar(path: string): Promise<Uint8Array> {
+  return withSource(path, false, (source) =>
+    readAll(openInput(source), new Pacer(), DEFAULT_LIMITS, checkSidecarStart),
+  );
+}
+
 /** Decodes the file here first, so that a bad one is reported at once, and notes which of its bytes that took. */
 async function prepare(path: string, file: FileSource, flags: Flags): Promise<Preload> {
-  const [sidecar, timings] = await Promise.all(
-    [flags.sidecar, flags.timings].map((each) => (each === undefined ? undefined : readTextFile(each))),
-  );
+  const sidecar = flags.sidecar === undefined ? undefined : await readSidecar(flags.sidecar);
+  const timings = flags.timings === undefined ? undefined : await readTextFile(flags.timings);
   const partial = flags.partial !== undefined;
   const skip = wholeNumber(flags, "skip", 0);
   const excerpts: Excerpts = { size: file.size, ranges: [] };
@@ -58,11 +68,11 @@ async function prepare(path: string, file: FileSource, flags: Flags): Promise<Pr
   };
 }
 
-async function present(page: string, file: FileSource | null, flags: Flags): Promise<Exit> {
+async function present(page: string, file: FileSource | null, flags: Flags, path?: string): Promise<Exit> {
   const json = flags.json !== undefined;
   if (flags.out !== undefined) {
-    await writeAtomically([{ path: flags.out, chunks: [Buffer.from(page)] }]);
-    if (flags.out !== "-") json ? printJson({ output: flags.out }) : print(`wrote ${flags.out}`);
+    await writeAtomically([{ path: flags.out, chunks: [Buffer.from(page)] }], { madeFrom: flags.sidecar ?? path });
+    if (!isStandardOutput(flags.out)) json ? printJson({ output: flags.out }) : print(`wrote ${flags.out}`);
     return Exit.Success;
   }
   const url = await serve(page, file, wholeNumber(flags, "port", 0, 65535) ?? 0);
@@ -74,11 +84,10 @@ async function present(page: string, file: FileSource | null, flags: Flags): Pro
 }
 
 export async function view({ operands: [path], flags }: Arguments): Promise<Exit> {
+  if (flags.out !== undefined) expectApart([flags.out], [path, flags.sidecar, flags.timings]);
   if (path === undefined) return present(pageWith(), null, flags);
-  if (flags.out !== undefined && path !== "-" && isSameFile(path, flags.out))
-    throw new UsageError("the page would replace the file that it shows");
   return withSource(path, flags.partial !== undefined, async (source) => {
-    const file = await seekable(source, DEFAULT_LIMITS, flags.partial !== undefined);
-    return present(pageWith(await prepare(path, file, flags)), file, flags);
+    const file = await seekable(source, DEFAULT_LIMITS, { partial: flags.partial !== undefined });
+    return present(pageWith(await prepare(path, file, flags)), file, flags, path);
   });
 }

@@ -5,7 +5,8 @@ import { decodeFile } from "../../node/files.js";
 import { chosenModules } from "../../reports/choose-module.js";
 import { type Coverage, coverage } from "../../reports/coverage.js";
 import { type FileInfo, info } from "../../reports/info.js";
-import { type Flags, withFlagNames } from "../arguments.js";
+import type { Flags } from "../arguments.js";
+import { type Failure, failureOf } from "../failure.js";
 import { decodeOptions } from "../open.js";
 
 export interface Results {
@@ -16,9 +17,7 @@ export interface Results {
 
 export type JobName = keyof Results;
 
-export type Outcome<Name extends JobName> =
-  | { file: string; result: Results[Name] }
-  | { file: string; error: { code: string; message: string; fileOffset: number } };
+export type Outcome<Name extends JobName> = { file: string; result: Results[Name] } | { file: string; error: Failure };
 
 const JOBS: { [Name in JobName]: (model: Model, modules: SpirvModule[]) => Results[Name] } = {
   info,
@@ -38,6 +37,6 @@ export async function runJob<Name extends JobName>(
     return { file, result: JOBS[name](model, chosenModules(model, flags.module)) };
   } catch (error) {
     if (!isSpirvError(error)) throw error;
-    return { file, error: { code: error.code, message: withFlagNames(error.message), fileOffset: error.fileOffset } };
+    return { file, error: failureOf(error) };
   }
 }

@@ -1,6 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileError } from "../../node/files.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { withProgress } from "../open.js";
 import { shippedFile } from "../shipped-file.js";
@@ -41,8 +40,9 @@ function filesUnder(folder: string): string[] {
             ? [path]
             : [];
       });
-  } catch (cause) {
-    throw fileError("read", folder, cause);
+  } catch {
+    // Opening it as a file fails in the same way, and that is reported among the other outcomes.
+    return [folder];
   }
 }
 

@@ -62,6 +62,13 @@ function* locateVgfs(buffer: FlatBuffer, program: Table, extent: Extent): Parse<
   return [...vgfs.values()];
 }
 
+/** Where the VGFs lie in a sound file that can be read by range. */
+export function* vgfsInPte(reader: Reader): Parse<Range[]> {
+  const extent = yield* readExtent(reader);
+  const buffer = new FlatBuffer(reader, 0, extent.programEnd, WHAT);
+  return yield* locateVgfs(buffer, yield* buffer.root(), extent);
+}
+
 /** A module's index depends on the VGFs listed before its own, which need not come earlier in the file. */
 class Numbering {
   private readonly waiting: FoundModule[][];

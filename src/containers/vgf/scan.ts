@@ -37,7 +37,8 @@ function* scanModuleTable(
     if (offset < lastEnd) throw buffer.damaged("two modules overlap", offset);
     lastEnd = offset + module.byteLength;
     yield* scanModule(context, module, (found) => {
-      last = found;
+      // A copy, since a sidecar replaces the data of what is reported.
+      last = { ...found };
       report(position, found);
     });
   }

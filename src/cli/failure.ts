@@ -1,0 +1,17 @@
+import { type ErrorCode, isSpirvError, messageOf } from "../base/errors.js";
+import { UsageError, withFlagNames } from "./arguments.js";
+
+/** An error as the command reports it, in words and as JSON. */
+export interface Failure {
+  code: ErrorCode | "usage" | "failed";
+  message: string;
+  fileOffset: number;
+}
+
+export function failureOf(error: unknown): Failure {
+  if (isSpirvError(error))
+    return { code: error.code, message: withFlagNames(error.message), fileOffset: error.fileOffset };
+  return error instanceof UsageError
+    ? { code: "usage", message: withFlagNames(error.message), fileOffset: 0 }
+    : { code: "failed", message: `failed: ${messageOf(error)}`, fileOffset: 0 };
+}

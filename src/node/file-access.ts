@@ -1,0 +1,39 @@
+// Who may read a file that we write.
+import { type BigIntStats, fchmodSync, fchownSync } from "node:fs";
+
+export interface Access {
+  mode: number;
+  uid: number;
+  gid: number;
+}
+
+/**
+ * That of the file being replaced. A new file, or one that is `alwaysPrivate`, is as private as the one it is made from.
+ * Null leaves it to the umask.
+ */
+export function accessFor(
+  replaced: BigIntStats | null,
+  madeFrom: BigIntStats | null,
+  alwaysPrivate = false,
+): Access | null {
+  const isPrivate = madeFrom?.isFile() && !(madeFrom.mode & 0o004n);
+  const model = isPrivate && (alwaysPrivate || !replaced) ? madeFrom : replaced;
+  if (!model) return null;
+  const mode = Number(model === replaced ? model.mode & 0o7777n : (model.mode & 0o060n) | 0o600n);
+  return { mode, uid: Number(model.uid), gid: Number(model.gid) };
+}
+
+function tryChown(descriptor: number, uid: number, gid: number): boolean {
+  try {
+    fchownSync(descriptor, uid, gid);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Only root can give a file away. Where the group cannot be kept either, the new one gets no more than everyone does. */
+export function setAccess(descriptor: number, { mode, uid, gid }: Access): void {
+  const keptGroup = tryChown(descriptor, uid, gid) || tryChown(descriptor, -1, gid);
+  fchmodSync(descriptor, keptGroup ? mode : (mode & 0o707) | (mode & ((mode & 0o007) << 3)));
+}

@@ -1,0 +1,60 @@
+// Whether two paths name one file, whatever links lie on the way and whether or not it exists yet.
+import { type BigIntStats, fstatSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { SpirvError } from "../base/errors.js";
+
+const IGNORES_CASE = process.platform === "win32" || process.platform === "darwin";
+
+/** Null if there is nothing there that can be examined. */
+export function statsOf(file: string | number): BigIntStats | null {
+  try {
+    return typeof file === "number" ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true });
+  } catch {
+    return null;
+  }
+}
+
+/** The path with no links in its folder. */
+export function inRealFolder(path: string): string {
+  try {
+    return join(realpathSync.native(dirname(path)), basename(path));
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** Equal for two names of one file. `dash` is the descriptor that "-" stands for. */
+function identity(path: string, dash: number): string {
+  const stats = statsOf(path === "-" ? dash : path);
+  // Some network drives give every file the number 0.
+  if (stats?.ino) return `${stats.dev}:${stats.ino}`;
+  return IGNORES_CASE ? inRealFolder(path).toLowerCase() : inRealFolder(path);
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return identity(a, 1) === identity(b, 1);
+}
+
+/** True for "-", /dev/stdout and their like. A file that is named outright stays a file, wherever output is sent. */
+export function isStandardOutput(path: string): boolean {
+  return (
+    path === "-" || path === "/dev/fd/1" || (!!statsOf(path) && isSameFile(path, "-") && !lstatSync(path).isFile())
+  );
+}
+
+/** Refuses outputs of which one would replace an input, or another. */
+export function expectApart(outputs: string[], inputs: (string | undefined)[]): void {
+  const taken = new Map<string, string>();
+  for (const path of inputs) {
+    // A terminal or a socket can be read and written at once.
+    if (path !== undefined && statsOf(path === "-" ? 0 : path)?.isFile())
+      taken.set(identity(path, 0), `the input ${path}`);
+  }
+  for (const path of outputs) {
+    if (statsOf(path)?.isCharacterDevice()) continue;
+    const key = identity(path, 1);
+    const other = taken.get(key);
+    if (other) throw new SpirvError("cannot-write", `${path} would replace ${other}, so it needs a name of its own`);
+    taken.set(key, `the output ${path}`);
+  }
+}

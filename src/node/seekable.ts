@@ -1,0 +1,19 @@
+import { type Limits, limitExceeded } from "../base/limits.js";
+import { gunzipSync, isGzip } from "../io/gzip.js";
+import { openInput } from "../io/input.js";
+import { Pacer } from "../io/pacing.js";
+import { readAll } from "../io/watched-input.js";
+import type { FileSource, OpenSource } from "./files.js";
+
+/** A pipe or a gzipped file cannot be read twice or by range, so it is held in memory. */
+export async function seekable(
+  source: OpenSource,
+  limits: Limits,
+  { partial = false, signal }: { partial?: boolean; signal?: AbortSignal },
+): Promise<FileSource> {
+  if ("read" in source && !isGzip(source.read(0, 2))) return source;
+  const stored = await readAll(openInput(source), new Pacer(signal), limits);
+  if (stored.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", stored.length);
+  const bytes = isGzip(stored) ? gunzipSync(stored, limits, partial).bytes : stored;
+  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+}

@@ -1,0 +1,130 @@
+// Whether what lies at a sidecar's path may be replaced. It may be the only copy of some file's debug info.
+import { closeSync, existsSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
+import { dirname, extname, relative, resolve, sep } from "node:path";
+import { bytesOf, sameBytes } from "../base/bytes.js";
+import { isSpirvError, SpirvError } from "../base/errors.js";
+import type { SyncOptions } from "../index.js";
+import {
+  checkSidecarStart,
+  isSidecar,
+  parseSidecar,
+  type Sidecar,
+  type SidecarEntry,
+  serializeSidecar,
+} from "../symbols/sidecar.js";
+import type { StripPlan } from "../write/plans.js";
+import type { Output } from "./atomic-write.js";
+import { decodeFile, fileError } from "./files.js";
+import { inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
+
+const isStoredFile = (path: string): boolean => !isStandardOutput(path) && !!statsOf(path)?.isFile();
+
+/** The first bytes of a regular file; none if it is empty, or anything else. */
+function startOf(path: string): Uint8Array {
+  const start = new Uint8Array(16);
+  if (!isStoredFile(path)) return start.subarray(0, 0);
+  const descriptor = openSync(path, "r");
+  try {
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function refusal(fault: string, cause?: unknown): SpirvError {
+  const message = `${fault}: give another name, or replace it with the option "force"`;
+  return new SpirvError("cannot-write", message, undefined, { cause });
+}
+
+export function expectNoSidecarAt(path: string): void {
+  let start: Uint8Array;
+  try {
+    start = startOf(path);
+  } catch {
+    // An output need not be readable.
+    return;
+  }
+  if (isSidecar(start)) throw refusal(`${path} is a sidecar, which may be the only copy of its debug info`);
+}
+
+function sameEntry(a: SidecarEntry, b?: SidecarEntry): boolean {
+  return (
+    a.runs.length === b?.runs.length &&
+    sameBytes(a.hash, b.hash) &&
+    a.runs.every(
+      ({ before, words }, at) => before === b.runs[at].before && sameBytes(bytesOf(words), bytesOf(b.runs[at].words)),
+    )
+  );
+}
+
+/** The path where `strip` is to keep what it removes, and the sidecar that is there now. */
+export class SidecarFile {
+  private readonly old: Sidecar = { entries: [], owners: [] };
+  private readonly folder: string;
+
+  constructor(
+    private readonly path: string,
+    private readonly force: boolean,
+  ) {
+    this.folder = dirname(isStoredFile(path) ? realpathSync.native(path) : inRealFolder(path));
+    try {
+      const start = startOf(path);
+      checkSidecarStart(start);
+      if (start.length > 0) this.old = parseSidecar(readFileSync(path));
+    } catch (cause) {
+      if (force) return;
+      throw isSpirvError(cause)
+        ? refusal(`${path} exists, and is not a sidecar that this release can read`, cause)
+        : fileError("read", path, cause);
+    }
+  }
+
+  get entries(): SidecarEntry[] {
+    return this.old.entries;
+  }
+
+  /** The new sidecar. Throws if it would drop the debug info of any file but the one that `output` held. */
+  async update(plan: StripPlan, output: string, options: Pick<SyncOptions, "limits" | "signal">): Promise<Output> {
+    const entries = plan.entries();
+    const owner = this.ownerName(output);
+    const held = this.entries.filter(({ runs }) => runs.length > 0);
+    const dropped = held.filter((entry) => !plan.carried.has(entry) && !sameEntry(entry, entries[entry.index]));
+    const isRebuild = dropped.length > 0 && (await this.belongsTo(output, options));
+    if (dropped.length > 0 && !isRebuild && !this.force) {
+      const { owners } = this.old;
+      const whose = owners[0] && owners[0] !== "-" ? resolve(this.folder, owners[0]) : "another file";
+      throw refusal(`${this.path} holds the debug info of ${whose}, and may be its only copy`);
+    }
+    const kept = isRebuild || (dropped.length === 0 && held.length > 0) ? this.old.owners : [];
+    const isStream = isStandardOutput(this.path);
+    const owners = isStream ? [] : [...new Set([...kept, owner])];
+    return { path: this.path, chunks: [serializeSidecar({ entries, owners })], alwaysPrivate: true };
+  }
+
+  private ownerName(output: string): string {
+    return isStandardOutput(output) ? "-" : relative(this.folder, inRealFolder(output)).replaceAll(sep, "/");
+  }
+
+  private async belongsTo(
+    output: string,
+    { limits, signal }: Pick<SyncOptions, "limits" | "signal">,
+  ): Promise<boolean> {
+    const { owners } = this.old;
+    if (owners.includes(this.ownerName(output))) return true;
+    const present = owners.map((owner) => resolve(this.folder, owner)).filter((path) => existsSync(path));
+    if (present.length > 0) return present.some((path) => isSameFile(path, output));
+
+    // It names no file, or its file has moved. So it is the output's if it is named after it, or fits it.
+    const stem = (path: string): string => path.slice(0, path.length - extname(path).length);
+    const real = inRealFolder(output);
+    if (owners.length === 0 && [real, stem(real)].includes(stem(inRealFolder(this.path)))) return true;
+    if (!isStoredFile(output)) return false;
+    try {
+      const { modules } = await decodeFile(output, { sidecar: this.path, limits, signal });
+      return modules.length === this.entries.length;
+    } catch (error) {
+      if (isSpirvError(error)) return false;
+      throw error;
+    }
+  }
+}

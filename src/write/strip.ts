@@ -1,0 +1,51 @@
+import { Op } from "../grammar/op.generated.js";
+import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
+import type { Editor } from "./editor.js";
+import { languageNumber } from "./source-text.js";
+import { sweep } from "./sweep.js";
+
+/** They lead from a stripped module to its debug twin. */
+const KEPT_RECORDS = ["DebugBuildIdentifier", "DebugStoragePath"];
+/** What a driver assumes when it is not told. */
+const DEFAULT_LANGUAGES = ["Unknown", "GLSL", "ESSL"];
+
+/** Drivers act on the language, as Mesa does for HLSL's discard. So each stretch of one language leaves a bare OpSource. */
+function keepLanguages(editor: Editor): void {
+  const { code } = editor;
+  const language = (row: number): number => code.word(row, SourceWord.Language);
+  const defaults = DEFAULT_LANGUAGES.map(languageNumber);
+  if (code.rowsWith(Op.Source).every((row) => defaults.includes(language(row)))) return;
+
+  const stretches: { source: number; bare: number; end: number }[] = [];
+  for (const row of code.rowsWith(Op.Source, Op.SourceContinued)) {
+    const isSource = code.opcode(row) === Op.Source;
+    let stretch = stretches.at(-1);
+    if (isSource && (!stretch || language(stretch.source) !== language(row))) {
+      stretch = { source: row, bare: -1, end: row };
+      stretches.push(stretch);
+    }
+    if (!stretch) continue;
+    stretch.end = row + 1;
+    if (isSource) stretch.source = row;
+    if (isSource && code.length(row) <= SourceWord.File) stretch.bare = row;
+  }
+  for (const { source, bare, end } of stretches) {
+    if (bare >= 0) editor.removed[bare] = 0;
+    // After the originals, so that with a sidecar they still come first.
+    else editor.insert(end, Op.Source, [language(source), code.word(source, SourceWord.Version)]);
+  }
+}
+
+/** Removes a module's debug info, and whatever only it used. */
+export function stripModule(editor: Editor): void {
+  const { code, removed } = editor;
+  // A string may be another set's, as a format for debug printf is, so the sweep decides.
+  for (let row = 0; row < code.count; row++) if (code.opcode(row) !== Op.String && code.isDebug(row)) removed[row] = 1;
+  for (const row of KEPT_RECORDS.flatMap((name) => code.recordRows("shader", name))) {
+    removed[row] = 0;
+    for (const id of code.words(row, FIRST_OPERAND))
+      if (code.opName(code.rowOf(id)) === "DebugInfoNone") removed[code.rowOf(id)] = 0;
+  }
+  sweep(editor, code.rowsWith(Op.String, Op.ExtInstImport));
+  keepLanguages(editor);
+}
