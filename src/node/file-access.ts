@@ -23,9 +23,10 @@ export function accessFor(
   return { mode, uid: Number(model.uid), gid: Number(model.gid) };
 }
 
-function tryChown(descriptor: number, uid: number, gid: number): boolean {
+/** Some file systems have no owners or modes. */
+function attempt(change: () => void): boolean {
   try {
-    fchownSync(descriptor, uid, gid);
+    change();
     return true;
   } catch {
     return false;
@@ -34,6 +35,6 @@ function tryChown(descriptor: number, uid: number, gid: number): boolean {
 
 /** Only root can give a file away. Where the group cannot be kept either, the new one gets no more than everyone does. */
 export function setAccess(descriptor: number, { mode, uid, gid }: Access): void {
-  const keptGroup = tryChown(descriptor, uid, gid) || tryChown(descriptor, -1, gid);
-  fchmodSync(descriptor, keptGroup ? mode : (mode & 0o707) | (mode & ((mode & 0o007) << 3)));
+  const keptGroup = [uid, -1].some((owner) => attempt(() => fchownSync(descriptor, owner, gid)));
+  attempt(() => fchmodSync(descriptor, keptGroup ? mode : (mode & 0o707) | (mode & ((mode & 0o007) << 3))));
 }

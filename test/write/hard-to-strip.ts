@@ -31,7 +31,7 @@ const RELAXED = 'OpExtension "SPV_KHR_relaxed_extended_instruction"';
 export const HARD_TO_STRIP = {
   "a record with a string decoration": smallShader({ annotations: 'OpDecorateString %src 5635 "secret"' }),
   "a record in a decoration group": smallShader({
-    annotations: 'OpDecorateString %group 5635 "group"\n%group = OpDecorationGroup\nOpGroupDecorate %group %src %main',
+    annotations: "OpDecorate %group 0\n%group = OpDecorationGroup\nOpGroupDecorate %group %src %main",
   }),
   "a chain of forward references to a record": smallShader({
     extensions: RELAXED,
