@@ -68,5 +68,6 @@ export async function* stdinLines(waiting = false): AsyncGenerator<Line[]> {
 
 /** PowerShell's `>>` appends UTF-16 to any log, and its ASCII is plain once the NULs are gone. */
 export function lineText({ bytes }: Line): string {
-  return decodeText(bytes.subarray(0, 1 << 24).filter((byte) => byte !== 0)).text;
+  const start = bytes.subarray(0, 1 << 24);
+  return decodeText(start.includes(0) ? start.filter((byte) => byte !== 0) : start).text;
 }
