@@ -16,6 +16,7 @@ export type { TensorType, TensorValue } from "./graph/tensor-types.js";
 export type {
   Graph,
   GraphConstant,
+  GraphOutline,
   GraphOutput,
   Layer,
   Operation,
@@ -26,6 +27,7 @@ export type {
 export type { Bytes, RandomAccessSource, Source } from "./io/input.js";
 export type { EngineName } from "./kernels/kernel.js";
 export type { Location } from "./model/location.js";
+export type { LocationColumns } from "./model/location-columns.js";
 export { Model, type ModelJson } from "./model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "./model/module.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "./model/query.js";

@@ -117,7 +117,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   diff: {
     operands: "BEFORE AFTER",
     summary: "what debug info a pass lost",
-    details: "--sidecar is for AFTER.",
+    details: "Exits 1 only on a proved loss, and 2 if BEFORE has no debug info. --sidecar is for AFTER.",
     flags: READING,
     examples: ["shader.spv optimized.spv"],
     load: async () => (await import("./commands/diff.js")).diff,

@@ -5,7 +5,7 @@ import { RowCache } from "../code/row-cache.js";
 import type { Strings } from "../code/strings.js";
 import { GraphWord } from "../grammar/sets.js";
 import type { Tag } from "../grammar/tags.js";
-import { type ParsedName, parseName } from "./names.js";
+import { type NamePart, type ParsedName, parseName } from "./names.js";
 
 /** Where a name says that an operator came from. */
 export interface NamePlace extends Frame {
@@ -15,6 +15,20 @@ export interface NamePlace extends Frame {
 
 export interface Name extends ParsedName {
   place: NamePlace | null;
+}
+
+/** Most names are one plain part. It is made only if it is asked for. */
+class PlainName implements Name {
+  readonly layer: string;
+  readonly place = null;
+
+  constructor(readonly raw: string) {
+    this.layer = raw;
+  }
+
+  get parts(): NamePart[] {
+    return [{ kind: "plain", text: this.raw }];
+  }
 }
 
 function placeOf({ parts }: ParsedName): NamePlace | null {
@@ -73,6 +87,7 @@ export class GraphNames {
   }
 
   private parse(text: string): Name {
+    if (!/[;:{]|^$/.test(text)) return new PlainName(text);
     const name = parseName(text);
     return { raw: name.raw, parts: name.parts, layer: name.layer, place: placeOf(name) };
   }

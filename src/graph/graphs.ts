@@ -1,13 +1,12 @@
 import { addTo, cached, distinct } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Body } from "../code/table.js";
-import type { BindingName } from "../containers/found.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { firstLayer, type GraphNames, rawNames } from "./graph-names.js";
-import { Interfaces } from "./ports.js";
-import { type TensorType, TensorTypes } from "./tensor-types.js";
+import { type Interfaces, producerOfValue } from "./ports.js";
+import type { TensorType, TensorTypes } from "./tensor-types.js";
 import type { Graph, Operation, OperationInput, Tensor } from "./types.js";
 
 const MOST_RESULTS = 64;
@@ -23,7 +22,7 @@ class GraphBuilder {
     private readonly names: GraphNames,
     private readonly interfaces: Interfaces,
   ) {
-    this.types = new TensorTypes(code);
+    this.types = interfaces.types;
   }
 
   build(): Graph[] {
@@ -38,38 +37,23 @@ class GraphBuilder {
     return graphs;
   }
 
-  private graph({ start, end }: Body): Graph {
-    const { code, interfaces, types } = this;
-    const id = code.ids[start];
+  private graph(body: Body): Graph {
+    const { code, interfaces } = this;
+    const { id, start, end } = body;
     const graph: Graph = {
       id,
       entryPoints: interfaces.entryPointNames(id),
       names: rawNames(this.names.of(id, Tag.DebugGraph)),
-      inputs: [],
-      outputs: [],
+      ...interfaces.portsOf(body),
       constants: [],
       operations: [],
       tensors: [],
       layers: [],
     };
-    const inputCount = code.word(code.operandRow(start, 1), 2);
     const layers = new Map<string, number[]>();
     for (let row = start + 1; row < end; row++) {
-      const opcode = code.opcode(row);
       if (code.isExecutable(row)) graph.operations.push(this.operation(row, graph, layers));
-      if (opcode !== Op.GraphInputARM && opcode !== Op.GraphSetOutputARM) continue;
-      const output = opcode === Op.GraphSetOutputARM;
-      const value = output ? code.word(row, 1) : code.ids[row];
-      const position = code.integer(code.word(row, output ? 2 : 3));
-      const port = {
-        id: value,
-        position,
-        element: code.integer(code.word(row, output ? 3 : 4)),
-        ...interfaces.describe(id, position === null ? null : position + (output ? inputCount : 0), output),
-        ...types.of(code.rowOf(value)),
-      };
-      if (output) graph.outputs.push({ ...port, ...this.producer(code.rowOf(value), graph) });
-      else graph.inputs.push(port);
+      else if (code.opcode(row) === Op.GraphSetOutputARM) this.producer(code.operandRow(row, 1), graph);
     }
     graph.layers = Array.from(layers, ([name, ids]) => ({ name, ids }));
     return graph;
@@ -116,12 +100,8 @@ class GraphBuilder {
   /** Where a value comes from. A constant is noted as used by the graph. */
   private producer(value: number, graph: Graph): Omit<OperationInput, "operand"> {
     const { code } = this;
-    const extracted = code.opcode(value) === Op.CompositeExtract;
-    if (extracted) this.noteUse(code.operandRow(value, 3), graph);
-    else this.noteUse(value, graph);
-    return extracted
-      ? { from: code.word(value, 3), index: code.word(value, 4) }
-      : { from: code.ids[value] ?? 0, index: null };
+    this.noteUse(code.opcode(value) === Op.CompositeExtract ? code.operandRow(value, 3) : value, graph);
+    return producerOfValue(code, value);
   }
 
   private noteUse(row: number, graph: Graph): void {
@@ -150,6 +130,6 @@ class GraphBuilder {
   }
 }
 
-export function buildGraphs(code: IndexedCode, names: GraphNames, bindingNames: BindingName[]): Graph[] {
-  return new GraphBuilder(code, names, new Interfaces(code, bindingNames)).build();
+export function buildGraphs(code: IndexedCode, names: GraphNames, interfaces: Interfaces): Graph[] {
+  return new GraphBuilder(code, names, interfaces).build();
 }

@@ -1,9 +1,12 @@
 import { addTo } from "../base/collections.js";
 import { Decorated } from "../code/decorations.js";
 import type { IndexedCode } from "../code/indexed-code.js";
+import type { Body } from "../code/table.js";
 import type { BindingName } from "../containers/found.js";
+import { Op } from "../grammar/op.generated.js";
 import { Tag } from "../grammar/tags.js";
-import type { Port } from "./types.js";
+import { TensorTypes } from "./tensor-types.js";
+import type { Graph, OperationInput, Port } from "./types.js";
 
 interface EntryPoints {
   names: string[];
@@ -11,8 +14,16 @@ interface EntryPoints {
   variables: Uint32Array;
 }
 
+/** The instruction that a value comes from, and which of its results it is. */
+export function producerOfValue(code: IndexedCode, value: number): Omit<OperationInput, "operand"> {
+  return code.opcode(value) === Op.CompositeExtract
+    ? { from: code.word(value, 3), index: code.word(value, 4) }
+    : { from: code.ids[value] ?? 0, index: null };
+}
+
 /** Follows a graph's inputs and outputs through its entry point to their bindings, and to the VGF's names. */
 export class Interfaces {
+  readonly types: TensorTypes;
   private readonly entryPoints = new Map<number, EntryPoints>();
   private readonly names = new Map<string, BindingName[]>();
 
@@ -20,6 +31,7 @@ export class Interfaces {
     private readonly code: IndexedCode,
     bindingNames: BindingName[],
   ) {
+    this.types = new TensorTypes(code);
     for (const row of code.rowsTagged(Tag.GraphEntryPoint)) {
       const variables = code.words(row, 3 + (code.stringBytes(row, 2).length >> 2));
       const entry = this.entryPoints.get(code.word(row, 1)) ?? { names: [], variables };
@@ -36,8 +48,31 @@ export class Interfaces {
     return this.entryPoints.get(graph)?.names ?? [];
   }
 
+  portsOf({ id, start, end }: Body): Pick<Graph, "inputs" | "outputs"> {
+    const { code } = this;
+    const ports: Pick<Graph, "inputs" | "outputs"> = { inputs: [], outputs: [] };
+    const inputCount = code.word(code.operandRow(start, 1), 2);
+    for (let row = start + 1; row < end; row++) {
+      const opcode = code.tags[row] === Tag.Other ? code.opcode(row) : Op.Nop;
+      if (opcode !== Op.GraphInputARM && opcode !== Op.GraphSetOutputARM) continue;
+      const output = opcode === Op.GraphSetOutputARM;
+      const value = output ? code.word(row, 1) : code.ids[row];
+      const position = code.integer(code.word(row, output ? 2 : 3));
+      const port = {
+        id: value,
+        position,
+        element: code.integer(code.word(row, output ? 3 : 4)),
+        ...this.describe(id, position === null ? null : position + (output ? inputCount : 0), output),
+        ...this.types.of(code.rowOf(value)),
+      };
+      if (output) ports.outputs.push({ ...port, ...producerOfValue(code, code.rowOf(value)) });
+      else ports.inputs.push(port);
+    }
+    return ports;
+  }
+
   /** `slot` counts the graph's inputs, then its outputs. */
-  describe(graph: number, slot: number | null, output: boolean): Pick<Port, "set" | "binding" | "name"> {
+  private describe(graph: number, slot: number | null, output: boolean): Pick<Port, "set" | "binding" | "name"> {
     const variable = slot === null ? 0 : (this.entryPoints.get(graph)?.variables[slot] ?? 0);
     const set = this.code.decorations.value(variable, Decorated.DescriptorSet);
     const binding = this.code.decorations.value(variable, Decorated.Binding);

@@ -99,3 +99,13 @@ export interface Graph {
   /** In the order of their first operators. */
   layers: Layer[];
 }
+
+/** A graph in brief. It costs far less than the whole of a large one. */
+export interface GraphOutline extends Pick<Graph, "id" | "entryPoints" | "names" | "inputs" | "outputs"> {
+  /** How many operators it has. */
+  operations: number;
+  /** How many named layers they make. */
+  layers: number;
+  /** How many operators are in a named layer. */
+  namedOperations: number;
+}

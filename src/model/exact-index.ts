@@ -1,10 +1,22 @@
 import { addTo } from "../base/collections.js";
-import { isDebugTag, Tag } from "../grammar/tags.js";
+import { FIRST_OPERAND, GraphWord } from "../grammar/sets.js";
+import { Debug, isDebugTag, Tag } from "../grammar/tags.js";
 import type { Name } from "../graph/graph-names.js";
-import { framesOf } from "../graph/names.js";
+import { framesOf, type ParsedName, parseName } from "../graph/names.js";
 import type { Port } from "../graph/types.js";
+import type { Focus } from "./focus.js";
 import { type Group, type LineGroups, lineFiler } from "./groups.js";
 import type { Resolver } from "./resolver.js";
+
+/** The texts that find a debug name. */
+function keysOf({ raw, layer, parts }: ParsedName): Set<string | null> {
+  const keys = new Set([raw, layer]);
+  for (const part of parts) {
+    keys.add(part.text);
+    if (part.kind === "executorch") keys.add(part.nodeName).add(part.modulePath);
+  }
+  return keys;
+}
 
 /** Debug names, variables and lines, to their rows. Each half is built at the first question that needs it. */
 export class ExactIndex {
@@ -15,6 +27,7 @@ export class ExactIndex {
   constructor(
     private readonly resolver: Resolver,
     private readonly ports: Port[],
+    private readonly focus?: Focus,
   ) {}
 
   get byName(): Map<string, Group[]> {
@@ -23,19 +36,11 @@ export class ExactIndex {
     const add = (key: string | null, group: Group): void => {
       if (key !== null && names.get(key)?.at(-1) !== group) addTo(names, key, group);
     };
-    for (const [{ raw, layer, parts }, group] of this.graphNames) {
-      addTo(names, raw, group);
-      if (layer !== raw) add(layer, group);
-      for (const part of parts) {
-        if (part.text !== raw) add(part.text, group);
-        if (part.kind !== "executorch") continue;
-        add(part.nodeName, group);
-        add(part.modulePath, group);
-      }
-    }
+    for (const [name, group] of this.graphNames) for (const key of keysOf(name)) add(key, group);
     const { code, hasShaderCode } = this.resolver;
     for (const { name, id } of this.ports) add(name, [code.rowOf(id)]);
-    for (const { name, pieces } of hasShaderCode ? this.resolver.shader.variables.list() : []) {
+    const hasVariables = hasShaderCode && this.focus?.hasVariables !== false;
+    for (const { name, pieces } of hasVariables ? this.resolver.shader.variables.list() : []) {
       for (const { path, id } of pieces) {
         const group = [code.rowOf(id)];
         add(path, group);
@@ -55,18 +60,20 @@ export class ExactIndex {
     for (const [{ parts }, group] of this.graphNames) {
       for (const { file, line } of parts.flatMap(framesOf)) add(file, line, group);
     }
-    const { code, hasShaderCode } = this.resolver;
+    const { code } = this.resolver;
     let last: object | undefined;
     let group: Group = [];
-    for (let row = 0; hasShaderCode && row < code.count; row++) {
-      const line = isDebugTag(code.tags[row]) ? null : this.resolver.shader.lines.at(row);
-      if (!line) continue;
-      if (line !== last) {
-        last = line;
-        group = [];
-        add(line.file, line.line, group);
+    for (const [start, end] of this.spansWithLines()) {
+      for (let row = start; row < end; row++) {
+        const line = isDebugTag(code.tags[row]) ? null : this.resolver.shader.lines.at(row);
+        if (!line) continue;
+        if (line !== last) {
+          last = line;
+          group = [];
+          add(line.file, line.line, group);
+        }
+        group.push(row);
       }
-      group.push(row);
     }
     this.lines = lines;
     return lines;
@@ -75,17 +82,56 @@ export class ExactIndex {
   get graphNames(): Map<Name, Group> {
     if (this.nameGroups) return this.nameGroups;
     const { code, names, strings, hasGraphRecords } = this.resolver;
+    const wanted = this.focus?.strings;
     const groups = new Map<Name, Group>();
-    if (hasGraphRecords) strings.decodeAll();
+    if (hasGraphRecords && !wanted) strings.decodeAll();
     const { linkIds, linkRows } = code.data;
-    for (let link = 0; hasGraphRecords && link < linkIds.length; link++) {
-      const tag = code.tags[linkRows[link]];
-      const name = tag === Tag.Name ? null : names.ofRecord(linkRows[link]);
-      const row = code.rowOf(linkIds[link]);
-      const fits = tag === Tag.DebugTensor || (tag === Tag.DebugGraph) === (code.tag(row) === Tag.Graph);
-      if (name && row >= 0 && fits) addTo(groups, name, row);
+    for (let link = 0; hasGraphRecords && wanted?.size !== 0 && link < linkIds.length; link++) {
+      if (wanted && !wanted.has(code.word(linkRows[link], GraphWord.Name))) continue;
+      const row = this.namedRow(link);
+      const name = row < 0 ? null : names.ofRecord(linkRows[link]);
+      if (name) addTo(groups, name, row);
     }
     this.nameGroups = groups;
     return groups;
+  }
+
+  /** What `byName` would have for the debug names, with nothing kept. A text may come more than once. */
+  *graphKeys(): Iterable<string> {
+    const { code, hasGraphRecords } = this.resolver;
+    const { linkRows } = code.data;
+    const isDone = new Uint8Array(hasGraphRecords ? code.count : 0);
+    for (let link = 0; hasGraphRecords && link < linkRows.length; link++) {
+      const string = this.namedRow(link) < 0 ? -1 : code.operandRow(linkRows[link], GraphWord.Name);
+      if (code.tag(string) !== Tag.String || isDone[string]) continue;
+      isDone[string] = 1;
+      for (const key of keysOf(parseName(code.literalString(string, 2)))) if (key !== null) yield key;
+    }
+  }
+
+  /** The row that a graph record's link names; -1 if it is not of the kind that the record can name. */
+  private namedRow(link: number): number {
+    const { code } = this.resolver;
+    const tag = code.tags[code.data.linkRows[link]];
+    const row = tag === Tag.Name ? -1 : code.rowOf(code.data.linkIds[link]);
+    return tag === Tag.DebugTensor || (tag === Tag.DebugGraph) === (code.tag(row) === Tag.Graph) ? row : -1;
+  }
+
+  /** With a focus, only the rows from each record of its line up to the next record of the same kind. */
+  private spansWithLines(): [start: number, end: number][] {
+    const { code, hasShaderCode } = this.resolver;
+    if (!hasShaderCode || this.focus?.line === null) return [];
+    if (!this.focus) return [[0, code.count]];
+    const { tags } = code;
+    const spans: [number, number][] = [];
+    for (let row = 0; row < tags.length; row++) {
+      const tag = tags[row];
+      if (tag !== Tag.Line && tag !== Debug.Line) continue;
+      const line = tag === Tag.Line ? code.word(row, 2) : code.integer(code.word(row, FIRST_OPERAND + 1));
+      if (line !== this.focus.line) continue;
+      const next = tags.indexOf(tag, row + 1);
+      spans.push([row + 1, next < 0 ? tags.length : next]);
+    }
+    return spans;
   }
 }

@@ -3,19 +3,24 @@ import { pathKey } from "../base/paths.js";
 import type { Port } from "../graph/types.js";
 import { ExactIndex } from "./exact-index.js";
 import { FallbackIndex } from "./fallback-index.js";
+import { type Focus, focusFor, stringsHolding } from "./focus.js";
 import { globReadings } from "./glob.js";
 import { type Group, groupsAtLine, type LineGroups } from "./groups.js";
 import { parseQuery } from "./query.js";
 import type { Resolver } from "./resolver.js";
 
+/** An index of everything costs about as much as this many that have a focus. */
+const FOCUSED_QUESTIONS = 8;
+
 /** The reverse of a lookup. It asks the surest index first, and builds each at the first question that needs it. */
 export class Finder {
   readonly exact: ExactIndex;
   readonly fallback: FallbackIndex;
+  private questions = 0;
 
   constructor(
     private readonly resolver: Resolver,
-    ports: Port[],
+    private readonly ports: Port[],
   ) {
     this.exact = new ExactIndex(resolver, ports);
     this.fallback = new FallbackIndex(resolver, this.exact);
@@ -23,8 +28,10 @@ export class Finder {
 
   /** Rows in module order, without repeats. */
   find(text: string, inlined: boolean): number[] {
-    const { exact, fallback } = this;
     const query = parseQuery(text);
+    const { exact, fallback } = this.indexesFor(
+      this.questions++ < FOCUSED_QUESTIONS ? focusFor(this.resolver, text, query) : null,
+    );
     const atLine = (lines: LineGroups): Group[] =>
       query.kind === "line" ? groupsAtLine(lines, pathKey(query.file), query.line) : [];
     const calls = (): Group[] => (query.kind === "line" ? atLine(fallback.byCallSite) : fallback.inlinedInto(text));
@@ -40,18 +47,38 @@ export class Finder {
     if (groups.length === 0 || inlined) groups = groups.concat(calls());
     if (groups.length > 0) return merge(groups);
     for (const matches of globReadings(text)) {
-      const rows = merge([...this.globGroups(matches, text.includes(":"))]);
+      const rows = merge([...globGroups(exact, matches, text.includes(":"))]);
       if (rows.length > 0) return rows;
     }
     return [];
   }
 
-  private *globGroups(matches: (text: string) => boolean, withLines: boolean): Iterable<Group> {
-    for (const [name, groups] of this.exact.byName) if (matches(name)) yield* groups;
-    for (const [file, lines] of withLines ? this.exact.byLine : []) {
-      const base = file.slice(file.lastIndexOf("/") + 1);
-      for (const [line, groups] of lines) if (matches(`${base}:${line}`) || matches(`${file}:${line}`)) yield* groups;
-    }
+  /** The texts that `find` matches exactly. A text may come more than once. */
+  *names(): Iterable<string> {
+    yield* this.exact.graphKeys();
+    // Only ExecuTorch's objects have further names.
+    const { exact, fallback } = this.indexesFor({
+      strings: stringsHolding(this.resolver, "{"),
+      hasVariables: true,
+      line: null,
+    });
+    yield* exact.byName.keys();
+    yield* fallback.names();
+  }
+
+  private indexesFor(focus: Focus | null): Pick<Finder, "exact" | "fallback"> {
+    if (!focus) return this;
+    const { resolver } = this;
+    const exact = new ExactIndex(resolver, this.ports, focus);
+    return { exact, fallback: resolver.hasShaderCode ? this.fallback : new FallbackIndex(resolver, exact) };
+  }
+}
+
+function* globGroups(exact: ExactIndex, matches: (text: string) => boolean, withLines: boolean): Iterable<Group> {
+  for (const [name, groups] of exact.byName) if (matches(name)) yield* groups;
+  for (const [file, lines] of withLines ? exact.byLine : []) {
+    const base = file.slice(file.lastIndexOf("/") + 1);
+    for (const [line, groups] of lines) if (matches(`${base}:${line}`) || matches(`${file}:${line}`)) yield* groups;
   }
 }
 

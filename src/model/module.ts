@@ -7,8 +7,10 @@ import type { BindingName, FoundModule } from "../containers/found.js";
 import { setNamed } from "../grammar/sets.js";
 import { Debug, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import { buildGraphs } from "../graph/graphs.js";
+import { outlineGraphs } from "../graph/outlines.js";
+import { Interfaces } from "../graph/ports.js";
 import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
-import type { Graph, Port } from "../graph/types.js";
+import type { Graph, GraphOutline, Port } from "../graph/types.js";
 import type { Access } from "../shader/access-paths.js";
 import type { Line } from "../shader/lines.js";
 import type { LexicalScope } from "../shader/scopes.js";
@@ -17,6 +19,7 @@ import { isType, type SourceType } from "../shader/types.js";
 import type { Variable, VariableInScope } from "../shader/variable.js";
 import { Finder } from "./finder.js";
 import type { Location } from "./location.js";
+import { type LocationColumns, locateMany } from "./location-columns.js";
 import { parseQuery } from "./query.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
 import { Resolver } from "./resolver.js";
@@ -52,6 +55,7 @@ export interface FindOptions {
 interface Built {
   tensorTypes?: TensorTypes;
   graphs?: Graph[];
+  graphOutlines?: GraphOutline[];
   finder?: Finder;
   units?: Unit[];
   sources?: SourceFile[];
@@ -116,7 +120,12 @@ export class SpirvModule {
     return this.#locate(this.resolver.code.rowOf(id));
   }
 
-  /** The same, for the instruction that covers a byte of the module. */
+  /** The same for many ids at once, as columns, with no object for each. */
+  lookupMany(ids: ArrayLike<number>): LocationColumns {
+    return locateMany(this.resolver, ids);
+  }
+
+  /** What the instruction that covers a byte of the module came from. */
   lookupOffset(offset: number): Location | undefined {
     return this.#locate(this.resolver.code.rowAt(offset));
   }
@@ -144,7 +153,7 @@ export class SpirvModule {
   /**
    * The instructions for a name, one part of a fused name, a variable or member path, or `file:line`, in module order.
    * Failing that, for a function, a block's member or an inlined call site; and last, for a glob.
-   * The first call builds the reverse index.
+   * The first few calls search the module, and later ones use a reverse index.
    */
   find(text: string, { inlined = false }: FindOptions = {}): Location[] {
     return this.#finder.find(text, inlined).map((row) => this.resolver.locate(row));
@@ -154,7 +163,7 @@ export class SpirvModule {
   findBinding(set: number, binding: number): Location[] {
     const { code } = this.resolver;
     const isThere = (port: Port): boolean => (port.set ?? 0) === set && port.binding === binding;
-    const ports = this.graphs.flatMap((graph) => [...graph.inputs, ...graph.outputs].filter(isThere));
+    const ports = this.#ports().filter(isThere);
     const rows = new Set([...this.#finder.fallback.atBinding(set, binding), ...ports.map(({ id }) => code.rowOf(id))]);
     return [...rows].sort((a, b) => a - b).flatMap((row) => this.#locate(row) ?? []);
   }
@@ -173,10 +182,9 @@ export class SpirvModule {
     return location ? [location] : [];
   }
 
-  /** The names that `find` matches exactly, for completing or correcting what someone types. */
+  /** The names that `find` matches exactly, for completing or correcting what someone types. One may come more than once. */
   *findableNames(): IterableIterator<string> {
-    yield* this.#finder.exact.byName.keys();
-    yield* this.#finder.fallback.names();
+    yield* this.#finder.names();
   }
 
   /** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
@@ -269,8 +277,16 @@ export class SpirvModule {
     const { code, names, strings, hasGraphRecords } = this.resolver;
     this.#takeBindingNames();
     if (!this.#built.graphs && hasGraphRecords) strings.decodeAll();
-    this.#built.graphs ??= code.has(Tag.Graph) ? buildGraphs(code, names, this.#found.bindingNames) : [];
+    this.#built.graphs ??= code.has(Tag.Graph) ? buildGraphs(code, names, this.#interfaces()) : [];
     return this.#built.graphs;
+  }
+
+  /** The same in brief: ports and counts. */
+  get graphOutlines(): GraphOutline[] {
+    const { code, names } = this.resolver;
+    this.#takeBindingNames();
+    this.#built.graphOutlines ??= code.has(Tag.Graph) ? outlineGraphs(code, names, this.#interfaces()) : [];
+    return this.#built.graphOutlines;
   }
 
   /** Its compilation units or, where it has none, its OpSources. */
@@ -326,21 +342,25 @@ export class SpirvModule {
 
   get #finder(): Finder {
     this.#takeBindingNames();
-    if (!this.#built.finder) {
-      const graphs = this.#found.bindingNames.length > 0 ? this.graphs : [];
-      this.#built.finder = new Finder(
-        this.resolver,
-        graphs.flatMap((graph) => [...graph.inputs, ...graph.outputs]),
-      );
-    }
+    this.#built.finder ??= new Finder(this.resolver, this.#found.bindingNames.length > 0 ? this.#ports() : []);
     return this.#built.finder;
+  }
+
+  #interfaces(): Interfaces {
+    return new Interfaces(this.resolver.code, this.#found.bindingNames);
+  }
+
+  #ports(): Port[] {
+    const interfaces = this.#interfaces();
+    const graphs = this.resolver.code.bodies.filter(({ kind }) => kind === "graph");
+    return graphs.map((body) => interfaces.portsOf(body)).flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
   }
 
   /** On a stream, a VGF's names can arrive after the module has been handed out. */
   #takeBindingNames(): void {
     if (this.#bindingNames === this.#found.bindingNames) return;
     this.#bindingNames = this.#found.bindingNames;
-    this.#built.graphs = this.#built.finder = undefined;
+    this.#built.graphs = this.#built.graphOutlines = this.#built.finder = undefined;
   }
 
   #recordText(tag: Debug, operand: string): string | null {

@@ -9,6 +9,9 @@ import { Records } from "../shader/records.js";
 import { ShaderInfo } from "../shader/shader-info.js";
 import type { Location } from "./location.js";
 
+/** `withName` never adds to an empty list, so this one stays empty. */
+const NO_NAMES: string[] = [];
+
 /** A first push would reserve room for seventeen. */
 function withName(names: string[], name: string): string[] {
   if (names.length === 0) return [name];
@@ -24,6 +27,7 @@ export class Resolver {
   readonly hasGraphRecords: boolean;
   readonly hasShaderCode: boolean;
   private shaderInfo?: ShaderInfo;
+  private scratch?: Location;
 
   constructor(
     data: ModuleData,
@@ -66,6 +70,18 @@ export class Resolver {
     if (this.hasGraphRecords && id !== 0) this.addNames(location, row, id);
     if (this.hasShaderCode && location.line === null) this.addLine(location, row, withCallers);
     return location;
+  }
+
+  /** The same for a loop over many rows, in one object that the next call overwrites. */
+  place(row: number): Pick<Location, "layer" | "file" | "line" | "column" | "function"> {
+    this.scratch ??= this.locate(row, false);
+    const { scratch } = this;
+    const id = this.code.ids[row];
+    scratch.layer = scratch.file = scratch.line = scratch.column = scratch.function = null;
+    scratch.names = scratch.tensorNames = NO_NAMES;
+    if (this.hasGraphRecords && id !== 0) this.addNames(scratch, row, id);
+    if (this.hasShaderCode && scratch.line === null) this.addLine(scratch, row, false);
+    return scratch;
   }
 
   /** One pass over the id's links, with no list but the answer's own: this is most of the cost of a lookup. */

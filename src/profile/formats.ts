@@ -1,7 +1,7 @@
-import Papa from "papaparse";
 import type { SpirvModule } from "../index.js";
 import { explorerGraphId } from "../reports/graph-exports.js";
 import { printable } from "../reports/printable.js";
+import { unparse } from "./csv.js";
 import { NO_LOCATION, type Profile, type ProfileComparison } from "./profile.js";
 
 /** Model Explorer's node data, by graph id. */
@@ -29,7 +29,7 @@ export function profileToCsv(result: Profile | ProfileComparison): string {
         ];
   // Quoting keeps a ";" inside its cell where that is the spreadsheet's delimiter.
   const quotes = (value: unknown): boolean => typeof value === "string" && value.includes(";");
-  return `${Papa.unparse(rows, { escapeFormulae: /^\s*[=+\-@]/, newline: "\n", quotes })}\n`;
+  return `${unparse(rows, { escapeFormulae: /^\s*[=+\-@]/, newline: "\n", quotes })}\n`;
 }
 
 /** Folded stacks, for flamegraph.pl, inferno and speedscope. They want whole numbers, so times are in nanoseconds. */

@@ -1,6 +1,6 @@
-import Papa from "papaparse";
 import { SpirvError } from "../base/errors.js";
 import type { Text } from "../io/text-input.js";
+import { parse } from "./csv.js";
 
 export interface Row {
   cells: string[];
@@ -32,7 +32,7 @@ export function csvTable({ text: original, byteAt }: Text, isHeader: (cells: str
   let start = 0;
   for (const [skipped, line] of text.split("\n", LONGEST_PREAMBLE).entries()) {
     const delimiter = DELIMITERS.find((each) =>
-      isHeader(Papa.parse<string[]>(line.trimEnd(), { delimiter: each }).data[0] ?? []),
+      isHeader(parse<string[]>(line.trimEnd(), { delimiter: each }).data[0] ?? []),
     );
     if (delimiter) return readRows(text.slice(start), delimiter, skipped + 1, (index) => byteAt(start + index));
     start += line.length + 1;
@@ -44,7 +44,7 @@ function readRows(text: string, delimiter: string, firstLine: number, byteAt: Te
   const rows: Row[] = [];
   let line = firstLine;
   let position = 0;
-  Papa.parse<string[]>(text.replace(/" $/, '"'), {
+  parse<string[]>(text.replace(/" $/, '"'), {
     delimiter,
     newline: "\n",
     step({ data, errors, meta }) {

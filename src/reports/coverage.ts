@@ -1,4 +1,5 @@
-import type { Body, SpirvModule } from "../index.js";
+import { sum } from "../base/collections.js";
+import type { SpirvModule } from "../index.js";
 
 /** A part of a whole. */
 export interface Share {
@@ -22,25 +23,36 @@ export interface Coverage {
   variables: Share;
 }
 
-/** The rows that do work when the module runs, in graphs or in functions. */
-function executableRows({ code }: SpirvModule, kind: Body["kind"]): number[] {
-  const rows: number[] = [];
-  for (const { start, end } of code.bodies.filter((body) => body.kind === kind))
-    for (let row = start; row < end; row++) if (code.isExecutable(row)) rows.push(row);
-  return rows;
+function share(covered: number, total: number): Share {
+  return { covered, total, percent: total === 0 ? null : (100 * covered) / total };
 }
 
-function share<T>(items: T[], isCovered: (item: T) => boolean): Share {
-  const covered = items.filter(isCovered).length;
-  return { covered, total: items.length, percent: items.length === 0 ? null : (100 * covered) / items.length };
+function instructionShare(module: SpirvModule): Share {
+  const { code } = module;
+  let [covered, total] = [0, 0];
+  for (const { kind, start, end } of code.bodies) {
+    for (let row = start; kind === "function" && row < end; row++) {
+      if (!code.isExecutable(row)) continue;
+      total++;
+      if (module.lineOf(row) !== null) covered++;
+    }
+  }
+  return share(covered, total);
 }
 
 /** How much of a module its debug info covers. */
 export function coverage(module: SpirvModule): Coverage {
+  const { graphOutlines, variables } = module;
   return {
     module: module.index,
-    operators: share(executableRows(module, "graph"), (row) => module.lookupRow(row, false)?.layer !== null),
-    instructions: share(executableRows(module, "function"), (row) => module.lineOf(row) !== null),
-    variables: share(module.variables, ({ pieces }) => pieces.some((piece) => !piece.optimizedOut)),
+    operators: share(
+      sum(graphOutlines.map((graph) => graph.namedOperations)),
+      sum(graphOutlines.map((graph) => graph.operations)),
+    ),
+    instructions: instructionShare(module),
+    variables: share(
+      variables.filter(({ pieces }) => pieces.some((piece) => !piece.optimizedOut)).length,
+      variables.length,
+    ),
   };
 }

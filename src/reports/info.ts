@@ -1,7 +1,7 @@
 import { Op } from "../grammar/op.generated.js";
 import { producerName } from "../grammar/producers.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
-import type { Model, Port, SpirvModule } from "../index.js";
+import type { GraphOutline, InstructionTable, Model, SpirvModule } from "../index.js";
 
 /** A kind of debug info that a module may have. */
 export type DebugInfoKind = "layers" | "units" | "lines" | "scopes" | "variables" | "source text" | "names";
@@ -27,22 +27,7 @@ export interface ModuleInfo
   /** How many the file's module has. */
   instructions: number;
   /** Its ML graphs, in brief. */
-  graphs: {
-    /** The id of its OpGraphARM. */
-    id: number;
-    /** The names under which an application can run it. */
-    entryPoints: string[];
-    /** Of its DebugGraphs. */
-    names: string[];
-    /** How many operators it has. */
-    operations: number;
-    /** How many named layers they make. */
-    layers: number;
-    /** In module order. */
-    inputs: Port[];
-    /** In module order. */
-    outputs: Port[];
-  }[];
+  graphs: Omit<GraphOutline, "namedOperations">[];
   /** Which debug info is present. "names" is OpName. */
   debugInfo: DebugInfoKind[];
   /** How to get debug info, where it is missing. */
@@ -118,6 +103,12 @@ export function noModulesAdvice({ container, partial }: Model): string {
     : "no SPIR-V: its modules are placeholders or shader source. Run the model converter on a TOSA model to get some";
 }
 
+function shippedCount(code: InstructionTable): number {
+  let count = 0;
+  for (let row = 0; row < code.count; row++) if (!code.isRestored(row)) count++;
+  return count;
+}
+
 function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleInfo {
   const { index, name, offset, byteLength, bound, version, partial, debugSets, buildIdentifier, storagePath, units } =
     module;
@@ -135,16 +126,8 @@ function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleI
     storagePath,
     units,
     producer: producerName(module.generator),
-    instructions: code.ids.reduce((count, _, row) => count + (code.isRestored(row) ? 0 : 1), 0),
-    graphs: module.graphs.map(({ id, entryPoints, names, operations, layers, inputs, outputs }) => ({
-      id,
-      entryPoints,
-      names,
-      inputs,
-      outputs,
-      operations: operations.length,
-      layers: layers.length,
-    })),
+    instructions: shippedCount(code),
+    graphs: module.graphOutlines.map(({ namedOperations: _, ...outline }) => outline),
     debugInfo: kindsPresent(module),
     advice: debugInfoAdvice(module, container),
   };

@@ -5,39 +5,58 @@ import { parseQuery } from "../index.js";
 const LONGEST_CANDIDATE = 300;
 const LEAST_LIKENESS = 0.45;
 
-function letterPairs(text: string): Set<string> {
-  const padded = ` ${text} `;
-  return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+const SPACE = 32;
+
+/** Tells how alike texts are to one, by the letter pairs that they share. It is linear, and makes no object. */
+function likenessTo(wanted: string): (candidate: string) => number {
+  // For each pair, by its low bytes: the last text that had it. The first text is the wanted one.
+  const lastText = new Uint32Array(65536);
+  const isWanted = new Uint8Array(65536);
+  let [text, shared] = [0, 0];
+  const countPairs = (letters: string): number => {
+    let count = 0;
+    text++;
+    shared = 0;
+    for (let at = 0, pair = SPACE; at <= letters.length; at++) {
+      pair = ((pair << 8) & 0xff00) | (at < letters.length ? letters.charCodeAt(at) & 0xff : SPACE);
+      if (lastText[pair] === text) continue;
+      lastText[pair] = text;
+      if (text === 1) isWanted[pair] = 1;
+      shared += isWanted[pair];
+      count++;
+    }
+    return count;
+  };
+  const wantedPairs = countPairs(wanted);
+  return (candidate) => {
+    const pairs = countPairs(candidate);
+    return (2 * shared) / (wantedPairs + pairs);
+  };
 }
 
-/** Ranks by shared letter pairs, which is linear in the text; a candidate that holds all of the text comes first. */
+/** A candidate that holds all of the text comes first. */
 function closest(text: string, candidates: Iterable<string>, most: number): string[] {
   const wanted = text.toLowerCase().replaceAll("*", "");
-  const pairs = letterPairs(wanted);
-  const likeness = (candidate: string): number => {
-    const others = letterPairs(candidate);
-    let shared = 0;
-    for (const pair of others) if (pairs.has(pair)) shared++;
-    return (2 * shared) / (pairs.size + others.size);
-  };
-  const scored: [string, number][] = [];
+  const likeness = likenessTo(wanted);
+  let best: [candidate: string, score: number][] = [];
   for (const candidate of candidates) {
     if (candidate === "" || candidate.length > LONGEST_CANDIDATE || candidate[0] === "{") continue;
     const lower = candidate.toLowerCase();
     const compared = wanted.includes("/") ? lower : lower.slice(lower.lastIndexOf("/") + 1);
     const score = likeness(compared) + (wanted !== "" && lower.includes(wanted) ? 1 : 0);
-    if (score >= LEAST_LIKENESS) scored.push([candidate, score - (candidate.includes(";") ? 0.2 : 0)]);
+    const rank = score - (candidate.includes(";") ? 0.2 : 0);
+    if (score < LEAST_LIKENESS || rank <= (best[most - 1]?.[1] ?? 0) || best.some(([each]) => each === candidate))
+      continue;
+    best.push([candidate, rank]);
+    best = best.sort((a, b) => b[1] - a[1]).slice(0, most);
   }
-  return scored
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, most)
-    .map(([candidate]) => candidate);
+  return best.map(([candidate]) => candidate);
 }
 
 /** Names or lines that `module.find` knows and that are close to `text`, best first. */
 export function suggest(module: SpirvModule, text: string, most = 5): string[] {
   const query = parseQuery(text);
-  if (query.kind !== "line") return closest(text, new Set(module.findableNames()), most);
+  if (query.kind !== "line") return closest(text, module.findableNames(), most);
   const lines = module.findableLines();
   const wanted = pathKey(query.file);
   const same = [...lines.keys()].filter((file) => endsWithPath(file, wanted));

@@ -57,7 +57,7 @@ function fitsAsItStands(file: string, text: string, mentions: Mention[]): boolea
     () => [file],
     (name) => (name === file ? text : null),
   );
-  const outside = mentions.find(({ line }) => line > lines.length && !sourceLines.locate(file, line));
+  const outside = mentions.find(({ line }) => line > lines.length && !sourceLines.has(file, line));
   if (outside) {
     throw new SpirvError(
       "cannot-write",

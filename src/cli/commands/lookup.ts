@@ -21,7 +21,7 @@ import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
 
 /** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
 function portFacts(module: SpirvModule, { id, op }: Location): string[] {
-  const inputs = op === "OpGraphInputARM" ? module.graphs.flatMap((graph) => graph.inputs) : [];
+  const inputs = op === "OpGraphInputARM" ? module.graphOutlines.flatMap((graph) => graph.inputs) : [];
   return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
 }
 

@@ -1,0 +1,75 @@
+import { bytesOf, decodeUtf8 } from "../base/bytes.js";
+import type { IndexedCode } from "../code/indexed-code.js";
+import { parseName } from "./names.js";
+
+const hasZeroByte = (word: number): boolean => ((word - 0x01010101) & ~word & 0x80808080) !== 0;
+const [SEMICOLONS, BRACES] = [0x3b3b3b3b, 0x7b7b7b7b];
+
+/** Counts the different layers that debug names make. Most names are their own layer, and are never decoded. */
+export class LayerCounter {
+  count = 0;
+  /** Open addressing, two words a slot: a hash, and 1 + the row of a string with that layer. */
+  private slots = new Int32Array(16);
+  /** Random, so that no file can aim at collisions. */
+  private readonly multiplier = (Math.random() * 2 ** 32) | 1;
+  private isPlain = true;
+
+  constructor(private readonly code: IndexedCode) {}
+
+  /** False if the string makes no layer. */
+  add(row: number): boolean {
+    const { code } = this;
+    let hash = this.hashOf(code.words(row, 2));
+    if (!this.isPlain) {
+      const layer = this.layerOf(row);
+      if (layer === null) return false;
+      const bytes = new TextEncoder().encode(layer);
+      const words = new Uint32Array((bytes.length >> 2) + 1);
+      bytesOf(words).set(bytes);
+      hash = this.hashOf(words);
+    } else if ((code.word(row, 2) & 0xff) === 0) return false;
+
+    if (3 * this.count > this.slots.length) this.grow();
+    const { slots } = this;
+    let slot = hash & (slots.length - 2);
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & (slots.length - 2))
+      if (slots[slot] === hash && this.layerOf(slots[slot + 1] - 1) === this.layerOf(row)) return true;
+    slots[slot] = hash;
+    slots[slot + 1] = row + 1;
+    this.count++;
+    return true;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = new Int32Array(4 * old.length);
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = old[from] & (slots.length - 2);
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 2);
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
+    this.slots = slots;
+  }
+
+  private layerOf(row: number): string | null {
+    return parseName(decodeUtf8(this.code.stringBytes(row, 2))).layer;
+  }
+
+  /** Of a text up to its NUL. It notes whether that is ASCII, with no `;` or `{`. */
+  private hashOf(words: Uint32Array): number {
+    let hash = 0;
+    let isPlain = true;
+    for (let at = 0; at < words.length; at++) {
+      let word = words[at] | 0;
+      const isLast = hasZeroByte(word);
+      if (isLast) word &= !(word & 0xff) ? 0 : !(word & 0xff00) ? 0xff : !(word & 0xff0000) ? 0xffff : -1;
+      if (word & 0x80808080 || hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
+      if (word !== 0) hash = Math.imul(hash ^ (hash >>> 15) ^ word, this.multiplier);
+      if (isLast) break;
+    }
+    this.isPlain = isPlain;
+    return hash ^ (hash >>> 16);
+  }
+}
