@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { declaredEncoding } from "../io/text-encoding.js";
 import { decodeText } from "../io/text-input.js";
 import { UsageError } from "./arguments.js";
@@ -69,5 +70,6 @@ export async function* stdinLines(waiting = false): AsyncGenerator<Line[]> {
 /** PowerShell's `>>` appends UTF-16 to any log, and its ASCII is plain once the NULs are gone. */
 export function lineText({ bytes }: Line): string {
   const start = bytes.subarray(0, 1 << 24);
-  return decodeText(start.includes(0) ? start.filter((byte) => byte !== 0) : start).text;
+  const narrow = start.includes(0) ? Buffer.from(start.filter((byte) => byte !== 0)) : start;
+  return isAscii(narrow) ? narrow.toString() : decodeText(narrow).text;
 }
