@@ -20,10 +20,12 @@ import { Decorations } from "./decorations.js";
 import { KeyIndex } from "./key-index.js";
 import { Strings } from "./strings.js";
 import type { Body, DebugSetKind, InstructionTable } from "./table.js";
+import { TagSpans } from "./tag-spans.js";
 
 export interface ImportedSet {
   name: string;
   set: InstructionSet;
+  nonSemantic: boolean;
 }
 
 const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
@@ -31,6 +33,8 @@ const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
   graph: [Tag.GraphRecord, Tag.DebugTensor],
   shader: [Tag.ShaderRecord, LAST_TAG],
 };
+
+const ONE_WORD_CONSTANT = (4 << 16) | Op.Constant;
 
 /** The instruction table, with the tags and links that the debug maps are built from. */
 export class IndexedCode implements InstructionTable {
@@ -42,14 +46,19 @@ export class IndexedCode implements InstructionTable {
   /** Searches `data.linkIds`. */
   readonly links: KeyIndex;
   readonly strings: Strings;
-  private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations } = {};
+  private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations; spans?: TagSpans } = {};
   private readonly offsets: Uint32Array;
   private readonly byId: KeyIndex;
   // The run of words that was read last.
-  private page: Uint32Array;
+  page: Uint32Array;
   private shift = 0;
   private runStart = 0;
   private runEnd = 0;
+  // Neighbouring rows mostly ask for the same body, set and integer type.
+  private lastBody: Body | undefined = undefined;
+  private lastSetId = -1;
+  private lastSet: ImportedSet | undefined = undefined;
+  private unsignedType = -1;
 
   constructor(readonly data: ModuleData) {
     this.count = data.offsets.length;
@@ -61,7 +70,8 @@ export class IndexedCode implements InstructionTable {
     this.links = new KeyIndex(data.linkIds, true);
     this.strings = new Strings(this);
     this.page = data.runs.pages[0];
-    for (const [id, name] of data.imports) this.imports.set(id, { name, set: setNamed(name) });
+    for (const [id, name] of data.imports)
+      this.imports.set(id, { name, set: setNamed(name), nonSemantic: isNonSemantic(name) });
   }
 
   get bodies(): readonly Body[] {
@@ -74,10 +84,19 @@ export class IndexedCode implements InstructionTable {
     return this.built.decorations;
   }
 
+  get spans(): TagSpans {
+    this.built.spans ??= new TagSpans(this.tags);
+    return this.built.spans;
+  }
+
   bodyAt(row: number): Body | undefined {
+    const last = this.lastBody;
+    if (last !== undefined && row >= last.start && row < last.end) return last;
     this.built.bodyStarts ??= this.bodies.map(({ start }) => start);
-    const body = this.bodies[lastAtOrBelow(this.built.bodyStarts, row)];
-    return body && row < body.end ? body : undefined;
+    const at = lastAtOrBelow(this.built.bodyStarts, row);
+    if (at < 0 || row >= this.bodies[at].end) return undefined;
+    this.lastBody = this.bodies[at];
+    return this.lastBody;
   }
 
   /** The same, for graphs alone. */
@@ -88,6 +107,11 @@ export class IndexedCode implements InstructionTable {
 
   rowOf(id: number): number {
     return this.byId.first(id);
+  }
+
+  /** Builds the table of ids now, for a caller that will ask for most of them. False if one is defined twice. */
+  tabulateIds(): boolean {
+    return this.byId.tabulate();
   }
 
   rowAt(offset: number): number {
@@ -121,23 +145,16 @@ export class IndexedCode implements InstructionTable {
   }
 
   rowsTagged(first: number, last: number = first): number[] {
-    const { tags } = this;
-    const rows: number[] = [];
-    for (let row = 0; row < tags.length; row++) if (tags[row] >= first && tags[row] <= last) rows.push(row);
-    return rows;
+    return this.spans.rows((tag) => tag >= first && tag <= last);
   }
 
   rowsWith(...opcodes: number[]): number[] {
     // Most rows can be passed over by their tag, which saves reading their words.
-    const mayMatch = new Uint8Array(LAST_TAG + 1);
-    for (const opcode of opcodes) mayMatch[opcodeTable()[opcode] >> 2] = 1;
-    mayMatch[Tag.Bulk] = mayMatch[Tag.Composite];
-    mayMatch.fill(mayMatch[Tag.ExtInst], Tag.DraftRecord);
-    const { tags } = this;
-    const rows: number[] = [];
-    for (let row = 0; row < tags.length; row++)
-      if (mayMatch[tags[row]] === 1 && opcodes.includes(this.opcode(row))) rows.push(row);
-    return rows;
+    const tags = opcodes.map((opcode) => opcodeTable()[opcode] >> 2);
+    return this.spans.rows(
+      (tag) => tags.includes(tag === Tag.Bulk ? Tag.Composite : tag >= Tag.DraftRecord ? Tag.ExtInst : tag),
+      (row) => opcodes.includes(this.opcode(row)),
+    );
   }
 
   recordRows(kind: DebugSetKind, name?: string): number[] {
@@ -145,16 +162,11 @@ export class IndexedCode implements InstructionTable {
     const [first, last] = RECORD_TAGS[kind];
     if (name === undefined) return this.rowsTagged(first, last);
     // Records of one tag have one name, but for those that the scanner does not tell apart.
-    const matches: boolean[] = [];
-    const { tags } = this;
-    const rows: number[] = [];
-    for (let row = 0; row < tags.length; row++) {
-      const tag = tags[row];
-      if (tag < first || tag > last) continue;
-      if (tag === first || matches[tag] === undefined) matches[tag] = this.opName(row) === name;
-      if (matches[tag]) rows.push(row);
-    }
-    return rows;
+    const { spans, tags } = this;
+    return spans.rows(
+      (tag) => tag === first || (tag > first && tag <= last && this.opName(spans.starts[tag]) === name),
+      spans.ends[first] > 0 ? (row) => tags[row] !== first || this.opName(row) === name : undefined,
+    );
   }
 
   isDebug(row: number): boolean {
@@ -165,7 +177,7 @@ export class IndexedCode implements InstructionTable {
     const tag = this.tag(row);
     if (isDebugTag(tag) || tag === Tag.Variable || (tag >= Tag.Function && tag <= Tag.GraphEnd)) return false;
     const kind = this.bodyAt(row)?.kind;
-    if (kind === "graph") return tag === Tag.ExtInst && !isNonSemantic(this.setName(row) ?? "");
+    if (kind === "graph") return tag === Tag.ExtInst && !this.setOf(row)?.nonSemantic;
     return kind === "function" && this.opcode(row) !== Op.Label;
   }
 
@@ -179,7 +191,9 @@ export class IndexedCode implements InstructionTable {
   }
 
   opcode(row: number): number {
-    return this.word(row, 0) & 0xffff;
+    if (!(row >= 0 && row < this.count)) return 0;
+    const start = this.seek(row);
+    return this.page[start] & 0xffff;
   }
 
   length(row: number): number {
@@ -249,7 +263,13 @@ export class IndexedCode implements InstructionTable {
     const tag = this.tag(row);
     if (tag < Tag.DraftRecord && tag !== Tag.ExtInst) return undefined;
     const start = this.seek(row);
-    return this.page[start] >>> 16 < FIRST_OPERAND ? undefined : this.imports.get(this.page[start + 3]);
+    if (this.page[start] >>> 16 < FIRST_OPERAND) return undefined;
+    const id = this.page[start + 3];
+    if (id !== this.lastSetId) {
+      this.lastSetId = id;
+      this.lastSet = this.imports.get(id);
+    }
+    return this.lastSet;
   }
 
   setName(row: number): string | null {
@@ -266,11 +286,20 @@ export class IndexedCode implements InstructionTable {
 
   integer(id: number): number | null {
     const row = this.rowOf(id);
+    if (row < 0) return null;
+    const start = this.seek(row);
+    const { page } = this;
+    const isCommon = page[start] === ONE_WORD_CONSTANT && page[start + 1] === this.unsignedType;
+    return isCommon ? page[start + 3] : this.integerAt(row);
+  }
+
+  private integerAt(row: number): number | null {
     const opcode = this.opcode(row);
     if (opcode !== Op.Constant && opcode !== Op.SpecConstant && opcode !== Op.ConstantNull) return null;
     const type = this.operandRow(row, 1);
     if (this.opcode(type) !== Op.TypeInt) return null;
     const signed = this.word(type, 3) === 1;
+    if (!signed) this.unsignedType = this.ids[type];
     const low = this.word(row, 3);
     if (this.length(row) <= 4) return signed ? low | 0 : low;
     return low + (signed ? this.word(row, 4) | 0 : this.word(row, 4)) * 2 ** 32;
@@ -284,15 +313,18 @@ export class IndexedCode implements InstructionTable {
     return this.strings.nameOf(id);
   }
 
-  private seek(row: number): number {
-    if (row < this.runStart || row >= this.runEnd) {
-      const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
-      const run = lastAtOrBelow(firstRows, row);
-      this.page = pages[pageNumbers[run]];
-      this.shift = shifts[run];
-      this.runStart = firstRows[run];
-      this.runEnd = run + 1 < firstRows.length ? firstRows[run + 1] : this.count;
-    }
-    return this.offsets[row] - this.shift;
+  /** Where a row starts in `page`, which holds until another row is read. */
+  seek(row: number): number {
+    if (row < this.runStart || row >= this.runEnd) this.turnTo(row);
+    return (this.offsets[row] - this.shift) | 0;
+  }
+
+  private turnTo(row: number): void {
+    const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
+    const run = lastAtOrBelow(firstRows, row);
+    this.page = pages[pageNumbers[run]];
+    this.shift = shifts[run];
+    this.runStart = firstRows[run];
+    this.runEnd = run + 1 < firstRows.length ? firstRows[run + 1] : this.count;
   }
 }

@@ -1,7 +1,10 @@
+import { NO_WORDS } from "../base/collections.js";
 import { allocate } from "../base/slab.js";
 
 /** Before the JIT is warm, building the table costs more than this many passes of `indexOf`. So a caller with one question never pays for it. */
 const PASSES_BEFORE_TABLE = 16;
+/** A caller with this many questions has more to come, however early their keys were found. */
+const MOST_SEARCHES = 128;
 
 /** Finds the positions of a key in a column: by searching at first, and by table once it has been asked enough. */
 export class KeyIndex {
@@ -13,6 +16,10 @@ export class KeyIndex {
   /** 0 while keys are dense enough to index by. Random, so that no file can aim at collisions. */
   private multiplier = 0;
   private shift = 0;
+  /** The slots, once they are built and if they go by key. */
+  private direct = NO_WORDS;
+  private isUnique = true;
+  private searches = 0;
 
   constructor(
     private readonly keys: Uint32Array,
@@ -23,6 +30,18 @@ export class KeyIndex {
 
   /** -1 if there is none. 0 is no key. */
   first(key: number): number {
+    const { direct } = this;
+    return key >>> 0 === key && key < direct.length ? (direct[key] | 0) - 1 : this.find(key);
+  }
+
+  /** Builds the table now. False if a key occurs twice. */
+  tabulate(): boolean {
+    this.searchBudget = 0;
+    if (!this.slots) this.build();
+    return this.isUnique;
+  }
+
+  private find(key: number): number {
     if (key === 0 || key >>> 0 !== key) return -1;
     if (this.searchBudget > 0) return this.search(key, 0);
     const slots = this.slots ?? this.build();
@@ -39,6 +58,7 @@ export class KeyIndex {
   private search(key: number, from: number): number {
     const position = this.keys.indexOf(key, from);
     this.searchBudget -= (position < 0 ? this.keys.length : position) - from + 32;
+    if (++this.searches === MOST_SEARCHES) this.searchBudget = 0;
     return position;
   }
 
@@ -60,12 +80,15 @@ export class KeyIndex {
     const slots = allocate(Uint32Array, dense ? highest + 1 : 2 ** (32 - this.shift));
     const following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
     for (let at = keys.length - 1; at >= 0; at--) {
+      if (keys[at] === 0) continue;
       const slot = dense ? keys[at] : this.slotOf(slots, keys[at]);
+      if (slots[slot] !== 0) this.isUnique = false;
       if (following) following[at] = slots[slot];
       slots[slot] = at + 1;
     }
     this.following = following;
     this.slots = slots;
+    if (dense) this.direct = slots;
     return slots;
   }
 }

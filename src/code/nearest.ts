@@ -7,6 +7,9 @@ export class Nearest {
   private readonly wanted = allocate(Uint8Array, 256);
   /** For each block of rows: 2 + the answer for the row before it, or 0 while unknown. */
   private before?: Int32Array;
+  // The last question and its answer, from which a walk in module order goes on.
+  private lastRow = -1;
+  private lastFound = -1;
 
   constructor(
     private readonly tags: Uint8Array,
@@ -18,14 +21,19 @@ export class Nearest {
   /** -1 if there is none. */
   at(row: number): number {
     if (row < 0) return -1;
+    const ahead = row - this.lastRow;
+    const isNear = ahead >= 0 && ahead <= 1 << BLOCK_BITS;
     const block = row >> BLOCK_BITS;
-    const found = this.within(block, row);
-    return found >= 0 ? found : this.beforeBlock(block);
+    const found = this.between(isNear ? this.lastRow + 1 : block << BLOCK_BITS, row);
+    this.lastRow = row;
+    if (found >= 0) this.lastFound = found;
+    else if (!isNear) this.lastFound = this.beforeBlock(block);
+    return this.lastFound;
   }
 
-  private within(block: number, from: number): number {
+  private between(first: number, last: number): number {
     const { tags, wanted } = this;
-    for (let row = from, first = block << BLOCK_BITS; row >= first; row--) if (wanted[tags[row]] === 1) return row;
+    for (let row = last; row >= first; row--) if (wanted[tags[row]] === 1) return row;
     return -1;
   }
 
@@ -36,7 +44,10 @@ export class Nearest {
     let found = -1;
     let earliest = block;
     for (; earliest > 0; earliest--) {
-      found = before[earliest] !== 0 ? before[earliest] - 2 : this.within(earliest - 1, (earliest << BLOCK_BITS) - 1);
+      found =
+        before[earliest] !== 0
+          ? before[earliest] - 2
+          : this.between((earliest - 1) << BLOCK_BITS, (earliest << BLOCK_BITS) - 1);
       if (found >= 0 || before[earliest] !== 0) break;
     }
     before.fill(found + 2, earliest, block + 1);

@@ -19,6 +19,15 @@ export interface Line {
   readonly endColumn: number | null;
 }
 
+/** The words of DebugLine, which are the same in every set that has it. */
+export const enum LineWord {
+  Source = 5,
+  Line,
+  EndLine,
+  Column,
+  EndColumn,
+}
+
 const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
 
 /** Finds the instruction of one kind that is in effect at a row: such effects last to a cancelling one or the block's end. */
@@ -51,6 +60,11 @@ export class Lines {
   private readonly coreLines?: InEffect;
   private declared?: Map<number, Line>;
   private readonly decoded: RowCache<Line | null>;
+  // Neighbouring rows mostly share their line, and neighbouring lines their source.
+  private lastRow = -1;
+  private lastLine: Line | null = null;
+  private lastSource = 0;
+  private lastFile: string | null = null;
 
   constructor(
     private readonly records: Records,
@@ -91,7 +105,7 @@ export class Lines {
   }
 
   private inEffectAt(row: number): Line | null {
-    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? this.coreLineAt(row);
+    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? (this.coreLines ? this.coreLineAt(row) : null);
     return line && line.line > 0 ? line : null;
   }
 
@@ -116,8 +130,12 @@ export class Lines {
   /** What an OpLine or DebugLine says; null if it is damaged. */
   statedBy(row: number): Line | null {
     if (row < 0) return null;
-    const known = this.decoded.get(row);
-    return known === undefined ? this.decoded.set(row, this.decode(row)) : known;
+    if (row !== this.lastRow) {
+      const known = this.decoded.get(row);
+      this.lastLine = known === undefined ? this.decoded.set(row, this.decode(row)) : known;
+      this.lastRow = row;
+    }
+    return this.lastLine;
   }
 
   private decode(row: number): Line | null {
@@ -129,11 +147,18 @@ export class Lines {
         ? null
         : { file, line: code.word(row, 2), column: code.word(row, 3), endLine: null, endColumn: null };
     }
-    const file = records.fileOf(row);
-    const line = records.number(row, "Line Start");
-    const endLine = records.number(row, "Line End");
-    const column = records.number(row, "Column Start");
-    const endColumn = records.number(row, "Column End");
+    const start = code.seek(row);
+    const { page } = code;
+    if (page[start] >>> 16 <= LineWord.EndColumn) return null;
+    if (page[start + LineWord.Source] !== this.lastSource) {
+      this.lastSource = page[start + LineWord.Source];
+      this.lastFile = records.fileName(code.rowOf(this.lastSource));
+    }
+    const file = this.lastFile;
+    const line = code.integer(page[start + LineWord.Line]);
+    const endLine = code.integer(page[start + LineWord.EndLine]);
+    const column = code.integer(page[start + LineWord.Column]);
+    const endColumn = code.integer(page[start + LineWord.EndColumn]);
     if (file === null || line === null || endLine === null || column === null || endColumn === null) return null;
     return { file, line, column, endLine, endColumn };
   }

@@ -161,7 +161,7 @@ export class Scopes {
     const functionRow = this.enclosingFunction(row);
     if (functionRow < 0) return null;
     const described = this.debugFunction(functionRow);
-    if (line && this.inEffect) this.hasInlining ??= code.tags.includes(Debug.InlinedAt);
+    if (line && this.inEffect) this.hasInlining ??= code.spans.ends[Debug.InlinedAt] > 0;
     // Its line may be in any function that was inlined here, unless no other starts between this one and that line.
     if (line && this.hasInlining && (described < 0 || this.lastFunctionBefore(line) !== described)) return null;
     return this.records.text(described, "Name") ?? strings.nameOf(code.ids[functionRow]);

@@ -7,6 +7,7 @@ import type { Records } from "./records.js";
 import { Scopes } from "./scopes.js";
 import { Sources } from "./sources.js";
 import { Types } from "./types.js";
+import { countVariables, type VariableCounts } from "./variable-counts.js";
 import { Variables } from "./variables.js";
 
 /** The parts of a module's shader debug info. Each is built when it is first needed. */
@@ -57,6 +58,10 @@ export class ShaderInfo {
   get offsets(): MemberOffsets {
     this.built.offsets ??= new MemberOffsets(this.records.code, this.types, this.variables);
     return this.built.offsets;
+  }
+
+  countVariables(): VariableCounts {
+    return countVariables(this.records);
   }
 
   get variables(): Variables {

@@ -4,6 +4,7 @@ import { pathKey, pathParts } from "../base/paths.js";
 import { sourceLanguageName } from "../grammar/names.js";
 import { SourceWord } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
+import { LineWord } from "./lines.js";
 import type { Records } from "./records.js";
 
 /** A compilation unit. */
@@ -39,6 +40,17 @@ const TRANSLATOR_LANGUAGES =
   "Python Julia Rust D Fortran77 Fortran90 Fortran95 Fortran2003 Fortran2008 Fortran2018 C C99 C11 C17 C++ C++03 C++11 C++14 C++17 C++20";
 const CHECKSUM = /^\/\/__CSK_(\w+:[0-9a-f]+)$/i;
 const CHECKSUM_KINDS = ["MD5", "SHA1", "SHA256"];
+/** A text of more bytes is no checksum. */
+const LONGEST_CHECKSUM = 1024;
+const FILE_TAGS = [
+  Tag.Source,
+  Tag.SourceContinued,
+  Tag.Line,
+  Debug.Source,
+  Debug.SourceContinued,
+  Debug.Line,
+  Debug.CompilationUnit,
+];
 
 /** Compilation units, and source files with their text. A text is decoded when it is first asked for. */
 export class Sources {
@@ -54,10 +66,10 @@ export class Sources {
   constructor(private readonly records: Records) {
     const { code, strings } = records;
     this.textBudget = 64 * ((code.data.offsets.at(-1) ?? 0) + 65536);
-    let lastLineFile = 0;
+    let [lastLineFile, lastLineSource] = [0, 0];
     let [lastOpSource, lastDebugSource] = [-1, -1];
     const mentionsFiles = code.has(Tag.Source) || code.has(Tag.Line) || code.importsSet("shader");
-    for (let row = 0; mentionsFiles && row < code.count; row++) {
+    for (const row of mentionsFiles ? code.spans.rows((tag) => FILE_TAGS.includes(tag)) : []) {
       const tag = code.tags[row];
       if (tag === Tag.Source) lastOpSource = row;
       else if (tag === Debug.Source) lastDebugSource = row;
@@ -67,8 +79,10 @@ export class Sources {
       let file: string | null = null;
       if (tag === Tag.Source) file = strings.byId(code.word(row, SourceWord.File));
       else if (tag === Debug.Source) file = records.fileName(row);
-      else if (tag === Debug.Line) file = strings.at(code.operandRow(row, 5));
-      else if (tag === Debug.CompilationUnit) file = strings.at(records.target(row, "Source"));
+      else if (tag === Debug.Line && code.word(row, LineWord.Source) !== lastLineSource) {
+        lastLineSource = code.word(row, LineWord.Source);
+        file = strings.byId(lastLineSource);
+      } else if (tag === Debug.CompilationUnit) file = strings.at(records.target(row, "Source"));
       else if (tag === Tag.Line && code.word(row, 1) !== lastLineFile) {
         lastLineFile = code.word(row, 1);
         file = strings.byId(lastLineFile);
@@ -83,6 +97,15 @@ export class Sources {
   text(file: string): string | null {
     const text = this.storedText(file);
     return text !== null && text.length < 256 && CHECKSUM.test(text) ? null : text;
+  }
+
+  /** Whether a file, or with none named any file, has text that is not empty. A long text is not decoded. */
+  hasText(file?: string): boolean {
+    if (file === undefined) return [...this.declarations.keys()].some((each) => this.hasText(each));
+    const [piece] = this.piecesOf(file);
+    return (
+      piece !== undefined && (this.records.code.stringBytes(...piece).length > LONGEST_CHECKSUM || !!this.text(file))
+    );
   }
 
   list(): SourceFile[] {
@@ -156,13 +179,19 @@ export class Sources {
     return pieces;
   }
 
+  /** Those of the first declaration of a file that has any. */
+  piecesOf(file: string): [row: number, word: number][] {
+    for (const declaration of this.declarations.get(file) ?? []) {
+      const pieces = this.pieces(declaration);
+      if (pieces.length > 0) return pieces;
+    }
+    return [];
+  }
+
   private storedText(file: string): string | null {
     return cached(this.texts, file, () => {
-      for (const declaration of this.declarations.get(file) ?? []) {
-        const pieces = this.pieces(declaration);
-        if (pieces.length > 0) return this.join(pieces);
-      }
-      return null;
+      const pieces = this.piecesOf(file);
+      return pieces.length > 0 ? this.join(pieces) : null;
     });
   }
 

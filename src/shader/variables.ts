@@ -1,4 +1,5 @@
 import { addTo, cached } from "../base/collections.js";
+import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
@@ -28,6 +29,23 @@ export interface Holding {
 
 const MOST_CANDIDATES = 16;
 
+/** The row of the variable that a DebugDeclare or DebugValue is about. */
+export function boundVariable(records: Records, row: number): number {
+  const subject = records.target(row, "Local Variable");
+  return records.code.tag(subject) === Debug.InlinedVariable ? records.target(subject, "Variable") : subject;
+}
+
+/** DebugInfoNone stands for a value that was optimised away. */
+export function canHold(code: IndexedCode, holder: number): boolean {
+  return holder >= 0 && code.tags[holder] < Tag.DraftRecord;
+}
+
+/** The rows that an OpName alone makes a variable of. Where locals are described, the others are the compiler's temporaries. */
+export function namedCandidates(code: IndexedCode): number[] {
+  const rows = code.has(Tag.Function) ? code.rowsTagged(Tag.Variable) : [];
+  return code.spans.ends[Debug.LocalVariable] > 0 ? rows.filter((row) => !code.bodyAt(row)) : rows;
+}
+
 /** Source variables, the ids that hold them, and which are in scope where. */
 export class Variables {
   private readonly entries = new Map<number, Entry>();
@@ -56,12 +74,7 @@ export class Variables {
       if (code.tags[row] === Debug.GlobalVariable || code.tags[row] === Debug.LocalVariable) this.addDescribed(row);
     }
     for (const row of code.rowsTagged(Debug.Declare, Debug.Value)) this.addBinding(row);
-    // Where locals are described, those that only OpName names are the compiler's temporaries.
-    const describesLocals = code.tags.includes(Debug.LocalVariable);
-    for (const row of code.has(Tag.Function) ? code.rowsTagged(Tag.Variable) : []) {
-      const isDescribed = this.stored.has(row) || this.values.has(row);
-      if (!isDescribed && !(describesLocals && code.bodyAt(row))) this.addNamed(row);
-    }
+    for (const row of namedCandidates(code)) if (!this.stored.has(row) && !this.values.has(row)) this.addNamed(row);
   }
 
   /** What a variable or pointer parameter is the memory of. */
@@ -189,8 +202,7 @@ export class Variables {
   private addBinding(row: number): void {
     const { records } = this;
     const { code } = records;
-    let subject = records.target(row, "Local Variable");
-    if (code.tag(subject) === Debug.InlinedVariable) subject = records.target(subject, "Variable");
+    const subject = boundVariable(records, row);
     const entry = this.entries.get(subject);
     if (!entry) return;
     const { fragment, dereferences } = this.expression(records.target(row, "Expression"));
@@ -210,8 +222,7 @@ export class Variables {
 
   private addPiece(entry: Entry, member: string, holder: number): Piece | null {
     const { code } = this.records;
-    // DebugInfoNone stands for a value that was optimised away.
-    if (holder < 0 || code.tags[holder] >= Tag.DraftRecord) return null;
+    if (!canHold(code, holder)) return null;
     const byId = cached(entry.pieces, member, () => new Map<number, Piece>());
     return cached(byId, code.ids[holder], (id) => {
       // Pieces of one member share their path's string.
