@@ -6,7 +6,7 @@ import { opcodeName } from "../instructions.js";
 import { SOURCE } from "../kernels/disassemble.generated.js";
 import { type Kernel, startKernel } from "../kernels/kernel.js";
 import { NAMES_AT, Slot, STOP_ROWS_AT, STOP_WORD_AT, TEXT_AT, WINDOW_AT, WINDOW_WORDS } from "../kernels/protocol.js";
-import { type ShapeExports, Shapes } from "../kernels/shapes.js";
+import { decidersOf, type ShapeExports, Shapes } from "../kernels/shapes.js";
 import type { InstructionWriter } from "./instruction-writer.js";
 import type { TextBuffer } from "./text-buffer.js";
 
@@ -15,7 +15,6 @@ interface Exports extends ShapeExports {
   write(from: number, to: number, namedIds: number): number;
 }
 
-const SET_WORD = 3;
 const TYPE_WORD = 1;
 
 function stepWords(slot: Slot, position: number, text: string): number[] {
@@ -31,10 +30,9 @@ function planFor(
   row: number,
 ): { deciders: number[]; plan: number[] } | null {
   const { count, kinds, starts, words } = writer.spans;
-  const opcode = words[0] & 0xffff;
-  let text = opcodeName(opcode);
-  if (/^Op\d/.test(text)) return null;
-  const deciders: number[] = [];
+  let text = opcodeName(words[0] & 0xffff);
+  const deciders = decidersOf(writer.spans);
+  if (!deciders || /^Op\d/.test(text)) return null;
   const plan = [0];
   const add = (slot: Slot, position: number, before: string): void => {
     plan.push(...stepWords(slot, position, text + before));
@@ -49,13 +47,12 @@ function planFor(
     else if (kind === "constant") {
       const type = code.typeRow(row);
       const isInt32 = code.opcode(type) === Op.TypeInt && code.word(type, 2) === 32 && words.length === word + 1;
-      if (opcode === Op.Switch || !isInt32) return null;
+      if (!isInt32) return null;
       deciders.push(TYPE_WORD);
       add(code.word(type, 3) === 1 ? Slot.Signed : Slot.Unsigned, word, " ");
     } else {
       const token = writer.nameOfOperand(row, at);
       if (!token) return null;
-      deciders.push(...(kind === "extended" ? [SET_WORD, word] : [word]));
       text += ` ${token}`;
     }
   }

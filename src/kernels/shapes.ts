@@ -1,3 +1,4 @@
+import { Op } from "../grammar/op.generated.js";
 import type { Kernel } from "./kernel.js";
 import { DECIDERS_AT, MOST_DECIDERS, PLANS_AT, PLANS_END, SHAPE_SLOTS, SHAPED_OPCODES, WINDOW_AT } from "./protocol.js";
 
@@ -8,7 +9,23 @@ export interface ShapeExports {
 }
 
 /** A plan gives a word's position in one byte. */
-export const LONGEST_SHAPE = 200;
+const LONGEST_SHAPE = 200;
+
+const SET_WORD = 3;
+
+/** The positions of the words that decide what an instruction's other operands are; null if another instruction does. */
+export function decidersOf(spans: {
+  count: number;
+  kinds: string[];
+  starts: number[];
+  words: Uint32Array;
+}): number[] | null {
+  if ((spans.words[0] & 0xffff) === Op.Switch) return null;
+  return spans.kinds.slice(0, spans.count).flatMap((kind, at) => {
+    if (kind === "extended") return [SET_WORD, spans.starts[at]];
+    return kind === "enum" || kind === "opcode" ? spans.starts[at] : [];
+  });
+}
 
 /** Teaches a kernel what to do with every instruction that is shaped like one in its window. */
 export class Shapes {

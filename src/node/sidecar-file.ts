@@ -48,13 +48,7 @@ export function expectNoSidecarAt(path: string): void {
 }
 
 function sameEntry(a: SidecarEntry, b?: SidecarEntry): boolean {
-  return (
-    a.runs.length === b?.runs.length &&
-    sameBytes(a.hash, b.hash) &&
-    a.runs.every(
-      ({ before, words }, at) => before === b.runs[at].before && sameBytes(bytesOf(words), bytesOf(b.runs[at].words)),
-    )
-  );
+  return !!b && sameBytes(a.hash, b.hash) && sameBytes(bytesOf(a.runs.words), bytesOf(b.runs.words));
 }
 
 /** The path where `strip` is to keep what it removes, and the sidecar that is there now. */
@@ -87,7 +81,7 @@ export class SidecarFile {
   async update(plan: StripPlan, output: string, options: Pick<SyncOptions, "limits" | "signal">): Promise<Output> {
     const entries = plan.entries();
     const owner = this.ownerName(output);
-    const held = this.entries.filter(({ runs }) => runs.length > 0);
+    const held = this.entries.filter(({ runs }) => runs.count > 0);
     const dropped = held.filter((entry) => !plan.carried.has(entry) && !sameEntry(entry, entries[entry.index]));
     const isRebuild = dropped.length > 0 && (await this.belongsTo(output, options));
     if (dropped.length > 0 && !isRebuild && !this.force) {

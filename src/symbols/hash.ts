@@ -3,13 +3,20 @@ import type { Hasher } from "../containers/found.js";
 
 export const HASH_BYTES = 32;
 
+/** Node's own is ten times as fast. A browser's cannot be called synchronously. */
+function createHash(): { update(bytes: Uint8Array): unknown; digest(): Uint8Array } {
+  return globalThis.process?.getBuiltinModule?.("node:crypto").createHash("sha256") ?? sha256.create();
+}
+
 export function hashOf(bytes: Uint8Array): Uint8Array {
-  return sha256(bytes);
+  const hash = createHash();
+  hash.update(bytes);
+  return hash.digest();
 }
 
 /** The SHA-256 of a module. Zeros are held back until they prove not to be padding. */
 export function createModuleHasher(): Hasher {
-  const hash = sha256.create();
+  const hash = createHash();
   let hashed = 0;
   let received = 0;
   const add = (bytes: Uint8Array): void => {

@@ -1,5 +1,5 @@
-import { bytesOf, SPIRV_MAGIC, sameBytes } from "../base/bytes.js";
-import { Column, NO_WORDS } from "../base/collections.js";
+import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, sameBytes } from "../base/bytes.js";
+import { copyWords, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { MemoryBudget } from "../base/limits.js";
 import { IndexedCode } from "../code/indexed-code.js";
@@ -29,6 +29,21 @@ export function matchingEntry(
   throw new SpirvError("sidecar-mismatch", `the sidecar ${fault} module ${name ?? index} of this file`, offset);
 }
 
+/** Copies rows `from` up to `to` of a module. Returns the end of the copy. */
+function copyRows(code: IndexedCode, from: number, to: number, target: Uint32Array, start: number): number {
+  const { allWords, offsets, byteLength } = code.data;
+  const startOf = (row: number): number => (row < code.count ? offsets[row] : byteLength / 4);
+  if (allWords) return copyWords(allWords, startOf(from), startOf(to), target, start);
+  let at = start;
+  for (let row = from; row < to; row++) {
+    const length = code.length(row);
+    // The length is written afresh, since a bulk constant has only its head.
+    target[at++] = (length << 16) | code.opcode(row);
+    for (let word = 1; word < length; word++) target[at++] = code.word(row, word);
+  }
+  return at;
+}
+
 /** Puts the removed instructions back and indexes the result, keeping the stripped module's offsets for its answers. */
 export function restoreModule(
   { data, offset }: FoundModule,
@@ -39,33 +54,35 @@ export function restoreModule(
   const code = new IndexedCode(data);
   const bad = (): SpirvError =>
     new SpirvError("bad-sidecar", "the sidecar's instructions do not fit the module", offset);
-  const merged = new Column(NO_WORDS);
-  const offsets = new Column(NO_WORDS);
+  const removed = runs.words;
+  const keptWords = data.allWords ? data.byteLength / 4 : sum(data.runs.pages.map((page) => page.length));
+  // These two are as long as they could need to be. Memory that is never written costs nothing.
+  const merged = new Uint32Array(HEADER_WORDS + keptWords + removed.length);
+  const offsets = new Uint32Array(code.count + removed.length);
   const rows = new Uint32Array(code.count);
-  merged.append(Uint32Array.of(SPIRV_MAGIC, data.version, data.generator, data.bound, 0));
+  merged.set([SPIRV_MAGIC, data.version, data.generator, data.bound, 0]);
 
-  let run = 0;
-  for (let row = 0; row <= code.count; row++) {
-    const here = row < code.count ? data.offsets[row] : data.byteLength / 4;
-    for (; runs[run]?.before === here; run++) {
-      const { words } = runs[run];
-      for (let at = 0; at < words.length; at += words[at] >>> 16) {
-        if (words[at] >>> 16 === 0 || at + (words[at] >>> 16) > words.length) throw bad();
-        offsets.push(here);
-      }
-      merged.append(words);
+  let [length, row, mergedRows] = [HEADER_WORDS, 0, 0];
+  const keepUpTo = (before: number): void => {
+    const first = row;
+    for (; row < code.count && data.offsets[row] < before; row++) {
+      rows[row] = mergedRows;
+      offsets[mergedRows++] = data.offsets[row];
     }
-    if (row === code.count) break;
-    rows[row] = offsets.length;
-    offsets.push(here);
-    const words = code.allWords(row) ?? code.words(row);
-    // The length is written afresh, since a bulk constant may have only its head.
-    merged.push((words.length << 16) | code.opcode(row));
-    merged.append(words.subarray(1));
-  }
-  if (run < runs.length) throw bad();
+    if (before !== (row < code.count ? data.offsets[row] : data.byteLength / 4)) throw bad();
+    length = copyRows(code, first, row, merged, length);
+  };
+  runs.forEach((before, from, to) => {
+    keepUpTo(before);
+    for (let at = from; at < to; at += removed[at] >>> 16) {
+      if (removed[at] >>> 16 === 0 || at + (removed[at] >>> 16) > to) throw bad();
+      offsets[mergedRows++] = before;
+    }
+    length = copyWords(removed, from, to, merged, length);
+  });
+  keepUpTo(data.byteLength / 4);
 
-  const bytes = bytesOf(merged.view());
+  const bytes = bytesOf(merged.subarray(0, length));
   budget.charge(bytes.length, offset);
   const scanner = new ModuleScanner(engine, budget, {
     fileOffset: offset,
@@ -75,12 +92,12 @@ export function restoreModule(
   scanner.push(bytes);
   const restored = scanner.finish(false);
   if (!restored) throw bad();
-  for (const row of code.rowsTagged(Tag.Bulk)) restored.tags[rows[row]] = Tag.Bulk;
+  for (const bulk of code.rowsTagged(Tag.Bulk)) restored.tags[rows[bulk]] = Tag.Bulk;
   return {
     ...restored,
     allWords: data.allWords && restored.allWords,
     bigEndian: data.bigEndian,
     byteLength: data.byteLength,
-    stripped: { offsets: offsets.view(), rows },
+    stripped: { offsets: offsets.subarray(0, mergedRows), rows },
   };
 }

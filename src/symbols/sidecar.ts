@@ -1,24 +1,18 @@
 // The sidecar's layout, which docs/sidecar.md describes. Files written by any release must keep opening.
-import { bytesOf, concat, decodeUtf8, hasAscii, sameBytes, u32At } from "../base/bytes.js";
+import { bytesOf, concat, decodeUtf8, hasAscii, isShared, sameBytes, u32At } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
 import { HASH_BYTES, hashOf } from "./hash.js";
+import { RemovedRuns } from "./removed-runs.js";
 
 const MAGIC = "SPVDEBUG";
 const VERSION = 1;
 const HEADER_BYTES = 16;
 
-/** Instructions that were taken out at one place. */
-export interface RemovedRun {
-  /** The word offset, in the stripped module, of the instruction that followed them. */
-  before: number;
-  words: Uint32Array;
-}
-
 export interface SidecarEntry {
   index: number;
   /** Of the stripped module. */
   hash: Uint8Array;
-  runs: RemovedRun[];
+  runs: RemovedRuns;
 }
 
 export interface Sidecar {
@@ -30,13 +24,11 @@ export interface Sidecar {
 export function serializeSidecar({ entries, owners }: Sidecar): Uint8Array<ArrayBuffer> {
   const words = (...values: number[]): Uint8Array => bytesOf(Uint32Array.from(values));
   const pieces = [new TextEncoder().encode(MAGIC), words(VERSION, entries.length)];
-  for (const { index, hash, runs } of entries) {
-    pieces.push(words(index, runs.length), hash);
-    for (const run of runs) pieces.push(words(run.before, run.words.length), bytesOf(run.words));
-  }
+  for (const { index, hash, runs } of entries) pieces.push(words(index, runs.count), hash, bytesOf(runs.words));
   const paths = new TextEncoder().encode(owners.map((path) => `${path}\0`).join(""));
-  const body = concat([...pieces, paths, new Uint8Array(-paths.length & 3)]);
-  return concat([body, hashOf(body)]);
+  const file = concat([...pieces, paths, new Uint8Array((-paths.length & 3) + HASH_BYTES)]);
+  file.set(hashOf(file.subarray(0, -HASH_BYTES)), file.length - HASH_BYTES);
+  return file;
 }
 
 const bad = (fault: string, offset: number): SpirvError =>
@@ -57,26 +49,25 @@ export function parseSidecar(bytes: Uint8Array): Sidecar {
   checkSidecarStart(bytes);
   const end = bytes.length - HASH_BYTES;
   if (end < HEADER_BYTES) throw bad("is cut short", bytes.length);
-  const body = new Uint8Array(bytes.subarray(0, end));
+  const body =
+    bytes.byteOffset % 4 === 0 && !isShared(bytes) ? bytes.subarray(0, end) : new Uint8Array(bytes.subarray(0, end));
   if (end % 4 !== 0 || !sameBytes(hashOf(body), bytes.subarray(end)))
     throw bad("is damaged or cut short: its checksum is wrong", end);
 
-  const words = new Uint32Array(body.buffer);
+  const words = new Uint32Array(body.buffer, body.byteOffset, end / 4);
   let at = HEADER_BYTES / 4;
-  const take = (count: number): Uint32Array => {
+  const skip = (count: number): number => {
     if (count > words.length - at) throw bad("lists more than it holds", 4 * at);
     at += count;
-    return words.subarray(at - count, at);
+    return at - count;
   };
   const entries: SidecarEntry[] = [];
   while (entries.length < words[3]) {
-    const [index, runCount] = take(2);
-    const entry: SidecarEntry = { index, hash: bytesOf(take(HASH_BYTES / 4)), runs: [] };
-    while (entry.runs.length < runCount) {
-      const [before, length] = take(2);
-      entry.runs.push({ before, words: take(length) });
-    }
-    entries.push(entry);
+    const [index, count] = words.subarray(skip(2), at);
+    const hash = bytesOf(words.subarray(skip(HASH_BYTES / 4), at));
+    const start = at;
+    for (let run = 0; run < count; run++) skip(words[skip(2) + 1]);
+    entries.push({ index, hash, runs: new RemovedRuns({ words: words.subarray(start, at), count }) });
   }
   return { entries, owners: decodeUtf8(body.subarray(4 * at)).match(/[^\0]+/g) ?? [] };
 }

@@ -1,9 +1,9 @@
-import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords } from "../base/bytes.js";
-import { addTo, Column, NO_WORDS } from "../base/collections.js";
+import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
+import { addTo, copyWords, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../index.js";
-import type { RemovedRun } from "../symbols/sidecar.js";
+import { RemovedRuns } from "../symbols/removed-runs.js";
 
 export const MOST_WORDS = 65535;
 /** The largest bound that every consumer must accept. */
@@ -60,9 +60,9 @@ export class Editor {
   ) {
     this.code = module.code;
     this.removed = new Uint8Array(this.code.count);
-    this.words = new Uint32Array(bytes.length / 4);
-    bytesOf(this.words).set(bytes);
-    this.bigEndian = this.words[0] !== SPIRV_MAGIC;
+    this.bigEndian = u32At(bytes, 0) !== SPIRV_MAGIC;
+    const aligned = this.bigEndian || bytes.byteOffset % 4 !== 0 ? new Uint8Array(bytes) : bytes;
+    this.words = new Uint32Array(aligned.buffer, aligned.byteOffset, bytes.length / 4);
     if (this.bigEndian) swapWords(this.words);
     this.bound = module.bound;
   }
@@ -75,6 +75,15 @@ export class Editor {
   wordsOf(row: number): Uint32Array {
     const start = this.code.offsetOf(row) / 4;
     return this.words.subarray(start, start + (this.words[start] >>> 16));
+  }
+
+  /** Whole instructions from a row on, long constants included: at most `mostWords`, unless the first is longer. */
+  stretch(row: number, mostWords: number): Uint32Array {
+    const start = this.code.offsetOf(row) / 4;
+    const next = this.code.rowAt(4 * (start + mostWords));
+    return next === row
+      ? this.wordsOf(row)
+      : this.words.subarray(start, this.startOf(next < 0 ? this.code.count : next));
   }
 
   get added(): number[][] {
@@ -110,35 +119,46 @@ export class Editor {
    * The edited module, in its own byte order, and the instructions that were removed from it.
    * Those include `earlier`, which had been removed before this edit.
    */
-  build(earlier: RemovedRun[] = []): { bytes: Uint8Array; runs: RemovedRun[] } {
+  build(earlier = new RemovedRuns()): { bytes: Uint8Array; runs: RemovedRuns } {
     const { code, words, removed } = this;
     const before = new Map<number, number[][]>();
-    for (const [section, row] of this.sectionEnds().entries())
+    for (const [section, row] of this.sections.some((each) => each.length > 0) ? this.sectionEnds().entries() : [])
       for (const each of this.sections[section]) addTo(before, row, each);
     for (const [row, instructions] of this.insertions) for (const each of instructions) addTo(before, row, each);
+    const gone = new Map<number, [from: number, to: number][]>();
+    earlier.forEach((place, from, to) => {
+      addTo(gone, place < words.length ? code.rowAt(4 * place) : code.count, [from, to]);
+    });
 
-    const gone = new Map<number, Uint32Array[]>();
-    for (const run of earlier)
-      addTo(gone, run.before < words.length ? code.rowAt(4 * run.before) : code.count, run.words);
-
-    const output = new Column(NO_WORDS);
-    const runs: RemovedRun[] = [];
-    output.append(words.subarray(0, HEADER_WORDS), words.length);
-    output.data[3] = this.bound;
+    // A stretch ends where its rows' fate changes, or something goes in.
+    const STOP = 2;
+    const marks = new Uint8Array(code.count + 1);
+    marks.set(removed);
+    for (const row of [code.count, ...before.keys(), ...gone.keys()]) marks[row] |= STOP;
+    // Both are as long as they could need to be. Memory that is never written costs nothing.
+    const output = new Uint32Array(words.length + sum(this.added.map((each) => each.length)));
+    const runs = new RemovedRuns(words.length + 2 * code.count + earlier.words.length);
+    let length = copyWords(words, 0, HEADER_WORDS, output, 0);
+    output[3] = this.bound;
     for (let row = 0; row <= code.count; ) {
-      for (const each of gone.get(row) ?? []) runs.push({ before: output.length, words: each });
-      for (const each of before.get(row) ?? []) output.append(Uint32Array.from(each));
+      if (marks[row] >= STOP) {
+        for (const [from, to] of gone.get(row) ?? []) runs.add(length, earlier.words, from, to);
+        for (const each of before.get(row) ?? []) for (const word of each) output[length++] = word;
+      }
       if (row === code.count) break;
       let end = row + 1;
-      while (end < code.count && removed[end] === removed[row] && !before.has(end) && !gone.has(end)) end++;
-      const stretch = words.subarray(code.offsetOf(row) / 4, end < code.count ? code.offsetOf(end) / 4 : words.length);
-      if (removed[row]) runs.push({ before: output.length, words: stretch });
-      else output.append(stretch);
+      while (marks[end] === removed[row]) end++;
+      if (removed[row]) runs.add(length, words, this.startOf(row), this.startOf(end));
+      else length = copyWords(words, this.startOf(row), this.startOf(end), output, length);
       row = end;
     }
-    const edited = output.view().slice();
+    const edited = output.subarray(0, length);
     if (this.bigEndian) swapWords(edited);
     return { bytes: bytesOf(edited), runs };
+  }
+
+  private startOf(row: number): number {
+    return row < this.code.count ? this.code.offsetOf(row) / 4 : this.words.length;
   }
 
   private sectionEnds(): number[] {

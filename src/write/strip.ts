@@ -40,12 +40,14 @@ function keepLanguages(editor: Editor): void {
 export function stripModule(editor: Editor): void {
   const { code, removed } = editor;
   // A string may be another set's, as a format for debug printf is, so the sweep decides.
-  for (let row = 0; row < code.count; row++) if (code.opcode(row) !== Op.String && code.isDebug(row)) removed[row] = 1;
+  for (let row = 0; row < code.count; row++) if (code.isDebug(row)) removed[row] = 1;
+  const strings = code.rowsWith(Op.String);
+  for (const row of strings) removed[row] = 0;
   for (const row of KEPT_RECORDS.flatMap((name) => code.recordRows("shader", name))) {
     removed[row] = 0;
     for (const id of code.words(row, FIRST_OPERAND))
       if (code.opName(code.rowOf(id)) === "DebugInfoNone") removed[code.rowOf(id)] = 0;
   }
-  sweep(editor, code.rowsWith(Op.String, Op.ExtInstImport));
+  sweep(editor, code.rowsWith(Op.ExtInstImport).concat(strings));
   keepLanguages(editor);
 }

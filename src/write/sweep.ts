@@ -1,30 +1,24 @@
 import { addTo } from "../base/collections.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import { isNonSemantic, setNamed } from "../grammar/sets.js";
+import { GraphWord, isNonSemantic, setNamed } from "../grammar/sets.js";
 import { OperandSpans } from "../instructions.js";
+import { Fate } from "../kernels/protocol.js";
 import { type Editor, instruction } from "./editor.js";
+import { countUses, idPositions } from "./uses.js";
 
-const PLAIN_VALUES = [
-  Op.String,
-  Op.Undef,
-  Op.Constant,
-  Op.ConstantTrue,
-  Op.ConstantFalse,
-  Op.ConstantNull,
-  Op.ConstantComposite,
-];
+const PLAIN_VALUES = [Op.Undef, Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantNull, Op.ConstantComposite];
 const CONTINUATIONS = [Op.ConstantCompositeContinuedINTEL, Op.TypeStructContinuedINTEL];
+/** All of a DebugTensor's ids but the tensor: its type, its set, its name and its index. */
+const TENSOR_RECORD_WORDS = [1, 3, GraphWord.Name, GraphWord.Rest];
 const ANNOTATIONS = [Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString];
 
-/** The rows that an instruction refers to. A word that may be an id counts, so nothing in use is ever removed. */
+/** The rows that an instruction refers to. */
 function references(editor: Editor, spans: OperandSpans, row: number): number[] {
-  const { count, kinds, starts, words } = spans.read(row, editor.wordsOf(row));
-  const targets: number[] = [];
-  for (let at = 0; at < count; at++)
-    if (kinds[at] === "id" || kinds[at] === "type" || kinds[at] === "unknown")
-      targets.push(editor.code.rowOf(words[starts[at]]));
-  return targets;
+  const { code } = editor;
+  if (code.opcode(row) === Op.String) return [];
+  const words = editor.wordsOf(row);
+  return idPositions(spans.read(row, words)).map((position) => code.rowOf(words[position]));
 }
 
 /** The ids in one of the few kinds of instruction that the writers add. */
@@ -38,6 +32,7 @@ function idsInAdded(words: number[]): number[] {
 function isDispensable({ code }: Editor, row: number): boolean {
   const opcode = code.opcode(row);
   if (opcode === Op.ExtInstImport) return setNamed(code.literalString(row, 2)).kind !== "other";
+  if (opcode === Op.String) return true;
   if (row + 1 < code.count && CONTINUATIONS.includes(code.opcode(row + 1))) return false;
   return PLAIN_VALUES.includes(opcode) || opcodeName(opcode).startsWith("OpType");
 }
@@ -46,11 +41,11 @@ function dropUnusedExtensions(editor: Editor): void {
   const { code, removed } = editor;
   const dropsAll = (rows: number[]): boolean => rows.every((row) => removed[row]);
   const imports = code.rowsWith(Op.ExtInstImport).filter((row) => isNonSemantic(code.literalString(row, 2)));
-  const forwardRecords = code.rowsWith(Op.ExtInstWithForwardRefsKHR);
   for (const row of code.rowsWith(Op.Extension)) {
     const name = code.literalString(row, 1);
     if (name === "SPV_KHR_non_semantic_info" && dropsAll(imports)) removed[row] = 1;
-    if (name === "SPV_KHR_relaxed_extended_instruction" && dropsAll(forwardRecords)) removed[row] = 1;
+    if (name === "SPV_KHR_relaxed_extended_instruction" && dropsAll(code.rowsWith(Op.ExtInstWithForwardRefsKHR)))
+      removed[row] = 1;
   }
 }
 
@@ -58,8 +53,9 @@ function dropUnusedExtensions(editor: Editor): void {
 function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: number) => boolean): void {
   const { code, removed } = editor;
   const dependents = new Map<number, number[]>();
-  for (const row of code.rowsWith(Op.ExtInst, Op.ExtInstWithForwardRefsKHR)) {
-    if (removed[row] || !isNonSemantic(code.setName(row) ?? "")) continue;
+  for (let row = 0; row < code.count; row++) {
+    const setName = removed[row] ? null : code.setName(row);
+    if (setName === null || !isNonSemantic(setName)) continue;
     for (const target of references(editor, spans, row)) addTo(dependents, target, row);
   }
   // A reference can point forwards, so one pass in module order would not do.
@@ -78,30 +74,34 @@ function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: num
   }
 }
 
+/** Whose references count. What a name is given to is the program's own, used or not, so removing the name makes no suspect of it. */
+function fatesOf({ code, removed }: Editor, suspects: number[]): Uint8Array {
+  const fates = removed.slice();
+  for (const row of code.rowsWith(Op.String)) fates[row] = Fate.Skipped;
+  for (const row of code.rowsWith(Op.Name, Op.MemberName, Op.GroupDecorate))
+    if (removed[row]) fates[row] = code.opcode(row) === Op.GroupDecorate ? Fate.Kept : Fate.Skipped;
+  for (const row of code.recordRows("graph", "DebugTensor").filter((each) => removed[each])) {
+    fates[row] = Fate.Skipped;
+    for (const word of TENSOR_RECORD_WORDS) suspects.push(code.operandRow(row, word));
+  }
+  return fates;
+}
+
 /** After instructions have been removed, removes what depends on them, what only they used, and `suspects` if nothing uses them. */
 export function sweep(editor: Editor, suspects: number[] = []): void {
-  const { code, removed } = editor;
+  const { code, removed, added } = editor;
   const spans = new OperandSpans(code);
-  const namedTensors = new Set(code.recordRows("graph", "DebugTensor"));
-  const uses = new Uint32Array(code.count);
-  const { added } = editor;
   const addedIds = new Set(added.flatMap(idsInAdded));
-  const pending = [...suspects];
+  const pending = suspects.slice();
   removeDependents(editor, spans, (target) => removed[target] === 1 && !addedIds.has(code.ids[target]));
 
-  for (let row = 0; row < code.count; row++) {
-    const targets = references(editor, spans, row);
-    if (!removed[row] || code.opcode(row) === Op.GroupDecorate) for (const target of targets) uses[target]++;
-    // What a name is given to is the program's own, used or not.
-    else if (namedTensors.has(row)) pending.push(...targets.slice(0, 2), ...targets.slice(3, 5));
-    else if (code.opcode(row) !== Op.Name && code.opcode(row) !== Op.MemberName)
-      for (const target of targets) pending.push(target);
-  }
+  const uses = countUses(editor, spans, fatesOf(editor, pending));
+  const isFree = (row: number): boolean => row >= 0 && removed[row] === 0 && uses[2 * row + Fate.Kept] === 0;
+  for (let row = 0; row < code.count; row++) if (uses[2 * row + Fate.Removed] > 0 && isFree(row)) pending.push(row);
   for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
-    if (row < 0 || removed[row] || uses[row] > 0 || addedIds.has(code.ids[row]) || !isDispensable(editor, row))
-      continue;
+    if (!isFree(row) || addedIds.has(code.ids[row]) || !isDispensable(editor, row)) continue;
     removed[row] = 1;
-    for (const target of references(editor, spans, row)) if (--uses[target] === 0) pending.push(target);
+    for (const target of references(editor, spans, row)) if (--uses[2 * target + Fate.Kept] === 0) pending.push(target);
   }
   if (added.length === 0) dropUnusedExtensions(editor);
 }
