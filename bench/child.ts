@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { decode } from "spirv-debuginfo";
 import { CHUNK_BYTES, CONTENDERS, type ContenderName, expectAnswer } from "./contenders.js";
+import { peakBytes } from "./peak.js";
 
 export interface Job {
   /** A file of modules, one after another. */
@@ -11,8 +12,9 @@ export interface Job {
 
 export interface FreshResult {
   milliseconds: number;
-  /** Beyond the input itself. */
+  /** With the input. */
   peakBytes: number;
+  /** With the input, if the contender still holds it once the caller has let go. */
   retainedBytes: number;
 }
 
@@ -32,16 +34,8 @@ function liveBytes(): number {
   return heapUsed + arrayBuffers;
 }
 
-/** Linux's own figure, where there is one: maxRSS there also counts the parent that forked this process. */
-function peakBytes(): number {
-  const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
-  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
-}
-
-async function firstAnswer(name: ContenderName, job: Job): Promise<FreshResult> {
+async function answerAll(name: ContenderName, job: Job, kept: unknown[]): Promise<number> {
   const file = readFileSync(job.path);
-  const kept = [];
-  const [liveBefore, residentBefore] = [liveBytes(), process.memoryUsage.rss()];
   let offset = file.byteOffset;
   const start = performance.now();
   for (const { byteLength, id, answer } of job.modules) {
@@ -50,10 +44,17 @@ async function firstAnswer(name: ContenderName, job: Job): Promise<FreshResult> 
     kept.push(module);
     offset += byteLength;
   }
-  const milliseconds = performance.now() - start;
+  return performance.now() - start;
+}
+
+async function firstAnswer(name: ContenderName, job: Job): Promise<FreshResult> {
+  const kept: unknown[] = [];
+  const [liveBefore, residentBefore] = [liveBytes(), process.memoryUsage.rss()];
+  const milliseconds = await answerAll(name, job, kept);
+  await new Promise((resolve) => setTimeout(resolve, 10));
   const result = { milliseconds, peakBytes: peakBytes() - residentBefore, retainedBytes: liveBytes() - liveBefore };
-  // A use of both, so that neither was collected before it was counted.
-  return kept.length + file.length > 0 ? result : { ...result, retainedBytes: 0 };
+  // A use of the modules, so that they were not collected before they were counted.
+  return kept.length > 0 ? result : { ...result, retainedBytes: 0 };
 }
 
 async function* reusedChunks({ head, filler, repeats, tail }: StreamJob): AsyncGenerator<Uint8Array> {

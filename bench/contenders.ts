@@ -5,9 +5,6 @@ import { OrdinaryModule } from "./ordinary-decoder.js";
 export interface Answers {
   /** The answer as text, to be checked. */
   lookup(id: number): string;
-  /** The same in the decoder's own form, for timing lookups without the cost of checking them. */
-  locate(id: number): object | undefined;
-  find(text: string): { id: number | null }[];
 }
 
 export type Contender = (bytes: Uint8Array) => Answers | Promise<Answers>;
@@ -20,14 +17,6 @@ class OurAnswers implements Answers {
   lookup(id: number): string {
     const location = this.module.lookup(id);
     return location ? (location.names[0] ?? `${location.file}:${location.line} ${location.function}`) : "";
-  }
-
-  locate(id: number): object | undefined {
-    return this.module.lookup(id);
-  }
-
-  find(text: string): { id: number | null }[] {
-    return this.module.find(text);
   }
 }
 
@@ -48,7 +37,6 @@ export const CONTENDERS = {
   wasm: whole("wasm"),
   js: whole("js"),
   wasmChunks: streamed("wasm"),
-  jsChunks: streamed("js"),
   ordinary: (bytes) => new OrdinaryModule(bytes),
 } satisfies Record<string, Contender>;
 

@@ -13,10 +13,15 @@ export interface Subject {
   questions: Question[];
 }
 
+/** The one in the middle, so that a search from either end gets no gift. */
+export function firstQuestion({ questions }: Subject): Question {
+  return questions[questions.length >> 1];
+}
+
 const range = (length: number): number[] => Array.from({ length }, (_, at) => at);
 
 /** A chain of named CONV2D and RESCALE operators, after `weightBytes` of inline tensor constants. */
-export function graph(operators: number, weightBytes = 0): Subject {
+export function graph(operators: number, weightBytes = 0, compositeWords = 16_000): Subject {
   const b = new ModuleBuilder();
   for (const capability of [1, 5345, 4174, 4191]) b.op("OpCapability", capability);
   b.op("OpExtension", "SPV_ARM_graph").op("OpExtension", "SPV_ARM_tensors");
@@ -30,7 +35,7 @@ export function graph(operators: number, weightBytes = 0): Subject {
   const values = range(256).map((value) => b.def("OpConstant", uint, value));
   const tensor = b.def("OpTypeTensorARM", 0, uint, values[4]);
   const random = seeded(1);
-  const weights = range(16_000).map(() => values[random(256)]);
+  const weights = range(compositeWords).map(() => values[random(256)]);
   for (const start = b.offset; b.offset - start < weightBytes; ) b.def("OpConstantComposite", tensor, weights);
   const kernel = b.def("OpGraphConstantARM", tensor, 0);
   const graphId = b.def("OpGraphARM", b.def("OpTypeGraphARM", 0, 1, tensor, tensor));

@@ -24,7 +24,6 @@ export class OrdinaryModule {
   readonly instructions: Instruction[] = [];
   private readonly byId = new Map<number, Instruction>();
   private readonly layers = new Map<number, string>();
-  private reverse?: Map<string, Instruction[]>;
 
   constructor(bytes: Uint8Array) {
     const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
@@ -79,21 +78,6 @@ export class OrdinaryModule {
   lookup(id: number): string {
     const location = this.locate(id);
     return location.layer ?? `${location.file}:${location.line} ${location.function}`;
-  }
-
-  find(text: string): Instruction[] {
-    if (!this.reverse) {
-      this.reverse = new Map();
-      for (const instruction of this.instructions) {
-        const key = this.layers.get(instruction.id) ?? (instruction.line && this.place(instruction.line));
-        if (key && !this.reverse.get(key)?.push(instruction)) this.reverse.set(key, [instruction]);
-      }
-    }
-    return this.reverse.get(text) ?? [];
-  }
-
-  private place(line: Instruction): string {
-    return `${this.operand(this.operand(line, 4), 4).text}:${this.operand(line, 5).operands[2]}`;
   }
 
   private operand({ operands }: Instruction, position: number): Instruction {

@@ -1,14 +1,21 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { decodeSync } from "spirv-debuginfo";
+import { disassemble } from "spirv-debuginfo/reports";
+import { ModuleBuilder } from "../test/support/builder.js";
 import { expectAnswer } from "./contenders.js";
-import type { Subject } from "./generators.js";
-import { firstQuestion } from "./workloads.js";
+import { firstQuestion, type Subject } from "./generators.js";
+import { median } from "./race.js";
 
-const disassembler = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "spirv-dis"))
-  .find(existsSync);
+export function toolPath(name: string): string | undefined {
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
+
+const disassembler = toolPath("spirv-dis");
 
 /** Builds the harness against the library that came with spirv-dis. */
 function buildParser(): string | null {
@@ -22,7 +29,10 @@ function buildParser(): string | null {
 
 const parser = buildParser();
 
-export const MISSING_TOOLS: string[] = [...(disassembler ? [] : ["spirv-dis"]), ...(parser ? [] : ["spvBinaryParse"])];
+export const MISSING_TOOLS: string[] = [
+  ...["spirv-dis", "spirv-opt", "glslang"].filter((name) => !toolPath(name)),
+  ...(parser ? [] : ["spvBinaryParse"]),
+];
 
 /** Warm milliseconds for all of the subjects, timed inside the C program. */
 export function timeBinaryParse(subjects: Subject[], seconds: number): number | null {
@@ -35,31 +45,30 @@ export function timeBinaryParse(subjects: Subject[], seconds: number): number | 
   return Number(lines.at(-1));
 }
 
-/** Reads the answer out of the text as a person with grep would. */
-function answerIn(text: string, id: number): string {
-  const operands = (start: number): string[] => text.slice(start + 1, text.indexOf("\n", start + 1)).split(" ");
-  const definition = (operand: string): string[] => operands(text.indexOf(`\n${operand} = `));
-  const string = (operand: string): string => definition(operand).slice(3).join(" ").slice(1, -1);
-  const layer = new RegExp(`DebugOperation %\\d+ (%\\d+)(?: %\\d+)* %${id}\\b`).exec(text);
-  if (layer) return string(layer[1]);
-  const at = text.indexOf(`\n%${id} = `);
-  const [line, scope] = [" DebugLine ", " DebugScope "].map((name) => operands(text.lastIndexOf(name, at)));
-  return `${string(definition(line[1])[6])}:${definition(line[2])[4]} ${string(definition(scope[1])[6])}`;
+/** A tool's milliseconds on a module, less its time on an empty one, which is that of starting it. Its output is thrown away. */
+function timeTool(name: string, flags: string[], { bytes }: Subject): number | null {
+  const path = toolPath(name);
+  if (!path) return null;
+  writeFileSync("build/tool-input.spv", bytes);
+  writeFileSync("build/tool-empty.spv", new ModuleBuilder().op("OpCapability", 1).op("OpMemoryModel", 0, 1).build());
+  const time = (file: string): number => {
+    const start = performance.now();
+    execFileSync(path, [...flags, file, "-o", "-"], { stdio: "ignore" });
+    return performance.now() - start;
+  };
+  return median([0, 1, 2].map(() => time("build/tool-input.spv") - time("build/tool-empty.spv")));
 }
 
-const MOST_PROCESSES = 50;
+export function timeStripping(subject: Subject): number | null {
+  return timeTool("spirv-opt", ["--skip-validation", "--strip-debug", "--strip-nonsemantic"], subject);
+}
 
-/** Milliseconds for all of the subjects, a process each. Of many subjects, the first few stand for the rest. */
-export function timeDisassembler(subjects: Subject[]): number | null {
+/** It checks that we write the same text, from the line after the header. */
+export function timeDisassembler(subject: Subject): number | null {
   if (!disassembler) return null;
-  const some = subjects.slice(0, MOST_PROCESSES);
-  const start = performance.now();
-  for (const subject of some) {
-    const { stdout } = spawnSync(disassembler, ["--raw-id", "--no-indent", "-"], {
-      input: subject.bytes,
-      maxBuffer: 2 ** 30,
-    });
-    expectAnswer(answerIn(stdout.toString("latin1"), firstQuestion(subject).id), firstQuestion(subject).answer);
-  }
-  return ((performance.now() - start) * subjects.length) / some.length;
+  const theirs = execFileSync(disassembler, ["--raw-id", "-"], { input: subject.bytes, maxBuffer: 2 ** 30 });
+  const ours = Buffer.concat([...disassemble(decodeSync(subject.bytes).modules[0], { rawId: true })]);
+  const body = (text: Buffer): Buffer => text.subarray(text.indexOf("; Schema"));
+  if (!body(theirs).equals(body(ours))) throw new Error("our disassembly is not that of spirv-dis");
+  return timeTool("spirv-dis", ["--raw-id"], subject);
 }

@@ -2,17 +2,21 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeSync } from "spirv-debuginfo";
 import { SHARED } from "../test/support/tools.js";
-import { graph, type Question, type Subject, shader } from "./generators.js";
+import { compiledShader } from "./compiled-shader.js";
+import { graph, type Subject, shader } from "./generators.js";
+import { toolPath } from "./spirv-tools.js";
 
 export const MOBILENET = join(SHARED, "samples/models/mobilenet_v2.named.vgf");
 
 export interface Workload {
   name: string;
-  /** Each is decoded and asked one question. */
-  make(scale: number): Subject[];
+  /** Each job is done to each. */
+  make(): Subject[];
+  /** One of ten times the size, for the two that have one. */
+  makeTenfold?(): Subject;
 }
 
-function mobilenet(): Subject {
+export function mobilenet(): Subject {
   const file = readFileSync(MOBILENET);
   const [{ offset, byteLength }] = decodeSync(file).modules;
   const { operations } = JSON.parse(readFileSync(MOBILENET.replace("named.vgf", "names.json"), "utf8")).graphs[0];
@@ -23,16 +27,10 @@ function mobilenet(): Subject {
 }
 
 export const WORKLOADS: Workload[] = [
-  ...(existsSync(MOBILENET)
-    ? [{ name: "MobileNetV2", make: (scale: number) => Array.from({ length: scale }, mobilenet) }]
+  { name: "graph", make: () => [graph(100_000)], makeTenfold: () => graph(1_000_000) },
+  ...(toolPath("glslang")
+    ? [{ name: "shader", make: () => [compiledShader(1400)], makeTenfold: () => compiledShader(14_000) }]
     : []),
-  { name: "large graph", make: (scale) => [graph(100_000 * scale)] },
-  { name: "inline weights", make: (scale) => [graph(200, 16e6 * scale)] },
-  { name: "large shader", make: (scale) => [shader(2000 * scale)] },
-  { name: "small shaders", make: (scale) => Array.from({ length: 1000 * scale }, (_, seed) => shader(3, seed)) },
+  ...(existsSync(MOBILENET) ? [{ name: "MobileNetV2", make: () => [mobilenet()] }] : []),
+  { name: "small shaders", make: () => Array.from({ length: 1000 }, (_, seed) => shader(3, seed)) },
 ];
-
-/** The one in the middle, so that a search from either end gets no gift. */
-export function firstQuestion({ questions }: Subject): Question {
-  return questions[questions.length >> 1];
-}

@@ -38,3 +38,4 @@ export type { LexicalScope } from "./shader/scopes.js";
 export type { SourceFile, Unit } from "./shader/sources.js";
 export type { Member, SourceType } from "./shader/types.js";
 export type { Piece, Variable, VariableInScope } from "./shader/variable.js";
+export type { VariableCounts } from "./shader/variable-counts.js";

@@ -93,7 +93,7 @@ function* chunksOf(
     if (access || marked.has(row))
       out.text(`  ;${marked.has(row) ? " <==" : ""}${access ? ` ${printable(accessText(access))}` : ""}`);
     out.endLine();
-    if (out.wouldFill(0)) yield out.take();
+    if (out.isFull) yield out.take();
   }
   if (out.length > 0) yield out.take();
 }

@@ -9,7 +9,7 @@ import { digitCount, type TextBuffer } from "./text-buffer.js";
 
 /** The most text that one word can become: a name of 256 characters with its suffix, or a mask with every bit set. */
 const MOST_BYTES_PER_WORD = 1024;
-const [SPACE, QUOTE, PERCENT, BANG, BACKSLASH] = [32, 34, 37, 33, 92];
+const [SPACE, PERCENT, BANG] = [32, 37, 33];
 
 /** Whether a string can be printed as it is: no control character but a line end or a tab, and no mark that reorders text. */
 function isPrintable(bytes: Uint8Array): boolean {
@@ -141,15 +141,8 @@ export class InstructionWriter {
 
   private string(bytes: Uint8Array, wordCount: number): boolean {
     if (bytes.length === 4 * wordCount || !isPrintable(bytes)) return false;
-    const { out } = this;
-    out.reserve(2 * bytes.length + 3);
-    out.byte(SPACE);
-    out.byte(QUOTE);
-    for (const byte of bytes) {
-      if (byte === QUOTE || byte === BACKSLASH) out.byte(BACKSLASH);
-      out.byte(byte);
-    }
-    out.byte(QUOTE);
+    this.out.byte(SPACE);
+    this.out.quoted(bytes);
     return true;
   }
 }

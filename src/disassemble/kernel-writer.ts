@@ -16,6 +16,8 @@ interface Exports extends ShapeExports {
 }
 
 const TYPE_WORD = 1;
+/** Text that is longer is a chunk of its own, which saves a copy. */
+const LONGEST_GATHERED = 4096;
 
 function stepWords(slot: Slot, position: number, text: string): number[] {
   const words = new Uint32Array(Math.ceil(text.length / 4));
@@ -103,8 +105,10 @@ export function* writeAllRows(
       const written = exports.write(at, window.length, namedIds);
       at = words[STOP_WORD_AT / 4];
       row += words[STOP_ROWS_AT / 4];
-      if (out.length === 0 && out.wouldFill(written)) yield bytes.slice(TEXT_AT, TEXT_AT + written);
-      else if (written > 0) out.append(bytes, TEXT_AT, written);
+      if (written > LONGEST_GATHERED) {
+        if (out.length > 0) yield out.take();
+        yield bytes.slice(TEXT_AT, TEXT_AT + written);
+      } else if (written > 0) out.append(bytes, TEXT_AT, written);
       else {
         const end = at + (window[at] >>> 16);
         writer.write(row, window.subarray(at, end));
@@ -114,7 +118,7 @@ export function* writeAllRows(
         at = end;
         row++;
       }
-      if (out.wouldFill(0)) yield out.take();
+      if (out.isFull) yield out.take();
     }
   }
   return true;

@@ -1,5 +1,6 @@
 const encoder = /* @__PURE__ */ new TextEncoder();
 
+const [QUOTE, BACKSLASH] = [34, 92];
 const CHUNK_BYTES = 1 << 15;
 
 /** Text as UTF-8 bytes, gathered with no string for each piece. */
@@ -14,9 +15,9 @@ export class TextBuffer {
     return taken;
   }
 
-  /** Whether it is time to take a chunk, with `extra` bytes more. */
-  wouldFill(extra: number): boolean {
-    return this.length + extra >= CHUNK_BYTES;
+  /** Whether it is time to take a chunk. */
+  get isFull(): boolean {
+    return this.length >= CHUNK_BYTES;
   }
 
   /** The writers below do not check for room, so this must come first. */
@@ -49,7 +50,20 @@ export class TextBuffer {
     this.length = end;
   }
 
-  /** These three make their own room. */
+  /** The rest make their own room. */
+  quoted(text: Uint8Array): void {
+    this.reserve(2 * text.length + 2);
+    const { bytes } = this;
+    let end = this.length;
+    bytes[end++] = QUOTE;
+    for (let at = 0; at < text.length; at++) {
+      if (text[at] === QUOTE || text[at] === BACKSLASH) bytes[end++] = BACKSLASH;
+      bytes[end++] = text[at];
+    }
+    bytes[end++] = QUOTE;
+    this.length = end;
+  }
+
   endLine(): void {
     this.reserve(1);
     this.byte(10);

@@ -17,6 +17,10 @@ export interface Name extends ParsedName {
   place: NamePlace | null;
 }
 
+export function isPlainName(text: string): boolean {
+  return text !== "" && !/[;:{]/.test(text);
+}
+
 /** Most names are one plain part. It is made only if it is asked for. */
 class PlainName implements Name {
   readonly layer: string;
@@ -87,7 +91,7 @@ export class GraphNames {
   }
 
   private parse(text: string): Name {
-    if (!/[;:{]|^$/.test(text)) return new PlainName(text);
+    if (isPlainName(text)) return new PlainName(text);
     const name = parseName(text);
     return { raw: name.raw, parts: name.parts, layer: name.layer, place: placeOf(name) };
   }

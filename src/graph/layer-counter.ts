@@ -13,20 +13,21 @@ export class LayerCounter {
   /** Random, so that no file can aim at collisions. */
   private readonly multiplier = (Math.random() * 2 ** 32) | 1;
   private isPlain = true;
+  private readonly stringWords = (row: number, at: number): number => this.code.word(row, 2 + at);
 
   constructor(private readonly code: IndexedCode) {}
 
   /** False if the string makes no layer. */
   add(row: number): boolean {
     const { code } = this;
-    let hash = this.hashOf(code.words(row, 2));
+    let hash = this.hashOf(this.stringWords, row);
     if (!this.isPlain) {
       const layer = this.layerOf(row);
       if (layer === null) return false;
       const bytes = new TextEncoder().encode(layer);
       const words = new Uint32Array((bytes.length >> 2) + 1);
       bytesOf(words).set(bytes);
-      hash = this.hashOf(words);
+      hash = this.hashOf((_, at) => words[at], row);
     } else if ((code.word(row, 2) & 0xff) === 0) return false;
 
     if (3 * this.count > this.slots.length) this.grow();
@@ -58,11 +59,11 @@ export class LayerCounter {
   }
 
   /** Of a text up to its NUL. It notes whether that is ASCII, with no `;` or `{`. */
-  private hashOf(words: Uint32Array): number {
+  private hashOf(wordOf: (row: number, at: number) => number, row: number): number {
     let hash = 0;
     let isPlain = true;
-    for (let at = 0; at < words.length; at++) {
-      let word = words[at] | 0;
+    for (let at = 0; ; at++) {
+      let word = wordOf(row, at) | 0;
       const isLast = hasZeroByte(word);
       if (isLast) word &= !(word & 0xff) ? 0 : !(word & 0xff00) ? 0xff : !(word & 0xff0000) ? 0xffff : -1;
       if (word & 0x80808080 || hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;

@@ -17,6 +17,7 @@ import type { LexicalScope } from "../shader/scopes.js";
 import type { SourceFile, Unit } from "../shader/sources.js";
 import { isType, type SourceType } from "../shader/types.js";
 import type { Variable, VariableInScope } from "../shader/variable.js";
+import type { VariableCounts } from "../shader/variable-counts.js";
 import { Finder } from "./finder.js";
 import type { Location } from "./location.js";
 import { type LocationColumns, locateMany } from "./location-columns.js";
@@ -318,6 +319,16 @@ export class SpirvModule {
   get variables(): Variable[] {
     this.#built.variables ??= this.resolver.hasShaderCode ? this.resolver.shader.variables.list() : [];
     return this.#built.variables;
+  }
+
+  /** How many `variables` there are, and how many of them some id holds, without listing them. */
+  countVariables(): VariableCounts {
+    return this.resolver.hasShaderCode ? this.resolver.shader.countVariables() : { total: 0, held: 0 };
+  }
+
+  /** Whether any of `sources` has text, without decoding it. */
+  get hasSourceText(): boolean {
+    return this.resolver.shader.sources.hasText();
   }
 
   /** What is wrong with the debug info, by offset. The first read runs the full check. */

@@ -2,8 +2,9 @@ import { distinct } from "../base/collections.js";
 import { NO_FRAMES } from "../base/frames.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { Strings } from "../code/strings.js";
+import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
-import { GraphNames, type NamePlace } from "../graph/graph-names.js";
+import { GraphNames, isPlainName, type NamePlace } from "../graph/graph-names.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { Records } from "../shader/records.js";
 import { ShaderInfo } from "../shader/shader-info.js";
@@ -79,9 +80,22 @@ export class Resolver {
     const id = this.code.ids[row];
     scratch.layer = scratch.file = scratch.line = scratch.column = scratch.function = null;
     scratch.names = scratch.tensorNames = NO_NAMES;
-    if (this.hasGraphRecords && id !== 0) this.addNames(scratch, row, id);
+    if (this.hasGraphRecords && id !== 0) {
+      scratch.layer = this.onlyPlainLayer(row, id);
+      if (scratch.layer === null) this.addNames(scratch, row, id);
+    }
     if (this.hasShaderCode && scratch.line === null) this.addLine(scratch, row, false);
     return scratch;
+  }
+
+  /** The usual case needs no parsed name: an operator with one record, whose name is its layer. */
+  private onlyPlainLayer(row: number, id: number): string | null {
+    const { code } = this;
+    const link = code.links.first(id);
+    const record = link < 0 || code.links.next(link) >= 0 ? -1 : code.data.linkRows[link];
+    if (code.tag(record) !== Tag.DebugOperation || code.tags[row] === Tag.Graph) return null;
+    const text = this.strings.byId(code.word(record, GraphWord.Name));
+    return text !== null && isPlainName(text) ? text : null;
   }
 
   /** One pass over the id's links, with no list but the answer's own: this is most of the cost of a lookup. */

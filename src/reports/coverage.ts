@@ -42,7 +42,8 @@ function instructionShare(module: SpirvModule): Share {
 
 /** How much of a module its debug info covers. */
 export function coverage(module: SpirvModule): Coverage {
-  const { graphOutlines, variables } = module;
+  const { graphOutlines } = module;
+  const variables = module.countVariables();
   return {
     module: module.index,
     operators: share(
@@ -50,9 +51,6 @@ export function coverage(module: SpirvModule): Coverage {
       sum(graphOutlines.map((graph) => graph.operations)),
     ),
     instructions: instructionShare(module),
-    variables: share(
-      variables.filter(({ pieces }) => pieces.some((piece) => !piece.optimizedOut)).length,
-      variables.length,
-    ),
+    variables: share(variables.held, variables.total),
   };
 }

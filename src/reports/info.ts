@@ -73,7 +73,7 @@ function kindsPresent(module: SpirvModule): DebugInfoKind[] {
     ["lines", hasLines(module)],
     ["scopes", has("DebugScope")],
     ["variables", has("DebugLocalVariable") || has("DebugGlobalVariable")],
-    ["source text", module.sources.some(({ text }) => text)],
+    ["source text", module.hasSourceText],
     ["names", code.rowsWith(Op.Name).length > 0],
   ];
   return present.filter(([, isPresent]) => isPresent).map(([kind]) => kind);

@@ -5,7 +5,9 @@ import { Debug, Tag } from "../grammar/tags.js";
 import type { Records } from "./records.js";
 import { boundVariable, canHold, namedCandidates } from "./variables.js";
 
+/** A module's variables, counted. */
 export interface VariableCounts {
+  /** How many there are. */
   total: number;
   /** Those with a piece that is not optimised out. */
   held: number;
