@@ -98,8 +98,9 @@ export class Symbolizer {
 /** A log with notes under each line that mentions an instruction which has debug info. */
 export function symbolize(module: SpirvModule, log: string): string {
   const symbolizer = new Symbolizer(module);
+  const lineEnd = log.includes("\n") || !log.includes("\r") ? "\n" : "\r";
   return log
-    .split("\n")
+    .split(lineEnd)
     .flatMap((line) => [line, ...symbolizer.notes(line)])
-    .join("\n");
+    .join(lineEnd);
 }

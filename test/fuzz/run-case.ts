@@ -14,6 +14,7 @@ import { type Random, seeded } from "../support/random.js";
 import { chunked } from "../support/streams.js";
 import { mutateBytes, mutateModule, mutateText, pick } from "./mutate.js";
 import { SEEDS } from "./seeds.js";
+import { compareShortcuts } from "./shortcuts.js";
 
 function refusal(error: unknown): SpirvError {
   if (!(error instanceof SpirvError)) throw error;
@@ -186,6 +187,7 @@ export async function runCase(number: number): Promise<string> {
     attempt(() => parseHexText(Buffer.from(mutateText(random, `char a[] = {${file.subarray(0, 40).join()}};`))));
   if (whole instanceof SpirvError) return whole.code;
   for (const module of whole.modules) runQueries(random, whole, module, SEED_MODULES[seed]);
+  if (!whole.partial && whole.container === "spv" && random(8) === 0) compareShortcuts(random, file);
   if (!whole.partial && whole.modules.length > 0 && random(8) === 0)
     runWriters(random, file, whole, !(wrapped && blind));
   return "decoded";

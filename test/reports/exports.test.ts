@@ -65,3 +65,9 @@ test.each([
 
 test("symbolize names layers too", () =>
   expect(symbolize(graphInfo, `OpExtInst result=%${graph.ids.abs},ABS`)).toContain("layer net/front/Abs"));
+
+test("symbolize puts the notes of a log with CR line ends under their line", () => {
+  const mention = `%${shaderInfo.locations.find(({ id }) => id !== null)?.id}`;
+  const lines = symbolize(shaderInfo, `${mention}\rlast`).split("\r");
+  expect([lines[0], lines[1].slice(4, 7 + mention.length), lines.at(-1)]).toEqual([mention, `↳ ${mention}:`, "last"]);
+});

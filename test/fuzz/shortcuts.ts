@@ -1,0 +1,101 @@
+// Each fast path must give what the plain one gives, with either engine, however damaged the module.
+import assert from "node:assert/strict";
+import { friendlyNames } from "../../src/disassemble/friendly-names.js";
+import { InstructionWriter } from "../../src/disassemble/instruction-writer.js";
+import { TextBuffer } from "../../src/disassemble/text-buffer.js";
+import { decodeSync, type SpirvModule } from "../../src/index.js";
+import { OperandSpans } from "../../src/instructions.js";
+import { disassemble } from "../../src/reports/index.js";
+import { Editor } from "../../src/write/editor.js";
+import { countUses, idPositions } from "../../src/write/uses.js";
+import type { Random } from "../support/random.js";
+import { mutateText, pick } from "./mutate.js";
+
+function compareDisassembly(module: SpirvModule, rawId: boolean) {
+  const { code } = module;
+  const out = new TextBuffer();
+  const writer = new InstructionWriter(code, out, rawId ? null : friendlyNames(code, true));
+  for (let row = 0; row < code.count; row++) {
+    writer.write(row, code.allWords(row) ?? code.words(row));
+    out.endLine();
+  }
+  const text = Buffer.concat([...disassemble(module, { rawId })]).toString("latin1");
+  assert.equal(text.slice(text.indexOf("; Schema: 0\n") + 12), Buffer.from(out.take()).toString("latin1"));
+}
+
+function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
+  const { code } = module;
+  const editor = new Editor(module, bytes.subarray(0, module.byteLength));
+  const spans = new OperandSpans(code);
+  const fates = Uint8Array.from(code.ids, () => random(3));
+  const expected = new Uint32Array(2 * code.count);
+  for (const [row, fate] of fates.entries()) {
+    const words = editor.wordsOf(row);
+    for (const at of fate < 2 ? idPositions(spans.read(row, words)) : []) expected[2 * code.rowOf(words[at]) + fate]++;
+  }
+  const ofFirstDefinitions = (uses: Uint32Array) => uses.filter((_, at) => code.rowOf(code.ids[at >> 1]) === at >> 1);
+  assert.deepEqual(ofFirstDefinitions(countUses(editor, spans, fates)), ofFirstDefinitions(expected));
+}
+
+function compareFinds(random: Random, open: () => SpirvModule) {
+  const indexed = open();
+  for (let turn = 0; turn < 20; turn++) indexed.find("*");
+  const lines = [...indexed.findableLines()].flatMap(([file, numbers]) => numbers.map((line) => `${file}:${line}`));
+  const texts = [...indexed.findableNames(), ...lines, "a"];
+  const fresh = open();
+  for (let turn = 0; turn < 6; turn++) {
+    const whole = pick(random, texts);
+    const cut = random(whole.length);
+    const text = pick(random, [
+      whole,
+      whole,
+      `${whole.slice(0, cut)}*`,
+      `*${whole.slice(cut)}`,
+      mutateText(random, whole),
+    ]);
+    assert.deepEqual(fresh.find(text), indexed.find(text), text);
+  }
+}
+
+function compareColumns(module: SpirvModule) {
+  const ids = [...module.code.ids, -1, 1.5];
+  const { offsets, layers, files, lines, columns, functions } = module.lookupMany(ids);
+  for (const [at, id] of ids.entries()) {
+    const one = module.lookup(id);
+    assert.deepEqual(
+      [offsets[at], layers[at], files[at], lines[at], columns[at], functions[at]],
+      [
+        one?.offset ?? -1,
+        one?.layer ?? null,
+        one?.file ?? null,
+        one?.line ?? 0,
+        one?.column ?? 0,
+        one?.function ?? null,
+      ],
+    );
+  }
+}
+
+function compareOutlines(module: SpirvModule) {
+  const expected = module.graphs.map(({ id, entryPoints, names, inputs, outputs, operations, layers }) => ({
+    ...{ id, entryPoints, names, inputs, outputs, operations: operations.length, layers: layers.length },
+    namedOperations: operations.filter(({ layer }) => layer !== null).length,
+  }));
+  assert.deepEqual(module.graphOutlines, expected);
+  assert.equal(
+    module.hasSourceText,
+    module.sources.some(({ text }) => text),
+  );
+}
+
+/** `bytes` are a bare module that decodes. */
+export function compareShortcuts(random: Random, bytes: Uint8Array) {
+  for (const engine of ["wasm", "js"] as const) {
+    const open = () => decodeSync(bytes, { engine, keepConstants: true, copy: random(2) === 0 }).modules[0];
+    compareDisassembly(open(), random(2) === 0);
+    compareUses(random, open(), bytes);
+    compareFinds(random, () => decodeSync(bytes, { engine, copy: random(2) === 0 }).modules[0]);
+    compareColumns(open());
+    compareOutlines(open());
+  }
+}
