@@ -1,5 +1,5 @@
 import { cached } from "./collections.js";
-import { AMBIGUOUS, type Renumbering, renumber } from "./line-directives.js";
+import { AMBIGUOUS, ANY_FILE, ANY_LINE, type Renumbering, renumber } from "./line-directives.js";
 import { pathKey } from "./paths.js";
 
 /** Where a recorded line really is: `#line` can put it elsewhere in its file's text, or in another file's. */
@@ -29,6 +29,12 @@ function split(text: string): SplitText {
   return { lines, renumbered: renumber(lines) };
 }
 
+/** Whether code whose number or file is not known could be the line. */
+function isInDoubt(text: SplitText | null, names: (string | null)[], line: number): boolean {
+  const has = (name: string | null, number: number): boolean | undefined => text?.renumbered?.get(name)?.has(number);
+  return has(ANY_FILE, line) || [ANY_FILE, ...names].some((name) => has(name, ANY_LINE));
+}
+
 /** Finds the text of a recorded `file:line`, honouring `#line`. */
 export class SourceLines {
   private readonly byText = new Map<string, SplitText>();
@@ -41,7 +47,7 @@ export class SourceLines {
     private readonly textOf: (file: string) => string | null,
   ) {}
 
-  /** Where a recorded line's text is; null if no text has it, or if `#line` gives its number to several lines of code. */
+  /** Where a recorded line's text is; null if no text has it, or if `#line` may give its number to several lines of code. */
   locate(file: string, line: number): TextPosition | null {
     const [host, position] = this.find(file, line) ?? [file, AMBIGUOUS];
     return this.position(host, position);
@@ -56,12 +62,14 @@ export class SourceLines {
     const own = this.splitOf(file);
     if (own && !own.renumbered) return own.lines[line - 1] === undefined ? null : [file, line - 1];
     const key = pathKey(file);
+    if (isInDoubt(own, [null, key], line)) return [file, AMBIGUOUS];
     const [unnamed, named] = [null, key].map((name) => own?.renumbered?.get(name)?.get(line));
     const isShared = unnamed !== undefined && named !== undefined && (unnamed < 0 || hasCode(own?.lines[unnamed]));
     const inOwn = named ?? unnamed;
     if (inOwn !== undefined) return [file, isShared ? AMBIGUOUS : inOwn];
     for (const host of this.hostsOf(key)) {
-      const position = this.splitOf(host)?.renumbered?.get(key)?.get(line);
+      const text = this.splitOf(host);
+      const position = isInDoubt(text, [key], line) ? AMBIGUOUS : text?.renumbered?.get(key)?.get(line);
       if (position !== undefined) return [host, position];
     }
     return null;

@@ -32,6 +32,18 @@ describe("a quoted line", () => {
     ["// preamble|#define A|#line 1|first;|second;", 2, "second;"],
     ["#line 1|first;|#line 1|// nothing", 1, "first;"],
     ['first;|#line 1 "a"|second;', 1, null],
+    ["first;|#line UNKNOWN|second;", 1, null],
+    ["first;|#line 2 * 4|second;", 2, null],
+    ["#line 010|ten or eight;", 10, null],
+    ['first;|#line __LINE__ "b"|second;', 1, "first;"],
+    ["first;|#line 1 UNKNOWN|second;", 1, null],
+    ["first;|#line 9 UNKNOWN|second;", 1, "first;"],
+    ["first;|#if 0|#line UNKNOWN|#endif|fifth;", 1, "first;"],
+    ['first;|#line UNKNOWN|// no code|#line 9 "a"|ninth;', 9, "ninth;"],
+    ["#ifdef X|#define L 9|#endif|#line L|either;", 9, null],
+    ['#define L 9|#include "b"|#line L|either;', 9, null],
+    ["#define L 9|#undef L|#line L|either;", 9, null],
+    ['print("/*");|#line 9|ninth;', 9, "ninth;"],
   ])("of %j at %i is %j", (text, number, expected) => expect(quote(text, number)).toBe(expected));
 
   test("that is in doubt is not called missing, nor put in a source map", () => {
