@@ -21,6 +21,9 @@ export interface Trail {
   steps: Step[];
 }
 
+/** What an instruction does with what it touches. An "update" is an atomic that both reads and writes. */
+export type AccessKind = "read" | "write" | "update" | "pointer" | "declaration";
+
 const LONGEST_TRAIL = 64;
 
 const opcodes = (first: number, last: number): number[] =>
@@ -68,6 +71,23 @@ export function contentType(code: InstructionTable, row: number): number {
   if (code.opcode(row) === Op.UntypedVariableKHR) return code.operandRow(row, 4);
   const type = code.typeRow(row);
   return code.opcode(type) === Op.TypePointer ? code.operandRow(type, 3) : type;
+}
+
+/** The type of a variable's content, behind any arrays. */
+export function blockType(code: InstructionTable, variable: number): number {
+  let type = contentType(code, variable);
+  for (let depth = 0; depth < 8 && [Op.TypeArray, Op.TypeRuntimeArray].includes(code.opcode(type)); depth++)
+    type = code.operandRow(type, 2);
+  return type;
+}
+
+/** For an instruction that touches something: what it does to the first of its `touchedRows`. */
+export function accessKind(code: InstructionTable, row: number): AccessKind {
+  const op = code.opName(row);
+  if (/Variable/.test(op)) return "declaration";
+  if (/AccessChain|Pointer/.test(op)) return "pointer";
+  if (/Store|Write|CopyMemory|Clear/.test(op)) return "write";
+  return /Atomic(?!Load)/.test(op) ? "update" : "read";
 }
 
 /** The pointers and images that an instruction touches, the main one first. None for most instructions. */

@@ -4,6 +4,8 @@ import type { InstructionTable } from "./table.js";
 
 /** The decorations that the debug maps read. */
 export const enum Decorated {
+  Block = 2,
+  BufferBlock = 3,
   BuiltIn = 11,
   Binding = 33,
   DescriptorSet = 34,

@@ -131,7 +131,7 @@ export class FallbackIndex {
     return functions;
   }
 
-  /** By member path without its indexes: from the variable, from its block's name, or bare. */
+  /** By member path without its indexes: from the variable, from its block's or buffer reference's name, or bare. */
   private get members(): Map<string, Group> {
     if (this.built.members) return this.built.members;
     const { code, hasShaderCode } = this.resolver;
@@ -150,6 +150,13 @@ export class FallbackIndex {
         const path = names.slice(0, length).join("");
         keys.add(spelling.root ? spelling.root + path : path.slice(1));
         if (block) keys.add(block + path).add(path.slice(1));
+      }
+      for (const [start, name] of spelling.blocks) {
+        let path = "";
+        for (let at = start; at < spelling.steps.length && (at === start || !spelling.blocks.has(at)); at++) {
+          if (spelling.steps[at].startsWith(".")) path += spelling.steps[at];
+          if (path) keys.add((name ?? "") + path).add(path.slice(1));
+        }
       }
       for (const key of keys) if (!onlyIfNew || !members.has(key)) addTo(members, key, row);
     };

@@ -88,6 +88,7 @@ test.each([
   ["index", "i", "i", null],
 ])("%s touches %s", (name, spelled, variable, binding) =>
   expect(module.accessAt(offsets[name])).toEqual({
+    kind: { store: "write", atomic: "update", grade: "declaration" }[name] ?? "read",
     path: spelled,
     variable: ids[variable],
     set: binding === null ? null : 1,
@@ -172,6 +173,52 @@ test("debug types name a path where there is no OpName, and an index by the vari
     "foo.w[k]",
     `foo.w[%${shader.ids.old}]`,
   ]);
+});
+
+describe("LLVM's pointer arithmetic", () => {
+  // struct T { uint a; uint b[4]; } *ts;
+  const { bytes, offsets, ids } = assemble(`
+    OpName %ts "ts"
+    OpName %i "i"
+    OpName %n "n"
+    OpMemberName %T 1 "b"
+    %uint = OpTypeInt 32 0
+    CONSTANTS
+    %four = OpTypeArray %uint #4
+    %T = OpTypeStruct %uint %four
+    %toT = OpTypePointer 5 %T
+    %toAny = OpTypePointer 5 %uint
+    %toLocal = OpTypePointer 7 %uint
+    %kernel = OpFunction %uint 0 %uint
+    %ts = OpFunctionParameter %toT
+    %i = OpFunctionParameter %uint
+    OpLabel
+    %n = OpVariable %toLocal 7
+    %holder = OpVariable %toLocal 7
+    %element = OpInBoundsPtrAccessChain %toT %ts %i
+    %member = OpInBoundsPtrAccessChain %toAny %element #0 #1
+    %chained = OpInBoundsPtrAccessChain %toAny %member #0 #2
+    %moved = OpInBoundsPtrAccessChain %toT %element #1
+    %decayed = OpInBoundsPtrAccessChain %toAny %member #0 #0
+    %indexed = OpInBoundsPtrAccessChain %toAny %decayed #3
+    %first = OpInBoundsPtrAccessChain %toAny %ts #0 #1
+    %old = OpLoad %uint %n 2 4
+    OpFunctionCall %uint %kernel %ts %i
+    %kept = OpInBoundsPtrAccessChain %toT %ts %old
+    OpFunctionCall %uint %kernel %holder %i
+    %escaped = OpInBoundsPtrAccessChain %toT %ts %old
+    OpReturn
+    OpFunctionEnd`);
+  test.each([
+    ["chained", "ts[i].b[2]"],
+    ["moved", "ts[i + 1]"],
+    ["indexed", "ts[i].b[3]"],
+    ["first", "ts[0].b"],
+    ["kept", "ts[n]"],
+    ["escaped", `ts[%${ids.old}]`],
+  ])("%s is %s", (name, expected) =>
+    expect(decodeSync(bytes).modules[0].accessAt(offsets[name])).toMatchObject({ kind: "pointer", path: expected }),
+  );
 });
 
 test("a member's offset comes from its decoration where its record gives no layout", () => {

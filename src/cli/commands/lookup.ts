@@ -25,12 +25,13 @@ function portFacts(module: SpirvModule, { id, op }: Location): string[] {
   return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
 }
 
-function accessVerb(op: string): string {
-  if (op.includes("Variable")) return "declares";
-  if (/AccessChain|Pointer/.test(op)) return "points to";
-  if (/Store|Write|CopyMemory|Clear/.test(op)) return "writes";
-  return op.includes("Atomic") && op !== "OpAtomicLoad" ? "updates" : "reads";
-}
+const VERBS: Readonly<Record<Access["kind"], string>> = {
+  read: "reads",
+  write: "writes",
+  update: "updates",
+  pointer: "points to",
+  declaration: "declares",
+};
 
 function withAccess(
   found: { module: SpirvModule; location: Location } | null,
@@ -51,7 +52,7 @@ function printLocation(model: Model, module: SpirvModule, location: Location, qu
   const access = module.accessAt(location.offset);
   const facts = [
     ...portFacts(module, location),
-    ...(access ? [`${accessVerb(location.op)} ${accessText(access)}`] : []),
+    ...(access ? [`${VERBS[access.kind]} ${accessText(access)}`] : []),
     ...describeLocation(location, quote),
   ];
   for (const line of facts.length > 0 ? facts : ["no debug info"]) print(`  ${line}`);
