@@ -3,7 +3,8 @@ import { Op } from "../grammar/op.generated.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { TensorTypes } from "../graph/tensor-types.js";
-import { type Checker, setVersion } from "./checker.js";
+import { ByLayout } from "./by-layout.js";
+import { arityOf, type Checker, setVersion } from "./checker.js";
 
 function expectTag(checker: Checker, row: number, word: GraphWord, operand: string, tag: Tag, wanted: string): number {
   const target = checker.resolve(row, operand, checker.code.word(row, word));
@@ -16,9 +17,10 @@ function checkOperation(checker: Checker, row: number): void {
   const { code } = checker;
   const debugGraph = expectTag(checker, row, GraphWord.Subject, "DebugGraph", Tag.DebugGraph, "a DebugGraph");
   const graph = code.operandRow(debugGraph, GraphWord.Subject);
-  const ids = code.words(row, GraphWord.Rest);
-  if (ids.length === 0) checker.error(row, "operand-count", "it must list at least one instruction");
-  for (const id of ids) {
+  const length = code.length(row);
+  if (length <= GraphWord.Rest) checker.error(row, "operand-count", "it must list at least one instruction");
+  for (let word = GraphWord.Rest; word < length; word++) {
+    const id = code.word(row, word);
     const target = checker.resolve(row, "an instruction", id);
     if (target < 0) continue;
     const home = code.graphAt(target);
@@ -56,9 +58,13 @@ function checkTensor(checker: Checker, row: number, types: TensorTypes): void {
 
 export function checkGraphRecords(checker: Checker): void {
   const { code } = checker;
+  if (!code.importsSet("graph")) return;
   const types = new TensorTypes(code);
-  for (const row of code.rowsTagged(Tag.GraphRecord, Tag.DebugTensor)) {
-    if (!checker.checkShape(row, setVersion(code.setOf(row)?.name ?? "") > 1)) continue;
+  const arities = new ByLayout(code, (layout, { name }) => arityOf(layout, setVersion(name) > 1));
+  const { tags } = code;
+  for (let row = 0; row < tags.length; row++) {
+    if (tags[row] < Tag.GraphRecord || tags[row] > Tag.DebugTensor) continue;
+    if (!checker.checkShape(row, arities.at(row, code.layoutOf(row)))) continue;
     expectTag(checker, row, GraphWord.Name, "Name", Tag.String, "an OpString");
     if (code.tags[row] === Tag.DebugGraph)
       expectTag(checker, row, GraphWord.Subject, "Graph", Tag.Graph, "an OpGraphARM");

@@ -1,4 +1,4 @@
-import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
+import { Debug } from "../grammar/tags.js";
 import { isScope } from "../shader/scopes.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
 import { isType } from "../shader/types.js";
@@ -62,15 +62,17 @@ function typeLinks({ records, types }: ShaderInfo, row: number): number[] {
   }
 }
 
-export function checkCycles(checker: Checker, shader: ShaderInfo): void {
+/** `isOrdered` says that every record refers only to earlier ones, so that none can be in a cycle. */
+export function checkCycles(checker: Checker, shader: ShaderInfo, isOrdered: boolean): void {
   const { records, scopes, deepestInlining } = shader;
   const { code } = checker;
-  const rows = code.rowsTagged(Tag.ShaderRecord, LAST_TAG);
-  const those = (test: (tag: number) => boolean): number[] => rows.filter((row) => test(code.tags[row]));
-
-  walk(checker, those(isScope), "scopes", (row) => (isScope(code.tags[row]) ? [records.target(row, "Parent")] : []));
-  walk(checker, those(isType), "types", (row) => typeLinks(shader, row));
-  const callSites = those((tag) => tag === Debug.InlinedAt);
+  if (!isOrdered) {
+    const parentOf = (row: number): number[] => (isScope(code.tags[row]) ? [records.target(row, "Parent")] : []);
+    walk(checker, code.spans.rows(isScope), "scopes", parentOf);
+    walk(checker, code.spans.rows(isType), "types", (row) => typeLinks(shader, row));
+  }
+  const callSites = code.rowsTagged(Debug.InlinedAt);
+  if (isOrdered && callSites.length <= deepestInlining) return;
   for (const [row, depth] of walk(checker, callSites, "inlined calls", (site) => [scopes.inlinedAt(site, "Inlined")])) {
     if (depth === deepestInlining + 1)
       checker.warn(row, "too-deep", `its callers are cut at the limit "nesting" of ${deepestInlining}`);

@@ -2,44 +2,53 @@
 
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
-import { isNonSemantic, type OperandLayout } from "../grammar/sets.js";
-import { Debug, Tag } from "../grammar/tags.js";
-import type { Records } from "../shader/records.js";
+import type { Layout } from "../grammar/sets.js";
+import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
 import { isScope } from "../shader/scopes.js";
 import { isType } from "../shader/types.js";
-import type { Checker } from "./checker.js";
+import { type Checker, MOST_WORDS } from "./checker.js";
+
+const enum Also {
+  Nothing,
+  Integer,
+  Void,
+  Value,
+}
 
 interface Rule {
   wanted: string;
-  accepts(code: IndexedCode, row: number): boolean;
+  /** 1 for each tag that is accepted as it is. */
+  tags: Uint8Array;
+  /** What else is accepted. */
+  also: Also;
   /** DebugInfoNone may not stand in for it. */
-  required?: boolean;
+  required: boolean;
 }
 
-const tagged = (wanted: string, ...tags: number[]): Rule => ({
-  wanted,
-  accepts: (code, row) => tags.includes(code.tags[row]),
-});
+/** An operand that is an id, with the words that it can take up. */
+export interface IdOperand {
+  name: string;
+  word: number;
+  end: number;
+  rule: Rule | undefined;
+}
+
+function accepting(wanted: string, accepts: (tag: number) => boolean, also = Also.Nothing): Rule {
+  const tags = new Uint8Array(LAST_TAG + 1).map((_, tag) => Number(accepts(tag)));
+  return { wanted, tags, also, required: false };
+}
+const tagged = (wanted: string, ...tags: number[]): Rule => accepting(wanted, (tag) => tags.includes(tag));
 const required = (rule: Rule): Rule => ({ ...rule, required: true });
 /** A key is an operand's name, or a record's and an operand's where the record makes a difference. */
 function listRules(): Map<string, Rule> {
   const STRING = tagged("an OpString", Tag.String);
-  const INTEGER: Rule = { wanted: "an integer constant", accepts: (code, row) => code.integer(code.ids[row]) !== null };
-  const TYPE: Rule = {
-    wanted: "a debug type",
-    accepts: (code, row) => isType(code.tags[row]) || code.opcode(row) === Op.TypeVoid,
-  };
-  const SCOPE: Rule = {
-    wanted: "a lexical scope",
-    accepts: (code, row) => isScope(code.tags[row]) || isType(code.tags[row]),
-  };
+  const INTEGER = accepting("an integer constant", () => false, Also.Integer);
+  const TYPE = accepting("a debug type", isType, Also.Void);
+  const SCOPE = accepting("a lexical scope", (tag) => isScope(tag) || isType(tag));
   const FUNCTION = tagged("an OpFunction", Tag.Function);
   const DEBUG_FUNCTION = tagged("a DebugFunction", Debug.Function);
   const LOCAL = tagged("a DebugLocalVariable", Debug.LocalVariable, Debug.InlinedVariable);
-  const VALUE: Rule = {
-    wanted: "a value",
-    accepts: (code, row) => code.tags[row] < Tag.DraftRecord && code.word(row, 2) === code.ids[row],
-  };
+  const VALUE = accepting("a value", () => false, Also.Value);
 
   return new Map<string, Rule>(
     (
@@ -60,10 +69,7 @@ function listRules(): Map<string, Rule> {
         ],
         [SCOPE, "Parent"],
         [
-          required({
-            ...SCOPE,
-            accepts: (code, row) => isScope(code.tags[row]) || code.tags[row] === Debug.TypeTemplate,
-          }),
+          required(accepting(SCOPE.wanted, (tag) => isScope(tag) || tag === Debug.TypeTemplate)),
           "DebugScope Scope,DebugInlinedAt Scope",
         ],
         [tagged("a DebugSource", Debug.Source), "Source"],
@@ -85,17 +91,31 @@ function listRules(): Map<string, Rule> {
 
 let rules: Map<string, Rule> | undefined;
 
-function checkOperand(
-  checker: Checker,
-  row: number,
-  name: string,
-  id: number,
-  rule: Rule | undefined,
-  nonSemantic: boolean,
-): void {
+export function idOperands({ name: record, operands }: Layout): IdOperand[] {
+  rules ??= listRules();
+  const ruleOf = (name: string): Rule | undefined => rules?.get(`${record} ${name}`) ?? rules?.get(name);
+  return operands
+    .filter(({ literal }) => !literal)
+    .map(({ name, word, quantifier }) => ({
+      name,
+      word,
+      end: quantifier === "*" ? MOST_WORDS : word + 1,
+      rule: ruleOf(name),
+    }));
+}
+
+function accepts(code: IndexedCode, { tags, also }: Rule, row: number): boolean {
+  if (also === Also.Integer) return code.integer(code.ids[row]) !== null;
+  if (also === Also.Value) return code.tags[row] < Tag.DraftRecord && code.word(row, 2) === code.ids[row];
+  return tags[code.tags[row]] === 1 || (also === Also.Void && code.opcode(row) === Op.TypeVoid);
+}
+
+/** An operand that is not plainly sound, which is not yet to say that it is at fault. */
+function checkDoubtful(checker: Checker, row: number, { name, rule }: IdOperand, id: number): void {
   const { code } = checker;
+  const nonSemantic = code.setOf(row)?.nonSemantic;
   const target = checker.resolve(row, name, id, !nonSemantic || code.opcode(row) === Op.ExtInstWithForwardRefsKHR);
-  if (target < 0 || !rule || rule.accepts(code, target)) return;
+  if (target < 0 || !rule || accepts(code, rule, target)) return;
   const tag = code.tags[target];
   // A record of a later version may be anything.
   if (tag === Tag.ShaderRecord) return;
@@ -105,15 +125,23 @@ function checkOperand(
   if (!understood || nonSemantic) checker.wrongKind(row, name, target, rule.wanted, understood ? "warning" : "error");
 }
 
-export function checkOperands(checker: Checker, records: Records, row: number): void {
+/** Gives whether every operand was defined before the record. */
+export function checkOperands(checker: Checker, row: number, operands: IdOperand[]): boolean {
   const { code } = checker;
-  const layout = records.layout(row);
-  const nonSemantic = isNonSemantic(code.setOf(row)?.name ?? "");
-  const check = ({ name, word, quantifier }: OperandLayout): void => {
-    rules ??= listRules();
-    const rule = rules.get(`${layout?.name} ${name}`) ?? rules.get(name);
-    const end = quantifier === "*" ? code.length(row) : Math.min(word + 1, code.length(row));
-    for (let at = word; at < end; at++) checkOperand(checker, row, name, code.word(row, at), rule, nonSemantic);
-  };
-  for (const operand of layout?.operands ?? []) if (!operand.literal) check(operand);
+  const start = code.seek(row);
+  const { page } = code;
+  const length = page[start] >>> 16;
+  let isOrdered = true;
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    const { rule } = operand;
+    for (let word = operand.word; word < operand.end && word < length; word++) {
+      const id = page[start + word];
+      const target = code.rowOf(id);
+      if (target >= row) isOrdered = false;
+      if (target < 0 || target >= row || (rule && !accepts(code, rule, target)))
+        checkDoubtful(checker, row, operand, id);
+    }
+  }
+  return isOrdered;
 }

@@ -1,23 +1,45 @@
-import { clip } from "../base/errors.js";
-import { isNonSemantic, SourceWord } from "../grammar/sets.js";
-import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
+import type { ImportedSet } from "../code/indexed-code.js";
+import { type Layout, type OperandLayout, SourceWord } from "../grammar/sets.js";
+import { Debug, Tag } from "../grammar/tags.js";
+import { LineWord } from "../shader/lines.js";
+import { numberAt } from "../shader/records.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
-import { type Checker, setVersion } from "./checker.js";
-import { ColumnRule } from "./shader-columns.js";
+import { ByLayout } from "./by-layout.js";
+import { type Arity, arityOf, type Checker, MOST_WORDS, setVersion } from "./checker.js";
 import { checkCycles } from "./shader-cycles.js";
-import { checkOperands } from "./shader-operands.js";
+import { checkOperands, type IdOperand, idOperands } from "./shader-operands.js";
+import { TextRules } from "./shader-text.js";
+
+/** What the rules need of a layout, so that no record is read by operand name. */
+interface Plan extends Arity {
+  operands: IdOperand[];
+  onlyInFunctions: boolean;
+  /** The words where these start; past the end of any record that lacks them. */
+  source: number;
+  indexes: number;
+  line: OperandLayout | undefined;
+  column: OperandLayout | undefined;
+}
 
 /** The last version whose operand counts the grammar gives. */
 const KNOWN_VERSION = 101;
-const ONLY_IN_FUNCTIONS: readonly number[] = [
-  Debug.Scope,
-  Debug.NoScope,
-  Debug.Declare,
-  Debug.Value,
-  Debug.Line,
-  Debug.NoLine,
-  Debug.FunctionDefinition,
-];
+const ONLY_IN_FUNCTIONS = /^Debug(Scope|NoScope|Declare|Value|Line|NoLine|FunctionDefinition)$/;
+
+function planOf(layout: Layout, { name, nonSemantic }: ImportedSet): Plan {
+  const { byName } = layout;
+  // The older sets' producers add operands that their grammars lack.
+  const { least, most } = arityOf(layout, !nonSemantic || setVersion(name) > KNOWN_VERSION);
+  return {
+    least,
+    most,
+    operands: idOperands(layout),
+    onlyInFunctions: ONLY_IN_FUNCTIONS.test(layout.name),
+    source: byName.get("Source")?.word ?? MOST_WORDS,
+    indexes: byName.get("Indexes")?.word ?? MOST_WORDS,
+    line: byName.get("Line"),
+    column: byName.get("Column"),
+  };
+}
 
 function checkContinuation(checker: Checker, shader: ShaderInfo, row: number): void {
   const { code } = checker;
@@ -31,42 +53,30 @@ function checkContinuation(checker: Checker, shader: ShaderInfo, row: number): v
   if (!continues) checker.error(row, "orphan-continuation", "it does not follow a source that has text");
 }
 
-function checkInText(
-  checker: Checker,
-  shader: ShaderInfo,
-  row: number,
-  file: string | null,
-  line: number | null,
-): void {
-  if (file === null || !line || !shader.sources.text(file) || shader.sourceLines.has(file, line)) return;
-  // With `#line` there is room for doubt, and spirv-val holds only the non-semantic set to its text.
-  const certain = shader.sourceLines.isPlain(file) && isNonSemantic(checker.code.setOf(row)?.name ?? "");
-  checker.error(
-    row,
-    "line-outside-text",
-    `line ${line} lies outside the text of ${clip(file)}`,
-    certain ? "error" : "warning",
-  );
-}
-
-function checkLine(checker: Checker, shader: ShaderInfo, row: number): void {
-  const stated = shader.lines.statedBy(row);
-  if (!stated) return;
-  const { file, line, column, endLine, endColumn } = stated;
-  if (endLine !== null && endColumn !== null && (endLine < line || (endLine === line && endColumn < column))) {
+function checkDebugLine(checker: Checker, shader: ShaderInfo, text: TextRules, row: number): void {
+  const { code } = checker;
+  const start = code.seek(row);
+  const { page } = code;
+  const source = code.rowOf(page[start + LineWord.Source]);
+  const line = code.integer(page[start + LineWord.Line]);
+  const endLine = code.integer(page[start + LineWord.EndLine]);
+  const column = code.integer(page[start + LineWord.Column]);
+  const endColumn = code.integer(page[start + LineWord.EndColumn]);
+  if (text.checkColumn(row, source, endLine ?? 0, endColumn ?? 0))
+    text.checkColumn(row, source, line ?? 0, column ?? 0);
+  if (line === null || endLine === null || column === null || endColumn === null) return;
+  if ((endLine < line || (endLine === line && endColumn < column)) && shader.records.fileName(source) !== null)
     checker.error(
       row,
       "line-range",
       `its range ends at ${endLine}:${endColumn}, before its start at ${line}:${column}`,
     );
-  }
-  checkInText(checker, shader, row, file, Math.max(line, endLine ?? 0));
+  text.checkLine(row, source, Math.max(line, endLine));
 }
 
 function checkIndexes(checker: Checker, shader: ShaderInfo, row: number): void {
   const { records } = shader;
   const indexes = records.list(row, "Indexes");
-  if (indexes.length === 0) return;
   const stray = shader.types.strayIndex(records.target(records.target(row, "Local Variable"), "Type"), indexes);
   if (stray !== null) checker.warn(row, "index-range", `its index ${stray} picks no part of the variable's type`);
 }
@@ -76,7 +86,7 @@ function checkString(checker: Checker, row: number, word: number): void {
   if (target >= 0 && checker.code.tags[target] !== Tag.String) checker.wrongKind(row, "File", target, "an OpString");
 }
 
-function checkCoreInstructions(checker: Checker, shader: ShaderInfo): void {
+function checkCoreInstructions(checker: Checker, shader: ShaderInfo, text: TextRules): void {
   const { code } = checker;
   for (const row of code.rowsTagged(Tag.Line, Tag.SourceContinued)) {
     const tag = code.tags[row];
@@ -86,32 +96,44 @@ function checkCoreInstructions(checker: Checker, shader: ShaderInfo): void {
       checker.error(row, "operand-count", "it takes a file, a line and a column");
     else if (tag === Tag.Line) {
       checkString(checker, row, 1);
-      checkLine(checker, shader, row);
+      if (code.tag(code.operandRow(row, 1)) !== Debug.Source)
+        text.checkLine(row, code.operandRow(row, 1), code.word(row, 2));
     }
   }
   for (const row of code.rowsTagged(Tag.Name)) checker.resolve(row, "Target", code.word(row, 1), true);
 }
 
+/** The rules of one record beyond the kinds of its operands. */
+function checkRecord(checker: Checker, shader: ShaderInfo, text: TextRules, row: number, plan: Plan): void {
+  const { code } = checker;
+  const tag = code.tags[row];
+  if (plan.onlyInFunctions && code.bodyAt(row)?.kind !== "function")
+    checker.error(row, "misplaced-record", "it must be inside a function");
+  if (tag === Debug.Line) checkDebugLine(checker, shader, text, row);
+  else if (tag === Debug.SourceContinued) checkContinuation(checker, shader, row);
+  else if (plan.line) {
+    const source = code.operandRow(row, plan.source);
+    const line = numberAt(code, row, plan.line) ?? 0;
+    text.checkColumn(row, source, line, numberAt(code, row, plan.column) ?? 0);
+    text.checkLine(row, source, line);
+  } else if (plan.indexes < code.length(row)) checkIndexes(checker, shader, row);
+}
+
 export function checkShaderRecords(checker: Checker, shader: ShaderInfo): void {
   const { code } = checker;
-  const { records } = shader;
-  const columns = new ColumnRule(checker, shader);
-  checkCoreInstructions(checker, shader);
-  for (const row of code.rowsTagged(Tag.ShaderRecord, LAST_TAG)) {
-    const name = code.setOf(row)?.name ?? "";
-    // The older sets' producers add operands that their grammars lack.
-    if (!checker.checkShape(row, !isNonSemantic(name) || setVersion(name) > KNOWN_VERSION, records.layout(row)))
-      continue;
-    checkOperands(checker, records, row);
-    const tag = code.tags[row];
-    if (ONLY_IN_FUNCTIONS.includes(tag) && shader.scopes.enclosingFunction(row) < 0) {
-      checker.error(row, "misplaced-record", "it must be inside a function");
-    }
-    columns.check(row);
-    if (tag === Debug.Value || tag === Debug.Declare) checkIndexes(checker, shader, row);
-    if (tag === Debug.SourceContinued) checkContinuation(checker, shader, row);
-    else if (tag === Debug.Line) checkLine(checker, shader, row);
-    else checkInText(checker, shader, row, records.fileOf(row), records.number(row, "Line"));
+  const text = new TextRules(checker, shader);
+  checkCoreInstructions(checker, shader, text);
+  if (!code.importsSet("shader")) return;
+  const plans = new ByLayout(code, planOf);
+  const { tags } = code;
+  let isOrdered = true;
+  for (let row = 0; row < tags.length; row++) {
+    if (tags[row] < Tag.ShaderRecord) continue;
+    const plan = plans.at(row, shader.records.layout(row));
+    if (checker.checkShape(row, plan)) {
+      if (!checkOperands(checker, row, plan.operands)) isOrdered = false;
+      checkRecord(checker, shader, text, row, plan);
+    } else isOrdered = false;
   }
-  checkCycles(checker, shader);
+  checkCycles(checker, shader, isOrdered);
 }

@@ -5,11 +5,19 @@ import {
   type Layout,
   LEGACY_DEBUG_SET,
   OPENCL_DEBUG_SET,
+  type OperandLayout,
   PADDED_IMPORT_SET,
   SHADER_SET,
   TRANSLATOR_SET,
 } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
+
+/** A literal, or the value of a constant; null if the record has no such operand. */
+export function numberAt(code: IndexedCode, row: number, place: OperandLayout | undefined): number | null {
+  if (!place || place.word >= code.length(row)) return null;
+  const word = code.word(row, place.word);
+  return place.literal ? word : code.integer(word);
+}
 
 /** Reads any shader set's records by operand name. The grammars say where an operand is, and whether it is a literal. */
 export class Records {
@@ -60,10 +68,7 @@ export class Records {
 
   /** A literal, or the value of a constant. */
   number(row: number, operand: string): number | null {
-    const place = this.layout(row)?.byName.get(operand);
-    if (!place || place.word >= this.code.length(row)) return null;
-    const word = this.code.word(row, place.word);
-    return place.literal ? word : this.code.integer(word);
+    return numberAt(this.code, row, this.layout(row)?.byName.get(operand));
   }
 
   /** The words of an operand that repeats. */

@@ -102,10 +102,10 @@ export class Sources {
   /** Whether a file, or with none named any file, has text that is not empty. A long text is not decoded. */
   hasText(file?: string): boolean {
     if (file === undefined) return [...this.declarations.keys()].some((each) => this.hasText(each));
-    const [piece] = this.piecesOf(file);
-    return (
-      piece !== undefined && (this.records.code.stringBytes(...piece).length > LONGEST_CHECKSUM || !!this.text(file))
-    );
+    const declaration = this.textDeclaration(file);
+    if (declaration < 0) return false;
+    const [piece] = this.pieces(declaration);
+    return this.records.code.stringBytes(...piece).length > LONGEST_CHECKSUM || !!this.text(file);
   }
 
   list(): SourceFile[] {
@@ -179,19 +179,15 @@ export class Sources {
     return pieces;
   }
 
-  /** Those of the first declaration of a file that has any. */
-  piecesOf(file: string): [row: number, word: number][] {
-    for (const declaration of this.declarations.get(file) ?? []) {
-      const pieces = this.pieces(declaration);
-      if (pieces.length > 0) return pieces;
-    }
-    return [];
+  /** The first declaration of a file that has text; -1 if none has. */
+  textDeclaration(file: string): number {
+    return this.declarations.get(file)?.find((row) => this.pieces(row).length > 0) ?? -1;
   }
 
   private storedText(file: string): string | null {
     return cached(this.texts, file, () => {
-      const pieces = this.piecesOf(file);
-      return pieces.length > 0 ? this.join(pieces) : null;
+      const declaration = this.textDeclaration(file);
+      return declaration < 0 ? null : this.join(this.pieces(declaration));
     });
   }
 
