@@ -64,7 +64,7 @@ export function checkGraphRecords(checker: Checker): void {
   const { tags } = code;
   for (let row = 0; row < tags.length; row++) {
     if (tags[row] < Tag.GraphRecord || tags[row] > Tag.DebugTensor) continue;
-    if (!checker.checkShape(row, arities.at(row, code.layoutOf(row)))) continue;
+    if (!checker.checkShape(row, arities.at(row))) continue;
     expectTag(checker, row, GraphWord.Name, "Name", Tag.String, "an OpString");
     if (code.tags[row] === Tag.DebugGraph)
       expectTag(checker, row, GraphWord.Subject, "Graph", Tag.Graph, "an OpGraphARM");

@@ -105,7 +105,7 @@ export function idOperands({ name: record, operands }: Layout): IdOperand[] {
 }
 
 function accepts(code: IndexedCode, { tags, also }: Rule, row: number): boolean {
-  if (also === Also.Integer) return code.integer(code.ids[row]) !== null;
+  if (also === Also.Integer) return code.integerAt(row) !== null;
   if (also === Also.Value) return code.tags[row] < Tag.DraftRecord && code.word(row, 2) === code.ids[row];
   return tags[code.tags[row]] === 1 || (also === Also.Void && code.opcode(row) === Op.TypeVoid);
 }

@@ -2,7 +2,7 @@ import type { ImportedSet } from "../code/indexed-code.js";
 import { type Layout, type OperandLayout, SourceWord } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { LineWord } from "../shader/lines.js";
-import { numberAt } from "../shader/records.js";
+import { layoutVaries, numberAt } from "../shader/records.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
 import { ByLayout } from "./by-layout.js";
 import { type Arity, arityOf, type Checker, MOST_WORDS, setVersion } from "./checker.js";
@@ -129,7 +129,7 @@ export function checkShaderRecords(checker: Checker, shader: ShaderInfo): void {
   let isOrdered = true;
   for (let row = 0; row < tags.length; row++) {
     if (tags[row] < Tag.ShaderRecord) continue;
-    const plan = plans.at(row, shader.records.layout(row));
+    const plan = plans.at(row, layoutVaries(tags[row]) ? shader.records.layout(row) : undefined);
     if (checker.checkShape(row, plan)) {
       if (!checkOperands(checker, row, plan.operands)) isOrdered = false;
       checkRecord(checker, shader, text, row, plan);

@@ -33,19 +33,34 @@ function sureLines(text: string): number {
   return count;
 }
 
-function lineLengths(text: Uint8Array): number[] {
-  const lengths = [0];
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === LINE_FEED) lengths.push(0);
-    else if (text[at] !== CARRIAGE_RETURN) lengths[lengths.length - 1]++;
-    else if (text[at + 1] !== LINE_FEED) lengths.push(0);
+/** The lengths of a text's lines, measured only as far as they are asked for. */
+class LineLengths {
+  private readonly lengths: number[] = [];
+  private start = 0;
+
+  constructor(private readonly text: Uint8Array) {}
+
+  /** What follows the last line end counts as a line here, even if it is empty. */
+  of(line: number): number | undefined {
+    const { text, lengths } = this;
+    while (lengths.length < line && this.start <= text.length) {
+      let end = this.start;
+      while (end < text.length && text[end] !== LINE_FEED && text[end] !== CARRIAGE_RETURN) end++;
+      lengths.push(end - this.start);
+      this.start = end + (text[end] === CARRIAGE_RETURN && text[end + 1] === LINE_FEED ? 2 : 1);
+    }
+    return lengths[line - 1];
   }
-  return lengths;
+
+  get count(): number {
+    this.of(Infinity);
+    return this.lengths.length - (this.lengths.at(-1) === 0 ? 1 : 0);
+  }
 }
 
 /** Holds lines and columns to the embedded text. */
 export class TextRules {
-  private readonly lengths = new Map<number, number[]>();
+  private readonly lengths = new Map<number, LineLengths | null>();
   private readonly sureByText = new Map<string, number>();
   private readonly sureBySource = new Map<number, number>();
   private readonly textDeclarations = new Map<string, number>();
@@ -68,7 +83,7 @@ export class TextRules {
   /** Counts as spirv-val does: in bytes, and with no regard for `#line`. False after a report. */
   checkColumn(row: number, source: number, line: number, column: number): boolean {
     if (column < 2) return true;
-    const length = this.lengthsOf(source)[line - 1];
+    const length = this.lengthsOf(source)?.of(line);
     if (length === undefined || column <= length + 1) return true;
     const fault = `column ${column} is past the end of line ${line}, which has ${length} bytes`;
     this.checker.error(row, "column-outside-text", `${fault}; ${REFUSED}`);
@@ -94,8 +109,8 @@ export class TextRules {
     if (file === null || !sources.text(file)) return;
     // spirv-val holds only the non-semantic set to its text, and knows nothing of `#line`.
     const nonSemantic = checker.code.setOf(row)?.nonSemantic;
-    const lengths = nonSemantic && HELD_TO_TEXT.includes(checker.code.tags[row]) ? this.lengthsOf(source) : [];
-    const count = lengths.length - (lengths.at(-1) === 0 ? 1 : 0);
+    const isHeld = nonSemantic && HELD_TO_TEXT.includes(checker.code.tags[row]);
+    const count = isHeld ? (this.lengthsOf(source)?.count ?? 0) : 0;
     const isMissing = !sourceLines.has(file, line);
     const isCertain = isMissing && nonSemantic && sourceLines.isPlain(file);
     if (!isCertain && count > 0 && line > count) {
@@ -107,19 +122,15 @@ export class TextRules {
     }
   }
 
-  private lengthsOf(source: number): number[] {
-    return this.lengths.get(source) ?? this.measure(source);
-  }
-
-  private measure(source: number): number[] {
+  private lengthsOf(source: number): LineLengths | null {
     const { records, sources } = this.shader;
     const { code } = records;
     return cached(this.lengths, source, () => {
       // A checksum in place of the text is no text.
-      if (code.tag(source) !== Debug.Source || !sources.text(records.fileName(source) ?? "")) return [];
+      if (code.tag(source) !== Debug.Source || !sources.text(records.fileName(source) ?? "")) return null;
       const pieces = sources.pieces(source).map(([piece, word]) => code.stringBytes(piece, word));
       for (const piece of pieces) this.budget -= piece.length;
-      return pieces.length === 0 || this.budget < 0 ? [] : lineLengths(concat(pieces));
+      return pieces.length === 0 || this.budget < 0 ? null : new LineLengths(concat(pieces));
     });
   }
 }

@@ -285,15 +285,18 @@ export class IndexedCode implements InstructionTable {
   }
 
   integer(id: number): number | null {
-    const row = this.rowOf(id);
+    return this.integerAt(this.rowOf(id));
+  }
+
+  integerAt(row: number): number | null {
     if (row < 0) return null;
     const start = this.seek(row);
     const { page } = this;
     const isCommon = page[start] === ONE_WORD_CONSTANT && page[start + 1] === this.unsignedType;
-    return isCommon ? page[start + 3] : this.integerAt(row);
+    return isCommon ? page[start + 3] : this.anyInteger(row);
   }
 
-  private integerAt(row: number): number | null {
+  private anyInteger(row: number): number | null {
     const opcode = this.opcode(row);
     if (opcode !== Op.Constant && opcode !== Op.SpecConstant && opcode !== Op.ConstantNull) return null;
     const type = this.operandRow(row, 1);

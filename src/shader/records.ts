@@ -19,6 +19,12 @@ export function numberAt(code: IndexedCode, row: number, place: OperandLayout | 
   return place.literal ? word : code.integer(word);
 }
 
+/** Whether producers differ on how records of a tag are laid out. */
+export function layoutVaries(tag: number): boolean {
+  const isSwapped = tag === Debug.TypeTemplateTemplateParameter || tag === Debug.TypeTemplateParameterPack;
+  return isSwapped || tag === Debug.ImportedEntity || tag === Debug.Value || tag === Debug.Source;
+}
+
 /** Reads any shader set's records by operand name. The grammars say where an operand is, and whether it is a literal. */
 export class Records {
   constructor(
@@ -32,6 +38,7 @@ export class Records {
     if (!set) return undefined;
     const number = code.word(row, 4);
     const tag = code.tags[row];
+    if (!layoutVaries(tag)) return set.layout(number);
     // The LLVM translator swaps these two records' numbers. Their second operands tell them apart.
     if (tag === Debug.TypeTemplateTemplateParameter || tag === Debug.TypeTemplateParameterPack) {
       const isPack = code.tag(code.operandRow(row, FIRST_OPERAND + 1)) !== Tag.String;

@@ -42,20 +42,14 @@ const CHECKSUM = /^\/\/__CSK_(\w+:[0-9a-f]+)$/i;
 const CHECKSUM_KINDS = ["MD5", "SHA1", "SHA256"];
 /** A text of more bytes is no checksum. */
 const LONGEST_CHECKSUM = 1024;
-const FILE_TAGS = [
-  Tag.Source,
-  Tag.SourceContinued,
-  Tag.Line,
-  Debug.Source,
-  Debug.SourceContinued,
-  Debug.Line,
-  Debug.CompilationUnit,
-];
+const SOURCE_TAGS = [Tag.Source, Tag.SourceContinued, Debug.Source, Debug.SourceContinued];
+const MENTIONING_TAGS = [Tag.Source, Tag.Line, Debug.Source, Debug.Line, Debug.CompilationUnit];
 
 /** Compilation units, and source files with their text. A text is decoded when it is first asked for. */
 export class Sources {
-  /** For each file, in order of first mention: the OpSource and DebugSource rows that declare it. */
-  readonly declarations = new Map<string, number[]>();
+  /** The OpSource and DebugSource rows of each file that has any. */
+  private readonly declared = new Map<string, number[]>();
+  private mentioned?: Map<string, number[]>;
   /** By the row of the source that they continue. */
   private readonly continuations = new Map<number, number[]>();
   private readonly texts = new Map<string, string | null>();
@@ -64,33 +58,47 @@ export class Sources {
   private textBudget: number;
 
   constructor(private readonly records: Records) {
-    const { code, strings } = records;
+    const { code } = records;
     this.textBudget = 64 * ((code.data.offsets.at(-1) ?? 0) + 65536);
-    let [lastLineFile, lastLineSource] = [0, 0];
     let [lastOpSource, lastDebugSource] = [-1, -1];
-    const mentionsFiles = code.has(Tag.Source) || code.has(Tag.Line) || code.importsSet("shader");
-    for (const row of mentionsFiles ? code.spans.rows((tag) => FILE_TAGS.includes(tag)) : []) {
+    for (const row of this.rowsOf(SOURCE_TAGS)) {
       const tag = code.tags[row];
       if (tag === Tag.Source) lastOpSource = row;
       else if (tag === Debug.Source) lastDebugSource = row;
       // spirv-opt can put other records in between, but only the last source can be meant.
-      else if (tag === Tag.SourceContinued) addTo(this.continuations, lastOpSource, row);
-      else if (tag === Debug.SourceContinued) addTo(this.continuations, lastDebugSource, row);
-      let file: string | null = null;
-      if (tag === Tag.Source) file = strings.byId(code.word(row, SourceWord.File));
-      else if (tag === Debug.Source) file = records.fileName(row);
-      else if (tag === Debug.Line && code.word(row, LineWord.Source) !== lastLineSource) {
-        lastLineSource = code.word(row, LineWord.Source);
-        file = strings.byId(lastLineSource);
-      } else if (tag === Debug.CompilationUnit) file = strings.at(records.target(row, "Source"));
-      else if (tag === Tag.Line && code.word(row, 1) !== lastLineFile) {
-        lastLineFile = code.word(row, 1);
-        file = strings.byId(lastLineFile);
-      }
-      if (file === null) continue;
-      const rows = cached(this.declarations, file, () => []);
-      if (tag === Tag.Source || tag === Debug.Source) rows.push(row);
+      else addTo(this.continuations, tag === Tag.SourceContinued ? lastOpSource : lastDebugSource, row);
+      const file = this.fileNamedBy(row);
+      if (file !== null) addTo(this.declared, file, row);
     }
+  }
+
+  /** For each file, in order of first mention: the OpSource and DebugSource rows that declare it. */
+  get declarations(): Map<string, number[]> {
+    if (this.mentioned) return this.mentioned;
+    this.mentioned = new Map();
+    for (const row of this.rowsOf(MENTIONING_TAGS)) {
+      const file = this.fileNamedBy(row);
+      if (file !== null && !this.mentioned.has(file)) this.mentioned.set(file, this.declared.get(file) ?? []);
+    }
+    return this.mentioned;
+  }
+
+  private rowsOf(tags: number[]): number[] {
+    const { code } = this.records;
+    const mentionsFiles = code.has(Tag.Source) || code.has(Tag.Line) || code.importsSet("shader");
+    return mentionsFiles ? code.spans.rows((tag) => tags.includes(tag)) : [];
+  }
+
+  /** The file that a row names itself, and not through a DebugSource. */
+  private fileNamedBy(row: number): string | null {
+    const { records } = this;
+    const { code, strings } = records;
+    const tag = code.tags[row];
+    if (tag === Debug.Line) return strings.byId(code.word(row, LineWord.Source));
+    if (tag === Tag.Line) return strings.byId(code.word(row, 1));
+    if (tag === Tag.Source) return strings.byId(code.word(row, SourceWord.File));
+    if (tag === Debug.Source) return records.fileName(row);
+    return tag === Debug.CompilationUnit ? records.text(row, "Source") : null;
   }
 
   /** The embedded text; null if there is none. */
@@ -101,7 +109,7 @@ export class Sources {
 
   /** Whether a file, or with none named any file, has text that is not empty. A long text is not decoded. */
   hasText(file?: string): boolean {
-    if (file === undefined) return [...this.declarations.keys()].some((each) => this.hasText(each));
+    if (file === undefined) return [...this.declared.keys()].some((each) => this.hasText(each));
     const declaration = this.textDeclaration(file);
     if (declaration < 0) return false;
     const [piece] = this.pieces(declaration);
@@ -181,7 +189,7 @@ export class Sources {
 
   /** The first declaration of a file that has text; -1 if none has. */
   textDeclaration(file: string): number {
-    return this.declarations.get(file)?.find((row) => this.pieces(row).length > 0) ?? -1;
+    return this.declared.get(file)?.find((row) => this.pieces(row).length > 0) ?? -1;
   }
 
   private storedText(file: string): string | null {

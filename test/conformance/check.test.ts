@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { decodeSync } from "spirv-debuginfo";
 import { expect, test } from "vitest";
-import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
+import { graphModule, inlinedShader, NAMED, shaderModule } from "../support/modules.js";
 import { spirvVal } from "../support/tools.js";
 
 test("the modules that unit tests start from are valid", () =>
@@ -70,4 +70,22 @@ test("check agrees with spirv-val on 500 valid and broken graph modules", () => 
   expect(verdicts.filter(({ theirs, ours }) => !theirs !== !ours)).toEqual([]);
   expect(verdicts.filter(({ theirs }) => theirs).length).toBeGreaterThan(150);
   expect(verdicts.filter(({ theirs }) => !theirs).length).toBeGreaterThan(150);
+});
+
+test("check agrees with spirv-val on lines that #line numbers past the text", () => {
+  const renumbered = `#line 100\n${"code;\n".repeat(38)}last;`;
+  const texts = [renumbered, `${renumbered}\n`, `${renumbered}\n\n`, renumbered.replaceAll("\n", "\r\n")];
+  const verdicts = texts.flatMap((text) =>
+    [40, 41, 42, 100].flatMap((line) =>
+      [
+        shaderModule(`DebugLine %src #${line} #${line} #0 #0`, { text }),
+        shaderModule("", { text, records: `DebugLocalVariable $"x" %dFloat %src #${line} #0 %dMain #0` }),
+      ].map(({ bytes }) => {
+        const errors = decodeSync(bytes).modules[0].diagnostics.filter(({ severity }) => severity === "error");
+        return { text, line, theirs: spirvVal(bytes), ours: errors[0]?.code ?? "" };
+      }),
+    ),
+  );
+  expect(verdicts.filter(({ theirs, ours }) => ours !== (theirs && "line-outside-text"))).toEqual([]);
+  expect(new Set(verdicts.map(({ ours }) => ours)).size).toBe(2);
 });
