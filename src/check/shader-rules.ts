@@ -1,4 +1,4 @@
-import type { ImportedSet } from "../code/indexed-code.js";
+import type { ImportedSet, IndexedCode } from "../code/indexed-code.js";
 import { type Layout, type OperandLayout, SourceWord } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { LineWord } from "../shader/lines.js";
@@ -53,15 +53,31 @@ function checkContinuation(checker: Checker, shader: ShaderInfo, row: number): v
   if (!continues) checker.error(row, "orphan-continuation", "it does not follow a source that has text");
 }
 
-function checkDebugLine(checker: Checker, shader: ShaderInfo, text: TextRules, row: number): void {
-  const { code } = checker;
+/** Half of a shader's records are DebugLines, and nearly all give one line and column twice. This passes the sound ones at once. */
+function isSoundPoint(code: IndexedCode, text: TextRules, row: number): boolean {
   const start = code.seek(row);
   const { page } = code;
+  const lineId = page[start + LineWord.Line];
+  const columnId = page[start + LineWord.Column];
+  if (lineId !== page[start + LineWord.EndLine] || columnId !== page[start + LineWord.EndColumn]) return false;
   const source = code.rowOf(page[start + LineWord.Source]);
-  const line = code.integer(page[start + LineWord.Line]);
-  const endLine = code.integer(page[start + LineWord.EndLine]);
-  const column = code.integer(page[start + LineWord.Column]);
-  const endColumn = code.integer(page[start + LineWord.EndColumn]);
+  const lineRow = code.rowOf(lineId);
+  const columnRow = code.rowOf(columnId);
+  if (source >= row || lineRow >= row || columnRow >= row || code.tag(source) !== Debug.Source) return false;
+  const line = code.integerAt(lineRow);
+  const column = code.integerAt(columnRow);
+  return (
+    line !== null && column !== null && column < 2 && text.isSure(source, line) && code.bodyAt(row)?.kind === "function"
+  );
+}
+
+function checkDebugLine(checker: Checker, shader: ShaderInfo, text: TextRules, row: number): void {
+  const { code } = checker;
+  const source = code.operandRow(row, LineWord.Source);
+  const line = code.integer(code.word(row, LineWord.Line));
+  const endLine = code.integer(code.word(row, LineWord.EndLine));
+  const column = code.integer(code.word(row, LineWord.Column));
+  const endColumn = code.integer(code.word(row, LineWord.EndColumn));
   if (text.checkColumn(row, source, endLine ?? 0, endColumn ?? 0))
     text.checkColumn(row, source, line ?? 0, column ?? 0);
   if (line === null || endLine === null || column === null || endColumn === null) return;
@@ -131,6 +147,7 @@ export function checkShaderRecords(checker: Checker, shader: ShaderInfo): void {
     if (tags[row] < Tag.ShaderRecord) continue;
     const plan = plans.at(row, layoutVaries(tags[row]) ? shader.records.layout(row) : undefined);
     if (checker.checkShape(row, plan)) {
+      if (tags[row] === Debug.Line && isSoundPoint(code, text, row)) continue;
       if (!checkOperands(checker, row, plan.operands)) isOrdered = false;
       checkRecord(checker, shader, text, row, plan);
     } else isOrdered = false;

@@ -75,9 +75,13 @@ export class TextRules {
 
   /** `source` is the row of a DebugSource or an OpString. */
   checkLine(row: number, source: number, line: number): void {
-    if (source !== this.last.source)
-      this.last = { source, sure: cached(this.sureBySource, source, () => this.sureLinesOf(source)) };
-    if (line < 0 || line > this.last.sure) this.checkDoubtfulLine(row, source, line);
+    if (!this.isSure(source, line)) this.checkDoubtfulLine(row, source, line);
+  }
+
+  /** Whether a line needs no closer look. */
+  isSure(source: number, line: number): boolean {
+    if (source !== this.last.source) this.turnTo(source);
+    return line >= 0 && line <= this.last.sure;
   }
 
   /** Counts as spirv-val does: in bytes, and with no regard for `#line`. False after a report. */
@@ -88,6 +92,10 @@ export class TextRules {
     const fault = `column ${column} is past the end of line ${line}, which has ${length} bytes`;
     this.checker.error(row, "column-outside-text", `${fault}; ${REFUSED}`);
     return false;
+  }
+
+  private turnTo(source: number): void {
+    this.last = { source, sure: cached(this.sureBySource, source, () => this.sureLinesOf(source)) };
   }
 
   private sureLinesOf(source: number): number {
