@@ -169,6 +169,14 @@ export class IndexedCode implements InstructionTable {
     );
   }
 
+  hasRecord(kind: DebugSetKind, name: string): boolean {
+    if (!this.importsSet(kind)) return false;
+    const [first, last] = RECORD_TAGS[kind];
+    const { starts, ends } = this.spans;
+    for (let tag = first + 1; tag <= last; tag++) if (ends[tag] > 0 && this.opName(starts[tag]) === name) return true;
+    return ends[first] > 0 && this.recordRows(kind, name).length > 0;
+  }
+
   isDebug(row: number): boolean {
     return isDebugTag(this.tag(row));
   }

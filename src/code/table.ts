@@ -41,6 +41,8 @@ export interface InstructionTable {
   rowsWith(...opcodes: number[]): number[];
   /** The rows of one kind of set's debug records, in module order: all, or those of one name, such as "DebugLine". */
   recordRows(kind: DebugSetKind, name?: string): number[];
+  /** Whether `recordRows` would give any. */
+  hasRecord(kind: DebugSetKind, name: string): boolean;
   /** The function or graph that holds a row. */
   bodyAt(row: number): Body | undefined;
 

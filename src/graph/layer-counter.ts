@@ -9,25 +9,32 @@ const [SEMICOLONS, BRACES] = [0x3b3b3b3b, 0x7b7b7b7b];
 export class LayerCounter {
   count = 0;
   /** Open addressing, two words a slot: a hash, and 1 + the row of a string with that layer. */
-  private slots = new Int32Array(16);
+  private slots: Int32Array;
   /** Random, so that no file can aim at collisions. */
   private readonly multiplier = (Math.random() * 2 ** 32) | 1;
   private isPlain = true;
-  private readonly stringWords = (row: number, at: number): number => this.code.word(row, 2 + at);
 
-  constructor(private readonly code: IndexedCode) {}
+  /** `expected` is a guess at the count. */
+  constructor(
+    private readonly code: IndexedCode,
+    expected: number,
+  ) {
+    this.slots = new Int32Array(2 ** Math.ceil(Math.log2(3 * expected + 16)));
+  }
 
   /** False if the string makes no layer. */
   add(row: number): boolean {
     const { code } = this;
-    let hash = this.hashOf(this.stringWords, row);
+    const start = code.seek(row);
+    const end = start + (code.page[start] >>> 16);
+    let hash = this.hashOf(code.page, start + 2, end);
     if (!this.isPlain) {
       const layer = this.layerOf(row);
       if (layer === null) return false;
       const bytes = new TextEncoder().encode(layer);
       const words = new Uint32Array((bytes.length >> 2) + 1);
       bytesOf(words).set(bytes);
-      hash = this.hashOf((_, at) => words[at], row);
+      hash = this.hashOf(words, 0, words.length);
     } else if ((code.word(row, 2) & 0xff) === 0) return false;
 
     if (3 * this.count > this.slots.length) this.grow();
@@ -59,11 +66,11 @@ export class LayerCounter {
   }
 
   /** Of a text up to its NUL. It notes whether that is ASCII, with no `;` or `{`. */
-  private hashOf(wordOf: (row: number, at: number) => number, row: number): number {
+  private hashOf(words: Uint32Array, from: number, to: number): number {
     let hash = 0;
     let isPlain = true;
-    for (let at = 0; ; at++) {
-      let word = wordOf(row, at) | 0;
+    for (let at = from; at < to; at++) {
+      let word = words[at] | 0;
       const isLast = hasZeroByte(word);
       if (isLast) word &= !(word & 0xff) ? 0 : !(word & 0xff00) ? 0xff : !(word & 0xff0000) ? 0xffff : -1;
       if (word & 0x80808080 || hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;

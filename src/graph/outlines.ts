@@ -27,12 +27,16 @@ function eachName(code: IndexedCode, { start, end }: Body, visit: (row: number, 
 
 /** Each graph's ports and counts, with no object or string for an operator. */
 export function outlineGraphs(code: IndexedCode, names: GraphNames, interfaces: Interfaces): GraphOutline[] {
+  if (code.data.linkRows.length > 0) {
+    code.tabulateIds();
+    code.links.tabulate();
+  }
   // For each string: twice the start of the last graph that counted it, and whether it makes a layer.
   const counted = new Uint32Array(code.data.linkRows.length > 0 ? code.count : 0);
   return code.bodies
     .filter(({ kind }) => kind === "graph")
     .map((body) => {
-      const layers = new LayerCounter(code);
+      const layers = new LayerCounter(code, Math.min(body.end - body.start, code.data.linkRows.length));
       const mark = body.start + 1;
       let [namedOperations, lastNamed] = [0, -1];
       const operations = eachName(code, body, (row, string) => {

@@ -193,16 +193,16 @@ export class SpirvModule {
     return new Map(Array.from(this.#finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
   }
 
-  /** The memory or image that the instruction covering a byte reads, writes, points into or declares; else null. */
-  accessAt(offset: number): Access | null {
+  /** The memory or image that an instruction reads, writes, points into or declares; else null. It is given by a byte, or by its location. */
+  accessAt(place: number | Location): Access | null {
     const { code } = this.resolver;
-    const row = code.rowAt(offset);
+    const row = this.#rowAt(place);
     return touchedRows(code, row).length > 0 ? this.resolver.shader.accesses.at(row) : null;
   }
 
-  /** The variables in scope at the instruction that covers a byte, with what holds each there. Innermost first. */
-  variablesAt(offset: number): VariableInScope[] {
-    const row = this.resolver.code.rowAt(offset);
+  /** The variables in scope at an instruction, given in the same way, with what holds each there. Innermost first. */
+  variablesAt(place: number | Location): VariableInScope[] {
+    const row = this.#rowAt(place);
     return row < 0 ? [] : this.resolver.shader.variables.inScopeAt(row);
   }
 
@@ -345,6 +345,14 @@ export class SpirvModule {
   /** What `dump --json` prints of it. */
   toJSON(): ModuleJson {
     return Object.fromEntries(JSON_FIELDS.map((field) => [field, this[field]])) as ModuleJson;
+  }
+
+  /** What a sidecar put back shares its offset with the next instruction, so only its id tells it apart. */
+  #rowAt(place: number | Location): number {
+    const { code } = this.resolver;
+    if (typeof place !== "object") return code.rowAt(place);
+    const row = code.rowOf(place.id ?? 0);
+    return row >= 0 && code.isRestored(row) ? row : code.rowAt(place.offset);
   }
 
   #locate(row: number): Location | undefined {

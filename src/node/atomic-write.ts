@@ -1,10 +1,10 @@
 // Writes are asynchronous, so that Ctrl-C and an abort are seen while a large file is being copied.
-import { closeSync, fsync, lstatSync, open, openSync, realpathSync, renameSync, statSync, write } from "node:fs";
+import { closeSync, fsync, lstatSync, open, openSync, renameSync, statSync, write } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { accessFor, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
-import { inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
+import { behindLinks, inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
 import { addTemporary, removeTemporary } from "./temporary-files.js";
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -58,11 +58,11 @@ async function stage(
   let descriptor: number;
   if (direct) descriptor = await promisify(open)(path, "w");
   else {
-    const target = replaced ? realpathSync.native(path) : inRealFolder(path);
+    const target = replaceLink ? inRealFolder(path) : behindLinks(path);
     const name = `.${basename(target).slice(0, 40)}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`;
     const temporary = join(dirname(target), name);
     addTemporary(temporary);
-    staged.set(temporary, replaced ? target : path);
+    staged.set(temporary, target);
     descriptor = openSync(temporary, "wx", access ? 0o600 : 0o666);
   }
   try {

@@ -1,8 +1,9 @@
 // Whether two paths name one file, whatever links lie on the way and whether or not it exists yet.
-import { type BigIntStats, fstatSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { type BigIntStats, fstatSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { SpirvError } from "../base/errors.js";
 
+const MOST_LINKS = 40;
 const IGNORES_CASE = process.platform === "win32" || process.platform === "darwin";
 
 /** Null if there is nothing there that can be examined. */
@@ -23,12 +24,25 @@ export function inRealFolder(path: string): string {
   }
 }
 
+/** Where a write to the path lands, even through a link to a file that does not exist yet. */
+export function behindLinks(path: string): string {
+  let target = inRealFolder(path);
+  for (let hops = 0; hops < MOST_LINKS; hops++) {
+    try {
+      target = inRealFolder(resolve(dirname(target), readlinkSync(target)));
+    } catch {
+      break;
+    }
+  }
+  return target;
+}
+
 /** Equal for two names of one file. `dash` is the descriptor that "-" stands for. */
 function identity(path: string, dash: number): string {
   const stats = statsOf(path === "-" ? dash : path);
   // Some network drives give every file the number 0.
   if (stats?.ino) return `${stats.dev}:${stats.ino}`;
-  return IGNORES_CASE ? inRealFolder(path).toLowerCase() : inRealFolder(path);
+  return IGNORES_CASE ? behindLinks(path).toLowerCase() : behindLinks(path);
 }
 
 export function isSameFile(a: string, b: string): boolean {

@@ -1,5 +1,5 @@
 // Whether what lies at a sidecar's path may be replaced. It may be the only copy of some file's debug info.
-import { closeSync, existsSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { bytesOf, sameBytes } from "../base/bytes.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
@@ -15,7 +15,7 @@ import {
 import type { StripPlan } from "../write/plans.js";
 import type { Output } from "./atomic-write.js";
 import { decodeFile, fileError } from "./files.js";
-import { inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
+import { behindLinks, inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
 
 const isStoredFile = (path: string): boolean => !isStandardOutput(path) && !!statsOf(path)?.isFile();
 
@@ -36,7 +36,7 @@ function refusal(fault: string, cause?: unknown): SpirvError {
   return new SpirvError("cannot-write", message, undefined, { cause });
 }
 
-export function expectNoSidecarAt(path: string): void {
+export function expectNoSidecarAt(path: string, canBeForced = false): void {
   let start: Uint8Array;
   try {
     start = startOf(path);
@@ -44,7 +44,9 @@ export function expectNoSidecarAt(path: string): void {
     // An output need not be readable.
     return;
   }
-  if (isSidecar(start)) throw refusal(`${path} is a sidecar, which may be the only copy of its debug info`);
+  if (!isSidecar(start)) return;
+  const fault = `${path} is a sidecar, which may be the only copy of its debug info`;
+  throw canBeForced ? refusal(fault) : new SpirvError("cannot-write", `${fault}: give another name`);
 }
 
 function sameEntry(a: SidecarEntry, b?: SidecarEntry): boolean {
@@ -60,7 +62,7 @@ export class SidecarFile {
     private readonly path: string,
     private readonly force: boolean,
   ) {
-    this.folder = dirname(isStoredFile(path) ? realpathSync.native(path) : inRealFolder(path));
+    this.folder = dirname(behindLinks(path));
     try {
       const start = startOf(path);
       checkSidecarStart(start);
@@ -83,7 +85,8 @@ export class SidecarFile {
     const owner = this.ownerName(output);
     const held = this.entries.filter(({ runs }) => runs.count > 0);
     const dropped = held.filter((entry) => !plan.carried.has(entry) && !sameEntry(entry, entries[entry.index]));
-    const isRebuild = dropped.length > 0 && (await this.belongsTo(output, options));
+    // An input with no debug info has nothing to put in the place of what would go.
+    const isRebuild = dropped.length > 0 && plan.removedBytes > 0 && (await this.belongsTo(output, options));
     if (dropped.length > 0 && !isRebuild && !this.force) {
       const { owners } = this.old;
       const whose = owners[0] && owners[0] !== "-" ? resolve(this.folder, owners[0]) : "another file";
@@ -104,6 +107,8 @@ export class SidecarFile {
     { limits, signal }: Pick<SyncOptions, "limits" | "signal">,
   ): Promise<boolean> {
     const { owners } = this.old;
+    // Standard output can go to another file each time.
+    if (isStandardOutput(output)) return false;
     if (owners.includes(this.ownerName(output))) return true;
     const present = owners.map((owner) => resolve(this.folder, owner)).filter((path) => existsSync(path));
     if (present.length > 0) return present.some((path) => isSameFile(path, output));

@@ -82,6 +82,7 @@ export async function annotateFile(
   names: Names,
   options: WriteFileOptions = {},
 ): Promise<void> {
+  expectNoSidecarAt(output);
   await rewrite(input, output, options, (file) => ({ pieces: planAnnotate(file, names, options) }));
 }
 
@@ -92,6 +93,7 @@ export async function addUnitsToFile(
   units: NewUnit[],
   options: WriteFileOptions = {},
 ): Promise<void> {
+  expectNoSidecarAt(output);
   await rewrite(input, output, options, (file) => ({ pieces: planAddUnits(file, units, options) }));
 }
 
@@ -102,6 +104,7 @@ export async function embedSourcesInFile(
   read: SourceReader,
   options: WriteFileOptions = {},
 ): Promise<string[]> {
+  expectNoSidecarAt(output);
   return (await rewrite(input, output, options, (file) => planEmbed(file, read, options))).embedded;
 }
 
@@ -125,7 +128,7 @@ export async function stripFile(
     expectApart([path], [input]);
     expectApart([output, path], []);
   }
-  if (!force) expectNoSidecarAt(output);
+  if (!force) expectNoSidecarAt(output, true);
   const sidecar = path === undefined ? undefined : new SidecarFile(path, force);
   const { removedBytes } = await rewrite(input, output, options, async (file) => {
     const plan = planStrip(file, options, sidecar?.entries);

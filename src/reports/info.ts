@@ -55,18 +55,25 @@ const TWIN_ADVICE =
 
 /** The converter writes a record for an operator with no location too, with the empty name. */
 function hasLayers({ code }: SpirvModule): boolean {
-  return code.recordRows("graph", "DebugOperation").some((row) => code.string(code.word(row, GraphWord.Name)));
+  const isNamed = (row: number): boolean =>
+    code.isDebug(row) &&
+    code.opName(row) === "DebugOperation" &&
+    setNamed(code.setName(row) ?? "").kind === "graph" &&
+    !!code.string(code.word(row, GraphWord.Name));
+  // The records come last.
+  let row = code.hasRecord("graph", "DebugOperation") ? code.count - 1 : -1;
+  while (row >= 0 && !isNamed(row)) row--;
+  return row >= 0;
 }
 
 function hasLines({ code }: SpirvModule): boolean {
-  return code.recordRows("shader", "DebugLine").length > 0 || code.rowsWith(Op.Line).length > 0;
+  return code.hasRecord("shader", "DebugLine") || code.rowsWith(Op.Line).length > 0;
 }
 
 function kindsPresent(module: SpirvModule): DebugInfoKind[] {
   const { code } = module;
-  const has = (name: string): boolean => code.recordRows("shader", name).length > 0;
-  const namesOnlyTensors =
-    code.recordRows("graph", "DebugOperation").length === 0 && code.recordRows("graph", "DebugTensor").length > 0;
+  const has = (name: string): boolean => code.hasRecord("shader", name);
+  const namesOnlyTensors = !code.hasRecord("graph", "DebugOperation") && code.hasRecord("graph", "DebugTensor");
   const present: [DebugInfoKind, boolean][] = [
     ["layers", hasLayers(module) || namesOnlyTensors],
     ["units", has("DebugCompilationUnit")],
@@ -89,7 +96,7 @@ export function debugInfoAdvice(module: SpirvModule, container: Model["container
   const graphAdvice = container === "pte" ? EXECUTORCH_ADVICE : CONVERTER_ADVICE;
   if (draft) return `${draft} is an earlier draft, which is not read: with a current converter, ${graphAdvice}`;
   if (module.partial) return "no debug info arrived before the module was cut short";
-  if (code.recordRows("graph", "DebugOperation").length > 0)
+  if (code.hasRecord("graph", "DebugOperation"))
     return `its layer names are all empty: ${container === "pte" ? EXECUTORCH_ADVICE : FRONT_END_ADVICE}`;
   if (isGraphs) return `no debug info names its layers: ${graphAdvice}`;
   if (module.buildIdentifier !== null) return TWIN_ADVICE;

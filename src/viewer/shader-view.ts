@@ -196,7 +196,7 @@ export class ShaderView implements View {
   }
 
   private describe(title: string, summary: string, location?: Location): void {
-    const access = location && this.code.selected >= 0 && this.module.accessAt(location.offset);
+    const access = location && this.code.selected >= 0 && this.module.accessAt(location);
     setChildren(
       this.details,
       html("h2", {}, title),
@@ -204,7 +204,7 @@ export class ShaderView implements View {
       section("Function", location?.function ? [location] : [], (frame) => this.frameItem(frame)),
       section("Touches", access ? [accessText(access)] : [], (text) => [text]),
       section("Inlined into", location?.callers ?? [], (frame) => this.frameItem(frame)),
-      section("Variables in scope", location ? this.module.variablesAt(location.offset) : [], (variable) =>
+      section("Variables in scope", location ? this.module.variablesAt(location) : [], (variable) =>
         this.variableItem(variable),
       ),
     );

@@ -239,3 +239,49 @@ posix("a huge file that is given as a sidecar is refused by its first bytes", ()
     expect(cli([...command, file, "--sidecar", huge]).stderr).toContain('does not start with "SPVDEBUG"');
   expect(stripTo(file, path("huge/out"), huge)).toMatchObject(refused);
 });
+
+describe("the only copy of some debug info", () => {
+  test("is not replaced by stripping a file that has none", () => {
+    const [file, side] = [path("none/t", shader.bytes), path("none/s")];
+    expect(stripTo(file, file, side).status).toBe(0);
+    const kept = readFileSync(side);
+    expect(stripTo(path("none/t", strip(graph.bytes).bytes), file, side)).toMatchObject(refused);
+    expect(readFileSync(side)).toEqual(kept);
+  });
+
+  test("is not replaced by another file that also goes to standard output", () => {
+    const [first, second, side] = [path("piped/a", shader.bytes), path("piped/b", graph.bytes), path("piped/s")];
+    for (const _ of [1, 2]) expect(stripTo(first, "-", side).status).toBe(0);
+    expect(stripTo(second, "-", side)).toMatchObject(refused);
+  });
+
+  test("is no command's output", () => {
+    const { sidecar } = strip(graph.bytes);
+    const [file, side] = [path("output/t", graph.bytes), path("output/s", sidecar)];
+    const names = path("output/names.json", '{"graphs": []}');
+    for (const words of [
+      ["view", file],
+      ["annotate", file, "--names", names],
+      ["sources", file, "--embed", "--source-root", "."],
+    ])
+      expect(cli([...words, "-o", side])).toMatchObject({ status: 2, stderr: expect.stringContaining("is a sidecar") });
+    expect(new Uint8Array(readFileSync(side))).toEqual(sidecar);
+  });
+
+  posix("goes where a link points, though nothing is there yet", () => {
+    const [file, link, stored] = [path("dangling/t", graph.bytes), path("dangling/link"), path("dangling/stored")];
+    symlinkSync("stored", link);
+    expect(stripTo(file, stored, link).status).toBe(2);
+    expect(stripTo(file, file, link).status).toBe(0);
+    expect(found(file, stored).layer).toBe("net/front/Abs");
+  });
+});
+
+test("a record that a sidecar put back does not take the access of the instruction after it", () => {
+  const { bytes, ids } = shaderModule(
+    "%slot = OpVariable %ptr 7\n%scope = DebugScope %dMain\n%x = OpLoad %float %slot",
+  );
+  const [file, side] = [path("access/t", bytes), path("access/s")];
+  stripTo(file, file, side);
+  expect([found(file, side, ids.scope).access, found(file, side, ids.x).access.kind]).toEqual([null, "read"]);
+});

@@ -36,7 +36,7 @@ const VERBS: Readonly<Record<Access["kind"], string>> = {
 function withAccess(
   found: { module: SpirvModule; location: Location } | null,
 ): (Location & { access: Access | null }) | null {
-  return found && { ...found.location, access: found.module.accessAt(found.location.offset) };
+  return found && { ...found.location, access: found.module.accessAt(found.location) };
 }
 
 function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
@@ -49,7 +49,7 @@ function printLocation(model: Model, module: SpirvModule, location: Location, qu
   ];
   if (model.modules.length > 1) heading.push(`in module ${moduleLabel(module)}`);
   print(heading.filter(Boolean).join(" "));
-  const access = module.accessAt(location.offset);
+  const access = module.accessAt(location);
   const facts = [
     ...portFacts(module, location),
     ...(access ? [`${VERBS[access.kind]} ${accessText(access)}`] : []),

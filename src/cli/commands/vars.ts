@@ -31,7 +31,7 @@ export async function vars({ operands: [file], flags }: Arguments): Promise<Exit
   if (found === null) warn(`${query}: not found`);
   const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
     module: module.index,
-    variables: found ? module.variablesAt(found.location.offset) : module.variables,
+    variables: found ? module.variablesAt(found.location) : module.variables,
   }));
 
   if (flags.json !== undefined)

@@ -10,6 +10,7 @@ import { writeAtomically } from "../../node/atomic-write.js";
 import { type FileSource, withSource } from "../../node/files.js";
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
 import { seekable } from "../../node/seekable.js";
+import { expectNoSidecarAt } from "../../node/sidecar-file.js";
 import { chosenModules } from "../../reports/choose-module.js";
 import { checkSidecarStart } from "../../symbols/sidecar.js";
 import type { Excerpts, Preload } from "../../viewer/preload.js";
@@ -84,7 +85,10 @@ async function present(page: string, file: FileSource | null, flags: Flags, path
 }
 
 export async function view({ operands: [path], flags }: Arguments): Promise<Exit> {
-  if (flags.out !== undefined) expectApart([flags.out], [path, flags.sidecar, flags.timings]);
+  if (flags.out !== undefined) {
+    expectApart([flags.out], [path, flags.sidecar, flags.timings]);
+    expectNoSidecarAt(flags.out);
+  }
   if (path === undefined) return present(pageWith(), null, flags);
   return withSource(path, flags.partial !== undefined, async (source) => {
     const file = await seekable(source, DEFAULT_LIMITS, { partial: flags.partial !== undefined });
