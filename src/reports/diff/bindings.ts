@@ -1,6 +1,7 @@
 import { clip } from "../../base/errors.js";
 import { pathKey } from "../../base/paths.js";
 import { Op } from "../../grammar/op.generated.js";
+import { FIRST_OPERAND } from "../../grammar/sets.js";
 import type { SpirvModule, Variable } from "../../index.js";
 import { groupBy } from "./matching.js";
 import type { Side } from "./side.js";
@@ -25,19 +26,17 @@ export function describedVariables({ code, variables }: SpirvModule): Map<string
 }
 
 /** Where each DebugDeclare and DebugValue stands, by the ids of its variable and its holder. */
-function sitesOf({ module, code }: Side): Map<string, { site: number }[]> {
+function sitesOf({ code }: Side): Map<string, { site: number }[]> {
   const records: { key: string; site: number }[] = [];
-  const idOf = (id: number, ...names: string[]): number =>
-    module.record(id)?.operands.find(({ name }) => names.includes(name ?? ""))?.id ?? 0;
   for (const name of ["DebugDeclare", "DebugValue"]) {
     let site = -1;
     for (const row of code.recordRows("shader", name)) {
       site = Math.max(site, row);
       while (site < code.count && code.isDebug(site)) site++;
-      const subject = idOf(code.ids[row], "Local Variable");
-      const variable =
-        code.opName(code.rowOf(subject)) === "DebugInlinedVariable" ? idOf(subject, "Variable") : subject;
-      records.push({ key: `${variable} ${idOf(code.ids[row], "Variable", "Value")}`, site });
+      const subject = code.word(row, FIRST_OPERAND);
+      const inlined = code.rowOf(subject);
+      const variable = code.opName(inlined) === "DebugInlinedVariable" ? code.word(inlined, FIRST_OPERAND) : subject;
+      records.push({ key: `${variable} ${code.word(row, FIRST_OPERAND + 1)}`, site });
     }
   }
   return groupBy(records, ({ key }) => key);

@@ -1,4 +1,4 @@
-import type { FactKind } from "./side.js";
+import type { FactKind } from "./fact-table.js";
 
 /** One piece of debug info that is gone. */
 export interface Change {

@@ -1,13 +1,19 @@
 import { cached } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { Finding } from "./change.js";
+import { type Fact, KIND_NAMES, Kind, kindOf } from "./fact-table.js";
 import { type Matching, Proof } from "./matching.js";
-import type { Fact, Side } from "./side.js";
+import type { Side } from "./side.js";
 
 /** The rows of AFTER that came from a fact's code, and lack it. */
 interface Tally {
-  sure: number[];
-  guessed: number[];
+  sure: Rows;
+  guessed: Rows;
+}
+
+interface Rows {
+  count: number;
+  first: number;
 }
 
 const MERGES = [Op.LoopMerge, Op.SelectionMerge];
@@ -20,31 +26,39 @@ function isMerge({ code }: Side, row: number): boolean {
   return MERGES.includes(code.opcode(previous));
 }
 
-function tallyFacts({ before, after, origin, proof }: Matching): Map<Fact, Tally> {
-  const tallies = new Map<Fact, Tally>();
-  const calls = new Map<Fact, Fact>();
+/** By fact. The call that a scope was inlined at counts under the complement of that scope's fact. */
+function tallyFacts({ before, after, origin, proof }: Matching): Map<number, Tally> {
+  const tallies = new Map<number, Tally>();
+  const [old, now] = [before.facts, after.facts];
+  let unscopesMerges: boolean | undefined;
   // spirv-opt takes the scope off every merge, and a phi takes none.
-  const unscopesMerges = after.code.rowsWith(...MERGES).every((row) => !after.module.scopeOf(row));
-  const mayLoseScope = (row: number): boolean =>
-    after.code.opcode(row) === Op.Phi || (unscopesMerges && isMerge(after, row));
-  for (const [row, source] of origin.entries()) {
-    if (source < 0) continue;
-    const [old, now] = [before.facts(source), after.facts(row)];
-    if (now.key === old.key && now.inlined === old.inlined) continue;
-    const count = (fact: Fact): void => {
-      const tally = cached(tallies, fact, () => ({ sure: [], guessed: [] }));
-      tally[proof[row] === Proof.Guess && !after.isStripped ? "guessed" : "sure"].push(row);
-    };
-    const kept = new Set(now.list);
-    const kinds = new Set(now.list.map(({ kind }) => kind));
-    for (const fact of old.list) {
-      if (fact.kind === "scope" && mayLoseScope(row)) continue;
+  const mayLoseScope = (row: number): boolean => {
+    unscopesMerges ??= after.code.rowsWith(...MERGES).every((merge) => !after.module.scopeOf(merge));
+    return after.code.opcode(row) === Op.Phi || (unscopesMerges && isMerge(after, row));
+  };
+  const count = (key: number, row: number): void => {
+    const tally = cached(tallies, key, () => ({ sure: { count: 0, first: 0 }, guessed: { count: 0, first: 0 } }));
+    const rows = proof[row] === Proof.Guess && !after.isStripped ? tally.guessed : tally.sure;
+    if (rows.count++ === 0) rows.first = row;
+  };
+  const compare = (source: number, row: number): void => {
+    const list = now.table.factsIn(now.lists[row]);
+    const kept = new Set(list);
+    const kinds = list.reduce((bits, fact) => bits | (1 << kindOf(fact)), 0);
+    for (const fact of old.table.factsIn(old.lists[source])) {
+      const isScope = kindOf(fact) === Kind.Scope;
+      if (isScope && mayLoseScope(row)) continue;
       if (!kept.has(fact)) {
         // A look-alike with another line is most likely new code, unless this line is nowhere to be found.
-        if (proof[row] !== Proof.Guess || !kinds.has(fact.kind) || !after.present.has(fact)) count(fact);
-      } else if (fact.kind === "scope" && proof[row] === Proof.Unchanged && old.inlined && !now.inlined)
-        count(cached(calls, fact, () => ({ ...fact, name: `the inlined call of ${fact.name}` })));
+        if (proof[row] !== Proof.Guess || !(kinds & (1 << kindOf(fact))) || !now.present.has(fact)) count(fact, row);
+      } else if (isScope && proof[row] === Proof.Unchanged && old.inlined[source] && !now.inlined[row])
+        count(~fact, row);
     }
+  };
+  for (let row = 0; row < origin.length; row++) {
+    const source = origin[row];
+    if (source >= 0 && (now.lists[row] !== old.lists[source] || now.inlined[row] !== old.inlined[source]))
+      compare(source, row);
   }
   return tallies;
 }
@@ -52,15 +66,22 @@ function tallyFacts({ before, after, origin, proof }: Matching): Map<Fact, Tally
 /** What became of each layer, name, line and scope that some of its code no longer has. */
 export function factChanges(matching: Matching): Finding[] {
   const { before, after } = matching;
+  const { table, present } = before.facts;
   const tallies = tallyFacts(matching);
-  return [...new Set([...before.present, ...tallies.keys()])].flatMap((fact): Finding[] => {
-    const { kind, name } = fact;
-    const tally = tallies.get(fact);
-    if (!tally) return after.present.has(fact) ? [] : [{ verdict: "removed", kind, name, detail: null, offset: null }];
-    const isSure = tally.sure.length > 0;
-    const rows = isSure ? tally.sure : tally.guessed;
-    const verb = isSure ? (rows.length === 1 ? "survives" : "survive") : "may survive";
-    const detail = `${rows.length} instruction${rows.length === 1 ? "" : "s"} ${verb} without it`;
-    return [{ verdict: isSure ? "lost" : "uncertain", kind, name, detail, offset: after.code.offsetOf(rows[0]) }];
-  });
+  const finding = (fact: Fact, name: string, tally?: Tally): Finding => {
+    const kind = KIND_NAMES[kindOf(fact)];
+    if (!tally) return { verdict: "removed", kind, name, detail: null, offset: null };
+    const isSure = tally.sure.count > 0;
+    const { count, first } = isSure ? tally.sure : tally.guessed;
+    const verb = isSure ? (count === 1 ? "survives" : "survive") : "may survive";
+    const detail = `${count} instruction${count === 1 ? "" : "s"} ${verb} without it`;
+    return { verdict: isSure ? "lost" : "uncertain", kind, name, detail, offset: after.code.offsetOf(first) };
+  };
+  const findings: Finding[] = [];
+  for (const fact of present.facts)
+    if (tallies.has(fact) || !after.facts.present.has(fact))
+      findings.push(finding(fact, table.nameOf(fact), tallies.get(fact)));
+  for (const [key, tally] of tallies)
+    if (key < 0) findings.push(finding(~key, `the inlined call of ${table.nameOf(~key)}`, tally));
+  return findings;
 }

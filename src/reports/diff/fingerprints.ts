@@ -1,55 +1,128 @@
 import { Op } from "../../grammar/op.generated.js";
 import type { InstructionTable } from "../../index.js";
-import { OperandSpans } from "../../instructions.js";
+import { type OperandKind, OperandSpans } from "../../instructions.js";
+import { PairTable } from "../pair-table.js";
 
-/** Two 32-bit lanes, folded into one exact double, so that collisions are out of reach for real modules. */
+// A hash is two 32-bit lanes, folded into one exact double, so that collisions are out of reach for real modules.
+const LOW_SEED = 0x811c9dc5 | 0;
+const HIGH_SEED = 0x9e3779b9 | 0;
+
+const topOf = (value: number): number => Math.floor(value / 2 ** 32) | 0;
+const folded = (low: number, high: number): number => (high >>> 12) * 2 ** 32 + (low >>> 0);
+
+function mixLow(low: number, bottom: number, top: number): number {
+  const product = Math.imul(low ^ bottom ^ Math.imul(top, 0x27d4eb2f), 0x01000193);
+  return product ^ (product >>> 15);
+}
+
+function mixHigh(high: number, bottom: number, top: number): number {
+  const product = Math.imul(high + (bottom ^ Math.imul(top, 0x27d4eb2f)) + top, 0x85ebca6b);
+  return product ^ (product >>> 13);
+}
+
 export class Hash {
-  private low = 0x811c9dc5;
-  private high = 0x9e3779b9;
+  private low = LOW_SEED;
+  private high = HIGH_SEED;
 
   add(value: number): this {
-    const word = (value >>> 0) ^ Math.imul(Math.floor(value / 2 ** 32), 0x27d4eb2f);
-    this.low = Math.imul(this.low ^ word, 0x01000193);
-    this.low ^= this.low >>> 15;
-    this.high = Math.imul(this.high + word + Math.floor(value / 2 ** 32), 0x85ebca6b);
-    this.high ^= this.high >>> 13;
+    this.low = mixLow(this.low, value | 0, topOf(value));
+    this.high = mixHigh(this.high, value | 0, topOf(value));
     return this;
   }
 
   get value(): number {
-    return (this.high >>> 12) * 2 ** 32 + (this.low >>> 0);
+    return folded(this.low, this.high);
   }
 }
 
-/** For each row, a hash of what it computes from what. Ids and debug info play no part, so renumbering changes nothing. */
-export function fingerprints(code: InstructionTable): Float64Array {
-  const prints = new Float64Array(code.count);
-  const spans = new OperandSpans(code);
-  const known = (row: number): number => prints[row] ?? 0;
-  for (let row = 0; row < code.count; row++) if (!code.isDebug(row)) prints[row] = printOf(code, spans, row, known);
-  return prints;
+export function hashOf(first: number, second: number): number {
+  return new Hash().add(first).add(second).value;
 }
 
-export function hashOf(...values: number[]): number {
-  return values.reduce((hash, value) => hash.add(value), new Hash()).value;
+/** What a word of an instruction is. */
+const enum Role {
+  Literal,
+  Result,
+  Type,
+  Id,
 }
 
-/** A hash of one instruction, in which `operand` gives the number that stands for each row it uses. */
-export function printOf(
-  code: InstructionTable,
-  spans: OperandSpans,
-  row: number,
-  operand: (row: number) => number,
-): number {
-  const { count, kinds, starts, words } = spans.read(row);
-  const hash = new Hash().add(code.opcode(row));
-  // Whether a callee is defined before or after its call must not matter.
-  const callee = code.opcode(row) === Op.FunctionCall ? 3 : -1;
-  for (let index = 0; index < count; index++) {
-    const [kind, at] = [kinds[index], starts[index]];
-    if (kind === "result" || at === callee) continue;
-    if (kind === "id" || kind === "type") hash.add(operand(code.rowOf(words[at])));
-    else for (let word = at; word < starts[index + 1]; word++) hash.add(words[word]);
+const ROLES: Partial<Record<OperandKind, Role>> = { result: Role.Result, type: Role.Type, id: Role.Id };
+/** The value of one of these decides what the words after it are. */
+const STEERING: OperandKind[] = ["enum", "string", "opcode"];
+
+/** Hashes instructions. The grammar is walked once for each form of instruction, not for each instruction. */
+export class Printer {
+  private readonly spans: OperandSpans;
+  /** An instruction's first word and, if it is extended, its set and number. */
+  private readonly forms = new PairTable();
+  private readonly extended = new PairTable();
+  /** By form; null where instructions of one form may differ. */
+  private readonly roles: (Role[] | null)[] = [];
+
+  constructor(private readonly code: InstructionTable) {
+    this.spans = new OperandSpans(code);
   }
-  return hash.value;
+
+  /** A hash of one instruction. `values` has the number that stands for each row it uses, or for that row's source. */
+  print(row: number, values: Float64Array, sources?: Int32Array): number {
+    const { code } = this;
+    const roles = this.rolesOf(row);
+    const opcode = code.opcode(row);
+    // Whether a callee is defined before or after its call must not matter.
+    const callee = opcode === Op.FunctionCall ? 3 : -1;
+    let low = mixLow(LOW_SEED, opcode, 0);
+    let high = mixHigh(HIGH_SEED, opcode, 0);
+    for (let at = 1; at < roles.length; at++) {
+      const role = roles[at];
+      if (role === Role.Result || at === callee) continue;
+      let value = code.word(row, at);
+      if (role !== Role.Literal) {
+        const operand = code.rowOf(value);
+        const source = sources && operand >= 0 ? sources[operand] : operand;
+        value = source < 0 ? 0 : values[source];
+      }
+      const top = topOf(value);
+      low = mixLow(low, value | 0, top);
+      high = mixHigh(high, value | 0, top);
+    }
+    return folded(low, high);
+  }
+
+  /** By row: the hash of each of `rows`, in which those before it stand for their own hashes. */
+  printAll(rows: Uint32Array): Float64Array {
+    const prints = new Float64Array(this.code.count);
+    for (let at = 0; at < rows.length; at++) prints[rows[at]] = this.print(rows[at], prints);
+    return prints;
+  }
+
+  /** The rows of an instruction's id operands, its type aside. */
+  operands(row: number): number[] {
+    const roles = this.rolesOf(row);
+    const rows: number[] = [];
+    for (let at = 1; at < roles.length; at++) if (roles[at] === Role.Id) rows.push(this.code.operandRow(row, at));
+    return rows;
+  }
+
+  private rolesOf(row: number): Role[] {
+    const { code } = this;
+    const head = code.word(row, 0) | 0;
+    const opcode = head & 0xffff;
+    const isExtended = opcode === Op.ExtInst || opcode === Op.ExtInstWithForwardRefsKHR;
+    const form = this.forms.add(head, isExtended ? this.extended.add(code.word(row, 3) | 0, code.word(row, 4) | 0) : 0);
+    return this.roles[form] ?? this.split(row, form);
+  }
+
+  private split(row: number, form: number): Role[] {
+    const { count, kinds, starts, words } = this.spans.read(row);
+    const roles: Role[] = [Role.Literal];
+    // The width of a switch's labels is its selector's.
+    let isFixed = (words[0] & 0xffff) !== Op.Switch;
+    for (let index = 0; index < count; index++) {
+      for (let at = starts[index]; at < starts[index + 1]; at++) roles.push(ROLES[kinds[index]] ?? Role.Literal);
+      if (starts[index] < words.length - 1 && STEERING.includes(kinds[index])) isFixed = false;
+    }
+    this.roles[form] = isFixed ? roles : null;
+    return roles;
+  }
 }

@@ -1,7 +1,7 @@
 import { cached } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { Body, InstructionTable } from "../../index.js";
-import { OperandSpans } from "../../instructions.js";
+import type { Printer } from "./fingerprints.js";
 
 const CHAINS = [Op.AccessChain, Op.InBoundsAccessChain];
 const LINKAGE_CAPABILITY = 5;
@@ -12,14 +12,14 @@ export class Flow {
   readonly blocks: Int32Array;
   /** For each pointer, the row that its access chains start from. */
   private readonly roots: Int32Array;
-  private readonly sources: Int32Array;
-  private readonly spans: OperandSpans;
+  /** `sourceOf` each row. */
+  readonly sources: Int32Array;
 
   constructor(
     private readonly code: InstructionTable,
-    bodies: number[][],
+    private readonly printer: Printer,
+    bodies: Uint32Array[],
   ) {
-    this.spans = new OperandSpans(code);
     this.blocks = new Int32Array(code.count);
     this.roots = this.blocks.map((_, row) => row);
     this.sources = this.roots.slice();
@@ -32,14 +32,6 @@ export class Flow {
       }
       if (code.opcode(rows[0]) === Op.Function) this.forwardStores(rows);
     }
-  }
-
-  /** The rows of an instruction's id operands, its type aside. */
-  operands(row: number): number[] {
-    const { count, kinds, starts, words } = this.spans.read(row);
-    const rows: number[] = [];
-    for (let at = 0; at < count; at++) if (kinds[at] === "id") rows.push(this.code.rowOf(words[starts[at]]));
-    return rows;
   }
 
   /** The variable or parameter that a load, store or access chain goes through; -1 for any other row. */
@@ -59,18 +51,19 @@ export class Flow {
   }
 
   /** A local's value is known after a store in the same block, or after its only write. */
-  private forwardStores(rows: number[]): void {
+  private forwardStores(rows: Uint32Array): void {
     const { code, blocks } = this;
     const written = (row: number): number[] => {
       const opcode = code.opcode(row);
       if (opcode === Op.Load || CHAINS.includes(opcode)) return [];
       // Whatever is handed a pointer may write through it.
-      return this.operands(row)
+      return this.printer
+        .operands(row)
         .map((operand) => this.rootOf(operand))
         .filter((root) => root > rows[0] && code.opcode(root) === Op.Variable);
     };
     const writes = new Map<number, number>();
-    for (const root of rows.flatMap(written)) writes.set(root, (writes.get(root) ?? 0) + 1);
+    for (const row of rows) for (const root of written(row)) writes.set(root, (writes.get(root) ?? 0) + 1);
     const lastWrite = new Map<number, number>();
     for (const row of rows) {
       for (const root of written(row)) lastWrite.set(root, row);

@@ -3,9 +3,10 @@ import type { Model, SpirvModule } from "../../index.js";
 import { ambiguousModule } from "../choose-module.js";
 import { describedVariables } from "./bindings.js";
 import type { Diff } from "./change.js";
+import { FactTable } from "./fact-table.js";
 import { factChanges } from "./facts.js";
 import { matchInstructions } from "./match.js";
-import { FactTable, Side } from "./side.js";
+import { Side } from "./side.js";
 import { variableChanges } from "./variables.js";
 
 export type { Change, Diff } from "./change.js";
@@ -29,9 +30,10 @@ export function diff(before: Pick<Model, "modules"> | SpirvModule, after: Pick<M
   if (olds.length === 0) throw new SpirvError("which-module", "nothing to compare: the files hold no SPIR-V module");
   const result: Diff = { lost: [], removed: [], uncertain: [], unchecked: [] };
   for (const [at, module] of olds.entries()) {
-    const table = new FactTable();
+    const table = new FactTable([module.code, news[at].code]);
     const matching = matchInstructions(new Side(module, table), new Side(news[at], table));
-    if (matching.before.present.size + describedVariables(module).size === 0) result.unchecked.push(module.index);
+    if (matching.before.facts.present.facts.length === 0 && describedVariables(module).size === 0)
+      result.unchecked.push(module.index);
     for (const { verdict, ...change } of [...factChanges(matching), ...variableChanges(matching)])
       result[verdict].push({ module: module.index, ...change });
   }

@@ -1,8 +1,7 @@
 // Follows instructions through functions and graphs that a pass rewrote.
 import { cached } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
-import { OperandSpans } from "../../instructions.js";
-import { hashOf, printOf } from "./fingerprints.js";
+import { hashOf } from "./fingerprints.js";
 import { uncalledFunctions } from "./flow.js";
 import { groupBy, type Key, type Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
@@ -31,12 +30,17 @@ const OPAQUE = [Op.Variable, Op.FunctionParameter, Op.Phi, Op.FunctionCall, Op.U
 function isFollowed(side: Side, row: number): boolean {
   const opcode = side.code.opcode(row);
   // The one return that replaces several has no line.
-  if (opcode === Op.Return) return side.facts(row).place >= 0 || side.isStripped;
+  if (opcode === Op.Return) return side.facts.places[row] >= 0 || side.isStripped;
   return side.code.isExecutable(row) && !SCAFFOLDING.includes(opcode);
 }
 
-const typeAtPlace = (side: Side, row: number): number =>
-  hashOf(side.prints[side.code.typeRow(row)] ?? 0, side.facts(row).place);
+const typeAtPlace = (side: Side, row: number): number => hashOf(side.typeOf(row), side.facts.places[row]);
+
+function rowsOf(bodies: Uint32Array[]): number[] {
+  const rows: number[] = [];
+  for (const body of bodies) for (const row of body) rows.push(row);
+  return rows;
+}
 
 class ChangedCode {
   private readonly before: Side;
@@ -57,8 +61,8 @@ class ChangedCode {
     const changed = after.bodies.filter(([start]) => !matching.proof[start]);
     const [wasUncalled, isUncalled] = [before, after].map(({ code }) => uncalledFunctions(code));
     const keepsUncalled = changed.some(([start]) => isUncalled.has(start));
-    this.oldRows = before.bodies.filter(([start]) => keepsUncalled || !wasUncalled.has(start)).flat();
-    this.newRows = changed.flat();
+    this.oldRows = rowsOf(before.bodies.filter(([start]) => keepsUncalled || !wasUncalled.has(start)));
+    this.newRows = rowsOf(changed);
     this.olds = this.oldRows.filter((row) => isFollowed(before, row));
     this.news = this.newRows.filter((row) => isFollowed(after, row));
     this.oldSites = new Set(this.olds.map((row) => this.site(before, row)));
@@ -78,13 +82,13 @@ class ChangedCode {
   }
 
   private site(side: Side, row: number): number {
-    return hashOf(this.operation(side, row), side.facts(row).place);
+    return hashOf(this.operation(side, row), side.facts.places[row]);
   }
 
   /** Where a line has as many of an operation as it had, in each inlined copy, they are the same ones. */
   private byPlace(): Map<number, number> {
     const { before, after } = this;
-    const placed: Key = (side, row) => (side.facts(row).place < 0 ? null : this.site(side, row));
+    const placed: Key = (side, row) => (side.facts.places[row] < 0 ? null : this.site(side, row));
     const candidates = groupBy(this.olds, (row) => placed(before, row));
     const anchors = new Map<number, number>();
     for (const [site, rows] of groupBy(this.news, (row) => placed(after, row))) {
@@ -98,21 +102,19 @@ class ChangedCode {
 
   /** Numbers a side's values, so that equal numbers mean the same computation from the same inputs. */
   private numberValues(side: Side, rows: number[], settle: (row: number, computed: number) => number): Float64Array {
-    const { code, flow, prints } = side;
-    const spans = new OperandSpans(code);
+    const { code, flow, printer, globalPrints } = side;
     const numbers = new Float64Array(code.count);
     const unique = (row: number): number => {
       const old = side === this.before ? row : this.matching.proof[row] >= Proof.Sure ? this.matching.origin[row] : -1;
       return old < 0 ? hashOf(1, row) : hashOf(0, old);
     };
-    const operand = (row: number): number => numbers[flow.sourceOf(row)] ?? 0;
-    for (const row of side.globals) numbers[row] = code.opcode(row) === Op.Variable ? unique(row) : prints[row];
+    for (const row of side.globals) numbers[row] = code.opcode(row) === Op.Variable ? unique(row) : globalPrints[row];
     for (const row of rows) {
       const opcode = code.opcode(row);
       if (opcode === Op.Label) continue;
       const memory = opcode === Op.Load ? flow.memoryOf(row) : -1;
       const isOpaque = OPAQUE.includes(opcode) || (memory >= 0 && !!code.bodyAt(memory));
-      numbers[row] = settle(row, isOpaque ? unique(row) : printOf(code, spans, row, operand));
+      numbers[row] = settle(row, isOpaque ? unique(row) : printer.print(row, numbers, flow.sources));
     }
     return numbers;
   }
@@ -121,16 +123,16 @@ class ChangedCode {
     const { before, after, matching } = this;
     const numbers = this.numberValues(before, this.oldRows, (_, computed) => computed);
     const byNumber = groupBy(this.olds, (row) => numbers[row]);
-    const byFacts = groupBy(this.olds.toReversed(), (row) => hashOf(numbers[row], before.facts(row).key));
-    const byPlace = groupBy(this.olds.toReversed(), (row) => hashOf(numbers[row], before.facts(row).place));
+    const byFacts = groupBy(this.olds.toReversed(), (row) => hashOf(numbers[row], before.facts.lists[row]));
+    const byPlace = groupBy(this.olds.toReversed(), (row) => hashOf(numbers[row], before.facts.places[row]));
     // The last stays, for further copies.
     const take = (rows?: number[]): number | undefined => (rows && rows.length > 1 ? rows.pop() : rows?.[0]);
     const moved = new Map<number, number>();
     this.numberValues(after, this.newRows, (row, number) => {
       if (!isFollowed(after, row)) return number;
-      const { key, place } = after.facts(row);
+      const place = after.facts.places[row];
       const old =
-        take(byFacts.get(hashOf(number, key))) ??
+        take(byFacts.get(hashOf(number, after.facts.lists[row]))) ??
         take(byPlace.get(hashOf(number, place))) ??
         take(byPlace.get(hashOf(number, -1))) ??
         (byNumber.has(number) ? undefined : anchors.get(row));
@@ -163,8 +165,8 @@ class ChangedCode {
     const { before, after, matching } = this;
     for (const user of this.news.toReversed()) {
       if (matching.proof[user] < Proof.Sure || !matching.isIntact(user)) continue;
-      const olds = before.flow.operands(matching.origin[user]);
-      for (const [at, row] of after.flow.operands(user).entries()) {
+      const olds = before.printer.operands(matching.origin[user]);
+      for (const [at, row] of after.printer.operands(user).entries()) {
         if (matching.proof[row] !== Proof.None || !after.code.bodyAt(row)) continue;
         const old = [olds[at] ?? -1, before.flow.sourceOf(olds[at])].find(
           (each) => each >= 0 && this.operation(before, each) === this.operation(after, row),
@@ -181,13 +183,13 @@ class ChangedCode {
 
   private byLikeness(): void {
     const { before, after, matching } = this;
-    const exactly: Key = (side, row) => hashOf(this.operation(side, row), side.facts(row).key);
+    const exactly: Key = (side, row) => hashOf(this.operation(side, row), side.facts.lists[row]);
     for (const key of [exactly, this.site.bind(this)]) matching.pairRest(this.olds, this.news, key, Proof.Guess);
     const strangers = this.news.filter((row) => !this.oldSites.has(this.site(after, row)));
     const sameCode: Key = (side, row) => side.prints[row];
     // With other operands too, only code whose place has vanished is taken to live on elsewhere.
     const orphaned: Key = (side, row) =>
-      side === before && after.places.has(side.facts(row).place) ? null : this.operation(side, row);
+      side === before && after.facts.hasPlace(side.facts.places[row]) ? null : this.operation(side, row);
     for (const key of [sameCode, orphaned]) matching.pairRest(this.olds, strangers, key, Proof.Guess);
   }
 }

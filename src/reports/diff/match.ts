@@ -1,6 +1,5 @@
 import { Op } from "../../grammar/op.generated.js";
-import { OperandSpans } from "../../instructions.js";
-import { Hash, hashOf, printOf } from "./fingerprints.js";
+import { Hash, hashOf } from "./fingerprints.js";
 import { matchChangedCode } from "./match-changed.js";
 import { groupBy, type Key, Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
@@ -10,7 +9,8 @@ const ADDRESS_DECORATIONS = [1, 11, 30, 31, 32, 33, 34];
 
 function nameHash({ code }: Side, row: number): number {
   const hash = new Hash();
-  for (const character of code.nameOf(code.ids[row]) ?? "") hash.add(character.charCodeAt(0));
+  const name = code.nameOf(code.ids[row]) ?? "";
+  for (let at = 0; at < name.length; at++) hash.add(name.charCodeAt(at));
   return hash.value;
 }
 
@@ -29,43 +29,45 @@ function matchGlobals(matching: Matching): void {
   const { before, after } = matching;
   const [old, fresh] = [before, after].map(addressesOf);
   const addressed = (side: Side, row: number): number =>
-    hashOf(side.prints[row], (side === before ? old : fresh).get(row) ?? 0);
+    hashOf(side.globalPrints[row], (side === before ? old : fresh).get(row) ?? 0);
   const named = (side: Side, row: number): number => hashOf(addressed(side, row), nameHash(side, row));
-  const described: Key = (side, row) => hashOf(named(side, row), side.facts(row).key);
+  const described: Key = (side, row) => hashOf(named(side, row), side.facts.lists[row]);
   const [olds, news] = [before, after].map(({ code, globals }) => globals.filter((row) => code.ids[row] !== 0));
   for (const key of [described, named, addressed]) matching.pairRest(olds, news, key, Proof.Sure);
-  const alike: Key = (side, row) => side.prints[row];
+  const alike: Key = (side, row) => side.globalPrints[row];
   for (const key of [described, alike]) matching.pairRest(olds, news, key, Proof.Guess);
 }
 
 /** A hash of each body, by its first row. Locals count by position, since those of one type have one fingerprint. */
-function bodyPrints({ code, bodies, prints }: Side): Map<number, number> {
-  const spans = new OperandSpans(code);
-  const positions = new Int32Array(code.count);
-  const operand = (row: number): number => positions[row] || (prints[row] ?? 0);
-  for (const rows of bodies) for (let at = 1; at < rows.length; at++) positions[rows[at]] = at;
+function bodyPrints({ bodies, globalPrints, printer }: Side): Map<number, number> {
+  const values = globalPrints.slice();
+  for (const rows of bodies) for (let at = 1; at < rows.length; at++) values[rows[at]] = at;
   return new Map(
-    bodies.map((rows) => [
-      rows[0],
-      rows.reduce((hash, row) => hash.add(printOf(code, spans, row, operand)), new Hash()).value,
-    ]),
+    bodies.map((rows) => {
+      const hash = new Hash();
+      for (let at = 0; at < rows.length; at++) hash.add(printer.print(rows[at], values));
+      return [rows[0], hash.value];
+    }),
   );
 }
 
 function matchUnchangedBodies(matching: Matching): void {
   const { before, after } = matching;
   const [old, fresh] = [before, after].map(bodyPrints);
-  const same = (side: Side, [start]: number[]): number => (side === before ? old : fresh).get(start) ?? 0;
-  const named: Key<number[]> = (side, rows) => hashOf(same(side, rows), nameHash(side, rows[0]));
-  const described: Key<number[]> = (side, rows) =>
-    rows.reduce((hash, row) => hash.add(side.facts(row).key), new Hash().add(same(side, rows))).value;
+  const same = (side: Side, rows: Uint32Array): number => (side === before ? old : fresh).get(rows[0]) ?? 0;
+  const named: Key<Uint32Array> = (side, rows) => hashOf(same(side, rows), nameHash(side, rows[0]));
+  const described: Key<Uint32Array> = (side, rows) => {
+    const hash = new Hash().add(same(side, rows));
+    for (let at = 0; at < rows.length; at++) hash.add(side.facts.lists[rows[at]]);
+    return hash.value;
+  };
   for (const key of [described, named, same]) {
     const candidates = groupBy(before.bodies.filter(([start]) => !matching.survival[start]).reverse(), (rows) =>
       key(before, rows),
     );
     for (const rows of after.bodies.filter(([start]) => !matching.proof[start])) {
       const olds = candidates.get(key(after, rows) ?? 0)?.pop();
-      if (olds) for (const [at, row] of rows.entries()) matching.pair(olds[at], row, Proof.Unchanged);
+      if (olds) for (let at = 0; at < rows.length; at++) matching.pair(olds[at], rows[at], Proof.Unchanged);
     }
   }
 }

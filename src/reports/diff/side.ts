@@ -1,144 +1,98 @@
-import { cached } from "../../base/collections.js";
-import { clip } from "../../base/errors.js";
-import { pathKey } from "../../base/paths.js";
+import { lastAtOrBelow } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../../index.js";
-import { type LexicalScope, parseName, partLabel } from "../../index.js";
-import { OperandSpans } from "../../instructions.js";
-import { functionText, placeText } from "../describe.js";
-import { fingerprints, Hash, printOf } from "./fingerprints.js";
+import type { FactTable } from "./fact-table.js";
+import { hashOf, Printer } from "./fingerprints.js";
 import { Flow } from "./flow.js";
+import { RowFacts } from "./row-facts.js";
 
-export type FactKind = "layer" | "tensor" | "graph" | "line" | "scope";
-
-/** Something that debug info says of an instruction, by its source identity. Both sides share one object for each. */
-export interface Fact {
-  kind: FactKind;
-  name: string;
-  number: number;
-}
-
-/** What is said of one instruction. Instructions with the same facts share one of these. */
-export interface Facts {
-  list: Fact[];
-  key: number;
-  /** Its line or first layer, as a fact's number; -1 if it has neither. */
-  place: number;
-  inlined: boolean;
-}
-
-export class FactTable {
-  private readonly facts = new Map<FactKind, Map<string, Fact>>();
-  private count = 0;
-
-  get(kind: FactKind, name: string): Fact {
-    return cached(
-      cached(this.facts, kind, () => new Map()),
-      name,
-      () => ({ kind, name, number: this.count++ }),
-    );
-  }
+function rowsOfCode(code: InstructionTable): Uint32Array {
+  const rows = new Uint32Array(code.count);
+  let count = 0;
+  for (let row = 0; row < code.count; row++) if (!code.isDebug(row)) rows[count++] = row;
+  return rows.subarray(0, count);
 }
 
 /** One of the two modules, reduced to what each instruction computes and what is said of it. */
 export class Side {
   readonly code: InstructionTable;
-  readonly prints: Float64Array;
+  readonly printer: Printer;
+  readonly facts: RowFacts;
   /** The rows of each function or graph, debug instructions aside. */
-  readonly bodies: number[][] = [];
+  readonly bodies: Uint32Array[] = [];
   readonly globals: number[] = [];
-  readonly present = new Set<Fact>();
-  readonly places = new Set<number>();
+  /** The fingerprints of the globals, and of each body's first row. Unchanged code needs no others. */
+  readonly globalPrints: Float64Array;
   /** No debug info is left, not even a file's name, which is more than a pass takes with dead code. */
   readonly isStripped: boolean;
-  private readonly byRow: Facts[] = [];
-  private readonly shared = new Map<string, Facts>();
-  private readonly numbers = new Map<object | string, number>();
-  private readonly hasNames: boolean;
-  private readonly spans: OperandSpans;
-  private builtFlow?: Flow;
+  private readonly rows: Uint32Array;
+  private readonly built: { flow?: Flow; prints?: Float64Array; outside?: Float64Array } = {};
 
   constructor(
     readonly module: SpirvModule,
-    private readonly table: FactTable,
+    table: FactTable,
   ) {
     const { code } = module;
     this.code = code;
-    this.spans = new OperandSpans(code);
-    this.prints = fingerprints(code);
-    this.hasNames = code.recordRows("graph").length > 0;
-    for (let row = 0; row < code.count; row++) {
-      const body = code.bodyAt(row);
-      this.byRow.push(this.gather(row));
-      if (body?.start === row) this.bodies.push([]);
-      if (!code.isDebug(row)) (body ? this.bodies[this.bodies.length - 1] : this.globals).push(row);
-    }
-    this.isStripped = this.present.size === 0 && code.rowsWith(Op.String).length === 0;
+    this.rows = rowsOfCode(code);
+    this.printer = new Printer(code);
+    this.globalPrints = this.printer.printAll(this.splitBodies());
+    this.facts = new RowFacts(module, table, this.rows);
+    this.isStripped = this.facts.present.facts.length === 0 && code.rowsWith(Op.String).length === 0;
   }
 
   get flow(): Flow {
-    this.builtFlow ??= new Flow(this.code, this.bodies);
-    return this.builtFlow;
+    this.built.flow ??= new Flow(this.code, this.printer, this.bodies);
+    return this.built.flow;
   }
 
-  facts(row: number): Facts {
-    return this.byRow[row];
+  /** For each row, a hash of what it computes from what. Ids and debug info play no part, so renumbering changes nothing. */
+  get prints(): Float64Array {
+    this.built.prints ??= this.printer.printAll(this.rows);
+    return this.built.prints;
+  }
+
+  /** The fingerprint of a value's type; 0 if it has none. */
+  typeOf(row: number): number {
+    return this.globalPrints[this.code.typeRow(row)] ?? 0;
   }
 
   /** The operation and the type that it gives or stores, whatever its operands. */
   shape(row: number): number {
     const { code } = this;
-    const hash = new Hash().add(code.opcode(row)).add(code.setName(row) ? code.word(row, 4) : 0);
-    const value = code.opcode(row) === Op.Store ? code.operandRow(row, 2) : row;
-    return hash.add(this.prints[code.typeRow(value)] ?? 0).value;
+    const opcode = code.opcode(row);
+    const operation = hashOf(opcode, code.setName(row) ? code.word(row, 4) : 0);
+    return hashOf(operation, this.typeOf(opcode === Op.Store ? code.operandRow(row, 2) : row));
   }
 
   /** The operation with its literals, constants and globals, whatever the rest of its operands. */
   outline(row: number): number {
-    const { code, prints } = this;
-    return printOf(code, this.spans, row, (operand) => (code.bodyAt(operand) ? 0 : (prints[operand] ?? 0)));
+    if (!this.built.outside) {
+      this.built.outside = this.globalPrints.slice();
+      for (const rows of this.bodies) this.built.outside[rows[0]] = 0;
+    }
+    return this.printer.print(row, this.built.outside);
   }
 
-  private gather(row: number): Facts {
-    const { module, code } = this;
-    const location =
-      this.hasNames && code.ids[row] !== 0 && !code.isDebug(row) ? module.lookupRow(row, false) : undefined;
-    const named: [FactKind, string[]][] = location
-      ? [
-          [location.op === "OpGraphARM" ? "graph" : "layer", location.names],
-          ["tensor", location.tensorNames],
-        ]
-      : [];
-    const line = code.isExecutable(row) ? module.lineOf(row) : null;
-    const scope = code.isExecutable(row) ? module.scopeOf(row) : null;
-    const numberOf = (value: object | string | null): number =>
-      value === null ? -1 : cached(this.numbers, value, () => this.numbers.size);
-    const key = `${named.map(([kind, names]) => kind + names.map(numberOf)).join(";")};${numberOf(line)};${numberOf(scope)}`;
-    return cached(this.shared, key, () => {
-      const list = named.flatMap(([kind, names]) => names.flatMap((name) => this.nameFacts(kind, name)));
-      if (line) list.unshift(this.table.get("line", `${pathKey(line.file)}:${line.line}`));
-      const place = list[0]?.kind === "line" || list[0]?.kind === "layer" ? list[0].number : -1;
-      if (scope) list.push(this.table.get("scope", scopeName(scope)));
-      for (const fact of list) this.present.add(fact);
-      this.places.add(place);
-      return {
-        list,
-        key: list.reduce((hash, fact) => hash.add(fact.number), new Hash()).value,
-        place,
-        inlined: !!scope && scope.inlinedAt !== null,
-      };
-    });
+  /** Fills `globals` and `bodies`, and gives the globals with each body's first row. */
+  private splitBodies(): Uint32Array {
+    const { rows, globals } = this;
+    const outer: number[] = [];
+    let at = 0;
+    const takeGlobals = (end: number): void => {
+      for (; at < rows.length && rows[at] < end; at++) {
+        globals.push(rows[at]);
+        outer.push(rows[at]);
+      }
+    };
+    for (const { start, end } of this.code.bodies) {
+      takeGlobals(start);
+      outer.push(start);
+      const from = at;
+      at = lastAtOrBelow(rows, end - 1) + 1;
+      this.bodies.push(rows.subarray(from, at));
+    }
+    takeGlobals(this.code.count);
+    return Uint32Array.from(outer);
   }
-
-  /** Each part counts alone, so fusing two layers loses neither. */
-  private nameFacts(kind: FactKind, name: string): Fact[] {
-    return parseName(name)
-      .parts.slice(0, 256)
-      .map((part) => this.table.get(kind, partLabel(part)));
-  }
-}
-
-function scopeName({ isFunction, function: name, file, line, column }: LexicalScope): string {
-  const place = placeText({ file: pathKey(file ?? "??"), line, column });
-  return `${isFunction ? "" : "a block of "}${functionText(name && clip(name, 512))} at ${place}`;
 }

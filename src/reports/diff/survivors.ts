@@ -33,14 +33,15 @@ export class Survivors {
     this.accesses = groupBy(accessesOf(before), (row) => before.flow.memoryOf(row));
     this.used = new Uint8Array(survival.length);
     this.reached = new Uint8Array(survival.length);
-    for (const row of before.bodies.flat()) {
-      const block = before.flow.blocks[row];
-      this.reached[block] = Math.max(this.reached[block], survival[row]);
-    }
+    for (const rows of before.bodies)
+      for (const row of rows) {
+        const block = before.flow.blocks[row];
+        this.reached[block] = Math.max(this.reached[block], survival[row]);
+      }
     for (const [row, old] of origin.entries()) {
       if (old < 0 || !matching.isIntact(row)) continue;
       const shown = TAKE_APART.includes(before.code.opcode(old)) ? Proof.Guess : proof[row];
-      for (const operand of before.flow.operands(old)) this.used[operand] = Math.max(this.used[operand], shown);
+      for (const operand of before.printer.operands(old)) this.used[operand] = Math.max(this.used[operand], shown);
     }
     this.findSplitStores(claimed);
   }
@@ -69,9 +70,9 @@ export class Survivors {
       for (const row of this.accesses.get(holder) ?? []) {
         const spelled = before.module.accessAt(before.code.offsetOf(row))?.path.replace(/\[\D.*/, "") ?? path;
         const touched = isUnder(spelled, path) ? spelled : path;
-        const { place } = before.facts(row);
+        const place = before.facts.places[row];
         if (code.opcode(row) === Op.Load)
-          note(touched, Math.max(this.used[row], place >= 0 && after.places.has(place) ? Proof.Guess : Proof.None));
+          note(touched, Math.max(this.used[row], place >= 0 && after.facts.hasPlace(place) ? Proof.Guess : Proof.None));
         else {
           const value = flow.sourceOf(code.operandRow(row, 2));
           if (code.bodyAt(value)) note(touched, Math.min(survival[value], this.reached[flow.blocks[row]]));
@@ -89,10 +90,10 @@ export class Survivors {
   /** Scalar replacement turns a store of a whole into a store of each member, on the same line. */
   private findSplitStores(claimed: Set<number>): void {
     const { before, after } = this.matching;
-    const key = ({ code, prints }: Side, place: number, value: number): number | null =>
-      place < 0 ? null : hashOf(place, prints[code.typeRow(value)] ?? 0);
+    const key = (side: Side, place: number, value: number): number | null =>
+      place < 0 ? null : hashOf(place, side.typeOf(value));
     const wholes = groupBy(before.code.rowsWith(Op.Store), (row) =>
-      key(before, before.facts(row).place, before.code.operandRow(row, 2)),
+      key(before, before.facts.places[row], before.code.operandRow(row, 2)),
     );
     const { code } = after;
     for (const row of code.rowsWith(Op.Store)) {
@@ -108,7 +109,7 @@ export class Survivors {
       ) {
         indexes.unshift(code.word(value, 4));
         value = code.operandRow(value, 3);
-        const stores = wholes.get(key(after, after.facts(row).place, value) ?? 0);
+        const stores = wholes.get(key(after, after.facts.places[row], value) ?? 0);
         if (stores?.length !== 1) continue;
         const members = cached(this.split, stores[0], () => new Set<string>());
         for (let depth = 0; depth <= indexes.length; depth++) members.add(indexes.slice(0, depth).join());

@@ -1,0 +1,110 @@
+import { Column, cached } from "../../base/collections.js";
+import { clip } from "../../base/errors.js";
+import { pathKey } from "../../base/paths.js";
+import { type InstructionTable, type LexicalScope, type Line, parseName, partLabel } from "../../index.js";
+import { functionText, placeText } from "../describe.js";
+import { PairTable } from "../pair-table.js";
+import { TextTable } from "../text-table.js";
+
+export type FactKind = "layer" | "tensor" | "graph" | "line" | "scope";
+
+/** Something that debug info says of an instruction, by its source identity. Its low bits are its kind. */
+export type Fact = number;
+/** Several facts in order, as one number. Equal lists are equal numbers, and a list of one is that fact. */
+export type FactList = number;
+
+export const enum Kind {
+  Layer,
+  Tensor,
+  Graph,
+  Line,
+  Scope,
+}
+
+export const NO_FACTS: FactList = -1;
+export const KIND_NAMES: readonly FactKind[] = ["layer", "tensor", "graph", "line", "scope"];
+const KIND_BITS = 3;
+const MOST_PARTS = 256;
+
+export const kindOf = (fact: Fact): Kind => fact & ((1 << KIND_BITS) - 1);
+export const factOf = (kind: Kind, number: number): Fact => (number << KIND_BITS) | kind;
+
+/** Numbers the facts of both sides alike. Text is made only for those that are reported. */
+export class FactTable {
+  readonly texts: TextTable;
+  /** A file's text and a line. */
+  private readonly lines = new PairTable();
+  /** A list, and the fact that follows it. */
+  private readonly lists = new PairTable();
+  private readonly files = new Map<string, number>();
+  private readonly parts = new Map<number, number[]>();
+
+  constructor(modules: InstructionTable[]) {
+    this.texts = new TextTable(modules);
+  }
+
+  line({ file, line }: Line): Fact {
+    const text = this.files.get(file) ?? cached(this.files, file, () => this.texts.add(pathKey(file)));
+    return factOf(Kind.Line, this.lines.add(text, line | 0));
+  }
+
+  scope({ isFunction, function: name, file, line, column }: LexicalScope): Fact {
+    const place = placeText({ file: pathKey(file ?? "??"), line, column });
+    const text = `${isFunction ? "" : "a block of "}${functionText(name && clip(name, 512))} at ${place}`;
+    return factOf(Kind.Scope, this.texts.add(text));
+  }
+
+  /** The texts of a name's parts. Each counts alone, so fusing two layers loses neither. */
+  partsOf(name: number): number[] {
+    const { texts } = this;
+    return cached(this.parts, name, () =>
+      parseName(texts.text(name))
+        .parts.slice(0, MOST_PARTS)
+        .map((part) => texts.add(partLabel(part))),
+    );
+  }
+
+  nameOf(fact: Fact): string {
+    const { texts, lines } = this;
+    const number = fact >> KIND_BITS;
+    if (kindOf(fact) !== Kind.Line) return texts.text(number);
+    return `${texts.text(lines.first(number))}:${lines.second(number) >>> 0}`;
+  }
+
+  append(list: FactList, fact: Fact): FactList {
+    return list === NO_FACTS ? fact : -2 - this.lists.add(list, fact);
+  }
+
+  factsIn(list: FactList): Fact[] {
+    const facts: Fact[] = [];
+    let rest = list;
+    for (; rest < NO_FACTS; rest = this.lists.first(-2 - rest)) facts.push(this.lists.second(-2 - rest));
+    if (rest !== NO_FACTS) facts.push(rest);
+    return facts.reverse();
+  }
+}
+
+/** A set that keeps its order. */
+export class FactSet {
+  private members = new Uint8Array(0);
+  private readonly order = new Column(new Uint32Array(0));
+
+  get facts(): Uint32Array {
+    return this.order.view();
+  }
+
+  has(fact: Fact): boolean {
+    return fact < this.members.length && this.members[fact] === 1;
+  }
+
+  add(fact: Fact): void {
+    if (this.has(fact)) return;
+    if (fact >= this.members.length) {
+      const grown = new Uint8Array(2 * fact + 1024);
+      grown.set(this.members);
+      this.members = grown;
+    }
+    this.members[fact] = 1;
+    this.order.push(fact);
+  }
+}
