@@ -1,5 +1,6 @@
 // Output goes straight to the descriptors: making process.stdout costs more than decoding most files.
 import { writeSync } from "node:fs";
+import { LazyList } from "../reports/lazy-list.js";
 import { printable } from "../reports/printable.js";
 
 const FLUSH_AT = 65536;
@@ -71,18 +72,27 @@ const SPREAD_KEYS = new Set(["modules", "graphs", "files"]);
 function writeJson(input: unknown, indent: string, spread: boolean): void {
   if (closed) return;
   const value = isContainer(input) && "toJSON" in input ? (input.toJSON as () => unknown)() : input;
-  const isList = Array.isArray(value);
-  if (isList ? !value.some(isContainer) : !isContainer(value) || !spread) {
+  if (value instanceof LazyList || (Array.isArray(value) && value.some(isContainer))) {
+    let separator = "[";
+    for (const item of value) {
+      write(`${separator}\n${indent}  `);
+      writeJson(item, `${indent}  `, spread);
+      separator = ",";
+    }
+    write(separator === "," ? `\n${indent}]` : "[]");
+    return;
+  }
+  if (Array.isArray(value) || !isContainer(value) || !spread) {
     write(printable(JSON.stringify(value ?? null)));
     return;
   }
-  let separator = isList ? "[" : "{";
-  for (const [key, item] of isList ? value.entries() : Object.entries(value as object)) {
-    write(`${separator}\n${indent}  ${isList ? "" : `${printable(JSON.stringify(key))}: `}`);
-    writeJson(item, `${indent}  `, isList ? spread : SPREAD_KEYS.has(key as string));
+  let separator = "{";
+  for (const [key, item] of Object.entries(value)) {
+    write(`${separator}\n${indent}  ${printable(JSON.stringify(key))}: `);
+    writeJson(item, `${indent}  `, SPREAD_KEYS.has(key));
     separator = ",";
   }
-  write(separator === "," ? `\n${indent}${isList ? "]" : "}"}` : "{}");
+  write(separator === "," ? `\n${indent}}` : "{}");
 }
 
 export function printJson(value: unknown): void {
@@ -90,15 +100,24 @@ export function printJson(value: unknown): void {
   write("\n");
 }
 
-/** Columns of text. Those whose header starts with a space are aligned to the right; the last is not padded. */
-export function printTable(header: string[], rows: string[][], indent = ""): void {
-  const table = [header.map((title) => title.trim()), ...rows].map((row) => row.map(printable));
-  const widths = header.map((_, column) =>
-    table.reduce((widest, row) => Math.max(widest, Math.min(row[column].length, 60)), 0),
-  );
+/**
+ * Columns of text. Those whose header starts with a space are aligned to the right; the last is not padded.
+ * `rows` is read twice.
+ */
+export function printTable(header: string[], rows: string[][] | LazyList<string[]>, indent = ""): void {
+  const titles = header.map((title) => title.trim());
+  const widths = header.map(() => 0);
+  const measure = (row: string[]): void => {
+    for (let column = 0; column < widths.length; column++)
+      widths[column] = Math.max(widths[column], Math.min(printable(row[column]).length, 60));
+  };
   const pad = (cell: string, column: number): string =>
     header[column].startsWith(" ") ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
-  for (const row of table) write(`${indent}${row.map(pad).join("  ").trimEnd()}\n`);
+  const printRow = (row: string[]): void => write(`${indent}${row.map(printable).map(pad).join("  ").trimEnd()}\n`);
+  for (const visit of [measure, printRow]) {
+    visit(titles);
+    for (const row of rows) visit(row);
+  }
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,8 +1,11 @@
 import Papa from "papaparse";
+import { addTo } from "../base/collections.js";
+import { Op } from "../grammar/op.generated.js";
 import type { SpirvModule } from "../index.js";
 import { explorerGraphId } from "../reports/graph-exports.js";
 import { printable } from "../reports/printable.js";
-import { NO_LOCATION, type Profile, type ProfileComparison } from "./profile.js";
+import { NO_LOCATION } from "./groups.js";
+import type { Profile, ProfileComparison, Summary } from "./profile.js";
 
 /** Model Explorer's node data, by graph id. */
 export type Overlay = Record<
@@ -13,54 +16,70 @@ export type Overlay = Record<
 /** Without the noise that summing leaves in the last digits. */
 const tidy = (value: number): number => Number(value.toPrecision(12));
 
-/** A name that starts like a formula gets a leading quote, so a spreadsheet keeps it as text. */
-export function profileToCsv(result: Profile | ProfileComparison): string {
-  const unit = result.unit === "cycles" ? "cycles" : result.unit === "ms" ? "time_ms" : "time";
-  const name = (row: { name: string | null }): string => printable(row.name ?? NO_LOCATION);
-  const rows =
-    "total" in result
-      ? [
-          [result.by, unit, "share", "count"],
-          ...result.rows.map((row) => [name(row), tidy(row.time), tidy(row.share), row.count]),
-        ]
-      : [
-          [result.by, `before_${unit}`, `after_${unit}`, `change_${unit}`],
-          ...result.rows.map((row) => [name(row), ...[row.before, row.after, row.change].map(tidy)]),
-        ];
+function csvLine(cells: (string | number)[]): string {
   // Quoting keeps a ";" inside its cell where that is the spreadsheet's delimiter.
   const quotes = (value: unknown): boolean => typeof value === "string" && value.includes(";");
-  return `${Papa.unparse(rows, { escapeFormulae: /^\s*[=+\-@]/, newline: "\n", quotes })}\n`;
+  return `${Papa.unparse([cells], { escapeFormulae: /^\s*[=+\-@]/, newline: "\n", quotes })}\n`;
+}
+
+export function* csvLines(result: Profile | Summary | ProfileComparison): IterableIterator<string> {
+  const unit = result.unit === "cycles" ? "cycles" : result.unit === "ms" ? "time_ms" : "time";
+  const name = (row: { name: string | null }): string => printable(row.name ?? NO_LOCATION);
+  if ("total" in result) {
+    yield csvLine([result.by, unit, "share", "count"]);
+    for (const row of result.rows) yield csvLine([name(row), tidy(row.time), tidy(row.share), row.count]);
+  } else {
+    yield csvLine([result.by, `before_${unit}`, `after_${unit}`, `change_${unit}`]);
+    for (const row of result.rows) yield csvLine([name(row), ...[row.before, row.after, row.change].map(tidy)]);
+  }
+}
+
+/** A name that starts like a formula gets a leading quote, so a spreadsheet keeps it as text. */
+export function profileToCsv(result: Profile | ProfileComparison): string {
+  return [...csvLines(result)].join("");
+}
+
+/** `stacks` is read twice. */
+export function* foldedLines(
+  stacks: Iterable<Profile["stacks"][number]>,
+  unit: Profile["unit"],
+): IterableIterator<string> {
+  let scale = unit === "ms" ? 1e6 : 1;
+  if (unit === "units") for (const { time } of stacks) if (!Number.isInteger(time)) scale = 1e6;
+  let exact = 0;
+  for (const { frames, time } of stacks) {
+    // Rounding the running total keeps the sum true.
+    const count = Math.round(exact + time * scale) - Math.round(exact);
+    exact += time * scale;
+    yield `${frames.map((frame) => printable(frame).replaceAll(";", ",")).join(";")} ${count}\n`;
+  }
 }
 
 /** Folded stacks, for flamegraph.pl, inferno and speedscope. They want whole numbers, so times are in nanoseconds. */
 export function profileToFolded({ stacks, unit }: Profile): string {
-  const scale =
-    unit === "cycles" ? 1 : unit === "ms" ? 1e6 : stacks.every(({ time }) => Number.isInteger(time)) ? 1 : 1e6;
-  let exact = 0;
-  return stacks
-    .map(({ frames, time }) => {
-      // Rounding the running total keeps the sum true.
-      const count = Math.round(exact + time * scale) - Math.round(exact);
-      exact += time * scale;
-      return `${frames.map((frame) => printable(frame).replaceAll(";", ",")).join(";")} ${count}\n`;
-    })
-    .join("");
+  return [...foldedLines(stacks, unit)].join("");
 }
 
 /** The overlay for the graph file that `toModelExplorer` writes. */
 export function profileToOverlay(module: SpirvModule, { instructions }: Profile): Overlay {
+  const { code } = module;
+  const entryPoints = new Map<number, string[]>();
+  for (const row of code.rowsWith(Op.GraphEntryPointARM))
+    addTo(entryPoints, code.word(row, 1), code.literalString(row, 2));
   const times = new Map(instructions.map(({ id, time }) => [id, time]));
   const gradient = [
     { stop: 0, bgColor: "#fff7ec" },
     { stop: 1, bgColor: "#d7301f" },
   ];
   return Object.fromEntries(
-    module.graphs.map((graph) => {
-      const timed = graph.operations.filter(({ id }) => times.has(id));
-      return [
-        explorerGraphId(module.index, graph),
-        { results: Object.fromEntries(timed.map(({ id }) => [id, { value: tidy(times.get(id) ?? 0) }])), gradient },
-      ];
-    }),
+    code.bodies
+      .filter(({ kind }) => kind === "graph")
+      .map(({ id: graph, start, end }) => {
+        const timed = Array.from(code.ids.subarray(start + 1, end)).filter((id) => times.has(id));
+        return [
+          explorerGraphId(module.index, { id: graph, entryPoints: entryPoints.get(graph) ?? [] }),
+          { results: Object.fromEntries(timed.map((id) => [id, { value: tidy(times.get(id) ?? 0) }])), gradient },
+        ];
+      }),
   );
 }

@@ -2,6 +2,7 @@
 
 export type DecimalMark = "." | ",";
 
+const BARE = /^\d+(?:\.\d+)?$/;
 const SPACES = /[\s'’]/g;
 
 /** The decimal mark that a cell proves, if it proves one. */
@@ -13,20 +14,27 @@ function provenMark(cell: string): DecimalMark | null {
   return /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(cell) ? null : last;
 }
 
-/** The column's decimal mark, or the position of a cell that leaves it in doubt. */
-export function decimalMarkOf(cells: string[], usual: DecimalMark | null): DecimalMark | { doubtful: number } {
-  const proofs = cells.map((cell) => provenMark(cell.trim()));
-  const proven = proofs.find((mark) => mark !== null);
-  if (proven) {
-    const conflict = proofs.findIndex((mark) => mark !== null && mark !== proven);
-    return conflict < 0 ? proven : { doubtful: conflict };
+/** The decimal mark of a column of `count` cells, or the position of a cell that leaves it in doubt. */
+export function decimalMarkOf(
+  count: number,
+  cellAt: (position: number) => string,
+  usual: DecimalMark | null,
+): DecimalMark | { doubtful: number } {
+  let proven: DecimalMark | null = null;
+  let doubtful = -1;
+  for (let at = 0; at < count; at++) {
+    const cell = cellAt(at);
+    const mark = provenMark(cell.trim());
+    proven ??= mark;
+    if (mark !== null && mark !== proven) return { doubtful: at };
+    if (doubtful < 0 && (cell.includes(",") || (usual === null && cell.includes(".")))) doubtful = at;
   }
-  const doubtful = cells.findIndex((cell) => cell.includes(",") || (usual === null && cell.includes(".")));
-  return doubtful < 0 ? "." : { doubtful };
+  return proven ?? (doubtful < 0 ? "." : { doubtful });
 }
 
 /** NaN unless the cell is a number, with any thousands separators in their proper places. */
 export function parseNumber(cell: string, mark: DecimalMark): number {
+  if (mark === "." && BARE.test(cell)) return Number(cell);
   const group = mark === "." ? "," : ".";
   const [whole, fraction = "", ...more] = cell.trim().replace(SPACES, group).split(mark);
   if (more.length > 0 || (whole.includes(group) && !/^[+-]?\d{1,3}([.,]\d{2,3})*[.,]\d{3}$/.test(whole)))

@@ -1,12 +1,11 @@
-import { cached, distinct, sum } from "../base/collections.js";
+import { distinct } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import type { Location, SpirvModule } from "../index.js";
-import { parseName } from "../index.js";
-import { functionText } from "../reports/describe.js";
-import { LayerPaths } from "../reports/layer-path.js";
-import { ownFrame } from "../reports/python-frames.js";
-import { attribute, Keys, type Target } from "./attribute.js";
-import { readTimings, type Timings, type TimingsOptions } from "./timings.js";
+import type { SpirvModule } from "../index.js";
+import type { LazyList } from "../reports/lazy-list.js";
+import { timedInstructions, timedStacks } from "./breakdown.js";
+import { Costs } from "./costs.js";
+import { groupCosts, telltaleDepth } from "./groups.js";
+import type { Timings, TimingsOptions } from "./timings.js";
 
 /** What timings are summed by. */
 export type Grouping = "layer" | "prefix" | "line" | "function" | "op";
@@ -53,7 +52,7 @@ export interface Profile {
   total: number;
   /** Costliest first. They add up to `total`. */
   rows: ProfileRow[];
-  /** Each timed instruction. A cost that covers several is split evenly here. */
+  /** Each timed instruction. A cost that covers several is split evenly here. Built when first read. */
   instructions: {
     /** Its result id. */
     id: number | null;
@@ -64,7 +63,7 @@ export interface Profile {
     /** In the profile's unit. */
     time: number;
   }[];
-  /** For flame graphs: frames from the outermost in. They add up to `total`. */
+  /** For flame graphs: frames from the outermost in. They add up to `total`. Built when first read. */
   stacks: {
     /** From the outermost in. */
     frames: string[];
@@ -73,119 +72,58 @@ export interface Profile {
   }[];
 }
 
-export const NO_LOCATION = "(no location)";
-
-function sourceLine(location: Location): string | null {
-  const { file, line } = ownFrame(location);
-  return line === null ? null : `${file}:${line}`;
+/** A profile with no object for any row, instruction or stack until it is read. */
+export interface Summary extends Omit<Profile, "rows" | "instructions" | "stacks"> {
+  rows: LazyList<ProfileRow>;
+  /** How many instructions were timed. */
+  timed: number;
+  instructions(): LazyList<Profile["instructions"][number]>;
+  stacks(): LazyList<Profile["stacks"][number]>;
 }
 
-function telltaleDepth(paths: string[][]): number {
-  const named = paths.filter((parts) => parts.length > 0);
-  let depth = 1;
-  while (
-    named.some((parts) => parts.length > depth) &&
-    named.every((parts) => parts[depth - 1] === named[0][depth - 1])
-  )
-    depth++;
-  return depth;
-}
-
-function groupNamer(by: Grouping, depth: number, paths: LayerPaths): (location: Location) => string | null {
-  const enclosing = (location: Location): string | null => location.function && functionText(location.function);
-  const prefix = (location: Location): string | null => {
-    const { parts, separator } = paths.first(location.names);
-    return parts.slice(0, depth).join(separator) || null;
+export function summarize(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions): Summary {
+  const costs = new Costs(module, input, options);
+  const { unit, runTotals } = costs;
+  const by = options.by ?? (costs.operators.graphs.length > 0 ? "layer" : "line");
+  const depth = by === "prefix" ? (options.depth ?? telltaleDepth(costs)) : null;
+  return {
+    module: module.index,
+    by,
+    depth,
+    unit,
+    runs: runTotals.length,
+    runTotals,
+    ...groupCosts(costs, by, depth ?? 0),
+    instructions: () => timedInstructions(costs),
+    stacks: () => timedStacks(costs),
   };
-  const namers = new Map<Grouping, (location: Location) => string | null>([
-    ["layer", (location) => location.layer ?? enclosing(location)],
-    ["prefix", prefix],
-    ["line", sourceLine],
-    ["function", enclosing],
-    ["op", (location) => location.op],
-  ]);
-  const namer = namers.get(by);
-  if (!namer)
-    throw new SpirvError("bad-timings", `timings are grouped by ${[...namers.keys()].join(", ")}, not by ${by}`);
-  return namer;
 }
 
-function framesOf(location: Location, paths: LayerPaths): string[] {
-  const { parts } = paths.first(location.names);
-  if (parts.length > 0) return [...parts, location.op];
-  if (location.line === null) return [NO_LOCATION, location.op];
-  return [...location.callers.slice(0, 256).reverse(), location]
-    .map((frame) => functionText(frame.function))
-    .concat(`${location.file}:${location.line}`);
+export function profileFrom({ rows, timed, instructions, stacks, ...rest }: Summary): Profile {
+  const built: Partial<Profile> = {};
+  return {
+    ...rest,
+    rows: [...rows],
+    get instructions() {
+      built.instructions ??= [...instructions()];
+      return built.instructions;
+    },
+    set instructions(list) {
+      built.instructions = list;
+    },
+    get stacks() {
+      built.stacks ??= [...stacks()];
+      return built.stacks;
+    },
+    set stacks(list) {
+      built.stacks = list;
+    },
+  };
 }
 
 /** Sums per-operation timings, given as the text or bytes of a file, by layer, layer-name prefix or source line. */
 export function profile(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): Profile {
-  const keys = new Keys(module);
-  const timings = readTimings(input, options, (label) => keys.has(label));
-  const runTotals = new Map<string, number>();
-  for (const { run, time } of timings.samples) runTotals.set(run, (runTotals.get(run) ?? 0) + time);
-  const skipped = new Set([...runTotals.keys()].slice(0, options.skip ?? 0));
-  const runs = runTotals.size - skipped.size;
-  if (runs === 0) throw new SpirvError("bad-timings", `skipping ${options.skip} of ${runTotals.size} runs leaves none`);
-  const times = new Map<Target, number>();
-  for (const [at, target] of attribute(keys, timings, options.graph).entries()) {
-    const { run, time } = timings.samples[at];
-    if (!skipped.has(run)) times.set(target, (times.get(target) ?? 0) + time);
-  }
-  const costs = Array.from(times, ([{ rows, name }, time]) => {
-    const label = name === undefined ? {} : { names: [name], layer: parseName(name).layer };
-    return {
-      time: time / runs,
-      locations: rows.map((row): Location => ({ ...(module.lookupRow(row) as Location), ...label })),
-    };
-  });
-
-  const paths = new LayerPaths();
-  const by = options.by ?? (module.graphs.length > 0 ? "layer" : "line");
-  const depth =
-    options.depth ??
-    telltaleDepth(costs.flatMap(({ locations }) => locations.map(({ names }) => paths.first(names).parts)));
-  const groupOf = groupNamer(by, depth, paths);
-  const groups = new Map<string | null, { time: number; offsets: Set<number> }>();
-  const instructions = new Map<number, Profile["instructions"][number]>();
-  const stacks = new Map<string, Profile["stacks"][number]>();
-  const addStack = (frames: string[], time: number): void => {
-    cached(stacks, JSON.stringify(frames), () => ({ frames, time: 0 })).time += time;
-  };
-  for (const { time, locations } of costs) {
-    const names = distinct(locations.map(groupOf));
-    const name = names.length > 1 ? names.map((each) => each ?? NO_LOCATION).join(" + ") : (names[0] ?? null);
-    const group = cached(groups, name, () => ({ time: 0, offsets: new Set<number>() }));
-    group.time += time;
-    if (locations.length === 0) addStack([NO_LOCATION], time);
-    for (const location of locations) {
-      const { id, offset, op } = location;
-      group.offsets.add(offset);
-      cached(instructions, offset, () => ({ id, offset, op, time: 0 })).time += time / locations.length;
-      addStack(framesOf(location, paths), time / locations.length);
-    }
-  }
-
-  const total = sum(costs.map(({ time }) => time));
-  const rows = Array.from(groups, ([name, { time, offsets }]) => ({
-    name,
-    time,
-    share: total ? time / total : 0,
-    count: offsets.size,
-  }));
-  return {
-    module: module.index,
-    by,
-    depth: by === "prefix" ? depth : null,
-    unit: timings.unit,
-    runs,
-    runTotals: [...runTotals.values()].slice(skipped.size),
-    total,
-    rows: rows.sort((a, b) => b.time - a.time),
-    instructions: [...instructions.values()].sort((a, b) => a.offset - b.offset),
-    stacks: [...stacks.values()],
-  };
+  return profileFrom(summarize(module, input, options));
 }
 
 /** Two profiles, side by side. */

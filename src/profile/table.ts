@@ -1,19 +1,25 @@
 import Papa from "papaparse";
+import { Column } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { Text } from "../io/text-input.js";
+import { Cells } from "./cells.js";
 
-export interface Row {
-  cells: string[];
-  /** For messages: "line 7" or "entry 3". */
+/** Where a row is, for messages. */
+export interface Place {
+  /** "line 7" or "entry 3". */
   where: string;
   /** Its byte in the file, where that is known. */
-  offset(): number | undefined;
+  offset?: number;
 }
 
 /** Rows of text under a header, from CSV or JSON. */
 export interface Table {
   header: string[];
-  rows: Row[];
+  /** How many rows there are. */
+  count: number;
+  /** Empty where a row has no such cell. */
+  cell(row: number, column: number): string;
+  placeOf(row: number): Place;
   /** The decimal mark that this kind of file has unless a cell says otherwise. */
   usualMark: "." | null;
 }
@@ -21,8 +27,8 @@ export interface Table {
 const DELIMITERS = [",", ";", "\t", "|"];
 const LONGEST_PREAMBLE = 200;
 
-export function badTimings(message: string, row?: Row): SpirvError {
-  return new SpirvError("bad-timings", `in the timings, ${row ? `${row.where}: ` : ""}${message}`, row?.offset());
+export function badTimings(message: string, place?: Place): SpirvError {
+  return new SpirvError("bad-timings", `in the timings, ${place ? `${place.where}: ` : ""}${message}`, place?.offset);
 }
 
 /** Finds the delimiter and the header together, so that a title above the header misleads neither. */
@@ -41,31 +47,49 @@ export function csvTable({ text: original, byteAt }: Text, isHeader: (cells: str
 }
 
 function readRows(text: string, delimiter: string, firstLine: number, byteAt: Text["byteAt"]): Table {
-  const rows: Row[] = [];
-  let line = firstLine;
+  const cells = new Cells();
+  const starts = new Column(new Uint32Array(0));
+  const placeAt = (start: number): Place => {
+    let line = firstLine;
+    for (let at = text.indexOf("\n"); at >= 0 && at < start; at = text.indexOf("\n", at + 1)) line++;
+    return { where: `line ${line}`, offset: byteAt(start) };
+  };
+  let header: string[] = [];
   let position = 0;
-  Papa.parse<string[]>(text.replace(/" $/, '"'), {
+  let tooLong = -1;
+  Papa.parse<string[]>(text.endsWith('" ') ? text.slice(0, -1) : text, {
     delimiter,
     newline: "\n",
+    // Its fast mode starts by splitting the whole text into lines.
+    fastMode: false,
     step({ data, errors, meta }) {
       const start = position;
-      const row: Row = {
-        cells: data.map((cell) => cell.trim().replace(/^"(.*)"$/s, "$1")),
-        where: `line ${line}`,
-        offset: () => byteAt(start),
-      };
-      if (errors.length > 0) throw badTimings("a quote is not closed", row);
-      line += text.slice(start, meta.cursor).split("\n").length - 1;
       position = meta.cursor;
-      if (row.cells.some(Boolean) && !(rows.length > 0 && row.cells[0].startsWith("# "))) rows.push(row);
+      if (errors.length > 0) throw badTimings("a quote is not closed", placeAt(start));
+      const row = data.map((cell) => cell.trim().replace(/^"(.*)"$/s, "$1"));
+      if (!row.some(Boolean)) return;
+      if (header.length === 0) header = row;
+      if (row[0].startsWith("# ")) return;
+      if (tooLong < 0 && row.length > header.length && row.slice(header.length).some(Boolean)) tooLong = start;
+      // The header, or a repeat of it.
+      if (row.every((cell, at) => cell === header[at])) return;
+      cells.add(row);
+      starts.push(start);
     },
   });
-  const header = rows[0].cells;
-  const tooLong = rows.find((row) => row.cells.slice(header.length).some(Boolean));
-  if (tooLong)
-    throw badTimings(`it has more cells than the header: put quotes round a cell that holds "${delimiter}"`, tooLong);
-  const isRepeatedHeader = ({ cells }: Row): boolean => cells.every((cell, at) => cell === header[at]);
-  return { header, rows: rows.filter((row) => !isRepeatedHeader(row)), usualMark: delimiter === ";" ? null : "." };
+  cells.close();
+  if (tooLong >= 0)
+    throw badTimings(
+      `it has more cells than the header: put quotes round a cell that holds "${delimiter}"`,
+      placeAt(tooLong),
+    );
+  return {
+    header,
+    count: cells.count,
+    cell: (row, column) => cells.at(row, column),
+    placeOf: (row) => placeAt(starts.data[row]),
+    usualMark: delimiter === ";" ? null : ".",
+  };
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -77,20 +101,17 @@ export function jsonTable(entries: unknown[]): Table {
   const header = [
     ...new Set(entries.slice(0, 100).flatMap((entry) => (isObject(entry) ? Object.keys(entry).slice(0, 100) : []))),
   ];
-  const rows = entries.map((entry, at): Row => {
-    const row: Row = { cells: [], where: `entry ${at}`, offset: () => undefined };
-    if (!isObject(entry)) throw badTimings("it is not an object", row);
-    row.cells = header.map((key) => {
-      const value = entry[key];
-      // An exponent shows that the point is a decimal one.
-      if (typeof value === "number") return Number.isInteger(value) ? String(value) : value.toExponential();
-      return typeof value === "string"
-        ? value
-        : Array.isArray(value) && value.every((part) => typeof part === "string")
-          ? value.join(";")
-          : "";
-    });
-    return row;
-  });
-  return { header, rows, usualMark: "." };
+  const placeOf = (row: number): Place => ({ where: `entry ${row}` });
+  const odd = entries.findIndex((entry) => !isObject(entry));
+  if (odd >= 0) throw badTimings("it is not an object", placeOf(odd));
+  const cell = (row: number, column: number): string =>
+    cellText((entries[row] as Record<string, unknown>)[header[column]]);
+  return { header, count: entries.length, cell, placeOf, usualMark: "." };
+}
+
+function cellText(value: unknown): string {
+  // An exponent shows that the point is a decimal one.
+  if (typeof value === "number") return Number.isInteger(value) ? String(value) : value.toExponential();
+  if (typeof value === "string") return value;
+  return Array.isArray(value) && value.every((part) => typeof part === "string") ? value.join(";") : "";
 }

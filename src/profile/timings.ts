@@ -1,3 +1,4 @@
+import { cached } from "../base/collections.js";
 import { clip } from "../base/errors.js";
 import { decodeText, parseJson, type Text } from "../io/text-input.js";
 import {
@@ -12,7 +13,8 @@ import {
   timeColumns,
 } from "./columns.js";
 import { type DecimalMark, decimalMarkOf, parseNumber, stepOf } from "./numbers.js";
-import { badTimings, csvTable, isObject, jsonTable, type Row, type Table } from "./table.js";
+import type { Samples } from "./samples.js";
+import { badTimings, csvTable, isObject, jsonTable, type Table } from "./table.js";
 import { isTotalLabel, withoutTotals } from "./totals.js";
 
 export interface TimingsOptions {
@@ -22,24 +24,14 @@ export interface TimingsOptions {
   decimal?: DecimalMark;
 }
 
-export interface Sample {
-  /** The cell that says what was timed; empty for time that belongs to nothing. */
-  key: string;
-  time: number;
-  /** What one in the last digit of its cell is worth, in the unit of `time`. */
-  step: number;
-  /** The operator type, where the file gives one to check. */
-  op: string;
-  run: string;
-  row: Row;
-}
-
 export interface Timings {
   /** "position" is the emulation layer's count of dispatches. */
   keyedBy: KeyKind;
   /** Times in any unit of seconds become "ms". */
   unit: "ms" | "cycles" | "units";
-  samples: Sample[];
+  samples: Samples;
+  /** The samples that are not totals of others. */
+  kept: Uint32Array;
 }
 
 const OP_COLUMN = /^(op|operator|operatorname|optype|operatortype)$/;
@@ -94,13 +86,13 @@ function jsonTables(text: Text): Table[] {
 }
 
 /** `known` are the columns that have another use. */
-function costColumn({ header, rows }: Table, known: number[], wanted?: string): number {
+function costColumn({ header, count, cell }: Table, known: number[], wanted?: string): number {
   let columns = wanted === undefined ? timeColumns(header) : columnsNamed(header, wanted);
   if (columns.length === 0) {
     // A count beside other numbers may be of calls, with the time under a name that we do not know.
     const counts = countColumns(header);
     const isNumeric = (at: number): boolean =>
-      /^[\d.,\s]*\d(e[+-]?\d+)?\s?([nuµμm]?s)?$/i.test(rows[0]?.cells[at]?.slice(0, 64) ?? "");
+      /^[\d.,\s]*\d(e[+-]?\d+)?\s?([nuµμm]?s)?$/i.test(count > 0 ? cell(0, at).slice(0, 64) : "");
     const isRival = (at: number): boolean => /\p{L}/u.test(header[at]) && !known.includes(at) && isNumeric(at);
     columns = [...header.keys()].filter((at) => counts.includes(at) || isRival(at));
   }
@@ -115,41 +107,49 @@ function readTimes(
   column: number,
   columnScale: number | null,
   options: TimingsOptions,
-): { times: Pick<Sample, "time" | "step">[]; hasUnits: boolean } {
-  const parts = table.rows.map(
-    ({ cells }) => /^'?(.*?)(?:\s?([nuµμm]?s))?$/s.exec((cells[column] ?? "").slice(0, 64)) ?? ["", ""],
-  );
-  const mark =
-    options.decimal ??
-    decimalMarkOf(
-      parts.map((part) => part[1]),
-      table.usualMark,
-    );
+): Pick<Samples, "times" | "step" | "finestStep"> & { hasUnits: boolean } {
+  const { count } = table;
+  const partsAt = (row: number): string[] =>
+    /^'?(.*?)(?:\s?([nuµμm]?s))?$/s.exec(table.cell(row, column).slice(0, 64)) ?? ["", ""];
+  const mark = options.decimal ?? decimalMarkOf(count, (row) => partsAt(row)[1], table.usualMark);
   if (typeof mark !== "string") {
-    const row = table.rows[mark.doubtful];
     throw badTimings(
-      `"${clip(row.cells[column])}" is ambiguous, as its mark may be decimal or for thousands: say which with the option "decimal"`,
-      row,
+      `"${clip(table.cell(mark.doubtful, column))}" is ambiguous, as its mark may be decimal or for thousands: say which with the option "decimal"`,
+      table.placeOf(mark.doubtful),
     );
   }
-  const hasUnits = parts.some((part) => part[2]);
-  const times = parts.map(([cell, number, unit], at) => {
-    const scale = unit ? millisecondsIn(unit) : (columnScale ?? (hasUnits ? Number.NaN : 1));
-    const time = parseNumber(number, mark) * scale;
-    if (!(time >= 0 && time < Infinity))
-      throw badTimings(`"${clip(cell)}" under ${table.header[column]} is not a time`, table.rows[at]);
-    return { time, step: stepOf(number, mark) * scale };
-  });
-  return { times, hasUnits };
+  const hasUnits = someRow(table, (row) => table.cell(row, column).slice(0, 64).endsWith("s"));
+  const scaleFor = (unit?: string): number =>
+    unit ? millisecondsIn(unit) : (columnScale ?? (hasUnits ? Number.NaN : 1));
+  const times = new Float64Array(count);
+  let finestStep = Infinity;
+  for (let row = 0; row < count; row++) {
+    const [cell, number, unit] = partsAt(row);
+    const scale = scaleFor(unit);
+    times[row] = parseNumber(number, mark) * scale;
+    if (!(times[row] >= 0 && times[row] < Infinity))
+      throw badTimings(`"${clip(cell)}" under ${table.header[column]} is not a time`, table.placeOf(row));
+    finestStep = Math.min(finestStep, stepOf(number, mark) * scale);
+  }
+  const step = (row: number): number => stepOf(partsAt(row)[1], mark) * scaleFor(partsAt(row)[2]);
+  return { times, step, finestStep, hasUnits };
+}
+
+function someRow({ count }: Table, test: (row: number) => boolean): boolean {
+  for (let row = 0; row < count; row++) if (test(row)) return true;
+  return false;
 }
 
 /** Each row's run. A blank cell goes on with the run above it, as a merged cell is saved. */
-function readRuns({ rows }: Table, columns: number[]): string[] {
+function readRuns({ count, cell }: Table, columns: number[]): Uint32Array {
   const current = columns.map(() => "");
-  return rows.map(({ cells }) => {
-    for (const [at, column] of columns.entries()) current[at] = cells[column] || current[at];
-    return current.some(Boolean) ? current.join() : "";
-  });
+  const numbers = new Map([[current.join(), 0]]);
+  const runs = new Uint32Array(count);
+  for (let row = 0; row < count && columns.length > 0; row++) {
+    for (const [at, column] of columns.entries()) current[at] = cell(row, column) || current[at];
+    runs[row] = cached(numbers, current.join(), () => numbers.size);
+  }
+  return runs;
 }
 
 /**
@@ -162,7 +162,7 @@ export function readTimings(
   isName: (label: string) => boolean,
 ): Timings {
   const table = readTable(input, options);
-  const { header, rows } = table;
+  const { header, count, cell, placeOf } = table;
   const { keyedBy, at: keyAt } = keyColumn(header) ?? { keyedBy: "id", at: 0 };
   if (keyedBy === "id" && columnsLike(header, /^(op|total)cycles$/).length > 1) {
     throw badTimings(
@@ -173,29 +173,30 @@ export function readTimings(
   const runAt = columnsLike(header, RUN_COLUMN);
   const keys = [...header.keys()].filter((at) => keyColumn([header[at]]));
   const column = costColumn(table, [...keys, ...runAt], options.column);
-  if (rows.length === 0) throw badTimings("there are no rows under the header");
-  if (rows.every(({ cells }) => !cells[keyAt])) throw badTimings(`the column ${header[keyAt]} is empty`);
+  if (count === 0) throw badTimings("there are no rows under the header");
+  if (!someRow(table, (row) => cell(row, keyAt) !== "")) throw badTimings(`the column ${header[keyAt]} is empty`);
 
   const scale = scaleOf(header[column]);
-  const { times, hasUnits } = readTimes(table, column, scale, options);
+  const { hasUnits, ...times } = readTimes(table, column, scale, options);
   const runs = readRuns(table, runAt);
-  const samples = withoutTotals(
-    rows.map((row, at): Sample => {
-      const { cells } = row;
-      // A total's label may be in the first column, which need not be the key's.
-      const key = cells[keyAt] || (isTotalLabel(cells[0]) && opAt !== 0 ? cells[0] : "");
-      return { key, ...times[at], op: cells[opAt] ?? "", run: runs[at], row };
-    }),
-    (key) => keyedBy === "label" && isName(key),
-  );
-  if (samples[0].run === "" && samples.some(({ run }) => run !== ""))
+  const samples: Samples = {
+    ...times,
+    runs,
+    // A total's label may be in the first column, which need not be the key's.
+    key: (row) => cell(row, keyAt) || (isTotalLabel(cell(row, 0)) && opAt !== 0 ? cell(row, 0) : ""),
+    op: (row) => (opAt === undefined ? "" : cell(row, opAt)),
+    placeOf,
+  };
+  const kept = withoutTotals(samples, (key) => keyedBy === "label" && isName(key));
+  if (runs[kept[0]] === 0 && kept.some((sample) => runs[sample] !== 0))
     throw badTimings(
       `it has no ${header[runAt[0]]}, though later rows have: give one on each run's first row`,
-      samples[0].row,
+      placeOf(kept[0]),
     );
   return {
     keyedBy,
     unit: scale !== null || hasUnits ? "ms" : countsCycles(header[column]) ? "cycles" : "units",
     samples,
+    kept,
   };
 }

@@ -54,7 +54,7 @@ export interface ModelExplorerFile {
 }
 
 /** The same in the graph file and in a profile's overlay, and distinct across a file's modules. */
-export function explorerGraphId(module: number, graph: Graph): string {
+export function explorerGraphId(module: number, graph: Pick<Graph, "id" | "entryPoints">): string {
   return `${graph.entryPoints[0] ?? "graph"} (module ${module}, %${graph.id})`;
 }
 

@@ -1,28 +1,37 @@
 import { cached } from "../base/collections.js";
 import { parseName } from "../index.js";
+import { LONG_TEXT } from "./text-table.js";
 
 const DEEPEST = 64;
 
+export interface LayerPath {
+  parts: string[];
+  separator: string;
+}
+
+const NO_PATH: LayerPath = { parts: [], separator: "/" };
+
+function split(name: string): LayerPath {
+  const { parts } = parseName(name);
+  const part = parts.find(({ kind }) => kind !== "location") ?? parts[0];
+  if (part?.kind === "executorch")
+    return { parts: (part.modulePath ?? part.nodeName ?? part.text).split(".", DEEPEST), separator: "." };
+  return {
+    parts: part?.kind === "plain" ? part.text.split("/", DEEPEST).filter(Boolean) : part ? [part.text] : [],
+    separator: "/",
+  };
+}
+
 /** Splits layer names into their hierarchy: at `/`, or at `.` for ExecuTorch's module paths. A fused name goes by its first named part. */
 export class LayerPaths {
-  private readonly paths = new Map<string, { parts: string[]; separator: string }>();
+  private readonly long = new Map<string, LayerPath>();
 
-  /** `name` is a raw debug name. */
-  of(name: string): { parts: string[]; separator: string } {
-    return cached(this.paths, name, () => {
-      const { parts } = parseName(name);
-      const part = parts.find(({ kind }) => kind !== "location") ?? parts[0];
-      if (part?.kind === "executorch")
-        return { parts: (part.modulePath ?? part.nodeName ?? part.text).split(".", DEEPEST), separator: "." };
-      return {
-        parts: part?.kind === "plain" ? part.text.split("/", DEEPEST).filter(Boolean) : part ? [part.text] : [],
-        separator: "/",
-      };
-    });
-  }
-
-  /** Of the first name that is not empty. */
-  first(names: string[]): { parts: string[]; separator: string } {
-    return this.of(names.find((name) => this.of(name).parts.length > 0) ?? "");
+  /** Of the first raw debug name that is not empty. */
+  first(names: string[]): LayerPath {
+    for (const name of names) {
+      const path = name.length > LONG_TEXT ? cached(this.long, name, split) : split(name);
+      if (path.parts.length > 0) return path;
+    }
+    return NO_PATH;
   }
 }

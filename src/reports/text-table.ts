@@ -113,13 +113,8 @@ export class TextTable {
     return (this.origins.data[number] & PLAIN) !== 0;
   }
 
-  private moduleOf(number: number): InstructionTable | undefined {
-    const origin = this.origins.data[number] >> 1;
-    return origin === 0 ? undefined : this.modules[origin - 1];
-  }
-
   /** For ASCII, the hash that `addRow` gives. */
-  private hashOf(text: string): number {
+  hashOf(text: string): number {
     let hash = this.seed;
     let word = 0;
     for (let at = 0; at < text.length; at++) {
@@ -131,5 +126,10 @@ export class TextTable {
       word = 0;
     }
     return mix(hash, word);
+  }
+
+  private moduleOf(number: number): InstructionTable | undefined {
+    const origin = this.origins.data[number] >> 1;
+    return origin === 0 ? undefined : this.modules[origin - 1];
   }
 }

@@ -1,0 +1,13 @@
+import { SpirvError } from "../base/errors.js";
+import type { Place } from "./table.js";
+
+export function mismatch(fault: string, place?: Place): SpirvError {
+  return new SpirvError(
+    "timings-mismatch",
+    `the timings are not this module's: ${place ? `${place.where}: ` : ""}${fault}`,
+    place?.offset,
+  );
+}
+
+export const isOp = (given: string, op: string): boolean =>
+  given === op || given.toUpperCase().replace(/^TOSA[._]?/, "") === op.toUpperCase();

@@ -1,0 +1,58 @@
+import { cached } from "../base/collections.js";
+import type { Body, SpirvModule } from "../index.js";
+import { parseName } from "../index.js";
+import { type LayerPath, LayerPaths } from "../reports/layer-path.js";
+import { NameColumn, NO_NAME } from "../reports/name-column.js";
+import { TextTable } from "../reports/text-table.js";
+
+/** A module's graphs and the names in them, without the object for each operator that `module.graphs` makes. */
+export class Operators {
+  readonly graphs: Body[];
+  readonly texts: TextTable;
+  private readonly paths = new LayerPaths();
+  private readonly layers = new Map<number, number>();
+  private column?: NameColumn;
+
+  constructor(readonly module: SpirvModule) {
+    this.graphs = module.code.bodies.filter(({ kind }) => kind === "graph");
+    this.texts = new TextTable([module.code]);
+  }
+
+  get names(): NameColumn {
+    this.column ??= new NameColumn(this.module.code, this.texts, "names");
+    return this.column;
+  }
+
+  /** Visits the row of each operator of every graph. */
+  forEach(visit: (row: number) => void): void {
+    const { code } = this.module;
+    for (const { start, end } of this.graphs)
+      for (let row = start + 1; row < end; row++) if (code.isExecutable(row)) visit(code.rowOf(code.ids[row]));
+  }
+
+  /** A row's names as text. `label`, unless it is NO_NAME, stands for them all, here and below. */
+  namesOf(row: number, label: number = NO_NAME): string[] {
+    return (label === NO_NAME ? this.names.all(row) : [label]).map((name) => this.texts.text(name));
+  }
+
+  pathOf(row: number, label: number): LayerPath {
+    return this.paths.first(this.namesOf(row, label));
+  }
+
+  /** The text of a row's layer; NO_NAME if it has none. */
+  layerOf(row: number, label: number): number {
+    const only = label === NO_NAME ? this.names.only(row) : label;
+    if (only >= 0) return this.layerIn(only);
+    for (const name of this.names.all(row)) if (this.layerIn(name) !== NO_NAME) return this.layerIn(name);
+    return NO_NAME;
+  }
+
+  private layerIn(name: number): number {
+    const { texts } = this;
+    if (texts.isPlain(name)) return name;
+    return cached(this.layers, name, () => {
+      const { layer } = parseName(texts.text(name));
+      return layer === null ? NO_NAME : texts.add(layer);
+    });
+  }
+}
