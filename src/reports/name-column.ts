@@ -3,12 +3,14 @@ import { Op } from "../grammar/op.generated.js";
 import { GraphWord } from "../grammar/sets.js";
 import type { InstructionTable } from "../index.js";
 import type { TextTable } from "./text-table.js";
+import { WordCursor } from "./word-cursor.js";
 
 export const NO_NAME = -1;
 export const SEVERAL_NAMES = -2;
 
 /** A location's `names` or `tensorNames` for every row, as numbers in a table of texts. */
 export class NameColumn {
+  isEmpty = true;
   /** By row: 0 for no name, 1 + the text of its only name, or else -1 - the last of its links. */
   private readonly entries: Int32Array;
   /** Two numbers each: a text, and the entry that the row had before it. */
@@ -43,6 +45,7 @@ export class NameColumn {
 
   /** An id that is defined twice has its names at both rows. */
   private entryOf(row: number): number {
+    if (this.isEmpty) return 0;
     const first = this.code.rowOf(this.code.ids[row]);
     return first < 0 ? 0 : this.entries[first];
   }
@@ -52,15 +55,21 @@ export class NameColumn {
     const { code } = this;
     const isOperation = kind === "DebugOperation";
     const records = code.recordRows("graph", kind);
+    const isTensor = kind === "DebugTensor";
+    const cursor = new WordCursor(code);
+    this.isEmpty &&= records.length === 0;
+    this.texts.reserve(records.length);
     for (let index = 0; index < records.length; index++) {
-      const record = records[index];
-      const string = code.operandRow(record, GraphWord.Name);
+      const start = cursor.seek(records[index]);
+      const { words } = cursor;
+      const length = words[start] >>> 16;
+      const string = length > GraphWord.Name ? code.rowOf(words[start + GraphWord.Name]) : -1;
       if (code.opcode(string) !== Op.String) continue;
       byString[string] ||= this.texts.addRow(code, string) + 1;
-      const end = isOperation ? code.length(record) : GraphWord.Subject + 1;
+      const end = isOperation ? length : GraphWord.Subject + 1;
       for (let at: number = isOperation ? GraphWord.Rest : GraphWord.Subject; at < end; at++) {
-        const row = code.operandRow(record, at);
-        if (row >= 0 && (kind === "DebugTensor" || isOperation !== (code.opcode(row) === Op.GraphARM)))
+        const row = code.rowOf(words[start + at]);
+        if (row >= 0 && (isTensor || isOperation !== (code.opcode(row) === Op.GraphARM)))
           this.name(row, byString[string] - 1);
       }
     }

@@ -1,16 +1,21 @@
 /** Numbers each distinct pair of 32-bit integers from 0, in order of first sight. A Map takes several times the memory. */
 export class PairTable {
   count = 0;
-  private pairs: Int32Array;
+  private pairs = new Int32Array(32);
   /** 1 + a pair's number. At most half are taken. */
-  private slots: Int32Array;
+  private slots = new Int32Array(32);
   /** Random, so that no file can aim at collisions. */
   private readonly multiplier = (Math.random() * 2 ** 32) | 1;
 
-  /** `expected` is a guess at the final count, which saves copies when it is good. */
-  constructor(expected = 0) {
-    this.slots = new Int32Array(2 ** (32 - Math.clz32(2 * expected + 16)));
+  /** Makes room for this many pairs in all, which saves copies. */
+  reserve(count: number): void {
+    if (2 * count < this.slots.length) return;
+    const { pairs } = this;
+    this.slots = new Int32Array(2 ** (32 - Math.clz32(2 * count)));
     this.pairs = new Int32Array(this.slots.length);
+    this.pairs.set(pairs);
+    for (let pair = 0; pair < this.count; pair++)
+      this.slots[this.slotOf(pairs[2 * pair], pairs[2 * pair + 1])] = pair + 1;
   }
 
   /** -1 for a pair that was never added. */
@@ -24,7 +29,7 @@ export class PairTable {
     this.pairs[2 * this.count] = first;
     this.pairs[2 * this.count + 1] = second;
     this.slots[slot] = ++this.count;
-    if (2 * this.count === this.slots.length) this.grow();
+    if (2 * this.count === this.slots.length) this.reserve(this.count);
     return this.count - 1;
   }
 
@@ -51,14 +56,5 @@ export class PairTable {
       slot = (slot + 1) & (slots.length - 1);
     }
     return slot;
-  }
-
-  private grow(): void {
-    const { pairs } = this;
-    this.slots = new Int32Array(2 * pairs.length);
-    this.pairs = new Int32Array(2 * pairs.length);
-    this.pairs.set(pairs);
-    for (let pair = 0; pair < this.count; pair++)
-      this.slots[this.slotOf(pairs[2 * pair], pairs[2 * pair + 1])] = pair + 1;
   }
 }

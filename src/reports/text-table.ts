@@ -1,6 +1,7 @@
-import { Column, cached } from "../base/collections.js";
+import { cached } from "../base/collections.js";
 import type { InstructionTable } from "../index.js";
 import { PairTable } from "./pair-table.js";
+import { WordCursor } from "./word-cursor.js";
 
 /** Work on a text longer than this is worth remembering, since many operators may share it. */
 export const LONG_TEXT = 256;
@@ -23,10 +24,16 @@ function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
-function sameString(code: InstructionTable, row: number, other: InstructionTable, otherRow: number): boolean {
+/** Word `at` of the OpString that starts at `start`. One that lacks its NUL ends with the instruction. */
+function stringWord(words: Uint32Array, start: number, at: number): number {
+  return at < words[start] >>> 16 ? upToNul(words[start + at]) : 0;
+}
+
+function sameString(words: Uint32Array, start: number, cursor: WordCursor, row: number): boolean {
+  const otherStart = cursor.seek(row);
   for (let at = FIRST_WORD; ; at++) {
-    const word = upToNul(code.word(row, at));
-    if (word !== upToNul(other.word(otherRow, at))) return false;
+    const word = stringWord(words, start, at);
+    if (word !== stringWord(cursor.words, otherStart, at)) return false;
     if (word >>> 24 === 0) return true;
   }
 }
@@ -34,19 +41,29 @@ function sameString(code: InstructionTable, row: number, other: InstructionTable
 /** Numbers each distinct text from 0. An ASCII OpString is hashed and compared where it lies, and never decoded. */
 export class TextTable {
   /** A text's hash, and how many others had that hash before it. */
-  private readonly numbers: PairTable;
-  private readonly origins = new Column(new Uint8Array(0));
+  private readonly numbers = new PairTable();
+  private origins = new Uint8Array(0);
   /** A row of the text's module, or a position in `strings`. */
-  private readonly places = new Column(new Uint32Array(0));
+  private places = new Uint32Array(0);
   private readonly strings: string[] = [];
   private readonly longTexts = new Map<number, string>();
   private readonly seed = (Math.random() * 2 ** 32) | 0;
 
-  constructor(
-    private readonly modules: InstructionTable[],
-    expected = 0,
-  ) {
-    this.numbers = new PairTable(expected);
+  private readonly cursors: WordCursor[];
+
+  constructor(private readonly modules: InstructionTable[]) {
+    this.cursors = modules.map((code) => new WordCursor(code));
+  }
+
+  /** Makes room for this many texts in all, which saves copies. */
+  reserve(count: number): void {
+    if (count <= this.places.length) return;
+    const { origins, places } = this;
+    this.numbers.reserve(count);
+    this.origins = new Uint8Array(2 * count);
+    this.places = new Uint32Array(2 * count);
+    this.origins.set(origins);
+    this.places.set(places);
   }
 
   get count(): number {
@@ -55,38 +72,38 @@ export class TextTable {
 
   /** The number of the OpString at a row of one of the modules. */
   addRow(code: InstructionTable, row: number): number {
+    const module = this.modules.indexOf(code);
+    const start = this.cursors[module].seek(row);
+    const { words } = this.cursors[module];
     let hash = this.seed;
-    let isPlain = (code.word(row, FIRST_WORD) & 0xff) !== 0;
+    let isPlain = stringWord(words, start, FIRST_WORD) !== 0;
     for (let at = FIRST_WORD; ; at++) {
-      const word = upToNul(code.word(row, at));
+      const word = stringWord(words, start, at);
       if (word & 0x80808080) return this.add(code.literalString(row, FIRST_WORD));
       if (hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
       hash = mix(hash, word);
       if (word >>> 24 === 0) break;
     }
     for (let rivals = 0; ; rivals++) {
+      const { count } = this.numbers;
       const number = this.numbers.add(hash, rivals);
-      if (number === this.places.length) {
-        this.origins.push(((this.modules.indexOf(code) + 1) << 1) | (isPlain ? PLAIN : 0));
-        this.places.push(row);
-        return number;
-      }
-      const other = this.moduleOf(number);
-      const place = this.places.data[number];
-      if (other ? sameString(code, row, other, place) : this.strings[place] === code.literalString(row, FIRST_WORD))
-        return number;
+      if (number === count) return this.store(number, ((module + 1) << 1) | (isPlain ? PLAIN : 0), row);
+      const other = this.origins[number] >> 1;
+      const place = this.places[number];
+      const isSame =
+        other > 0
+          ? sameString(words, start, this.cursors[other - 1], place)
+          : this.strings[place] === code.literalString(row, FIRST_WORD);
+      if (isSame) return number;
     }
   }
 
   add(text: string): number {
     const hash = this.hashOf(text);
     for (let rivals = 0; ; rivals++) {
+      const { count } = this.numbers;
       const number = this.numbers.add(hash, rivals);
-      if (number === this.places.length) {
-        this.origins.push(/^[^;{]+$/.test(text) ? PLAIN : 0);
-        this.places.push(this.strings.push(text) - 1);
-        return number;
-      }
+      if (number === count) return this.store(number, /^[^;{]+$/.test(text) ? PLAIN : 0, this.strings.push(text) - 1);
       if (this.text(number) === text) return number;
     }
   }
@@ -102,7 +119,7 @@ export class TextTable {
 
   text(number: number): string {
     const code = this.moduleOf(number);
-    const place = this.places.data[number];
+    const place = this.places[number];
     if (!code) return this.strings[place];
     if (4 * code.length(place) <= LONG_TEXT) return code.literalString(place, FIRST_WORD);
     return cached(this.longTexts, number, () => code.literalString(place, FIRST_WORD));
@@ -110,7 +127,7 @@ export class TextTable {
 
   /** Whether a text, as a debug name, needs no parsing: it is its own layer and its only part. */
   isPlain(number: number): boolean {
-    return (this.origins.data[number] & PLAIN) !== 0;
+    return (this.origins[number] & PLAIN) !== 0;
   }
 
   /** For ASCII, the hash that `addRow` gives. */
@@ -128,8 +145,15 @@ export class TextTable {
     return mix(hash, word);
   }
 
+  private store(number: number, origin: number, place: number): number {
+    this.reserve(number + 1);
+    this.origins[number] = origin;
+    this.places[number] = place;
+    return number;
+  }
+
   private moduleOf(number: number): InstructionTable | undefined {
-    const origin = this.origins.data[number] >> 1;
+    const origin = this.origins[number] >> 1;
     return origin === 0 ? undefined : this.modules[origin - 1];
   }
 }

@@ -1,13 +1,15 @@
 import { Op } from "../../grammar/op.generated.js";
+import { FIRST_OPERAND } from "../../grammar/sets.js";
 import type { InstructionTable } from "../../index.js";
 import { type OperandKind, OperandSpans } from "../../instructions.js";
 import { PairTable } from "../pair-table.js";
+import { WordCursor } from "../word-cursor.js";
 
 // A hash is two 32-bit lanes, folded into one exact double, so that collisions are out of reach for real modules.
 const LOW_SEED = 0x811c9dc5 | 0;
 const HIGH_SEED = 0x9e3779b9 | 0;
 
-const topOf = (value: number): number => Math.floor(value / 2 ** 32) | 0;
+export const topOf = (value: number): number => Math.floor(value / 2 ** 32) | 0;
 const folded = (low: number, high: number): number => (high >>> 12) * 2 ** 32 + (low >>> 0);
 
 function mixLow(low: number, bottom: number, top: number): number {
@@ -36,7 +38,12 @@ export class Hash {
 }
 
 export function hashOf(first: number, second: number): number {
-  return new Hash().add(first).add(second).value;
+  const firstTop = topOf(first);
+  const secondTop = topOf(second);
+  return folded(
+    mixLow(mixLow(LOW_SEED, first | 0, firstTop), second | 0, secondTop),
+    mixHigh(mixHigh(HIGH_SEED, first | 0, firstTop), second | 0, secondTop),
+  );
 }
 
 /** What a word of an instruction is. */
@@ -54,6 +61,10 @@ const STEERING: OperandKind[] = ["enum", "string", "opcode"];
 /** Hashes instructions. The grammar is walked once for each form of instruction, not for each instruction. */
 export class Printer {
   private readonly spans: OperandSpans;
+  private readonly cursor: WordCursor;
+  /** The last `values`, and the halves of their bits, which are cheaper to mix than their digits. */
+  private values?: Float64Array;
+  private halves: Int32Array = new Int32Array(0);
   /** An instruction's first word and, if it is extended, its set and number. */
   private readonly forms = new PairTable();
   private readonly extended = new PairTable();
@@ -62,13 +73,18 @@ export class Printer {
 
   constructor(private readonly code: InstructionTable) {
     this.spans = new OperandSpans(code);
+    this.cursor = new WordCursor(code);
   }
 
   /** A hash of one instruction. `values` has the number that stands for each row it uses, or for that row's source. */
   print(row: number, values: Float64Array, sources?: Int32Array): number {
-    const { code } = this;
-    const roles = this.rolesOf(row);
-    const opcode = code.opcode(row);
+    if (values !== this.values) this.halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+    this.values = values;
+    const { code, cursor, halves } = this;
+    const start = cursor.seek(row);
+    const { words } = cursor;
+    const roles = this.rolesOf(row, words, start);
+    const opcode = words[start] & 0xffff;
     // Whether a callee is defined before or after its call must not matter.
     const callee = opcode === Op.FunctionCall ? 3 : -1;
     let low = mixLow(LOW_SEED, opcode, 0);
@@ -76,15 +92,16 @@ export class Printer {
     for (let at = 1; at < roles.length; at++) {
       const role = roles[at];
       if (role === Role.Result || at === callee) continue;
-      let value = code.word(row, at);
+      let bottom = words[start + at] | 0;
+      let top = 0;
       if (role !== Role.Literal) {
-        const operand = code.rowOf(value);
+        const operand = code.rowOf(words[start + at]);
         const source = sources && operand >= 0 ? sources[operand] : operand;
-        value = source < 0 ? 0 : values[source];
+        bottom = source < 0 ? 0 : halves[2 * source];
+        top = source < 0 ? 0 : halves[2 * source + 1];
       }
-      const top = topOf(value);
-      low = mixLow(low, value | 0, top);
-      high = mixHigh(high, value | 0, top);
+      low = mixLow(low, bottom, top);
+      high = mixHigh(high, bottom, top);
     }
     return folded(low, high);
   }
@@ -98,18 +115,19 @@ export class Printer {
 
   /** The rows of an instruction's id operands, its type aside. */
   operands(row: number): number[] {
-    const roles = this.rolesOf(row);
+    const start = this.cursor.seek(row);
+    const roles = this.rolesOf(row, this.cursor.words, start);
     const rows: number[] = [];
     for (let at = 1; at < roles.length; at++) if (roles[at] === Role.Id) rows.push(this.code.operandRow(row, at));
     return rows;
   }
 
-  private rolesOf(row: number): Role[] {
-    const { code } = this;
-    const head = code.word(row, 0) | 0;
+  private rolesOf(row: number, words: Uint32Array, start: number): Role[] {
+    const head = words[start] | 0;
     const opcode = head & 0xffff;
-    const isExtended = opcode === Op.ExtInst || opcode === Op.ExtInstWithForwardRefsKHR;
-    const form = this.forms.add(head, isExtended ? this.extended.add(code.word(row, 3) | 0, code.word(row, 4) | 0) : 0);
+    const isExtended =
+      (opcode === Op.ExtInst || opcode === Op.ExtInstWithForwardRefsKHR) && head >>> 16 >= FIRST_OPERAND;
+    const form = this.forms.add(head, isExtended ? this.extended.add(words[start + 3] | 0, words[start + 4] | 0) : 0);
     return this.roles[form] ?? this.split(row, form);
   }
 

@@ -1,4 +1,6 @@
 import { addTo } from "../../base/collections.js";
+import { PairTable } from "../pair-table.js";
+import { topOf } from "./fingerprints.js";
 import type { Side } from "./side.js";
 
 /** How well it is known that one instruction became another. */
@@ -48,14 +50,31 @@ export class Matching {
   pairRest(olds: number[], news: number[], key: Key, proof: Proof): void {
     const waiting = news.filter((row) => !this.proof[row]);
     if (waiting.length === 0) return;
-    const candidates = groupBy(
-      olds.filter((old) => !this.survival[old]),
-      (old) => key(this.before, old),
-    );
-    for (const [shared, rows] of groupBy(waiting, (row) => key(this.after, row))) {
-      const alike = candidates.get(shared) ?? [];
-      if (proof !== Proof.Guess && alike.length !== rows.length) continue;
-      for (const [at, row] of rows.slice(0, alike.length).entries()) this.pair(alike[at], row, proof);
+    // By the number of a key: its first old row's position, and how many more old rows than new ones have it.
+    const keys = new PairTable();
+    keys.reserve(waiting.length);
+    const heads = new Int32Array(waiting.length).fill(-1);
+    const surplus = new Int32Array(waiting.length);
+    const following = new Int32Array(olds.length);
+    const numbers = waiting.map((row) => {
+      const shared = key(this.after, row);
+      const number = shared === null ? -1 : keys.add(shared | 0, topOf(shared));
+      if (number >= 0) surplus[number]--;
+      return number;
+    });
+    for (let at = olds.length - 1; at >= 0; at--) {
+      const shared = this.survival[olds[at]] ? null : key(this.before, olds[at]);
+      const number = shared === null ? -1 : keys.find(shared | 0, topOf(shared));
+      if (number < 0) continue;
+      following[at] = heads[number];
+      heads[number] = at;
+      surplus[number]++;
+    }
+    for (let at = 0; at < waiting.length; at++) {
+      const number = numbers[at];
+      if (number < 0 || heads[number] < 0 || (proof !== Proof.Guess && surplus[number] !== 0)) continue;
+      this.pair(olds[heads[number]], waiting[at], proof);
+      heads[number] = following[heads[number]];
     }
   }
 }

@@ -1,4 +1,5 @@
 import { Op } from "../../grammar/op.generated.js";
+import { setNamed } from "../../grammar/sets.js";
 import type { LexicalScope, Line, SpirvModule } from "../../index.js";
 import { NameColumn, NO_NAME } from "../name-column.js";
 import { type Fact, type FactList, FactSet, type FactTable, factOf, Kind, kindOf, NO_FACTS } from "./fact-table.js";
@@ -20,6 +21,8 @@ export class RowFacts {
   private lineFact = NO_FACTS;
   private scope: LexicalScope | null = null;
   private scopeFact = NO_FACTS;
+  /** The row that has the line and scope of the last, as nothing lies between them; -1 if none does. */
+  private sequel = -1;
 
   /** `rows` are all but the debug instructions. */
   constructor(
@@ -31,7 +34,7 @@ export class RowFacts {
     this.lists = new Int32Array(code.count).fill(NO_FACTS);
     this.places = new Int32Array(code.count).fill(-1);
     this.inlined = new Uint8Array(code.count);
-    if (code.recordRows("graph").length > 0) {
+    if (module.debugSets.some((name) => setNamed(name).kind === "graph")) {
       const { texts } = table;
       this.named = { names: new NameColumn(code, texts, "names"), tensors: new NameColumn(code, texts, "tensorNames") };
     }
@@ -47,6 +50,20 @@ export class RowFacts {
     const { module, named } = this;
     const { code } = module;
     const isExecutable = code.isExecutable(row);
+    if (isExecutable && row === this.sequel) this.repeat(row);
+    else this.describe(row, isExecutable);
+    this.sequel = isExecutable && !named && !code.isTerminator(row) ? row + 1 : -1;
+  }
+
+  private repeat(row: number): void {
+    this.lists[row] = this.lists[row - 1];
+    this.places[row] = this.places[row - 1];
+    this.inlined[row] = this.inlined[row - 1];
+  }
+
+  private describe(row: number, isExecutable: boolean): void {
+    const { module, named } = this;
+    const { code } = module;
     const line = isExecutable ? module.lineOf(row) : null;
     const scope = isExecutable ? module.scopeOf(row) : null;
     if (line) {

@@ -15,6 +15,12 @@ function thinnedPaths({ origin, survival }: Matching, olds: Binding[], news: Bin
   return [...unchanged].flatMap(([key, bindings]) => (places(now.get(key)) < places(bindings) ? bindings[0].path : []));
 }
 
+/** Whether a variable has one record on each side, and both give all of it the same holder. Most are like that. */
+function isKeptWhole({ origin }: Matching, name: string, olds: Binding[], news: Binding[]): boolean {
+  if (olds.length !== 1 || news.length !== 1) return false;
+  return olds[0].path === name && news[0].path === name && origin[news[0].holder] === olds[0].holder;
+}
+
 /** What became of each variable or member that nothing holds any more, or that lacks one of its records. */
 export function variableChanges(matching: Matching): Finding[] {
   const { before, after } = matching;
@@ -24,6 +30,7 @@ export function variableChanges(matching: Matching): Finding[] {
   return [...olds].flatMap(([key, { variable, bindings }]) => {
     const { name } = variable;
     const now = news.get(key)?.bindings ?? [];
+    if (isKeptWhole(matching, name, bindings, now)) return [];
     const owner = variable.function === null ? "global" : `in ${functionText(variable.function)}`;
     const finding = (path: string, proof: Proof, more = ""): Finding => ({
       verdict: proof >= Proof.Sure ? "lost" : proof === Proof.Guess ? "uncertain" : "removed",
