@@ -5,6 +5,7 @@ import { parseName } from "../index.js";
 import { nameText, nodeTexts, placeText } from "./describe.js";
 import { type FlowNode, flowOf } from "./flow.js";
 import { LayerPaths } from "./layer-path.js";
+import { LazyList } from "./lazy-list.js";
 import { printable } from "./printable.js";
 import { ownFrame } from "./python-frames.js";
 
@@ -63,20 +64,30 @@ function sourceText(module: SpirvModule, id: number): string | null {
   return location?.line ? placeText(ownFrame(location)) : null;
 }
 
+type ExplorerNode = ModelExplorerFile["graphs"][number]["nodes"][number];
+
 /** The modules' graphs as a file for Google's Model Explorer, titled `label`. */
 export function toModelExplorer(modules: SpirvModule[], label: string): ModelExplorerFile {
+  const file = explorerFile(modules, label);
+  return { ...file, graphs: file.graphs.map(({ id, nodes }) => ({ id, nodes: [...nodes] })) };
+}
+
+export function explorerFile(
+  modules: SpirvModule[],
+  label: string,
+): { label: string; graphs: { id: string; nodes: LazyList<ExplorerNode> }[] } {
   const paths = new LayerPaths();
   const attributes = (pairs: [string, string | null][]): Attributes =>
     pairs.flatMap(([key, value]) => (value === null ? [] : [{ key, value }]));
   const graphs = modules.flatMap((module) =>
     module.graphs.map((graph) => {
       const { nodes, edges } = flowOf(graph);
-      const incoming = new Map<string, ModelExplorerFile["graphs"][number]["nodes"][number]["incomingEdges"]>();
+      const incoming = new Map<string, ExplorerNode["incomingEdges"]>();
       for (const { from, to, result, input } of edges)
         addTo(incoming, to, { sourceNodeId: from, sourceNodeOutputId: `${result}`, targetNodeInputId: `${input}` });
       return {
         id: explorerGraphId(module.index, graph),
-        nodes: nodes.map(({ key, id, label, layer, operation, results, tensorNames }) => ({
+        nodes: LazyList.from(nodes, ({ key, id, label, layer, operation, results, tensorNames }) => ({
           id: key,
           label,
           namespace: paths.first(operation?.names ?? []).parts.join("/"),
@@ -109,33 +120,35 @@ function quoted(text: string): string {
 
 /** Graphviz text: one cluster for each graph, and one inside it for each layer. */
 export function toDot(modules: SpirvModule[]): string {
-  const lines = [
-    "digraph {",
-    '  node [shape=box, style=rounded, fontname="sans-serif"];',
-    '  edge [fontname="sans-serif", fontsize=9];',
-  ];
+  return `${[...dotLines(modules)].join("\n")}\n`;
+}
+
+export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
+  yield "digraph {";
+  yield '  node [shape=box, style=rounded, fontname="sans-serif"];';
+  yield '  edge [fontname="sans-serif", fontsize=9];';
   let clusters = 0;
-  const open = (indent: string, label: string): number =>
-    lines.push(`${indent}subgraph cluster_${clusters++} {`, `${indent}  label=${quoted(label)};`);
+  const open = (indent: string, label: string): string[] => [
+    `${indent}subgraph cluster_${clusters++} {`,
+    `${indent}  label=${quoted(label)};`,
+  ];
   for (const module of modules) {
     for (const graph of module.graphs) {
       const { nodes, edges } = flowOf(graph);
       const name = (key: string): string => `"${module.index}/${graph.id}/${key}"`;
       const layers = new Map<string | null, FlowNode[]>();
       for (const node of nodes) addTo(layers, node.layer, node);
-      open("  ", graph.names[0] || explorerGraphId(module.index, graph));
+      yield* open("  ", graph.names[0] || explorerGraphId(module.index, graph));
       for (const [layer, members] of layers) {
-        if (layer !== null) open("    ", layer);
+        if (layer !== null) yield* open("    ", layer);
         for (const { key, kind, id, label } of members) {
-          lines.push(
-            `      ${name(key)} [label=${quoted(`${label} %${id}`)}${kind === "operation" ? "" : ", shape=ellipse"}];`,
-          );
+          yield `      ${name(key)} [label=${quoted(`${label} %${id}`)}${kind === "operation" ? "" : ", shape=ellipse"}];`;
         }
-        if (layer !== null) lines.push("    }");
+        if (layer !== null) yield "    }";
       }
-      for (const { from, to, label } of edges) lines.push(`    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`);
-      lines.push("  }");
+      for (const { from, to, label } of edges) yield `    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`;
+      yield "  }";
     }
   }
-  return `${lines.join("\n")}\n}\n`;
+  yield "}";
 }

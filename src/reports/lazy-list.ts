@@ -5,6 +5,10 @@ export class LazyList<T> {
     readonly at: (index: number) => T,
   ) {}
 
+  static from<S, T>(items: readonly S[], make: (item: S) => T): LazyList<T> {
+    return new LazyList(items.length, (index) => make(items[index]));
+  }
+
   *[Symbol.iterator](): IterableIterator<T> {
     for (let index = 0; index < this.length; index++) yield this.at(index);
   }

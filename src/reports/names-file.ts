@@ -59,7 +59,8 @@ export function toNames(module: SpirvModule): {
       operations.at(-1)?.ids.push(id);
     }
   }
-  for (const graph of module.graphs) {
+  const hasTensors = code.recordRows("graph", "DebugTensor").length > 0;
+  for (const graph of hasTensors ? module.graphs : []) {
     for (const { id, index, names: tensorNames } of graph.tensors) {
       for (const name of tensorNames)
         entryOf(graph.id).tensors.push(index === null ? { id, name } : { id, name, index });

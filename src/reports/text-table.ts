@@ -50,6 +50,7 @@ export class TextTable {
   private readonly seed = (Math.random() * 2 ** 32) | 0;
 
   private readonly cursors: WordCursor[];
+  private lastAdded = -1;
 
   constructor(private readonly modules: InstructionTable[]) {
     this.cursors = modules.map((code) => new WordCursor(code));
@@ -75,27 +76,12 @@ export class TextTable {
     const module = this.modules.indexOf(code);
     const start = this.cursors[module].seek(row);
     const { words } = this.cursors[module];
-    let hash = this.seed;
-    let isPlain = stringWord(words, start, FIRST_WORD) !== 0;
-    for (let at = FIRST_WORD; ; at++) {
-      const word = stringWord(words, start, at);
-      if (word & 0x80808080) return this.add(code.literalString(row, FIRST_WORD));
-      if (hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
-      hash = mix(hash, word);
-      if (word >>> 24 === 0) break;
-    }
-    for (let rivals = 0; ; rivals++) {
-      const { count } = this.numbers;
-      const number = this.numbers.add(hash, rivals);
-      if (number === count) return this.store(number, ((module + 1) << 1) | (isPlain ? PLAIN : 0), row);
-      const other = this.origins[number] >> 1;
-      const place = this.places[number];
-      const isSame =
-        other > 0
-          ? sameString(words, start, this.cursors[other - 1], place)
-          : this.strings[place] === code.literalString(row, FIRST_WORD);
-      if (isSame) return number;
-    }
+    // A second module mostly has its names in the order of the first, which saves hashing them.
+    const next = this.lastAdded + 1;
+    const other = next < this.count ? (this.origins[next] >> 1) - 1 : -1;
+    const isNext = other >= 0 && other !== module && sameString(words, start, this.cursors[other], this.places[next]);
+    this.lastAdded = isNext ? next : this.addWords(module, row, words, start);
+    return this.lastAdded;
   }
 
   add(text: string): number {
@@ -143,6 +129,31 @@ export class TextTable {
       word = 0;
     }
     return mix(hash, word);
+  }
+
+  private addWords(module: number, row: number, words: Uint32Array, start: number): number {
+    const code = this.modules[module];
+    let hash = this.seed;
+    let isPlain = stringWord(words, start, FIRST_WORD) !== 0;
+    for (let at = FIRST_WORD; ; at++) {
+      const word = stringWord(words, start, at);
+      if (word & 0x80808080) return this.add(code.literalString(row, FIRST_WORD));
+      if (hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
+      hash = mix(hash, word);
+      if (word >>> 24 === 0) break;
+    }
+    for (let rivals = 0; ; rivals++) {
+      const { count } = this.numbers;
+      const number = this.numbers.add(hash, rivals);
+      if (number === count) return this.store(number, ((module + 1) << 1) | (isPlain ? PLAIN : 0), row);
+      const other = this.origins[number] >> 1;
+      const place = this.places[number];
+      const isSame =
+        other > 0
+          ? sameString(words, start, this.cursors[other - 1], place)
+          : this.strings[place] === code.literalString(row, FIRST_WORD);
+      if (isSame) return number;
+    }
   }
 
   private store(number: number, origin: number, place: number): number {

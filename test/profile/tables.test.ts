@@ -93,3 +93,18 @@ test("a run that is named on its first row alone goes on to the next", () => {
   });
   expectRefusal("run,id,time_ms|,%abs,1|1,%add,2", /line 2: it has no run/);
 });
+
+test.each([1023, 1024, 2500])("%i rows are all read, and a fault after them has its line", (count) => {
+  const rows = "|%abs,2".repeat(count);
+  expect(totalOf(`id,cycles${rows}`)).toBe(`${2 * count} cycles`);
+  expectRefusal(`id,cycles${rows}|%abs,x`, new RegExp(`line ${count + 2}: "x"`));
+});
+
+test("the lists that are built on first use behave as plain fields", () => {
+  const result = profile(module, csv("id,cycles|%abs,5"));
+  for (const copy of [{ ...result }, JSON.parse(JSON.stringify(result)), structuredClone(result)])
+    expect(copy).toMatchObject({ instructions: [{ id: ids.abs, op: "ABS", time: 5 }], stacks: [{ time: 5 }] });
+  expect(result.stacks).toBe(result.stacks);
+  result.stacks = [];
+  expect(result.stacks).toEqual([]);
+});

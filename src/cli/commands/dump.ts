@@ -3,8 +3,9 @@ import { splitLines } from "../../base/source-lines.js";
 import type { Graph, Port, SpirvModule } from "../../index.js";
 import { chooseModule, moduleLabel } from "../../reports/choose-module.js";
 import { functionText, hex, nameText, placeText, tensorText } from "../../reports/describe.js";
-import { toDot, toModelExplorer } from "../../reports/graph-exports.js";
+import { dotLines, explorerFile } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
+import { LazyList } from "../../reports/lazy-list.js";
 import { toNames } from "../../reports/names-file.js";
 import { ownFrame } from "../../reports/python-frames.js";
 import { toSourceMap } from "../../reports/source-map.js";
@@ -29,7 +30,7 @@ function printGraph(module: SpirvModule, graph: Graph): void {
     print(`    ${kind} %${each.id} ${tensorText(each)} ${each.name ?? ""}`.trimEnd());
   for (const input of graph.inputs) port("input", input);
   for (const output of graph.outputs) port("output", output);
-  const rows = graph.operations.map(({ id, op, results, names }) => [
+  const rows = LazyList.from(graph.operations, ({ id, op, results, names }) => [
     `%${id}`,
     op,
     results.map(tensorText).join(", "),
@@ -72,14 +73,18 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   const format = oneOf(flags, "format", FORMATS) ?? (flags.json === undefined ? "text" : "json");
   const { model, modules } = await openModel(file, flags);
   const drawsGraphs = format === "dot" || format === "model-explorer";
-  if (drawsGraphs && modules.length > 0 && modules.every((module) => module.graphs.length === 0)) {
+  if (
+    drawsGraphs &&
+    modules.length > 0 &&
+    modules.every((module) => module.code.bodies.every(({ kind }) => kind !== "graph"))
+  ) {
     throw new UsageError(`--format ${format} draws ML graphs, and ${file} has none`);
   }
   if (format === "json") printJson({ container: model.container, partial: model.partial, modules });
   else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
-  else if (format === "model-explorer") printJson(toModelExplorer(modules, basename(file)));
-  else if (format === "dot") write(toDot(modules));
+  else if (format === "model-explorer") printJson(explorerFile(modules, basename(file)));
+  else if (format === "dot") for (const line of dotLines(modules)) write(`${line}\n`);
   else if (modules.length === 0) print(noModulesAdvice(model));
   else {
     for (const module of modules) {

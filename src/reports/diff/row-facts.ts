@@ -15,6 +15,7 @@ export class RowFacts {
   readonly present = new FactSet();
   private readonly presentPlaces = new FactSet();
   private readonly scopes = new Map<number, Fact>();
+  private readonly hasLines: boolean;
   private readonly named?: { names: NameColumn; tensors: NameColumn };
   // Neighbours mostly share their line and scope.
   private line: Line | null = null;
@@ -34,7 +35,9 @@ export class RowFacts {
     this.lists = new Int32Array(code.count).fill(NO_FACTS);
     this.places = new Int32Array(code.count).fill(-1);
     this.inlined = new Uint8Array(code.count);
-    if (module.debugSets.some((name) => setNamed(name).kind === "graph")) {
+    const sets = module.debugSets.map((name) => setNamed(name).kind);
+    this.hasLines = sets.includes("shader") || code.rowsWith(Op.Line).length > 0;
+    if (sets.includes("graph")) {
       const { texts } = table;
       this.named = { names: new NameColumn(code, texts, "names"), tensors: new NameColumn(code, texts, "tensorNames") };
     }
@@ -49,7 +52,7 @@ export class RowFacts {
   private gather(row: number): void {
     const { module, named } = this;
     const { code } = module;
-    const isExecutable = code.isExecutable(row);
+    const isExecutable = this.hasLines && code.isExecutable(row);
     if (isExecutable && row === this.sequel) this.repeat(row);
     else this.describe(row, isExecutable);
     this.sequel = isExecutable && !named && !code.isTerminator(row) ? row + 1 : -1;
