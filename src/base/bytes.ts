@@ -69,3 +69,12 @@ export function stringBytes(words: Uint32Array, from: number, to: number): Uint8
   const nul = bytes.indexOf(0);
   return nul < 0 ? bytes : bytes.subarray(0, nul);
 }
+
+export function hasZeroByte(word: number): boolean {
+  return ((word - 0x01010101) & ~word & 0x80808080) !== 0;
+}
+
+/** A word of a string, with whatever follows its NUL cleared. */
+export function upToNul(word: number): number {
+  return !(word & 0xff) ? 0 : !(word & 0xff00) ? word & 0xff : !(word & 0xff0000) ? word & 0xffff : word;
+}

@@ -1,4 +1,5 @@
 // The one walk of an instruction's operands by the grammar. Reading debug info does not need it.
+import { hasZeroByte } from "../base/bytes.js";
 import { NO_WORDS } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
@@ -128,7 +129,7 @@ export class OperandSpans {
 /** In words, with its NUL. */
 function stringLength(words: Uint32Array, from: number): number {
   let at = from;
-  while (at < words.length - 1 && ((words[at] - 0x01010101) & ~words[at] & 0x80808080) === 0) at++;
+  while (at < words.length - 1 && !hasZeroByte(words[at])) at++;
   return at + 1 - from;
 }
 

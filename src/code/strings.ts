@@ -1,4 +1,4 @@
-import { bytesOf, decodeUtf8 } from "../base/bytes.js";
+import { bytesOf, decodeUtf8, upToNul } from "../base/bytes.js";
 import { Tag } from "../grammar/tags.js";
 import type { IndexedCode } from "./indexed-code.js";
 import { RowCache } from "./row-cache.js";
@@ -58,9 +58,8 @@ export class Strings {
       if (filled + length > BATCH_WORDS) flush();
       rows.push(row);
       for (let position = 2; ; position++) {
-        const word = code.word(row, position);
         // Whatever follows the NUL is cleared, so only NULs separate one string from the next.
-        const kept = !(word & 0xff) ? 0 : !(word & 0xff00) ? word & 0xff : !(word & 0xff0000) ? word & 0xffff : word;
+        const kept = upToNul(code.word(row, position));
         batch[filled++] = kept;
         if (kept >>> 24 === 0) break;
       }

@@ -1,8 +1,7 @@
-import { bytesOf, decodeUtf8 } from "../base/bytes.js";
+import { bytesOf, hasZeroByte, upToNul } from "../base/bytes.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { parseName } from "./names.js";
 
-const hasZeroByte = (word: number): boolean => ((word - 0x01010101) & ~word & 0x80808080) !== 0;
 const [SEMICOLONS, BRACES] = [0x3b3b3b3b, 0x7b7b7b7b];
 
 /** Counts the different layers that debug names make. Most names are their own layer, and are never decoded. */
@@ -62,7 +61,7 @@ export class LayerCounter {
   }
 
   private layerOf(row: number): string | null {
-    return parseName(decodeUtf8(this.code.stringBytes(row, 2))).layer;
+    return parseName(this.code.literalString(row, 2)).layer;
   }
 
   /** Of a text up to its NUL. It notes whether that is ASCII, with no `;` or `{`. */
@@ -72,7 +71,7 @@ export class LayerCounter {
     for (let at = from; at < to; at++) {
       let word = words[at] | 0;
       const isLast = hasZeroByte(word);
-      if (isLast) word &= !(word & 0xff) ? 0 : !(word & 0xff00) ? 0xff : !(word & 0xff0000) ? 0xffff : -1;
+      if (isLast) word = upToNul(word);
       if (word & 0x80808080 || hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
       if (word !== 0) hash = Math.imul(hash ^ (hash >>> 15) ^ word, this.multiplier);
       if (isLast) break;

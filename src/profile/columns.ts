@@ -11,11 +11,13 @@ const KEY_COLUMNS = [
 const UNIT = "(?:[num]s|(?:[num]|nano|micro|milli)?sec(?:ond)?s?)";
 const TIME = "(?:time|duration|latency|elapsed|cost)";
 const KIND = "(?:total|self|avg|average|mean|gpu|op|exec|execution)";
-const TIME_COLUMN = new RegExp(`^(?:${KIND}?${TIME}(?:in)?(?:${UNIT}|s)?|${UNIT}|s)$`);
+const TIME_COLUMN = /* @__PURE__ */ new RegExp(`^(?:${KIND}?${TIME}(?:in)?(?:${UNIT}|s)?|${UNIT}|s)$`);
 const CYCLES_COLUMN = /^(?:total|op|gpu|npu|avg)?(?:cycles?|ticks)(?:count)?(?:delta)?$/;
 const COUNT_COLUMN = /^(?:total|self|num)?(?:samples|(?:sample|hit)?counts?|hits)$/;
 /** A unit is a word of its own, or is joined to one that we know: "params" and "instructions" have none. */
-const UNIT_WORD = new RegExp(`(?:^|(?:${TIME}|${KIND}|cpu|npu|kernel|wall|median|min|max)(?:in)?)(${UNIT})$`);
+const UNIT_WORD = /* @__PURE__ */ new RegExp(
+  `(?:^|(?:${TIME}|${KIND}|cpu|npu|kernel|wall|median|min|max)(?:in)?)(${UNIT})$`,
+);
 const CYCLES_WORD = /^(?:total|op|gpu|cpu|npu|avg|clock)?(?:cycles?|ticks?)(?:count)?(?:delta)?$|cycles$/;
 const MILLISECONDS: Readonly<Record<string, number>> = { n: 1e-6, u: 1e-3, m: 1, s: 1e3 };
 
@@ -23,7 +25,8 @@ const MILLISECONDS: Readonly<Record<string, number>> = { n: 1e-6, u: 1e-3, m: 1,
 function wordsOf(name: string): string[] {
   const spaced = name
     .normalize("NFKC")
-    .replace(/μ(?=s)/gi, "u")
+    // An export as ASCII makes "?" of "µ", and to drop that would leave seconds.
+    .replace(/(?:μ|[?\uFFFD]+)(?=s)/gi, "u")
     .replace(/(?<=[a-z]{2})(?=[A-Z])|(?<=[^\p{ASCII}\p{Script=Latin}])(?=[a-zA-Z])/gu, " ");
   return spaced.toLowerCase().match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
 }
@@ -71,10 +74,11 @@ export function columnsNamed(header: string[], wanted: string): number[] {
   return exact.length > 0 || letters === "" ? exact : where(header, (name) => wordsOf(name).join("") === letters);
 }
 
-/** Times, or else cycles. */
+/** Times, or else cycles, or else a share of the time. */
 export function timeColumns(header: string[]): number[] {
-  const times = columnsLike(header, TIME_COLUMN);
-  return times.length > 0 ? times : columnsLike(header, CYCLES_COLUMN);
+  const [times, cycles] = [columnsLike(header, TIME_COLUMN), columnsLike(header, CYCLES_COLUMN)];
+  const isAbsolute = (at: number): boolean => !header[at].includes("%");
+  return [times.filter(isAbsolute), cycles.filter(isAbsolute), times].find((each) => each.length > 0) ?? cycles;
 }
 
 /** What a sampling profiler gives in place of a time. */

@@ -35,7 +35,9 @@ export interface Timings {
 }
 
 const OP_COLUMN = /^(op|operator|operatorname|optype|operatortype)$/;
-const RUN_COLUMN = /^(submission|graphdispatch|run|iteration)$/;
+const RUN_COLUMN = /^(submission|graphdispatch|run|iter|iteration)(id|no|number|index)?$/;
+const UNIT_COLUMN = /^(time)?units?$/;
+const OVER_RUNS = /^(totals?|sum|all|mean|average|avg|median|min|max|stdd?ev|std)$/i;
 const NEEDS =
   'a column named id, offset or label, and a time column such as time_ms, cycles or samples (name another with the option "column")';
 
@@ -135,18 +137,35 @@ function readTimes(
   return { times, step, finestStep, hasUnits };
 }
 
+/** Where a column gives each row's unit of time, the table with that unit written after the time. */
+function withUnits(table: Table, column: number): Table {
+  const [unitAt] = columnsLike(table.header, UNIT_COLUMN);
+  if (unitAt === undefined) return table;
+  const suffixes = new Map<string, string>();
+  const suffixOf = (unit: string): string =>
+    ["ns", "us", "ms", "s"].find((each) => scaleOf(each) === scaleOf(unit)) ?? "";
+  const cell = (row: number, at: number): string =>
+    table.cell(row, at) + (at === column ? cached(suffixes, table.cell(row, unitAt).slice(0, 64), suffixOf) : "");
+  return { ...table, cell };
+}
+
 function someRow({ count }: Table, test: (row: number) => boolean): boolean {
   for (let row = 0; row < count; row++) if (test(row)) return true;
   return false;
 }
 
 /** Each row's run. A blank cell goes on with the run above it, as a merged cell is saved. */
-function readRuns({ count, cell }: Table, columns: number[]): Uint32Array {
+function readRuns({ count, cell, placeOf }: Table, columns: number[], keyAt: number): Uint32Array {
   const current = columns.map(() => "");
   const numbers = new Map([[current.join(), 0]]);
   const runs = new Uint32Array(count);
   for (let row = 0; row < count && columns.length > 0; row++) {
-    for (const [at, column] of columns.entries()) current[at] = cell(row, column) || current[at];
+    for (const [at, column] of columns.entries()) {
+      const run = cell(row, column);
+      if (run.length < 8 && OVER_RUNS.test(run) && cell(row, keyAt) !== "")
+        throw badTimings(`"${run}" is not a run, but sums up others: delete such rows`, placeOf(row));
+      current[at] = run || current[at];
+    }
     runs[row] = cached(numbers, current.join(), () => numbers.size);
   }
   return runs;
@@ -177,8 +196,8 @@ export function readTimings(
   if (!someRow(table, (row) => cell(row, keyAt) !== "")) throw badTimings(`the column ${header[keyAt]} is empty`);
 
   const scale = scaleOf(header[column]);
-  const { hasUnits, ...times } = readTimes(table, column, scale, options);
-  const runs = readRuns(table, runAt);
+  const { hasUnits, ...times } = readTimes(withUnits(table, column), column, scale, options);
+  const runs = readRuns(table, runAt, keyAt);
   const samples: Samples = {
     ...times,
     runs,

@@ -1,3 +1,4 @@
+import { hasZeroByte, upToNul } from "../base/bytes.js";
 import { cached } from "../base/collections.js";
 import type { InstructionTable } from "../index.js";
 import { PairTable } from "./pair-table.js";
@@ -11,13 +12,6 @@ const SEMICOLONS = 0x3b3b3b3b;
 const BRACES = 0x7b7b7b7b;
 /** In `origins`. The bits above it are 1 + the module's position in `modules`, or 0 for a string. */
 const PLAIN = 1;
-
-const hasZeroByte = (word: number): boolean => ((word - 0x01010101) & ~word & 0x80808080) !== 0;
-
-/** A word of a string, with whatever follows its NUL cleared. */
-function upToNul(word: number): number {
-  return !(word & 0xff) ? 0 : !(word & 0xff00) ? word & 0xff : !(word & 0xff0000) ? word & 0xffff : word | 0;
-}
 
 function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x85ebca6b);

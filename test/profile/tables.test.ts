@@ -108,3 +108,19 @@ test("the lists that are built on first use behave as plain fields", () => {
   result.stacks = [];
   expect(result.stacks).toEqual([]);
 });
+
+describe("a table as scripts and exports write it", () => {
+  test.each([
+    ["id,time (?s)|%abs,1000", "1 ms"],
+    ["id,time (\uFFFDs)|%abs,1000", "1 ms"],
+    ["id,time,unit|%abs,500,us|%add,2,milliseconds", "2.5 ms"],
+    ["id,cycles,unit|%abs,500,cycles", "500 cycles"],
+    ["id,Time (%),cycles|%abs,25,1000|%add,75,3000", "4000 cycles"],
+    ["id,run_id,time_ms|%abs,1,1|%abs,2,3", "2 ms"],
+  ])("%j is %s", (text, total) => expect(totalOf(text)).toBe(total));
+
+  test("is refused where rows sum up its runs, or only some have a unit of time", () => {
+    expectRefusal("id,run,time_ms|%abs,1,1|%abs,2,3|%abs,Mean,2", /line 4: "Mean" is not a run/);
+    expectRefusal("id,time,unit|%abs,5,us|%add,2,cycles", /line 3: .* is not a time/);
+  });
+});

@@ -31,7 +31,10 @@ export async function diff({ operands: [beforeFile, afterFile], flags }: Argumen
     return { modules: model.container === "spv" ? modules : chosenModules(model, flags.module) };
   };
   const before = await open(beforeFile);
-  const result = diffModules(before, await open(afterFile, flags.sidecar));
+  const after = await open(afterFile, flags.sidecar);
+  const result = diffModules(before, after);
+  const hasCode = ({ modules }: typeof before): boolean => modules.some(({ code }) => code.bodies.length > 0);
+  if (hasCode(before) && !hasCode(after)) warn(`${afterFile} has no function or graph, so all went with its code`);
   const isEmpty = result.unchecked.length === before.modules.length;
   if (flags.json !== undefined) printJson(result);
   else if (!isEmpty) printDiff(result, before.modules.length > 1);

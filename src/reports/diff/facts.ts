@@ -26,6 +26,13 @@ function isMerge({ code }: Side, row: number): boolean {
   return MERGES.includes(code.opcode(previous));
 }
 
+/** Whether no DebugScope covers a merge. `scopeOf` may still give one, which it infers from the instruction before. */
+function isUnscoped({ code, module }: Side, merge: number): boolean {
+  for (let row = merge - 1; code.isDebug(row) && code.opName(row) !== "DebugScope"; row--)
+    if (code.opName(row) === "DebugNoScope") return true;
+  return !module.scopeOf(merge);
+}
+
 /** By fact. The call that a scope was inlined at counts under the complement of that scope's fact. */
 function tallyFacts({ before, after, origin, proof }: Matching): Map<number, Tally> {
   const tallies = new Map<number, Tally>();
@@ -33,7 +40,7 @@ function tallyFacts({ before, after, origin, proof }: Matching): Map<number, Tal
   let unscopesMerges: boolean | undefined;
   // spirv-opt takes the scope off every merge, and a phi takes none.
   const mayLoseScope = (row: number): boolean => {
-    unscopesMerges ??= after.code.rowsWith(...MERGES).every((merge) => !after.module.scopeOf(merge));
+    unscopesMerges ??= after.code.rowsWith(...MERGES).every((merge) => isUnscoped(after, merge));
     return after.code.opcode(row) === Op.Phi || (unscopesMerges && isMerge(after, row));
   };
   const count = (key: number, row: number): void => {

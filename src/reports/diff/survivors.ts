@@ -71,8 +71,10 @@ export class Survivors {
         const spelled = before.module.accessAt(before.code.offsetOf(row))?.path.replace(/\[\D.*/, "") ?? path;
         const touched = isUnder(spelled, path) ? spelled : path;
         const place = before.facts.places[row];
+        // Folding can keep what read a value and do away with the value, and then AFTER says so.
+        const read = Math.min(this.used[row], isOptimizedOut ? Proof.Guess : Proof.Unchanged);
         if (code.opcode(row) === Op.Load)
-          note(touched, Math.max(this.used[row], place >= 0 && after.facts.hasPlace(place) ? Proof.Guess : Proof.None));
+          note(touched, Math.max(read, place >= 0 && after.facts.hasPlace(place) ? Proof.Guess : Proof.None));
         else {
           const value = flow.sourceOf(code.operandRow(row, 2));
           if (code.bodyAt(value)) note(touched, Math.min(survival[value], this.reached[flow.blocks[row]]));
