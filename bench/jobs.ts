@@ -1,5 +1,5 @@
 // Each job from bytes to a checked answer, warm, through the public API. This file runs in Node and in a browser.
-import { decodeSync, type EngineName, type SpirvModule } from "spirv-debuginfo";
+import { decodeSync, type EngineName, lookupMany, type SpirvModule } from "spirv-debuginfo";
 import { coverage, disassemble, info } from "spirv-debuginfo/reports";
 import { strip } from "spirv-debuginfo/write";
 import { type Answers, CONTENDERS, expectAnswer } from "./contenders.js";
@@ -53,11 +53,14 @@ export const JOBS = {
 /** Every id's layer, or file, line and function, in lists. */
 function everyLocation(subject: Subject): Record<"ours" | "ordinary", () => unknown> {
   const ids = everyId(subject);
-  const { layers, files, lines, functions } = open(subject).lookupMany(subject.questions.map(({ id }) => id));
+  const { layers, files, lines, functions } = lookupMany(
+    open(subject),
+    subject.questions.map(({ id }) => id),
+  );
   for (const [at, { answer }] of subject.questions.entries())
     expectAnswer(layers[at] ?? `${files[at]}:${lines[at]} ${functions[at]}`, answer);
   return {
-    ours: () => open(subject).lookupMany(ids),
+    ours: () => lookupMany(open(subject), ids),
     ordinary() {
       const module = new OrdinaryModule(subject.bytes);
       const answers = new Array(ids.length);

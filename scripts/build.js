@@ -17,7 +17,9 @@ const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/survey/worker.ts
 
 /** A user's bundler cannot tell that setting these up has no effect, but it can drop a whole chunk. */
 const DROPPABLE = [
-  { name: "sets", test: /src.grammar.(sets|numbered)/ },
+  { name: "numbered", test: /src.grammar.numbered/ },
+  { name: "sets", test: /src.grammar.sets/ },
+  { name: "timings-columns", test: /src.profile.columns/ },
   { name: "csv", test: /papaparse|src.profile.csv/ },
   { name: "source-map-codec", test: /sourcemap-codec/ },
 ];

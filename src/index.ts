@@ -26,13 +26,23 @@ export type {
 } from "./graph/types.js";
 export type { Bytes, RandomAccessSource, Source } from "./io/input.js";
 export type { EngineName } from "./kernels/kernel.js";
+export { accessAt, currentVariables, findBinding } from "./model/accesses.js";
 export type { Location } from "./model/location.js";
-export type { LocationColumns } from "./model/location-columns.js";
+export { type LocationColumns, lookupMany } from "./model/location-columns.js";
 export { Model, type ModelJson } from "./model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "./model/module.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "./model/query.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
-export type { Access } from "./shader/access-paths.js";
+export { search } from "./model/search.js";
+export {
+  countVariables,
+  findableLines,
+  findableNames,
+  graphOutlines,
+  hasSourceText,
+  tensorValue,
+} from "./model/summaries.js";
+export type { Access } from "./shader/accesses.js";
 export type { Line } from "./shader/lines.js";
 export type { LexicalScope } from "./shader/scopes.js";
 export type { SourceFile, Unit } from "./shader/sources.js";

@@ -1,6 +1,6 @@
 import { clip } from "../base/errors.js";
 import type { Location, SpirvModule } from "../index.js";
-import { parseQuery } from "../index.js";
+import { parseQuery, search } from "../index.js";
 import { ambiguousModule } from "../reports/choose-module.js";
 import { UsageError } from "./arguments.js";
 
@@ -16,7 +16,7 @@ export function instructionQuery(written: string): string {
 
 /** The one module's answer. Ids of different modules are never mixed, so several answers are an error. */
 export function answer(query: string, modules: SpirvModule[]): { module: SpirvModule; location: Location } | null {
-  const answers = modules.flatMap((module) => module.search(query).map((location) => ({ module, location })));
+  const answers = modules.flatMap((module) => search(module, query).map((location) => ({ module, location })));
   if (answers.length > 1)
     throw ambiguousModule(
       `${query} is in several modules`,

@@ -1,6 +1,7 @@
 import { clip, SpirvError } from "../base/errors.js";
 import { producerName } from "../grammar/producers.js";
 import type { SpirvModule } from "../index.js";
+import { accessAt, search } from "../index.js";
 import { accessText, describeLocation, type LineQuoter } from "../reports/describe.js";
 import { printable } from "../reports/printable.js";
 import { friendlyNames } from "./friendly-names.js";
@@ -19,7 +20,7 @@ export interface DisassembleOptions {
   quote?: LineQuoter;
   /** Only the function or graph of this name, entry point or id. */
   function?: string;
-  /** Only what `module.search` gives for this text, marked, with its neighbours. */
+  /** Only what `search` gives for this text, marked, with its neighbours. */
   around?: string;
   /** With `around`: how many instructions to show on each side. 8 by default. */
   context?: number;
@@ -36,9 +37,9 @@ function select(module: SpirvModule, options: DisassembleOptions): { shown: Uint
       throw new SpirvError("no-match", `there is no function or graph "${clip(options.function)}"`);
   }
   if (options.around === undefined) return { shown, marked: new Set() };
-  const rows = module
-    .search(options.around)
-    .map(({ id, offset }) => (id === null ? code.rowAt(offset) : code.rowOf(id)));
+  const rows = search(module, options.around).map(({ id, offset }) =>
+    id === null ? code.rowAt(offset) : code.rowOf(id),
+  );
   const marked = new Set(rows.filter((row) => options.function === undefined || shown?.[row] === 1));
   if (marked.size === 0) throw new SpirvError("no-match", `nothing matches "${clip(options.around)}"`);
   return { shown: rowsAround(marked, shown ?? new Uint8Array(code.count).fill(1), options.context ?? 8), marked };
@@ -89,7 +90,7 @@ function* chunksOf(
     if (notesOf) out.text(notesOf(row, gap === "open"));
     gap = "none";
     writer.write(row, code.allWords(row) ?? code.words(row));
-    const access = notesOf && code.isExecutable(row) ? module.accessAt(code.offsetOf(row)) : null;
+    const access = notesOf && code.isExecutable(row) ? accessAt(module, code.offsetOf(row)) : null;
     if (access || marked.has(row))
       out.text(`  ;${marked.has(row) ? " <==" : ""}${access ? ` ${printable(accessText(access))}` : ""}`);
     out.endLine();

@@ -81,3 +81,10 @@ export class Interfaces {
     return { set, binding, name: names?.[0].name ?? null };
   }
 }
+
+/** The inputs and outputs of every graph. */
+export function allPorts(code: IndexedCode, bindingNames: BindingName[]): Port[] {
+  const interfaces = new Interfaces(code, bindingNames);
+  const graphs = code.bodies.filter(({ kind }) => kind === "graph");
+  return graphs.map((body) => interfaces.portsOf(body)).flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
+}

@@ -1,21 +1,29 @@
 import { addTo } from "../base/collections.js";
+import type { IndexedCode } from "../code/indexed-code.js";
 import { FIRST_OPERAND, GraphWord } from "../grammar/sets.js";
 import { Debug, isDebugTag, Tag } from "../grammar/tags.js";
 import type { Name } from "../graph/graph-names.js";
-import { framesOf, type ParsedName, parseName } from "../graph/names.js";
+import { framesOf, type ParsedName } from "../graph/names.js";
 import type { Port } from "../graph/types.js";
 import type { Focus } from "./focus.js";
 import { type Group, type LineGroups, lineFiler } from "./groups.js";
 import type { Resolver } from "./resolver.js";
 
 /** The texts that find a debug name. */
-function keysOf({ raw, layer, parts }: ParsedName): Set<string | null> {
+export function keysOf({ raw, layer, parts }: ParsedName): Set<string | null> {
   const keys = new Set([raw, layer]);
   for (const part of parts) {
     keys.add(part.text);
     if (part.kind === "executorch") keys.add(part.nodeName).add(part.modulePath);
   }
   return keys;
+}
+
+/** The row that a graph record's link names; -1 if it is not of the kind that the record can name. */
+export function namedRow(code: IndexedCode, link: number): number {
+  const tag = code.tags[code.data.linkRows[link]];
+  const row = tag === Tag.Name ? -1 : code.rowOf(code.data.linkIds[link]);
+  return tag === Tag.DebugTensor || (tag === Tag.DebugGraph) === (code.tag(row) === Tag.Graph) ? row : -1;
 }
 
 /** Debug names, variables and lines, to their rows. Each half is built at the first question that needs it. */
@@ -88,33 +96,12 @@ export class ExactIndex {
     const { linkIds, linkRows } = code.data;
     for (let link = 0; hasGraphRecords && wanted?.size !== 0 && link < linkIds.length; link++) {
       if (wanted && !wanted.has(code.word(linkRows[link], GraphWord.Name))) continue;
-      const row = this.namedRow(link);
+      const row = namedRow(code, link);
       const name = row < 0 ? null : names.ofRecord(linkRows[link]);
       if (name) addTo(groups, name, row);
     }
     this.nameGroups = groups;
     return groups;
-  }
-
-  /** What `byName` would have for the debug names, with nothing kept. A text may come more than once. */
-  *graphKeys(): Iterable<string> {
-    const { code, hasGraphRecords } = this.resolver;
-    const { linkRows } = code.data;
-    const isDone = new Uint8Array(hasGraphRecords ? code.count : 0);
-    for (let link = 0; hasGraphRecords && link < linkRows.length; link++) {
-      const string = this.namedRow(link) < 0 ? -1 : code.operandRow(linkRows[link], GraphWord.Name);
-      if (code.tag(string) !== Tag.String || isDone[string]) continue;
-      isDone[string] = 1;
-      for (const key of keysOf(parseName(code.literalString(string, 2)))) if (key !== null) yield key;
-    }
-  }
-
-  /** The row that a graph record's link names; -1 if it is not of the kind that the record can name. */
-  private namedRow(link: number): number {
-    const { code } = this.resolver;
-    const tag = code.tags[code.data.linkRows[link]];
-    const row = tag === Tag.Name ? -1 : code.rowOf(code.data.linkIds[link]);
-    return tag === Tag.DebugTensor || (tag === Tag.DebugGraph) === (code.tag(row) === Tag.Graph) ? row : -1;
   }
 
   /** With a focus, only the rows from each record of its line up to the next record of the same kind. */

@@ -2,12 +2,13 @@ import { addTo, cached } from "../base/collections.js";
 import type { Frame } from "../base/frames.js";
 import { plainFunctionName } from "../base/frames.js";
 import { contentType, isVariable, touchedRows, trailOf } from "../code/accesses.js";
-import { Decorated } from "../code/decorations.js";
 import { Op } from "../grammar/op.generated.js";
+import { fixedInteger } from "../shader/access-paths.js";
 import type { ExactIndex } from "./exact-index.js";
 import { type Group, type LineGroups, lineFiler } from "./groups.js";
 import type { Resolver } from "./resolver.js";
 
+const INDEX = /\[.*?\]+/g;
 const DEEPEST_MODULE = 64;
 const MOST_CALLERS = 256;
 
@@ -62,24 +63,21 @@ export class FallbackIndex {
     return this.built.declarations;
   }
 
-  /** A resource's declaration, and whatever may touch it. */
-  atBinding(set: number, binding: number): number[] {
-    const { code, shader } = this.resolver;
-    const isBound = (variable: number): boolean =>
-      variable >= 0 &&
-      code.decorations.value(code.ids[variable], Decorated.Binding) === binding &&
-      (code.decorations.value(code.ids[variable], Decorated.DescriptorSet) ?? 0) === set;
-    const rows: number[] = [];
-    for (let row = 0; row < code.count; row++)
-      if (touchedRows(code, row).some((each) => shader.accesses.origins.of(each).some(isBound))) rows.push(row);
-    return rows;
-  }
-
-  /** `a.b` finds every element's `b`, as do `a[].b` and `a[*].b`; `a[i].b` finds only that spelling. */
+  /** `a.b`, `a[].b` and `a[*].b` find every element's `b`; `a[2].b` that element's; `a[i].b` those with no fixed index. */
   private membersNamed(text: string): Group {
-    const rows = this.members.get(text.replace(/\[.*?\]+/g, "")) ?? [];
+    const rows = this.members.get(text.replace(INDEX, "")) ?? [];
     if (!/\[(?!\*?\])/.test(text)) return rows;
-    return rows.filter((row) => this.resolver.shader.accesses.at(row)?.path.includes(text));
+    const { code, shader } = this.resolver;
+    const general = (path: string): string => path.replace(INDEX, (index) => (/^\[\d+\]$/.test(index) ? index : "[]"));
+    return rows.filter((row) => {
+      const trail = trailOf(code, touchedRows(code, row)[0]);
+      const { root, steps } = shader.paths.spell(
+        trail,
+        shader.variables.values.get(trail.root)?.[0] ?? null,
+        (id) => `${fixedInteger(code, id)}`,
+      );
+      return general(root + steps.join("")).includes(general(text));
+    });
   }
 
   /** For ExecuTorch: a node's earlier names, and the modules around its own. */
@@ -138,13 +136,13 @@ export class FallbackIndex {
     const members = new Map<string, Group>();
     this.built.members = members;
     if (!hasShaderCode) return members;
-    const { accesses } = this.resolver.shader;
+    const { paths, variables } = this.resolver.shader;
     const blockNames = new Map<number, string | null>();
     const add = (root: number, steps: ReturnType<typeof trailOf>["steps"], row: number, onlyIfNew = false): void => {
-      const spelling = accesses.spell({ root, steps }, row, () => "");
+      const spelling = paths.spell({ root, steps }, variables.values.get(root)?.[0] ?? null, () => "");
       const names = spelling.steps.filter((step) => step.startsWith("."));
       const isGlobal = isVariable(code, root) && !code.bodyAt(root);
-      const block = isGlobal ? cached(blockNames, root, () => accesses.blockName(root)) : null;
+      const block = isGlobal ? cached(blockNames, root, () => paths.blockName(root)) : null;
       const keys = new Set(names.length === 0 && block && root === row ? [block] : []);
       for (let length = 1; length <= names.length; length++) {
         const path = names.slice(0, length).join("");

@@ -3,7 +3,7 @@ import { pathKey } from "../base/paths.js";
 import type { Port } from "../graph/types.js";
 import { ExactIndex } from "./exact-index.js";
 import { FallbackIndex } from "./fallback-index.js";
-import { type Focus, focusFor, stringsHolding } from "./focus.js";
+import { type Focus, focusFor } from "./focus.js";
 import { globReadings } from "./glob.js";
 import { type Group, groupsAtLine, type LineGroups } from "./groups.js";
 import { parseQuery } from "./query.js";
@@ -53,20 +53,7 @@ export class Finder {
     return [];
   }
 
-  /** The texts that `find` matches exactly. A text may come more than once. */
-  *names(): Iterable<string> {
-    yield* this.exact.graphKeys();
-    // Only ExecuTorch's objects have further names.
-    const { exact, fallback } = this.indexesFor({
-      strings: stringsHolding(this.resolver, "{"),
-      hasVariables: true,
-      line: null,
-    });
-    yield* exact.byName.keys();
-    yield* fallback.names();
-  }
-
-  private indexesFor(focus: Focus | null): Pick<Finder, "exact" | "fallback"> {
+  indexesFor(focus: Focus | null): Pick<Finder, "exact" | "fallback"> {
     if (!focus) return this;
     const { resolver } = this;
     const exact = new ExactIndex(resolver, this.ports, focus);

@@ -2,7 +2,8 @@ import { literalValue } from "../code/constants.js";
 import type { OperandSpans } from "../code/operand-spans.js";
 import { decodeOperands, type Operand } from "../code/operands.js";
 import { Op } from "../grammar/op.generated.js";
-import type { Access } from "../shader/access-paths.js";
+import type { Access } from "../shader/accesses.js";
+import { accessAt } from "./accesses.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
@@ -103,6 +104,6 @@ export class Instruction {
 
   /** The memory or image that it touches, as `accessAt` gives it. */
   get access(): Access | null {
-    return this.#module.code.isRestored(this.row) ? null : this.#module.accessAt(this.offset);
+    return this.#module.code.isRestored(this.row) ? null : accessAt(this.#module, this.offset);
   }
 }

@@ -1,3 +1,8 @@
+import { GraphWord } from "../grammar/sets.js";
+import { Tag } from "../grammar/tags.js";
+import { isPlainName } from "../graph/graph-names.js";
+import type { Location } from "./location.js";
+import type { SpirvModule } from "./module.js";
 import type { Resolver } from "./resolver.js";
 
 /** The answers for many ids, as a list for each field, in the order of the ids. Callers and raw names are left to `lookup`. */
@@ -19,19 +24,36 @@ export interface LocationColumns {
 /** With fewer ids than this share of the instructions, decoding each name alone is less work than decoding them all. */
 const SHARE_TO_DECODE_ALL = 1 / 8;
 
-export function locateMany(resolver: Resolver, ids: ArrayLike<number>): LocationColumns {
+/** The usual case needs no parsed name: an operator with one record, whose name is its layer. */
+function onlyPlainLayer({ code, strings }: Resolver, row: number): string | null {
+  const link = code.links.first(code.ids[row]);
+  const record = link < 0 || code.links.next(link) >= 0 ? -1 : code.data.linkRows[link];
+  if (code.tag(record) !== Tag.DebugOperation || code.tags[row] === Tag.Graph) return null;
+  const text = strings.byId(code.word(record, GraphWord.Name));
+  return text !== null && isPlainName(text) ? text : null;
+}
+
+/** `lookup` for many ids at once, as columns, with no object for each. */
+export function lookupMany({ resolver }: SpirvModule, ids: ArrayLike<number>): LocationColumns {
   const { code } = resolver;
   const { length } = ids;
   const texts = (): (string | null)[] => new Array(length).fill(null);
   const [layers, files, functions] = [texts(), texts(), texts()];
   const [offsets, lines, columns] = [new Float64Array(length), new Float64Array(length), new Float64Array(length)];
   if (resolver.hasGraphRecords && length > SHARE_TO_DECODE_ALL * code.count) resolver.strings.decodeAll();
+  // One location serves for all. Filling it in replaces an empty list, and never adds to it.
+  let place: Location | undefined;
+  const noNames: string[] = [];
   for (let at = 0; at < length; at++) {
     const row = code.rowOf(ids[at]);
     offsets[at] = row < 0 ? -1 : code.offsetOf(row);
     if (row < 0) continue;
-    const place = resolver.place(row);
-    layers[at] = place.layer;
+    if (resolver.hasGraphRecords && !resolver.hasShaderCode) layers[at] = onlyPlainLayer(resolver, row);
+    if (layers[at] !== null) continue;
+    place ??= resolver.locate(row, false);
+    place.layer = place.file = place.line = place.column = place.function = null;
+    place.names = place.tensorNames = noNames;
+    layers[at] = resolver.fill(place, row, false).layer;
     if (place.line === null && place.function === null) continue;
     files[at] = place.file;
     lines[at] = place.line ?? 0;

@@ -1,27 +1,20 @@
 import { Checker, type Diagnostic } from "../check/checker.js";
 import { checkGraphRecords } from "../check/graph-rules.js";
 import { checkShaderRecords } from "../check/shader-rules.js";
-import { touchedRows } from "../code/accesses.js";
 import type { InstructionTable } from "../code/table.js";
 import type { BindingName, FoundModule } from "../containers/found.js";
 import { setNamed } from "../grammar/sets.js";
 import { Debug, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import { buildGraphs } from "../graph/graphs.js";
-import { outlineGraphs } from "../graph/outlines.js";
-import { Interfaces } from "../graph/ports.js";
-import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
-import type { Graph, GraphOutline, Port } from "../graph/types.js";
-import type { Access } from "../shader/access-paths.js";
+import { allPorts, Interfaces } from "../graph/ports.js";
+import type { Graph } from "../graph/types.js";
 import type { Line } from "../shader/lines.js";
 import type { LexicalScope } from "../shader/scopes.js";
 import type { SourceFile, Unit } from "../shader/sources.js";
 import { isType, type SourceType } from "../shader/types.js";
-import type { Variable, VariableInScope } from "../shader/variable.js";
-import type { VariableCounts } from "../shader/variable-counts.js";
+import type { Variable } from "../shader/variable.js";
 import { Finder } from "./finder.js";
 import type { Location } from "./location.js";
-import { type LocationColumns, locateMany } from "./location-columns.js";
-import { parseQuery } from "./query.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
 import { Resolver } from "./resolver.js";
 
@@ -54,9 +47,7 @@ export interface FindOptions {
 }
 
 interface Built {
-  tensorTypes?: TensorTypes;
   graphs?: Graph[];
-  graphOutlines?: GraphOutline[];
   finder?: Finder;
   units?: Unit[];
   sources?: SourceFile[];
@@ -111,6 +102,17 @@ export class SpirvModule {
     return this.#resolver;
   }
 
+  /** @internal */
+  get finder(): Finder {
+    this.#takeBindingNames();
+    const { bindingNames } = this.#found;
+    this.#built.finder ??= new Finder(
+      this.resolver,
+      bindingNames.length > 0 ? allPorts(this.resolver.code, bindingNames) : [],
+    );
+    return this.#built.finder;
+  }
+
   /** The instructions as numbers, by row. `spirv-debuginfo/instructions` has them as objects, with their operands. */
   get code(): InstructionTable {
     return this.resolver.code;
@@ -121,12 +123,7 @@ export class SpirvModule {
     return this.#locate(this.resolver.code.rowOf(id));
   }
 
-  /** The same for many ids at once, as columns, with no object for each. */
-  lookupMany(ids: ArrayLike<number>): LocationColumns {
-    return locateMany(this.resolver, ids);
-  }
-
-  /** What the instruction that covers a byte of the module came from. */
+  /** The same, for the instruction that covers a byte of the module. */
   lookupOffset(offset: number): Location | undefined {
     return this.#locate(this.resolver.code.rowAt(offset));
   }
@@ -157,63 +154,13 @@ export class SpirvModule {
    * The first few calls search the module, and later ones use a reverse index.
    */
   find(text: string, { inlined = false }: FindOptions = {}): Location[] {
-    return this.#finder.find(text, inlined).map((row) => this.resolver.locate(row));
+    return this.finder.find(text, inlined).map((row) => this.resolver.locate(row));
   }
 
-  /** The declaration of the resource at a descriptor binding, and every instruction that may touch it. */
-  findBinding(set: number, binding: number): Location[] {
-    const { code } = this.resolver;
-    const isThere = (port: Port): boolean => (port.set ?? 0) === set && port.binding === binding;
-    const ports = this.#ports().filter(isThere);
-    const rows = new Set([...this.#finder.fallback.atBinding(set, binding), ...ports.map(({ id }) => code.rowOf(id))]);
-    return [...rows].sort((a, b) => a - b).flatMap((row) => this.#locate(row) ?? []);
-  }
-
-  /** For a search box: an id, `@offset`, `word:N` or `inst:N` as `lookup` answers it, and any other text as `find` does. */
-  search(text: string, options?: FindOptions): Location[] {
-    const query = parseQuery(text);
-    if (query.kind === "line" || query.kind === "name") return this.find(text, options);
-    const { kind, number } = query;
-    const location =
-      kind === "id"
-        ? this.lookup(number)
-        : kind === "offset"
-          ? this.lookupOffset(number)
-          : this.lookupInstruction(number);
-    return location ? [location] : [];
-  }
-
-  /** The names that `find` matches exactly, for completing or correcting what someone types. One may come more than once. */
-  *findableNames(): IterableIterator<string> {
-    yield* this.#finder.names();
-  }
-
-  /** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
-  findableLines(): Map<string, number[]> {
-    return new Map(Array.from(this.#finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
-  }
-
-  /** The memory or image that an instruction reads, writes, points into or declares; else null. It is given by a byte, or by its location. */
-  accessAt(place: number | Location): Access | null {
-    const { code } = this.resolver;
-    const row = this.#rowAt(place);
-    return touchedRows(code, row).length > 0 ? this.resolver.shader.accesses.at(row) : null;
-  }
-
-  /** The variables in scope at an instruction, given in the same way, with what holds each there. Innermost first. */
-  variablesAt(place: number | Location): VariableInScope[] {
-    const row = this.#rowAt(place);
-    return row < 0 ? [] : this.resolver.shader.variables.inScopeAt(row);
-  }
-
-  /** The tensor or tensors that an id's value is; undefined if it is neither. */
-  tensorValue(id: number): TensorValue | undefined {
-    const { code } = this.resolver;
-    this.#built.tensorTypes ??= new TensorTypes(code);
-    const types = this.#built.tensorTypes;
-    const type = code.typeRow(code.rowOf(id));
-    if (types.isTensor(type)) return { kind: "tensor", ...types.of(code.rowOf(id)) };
-    return types.isCompositeOfTensors(type) ? { kind: "composite", count: types.memberCount(type) } : undefined;
+  /** The variables in scope at an instruction, given by a byte or by its location. Innermost first. */
+  variablesAt(place: number | Location): Variable[] {
+    const row = this.resolver.rowAt(place);
+    return row < 0 ? [] : this.resolver.shader.variables.inScopeAt(row).map(({ variable }) => variable);
   }
 
   /** The embedded text of a line, honouring `#line`; null if it is not embedded. */
@@ -278,16 +225,10 @@ export class SpirvModule {
     const { code, names, strings, hasGraphRecords } = this.resolver;
     this.#takeBindingNames();
     if (!this.#built.graphs && hasGraphRecords) strings.decodeAll();
-    this.#built.graphs ??= code.has(Tag.Graph) ? buildGraphs(code, names, this.#interfaces()) : [];
+    this.#built.graphs ??= code.has(Tag.Graph)
+      ? buildGraphs(code, names, new Interfaces(code, this.#found.bindingNames))
+      : [];
     return this.#built.graphs;
-  }
-
-  /** The same in brief: ports and counts. */
-  get graphOutlines(): GraphOutline[] {
-    const { code, names } = this.resolver;
-    this.#takeBindingNames();
-    this.#built.graphOutlines ??= code.has(Tag.Graph) ? outlineGraphs(code, names, this.#interfaces()) : [];
-    return this.#built.graphOutlines;
   }
 
   /** Its compilation units or, where it has none, its OpSources. */
@@ -321,16 +262,6 @@ export class SpirvModule {
     return this.#built.variables;
   }
 
-  /** How many `variables` there are, and how many of them some id holds, without listing them. */
-  countVariables(): VariableCounts {
-    return this.resolver.hasShaderCode ? this.resolver.shader.countVariables() : { total: 0, held: 0 };
-  }
-
-  /** Whether any of `sources` has text, without decoding it. */
-  get hasSourceText(): boolean {
-    return this.resolver.shader.sources.hasText();
-  }
-
   /** What is wrong with the debug info, by offset. The first read runs the full check. */
   get diagnostics(): Diagnostic[] {
     if (this.#built.diagnostics) return this.#built.diagnostics;
@@ -347,39 +278,15 @@ export class SpirvModule {
     return Object.fromEntries(JSON_FIELDS.map((field) => [field, this[field]])) as ModuleJson;
   }
 
-  /** What a sidecar put back shares its offset with the next instruction, so only its id tells it apart. */
-  #rowAt(place: number | Location): number {
-    const { code } = this.resolver;
-    if (typeof place !== "object") return code.rowAt(place);
-    const row = code.rowOf(place.id ?? 0);
-    return row >= 0 && code.isRestored(row) ? row : code.rowAt(place.offset);
-  }
-
   #locate(row: number): Location | undefined {
     return row < 0 ? undefined : this.resolver.locate(row);
-  }
-
-  get #finder(): Finder {
-    this.#takeBindingNames();
-    this.#built.finder ??= new Finder(this.resolver, this.#found.bindingNames.length > 0 ? this.#ports() : []);
-    return this.#built.finder;
-  }
-
-  #interfaces(): Interfaces {
-    return new Interfaces(this.resolver.code, this.#found.bindingNames);
-  }
-
-  #ports(): Port[] {
-    const interfaces = this.#interfaces();
-    const graphs = this.resolver.code.bodies.filter(({ kind }) => kind === "graph");
-    return graphs.map((body) => interfaces.portsOf(body)).flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
   }
 
   /** On a stream, a VGF's names can arrive after the module has been handed out. */
   #takeBindingNames(): void {
     if (this.#bindingNames === this.#found.bindingNames) return;
     this.#bindingNames = this.#found.bindingNames;
-    this.#built.graphs = this.#built.graphOutlines = this.#built.finder = undefined;
+    this.#built.graphs = this.#built.finder = undefined;
   }
 
   #recordText(tag: Debug, operand: string): string | null {

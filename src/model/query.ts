@@ -27,7 +27,7 @@ export interface NameQuery {
   kind: "name";
 }
 
-/** Reads query text, as `module.search` and the commands do. */
+/** Reads query text, as `search` and the commands do. */
 export function parseQuery(text: string): Query {
   const [, prefix, digits] =
     /^\s*(%|@|word:|inst:|)(0x[\da-f]+|\d+)\s*$/i.exec(text.slice(0, 256))?.map((part) => part.toLowerCase()) ?? [];

@@ -2,16 +2,12 @@ import { distinct } from "../base/collections.js";
 import { NO_FRAMES } from "../base/frames.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { Strings } from "../code/strings.js";
-import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
-import { GraphNames, isPlainName, type NamePlace } from "../graph/graph-names.js";
+import { GraphNames, type NamePlace } from "../graph/graph-names.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { Records } from "../shader/records.js";
 import { ShaderInfo } from "../shader/shader-info.js";
 import type { Location } from "./location.js";
-
-/** `withName` never adds to an empty list, so this one stays empty. */
-const NO_NAMES: string[] = [];
 
 /** A first push would reserve room for seventeen. */
 function withName(names: string[], name: string): string[] {
@@ -28,7 +24,6 @@ export class Resolver {
   readonly hasGraphRecords: boolean;
   readonly hasShaderCode: boolean;
   private shaderInfo?: ShaderInfo;
-  private scratch?: Location;
 
   constructor(
     data: ModuleData,
@@ -68,34 +63,23 @@ export class Resolver {
       function: null,
       callers: NO_FRAMES,
     };
+    return this.fill(location, row, withCallers);
+  }
+
+  /** Fills in a location's names and place, which must be empty. */
+  fill(location: Location, row: number, withCallers: boolean): Location {
+    const id = this.code.ids[row];
     if (this.hasGraphRecords && id !== 0) this.addNames(location, row, id);
     if (this.hasShaderCode && location.line === null) this.addLine(location, row, withCallers);
     return location;
   }
 
-  /** The same for a loop over many rows, in one object that the next call overwrites. */
-  place(row: number): Pick<Location, "layer" | "file" | "line" | "column" | "function"> {
-    this.scratch ??= this.locate(row, false);
-    const { scratch } = this;
-    const id = this.code.ids[row];
-    scratch.layer = scratch.file = scratch.line = scratch.column = scratch.function = null;
-    scratch.names = scratch.tensorNames = NO_NAMES;
-    if (this.hasGraphRecords && id !== 0) {
-      scratch.layer = this.onlyPlainLayer(row, id);
-      if (scratch.layer === null) this.addNames(scratch, row, id);
-    }
-    if (this.hasShaderCode && scratch.line === null) this.addLine(scratch, row, false);
-    return scratch;
-  }
-
-  /** The usual case needs no parsed name: an operator with one record, whose name is its layer. */
-  private onlyPlainLayer(row: number, id: number): string | null {
+  /** What a sidecar put back shares its offset with the next instruction, so only its id tells it apart. */
+  rowAt(place: number | Location): number {
     const { code } = this;
-    const link = code.links.first(id);
-    const record = link < 0 || code.links.next(link) >= 0 ? -1 : code.data.linkRows[link];
-    if (code.tag(record) !== Tag.DebugOperation || code.tags[row] === Tag.Graph) return null;
-    const text = this.strings.byId(code.word(record, GraphWord.Name));
-    return text !== null && isPlainName(text) ? text : null;
+    if (typeof place !== "object") return code.rowAt(place);
+    const row = code.rowOf(place.id ?? 0);
+    return row >= 0 && code.isRestored(row) ? row : code.rowAt(place.offset);
   }
 
   /** One pass over the id's links, with no list but the answer's own: this is most of the cost of a lookup. */

@@ -11,13 +11,11 @@ const KEY_COLUMNS = [
 const UNIT = "(?:[num]s|(?:[num]|nano|micro|milli)?sec(?:ond)?s?)";
 const TIME = "(?:time|duration|latency|elapsed|cost)";
 const KIND = "(?:total|self|avg|average|mean|gpu|op|exec|execution)";
-const TIME_COLUMN = /* @__PURE__ */ new RegExp(`^(?:${KIND}?${TIME}(?:in)?(?:${UNIT}|s)?|${UNIT}|s)$`);
+const TIME_COLUMN = new RegExp(`^(?:${KIND}?${TIME}(?:in)?(?:${UNIT}|s)?|${UNIT}|s)$`);
 const CYCLES_COLUMN = /^(?:total|op|gpu|npu|avg)?(?:cycles?|ticks)(?:count)?(?:delta)?$/;
 const COUNT_COLUMN = /^(?:total|self|num)?(?:samples|(?:sample|hit)?counts?|hits)$/;
 /** A unit is a word of its own, or is joined to one that we know: "params" and "instructions" have none. */
-const UNIT_WORD = /* @__PURE__ */ new RegExp(
-  `(?:^|(?:${TIME}|${KIND}|cpu|npu|kernel|wall|median|min|max)(?:in)?)(${UNIT})$`,
-);
+const UNIT_WORD = new RegExp(`(?:^|(?:${TIME}|${KIND}|cpu|npu|kernel|wall|median|min|max)(?:in)?)(${UNIT})$`);
 const CYCLES_WORD = /^(?:total|op|gpu|cpu|npu|avg|clock)?(?:cycles?|ticks?)(?:count)?(?:delta)?$|cycles$/;
 const MILLISECONDS: Readonly<Record<string, number>> = { n: 1e-6, u: 1e-3, m: 1, s: 1e3 };
 

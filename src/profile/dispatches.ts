@@ -1,9 +1,11 @@
 // Joins the emulation layer's timings, which count its dispatches, to operators.
+
 import { Column } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND } from "../grammar/sets.js";
 import type { Body, SpirvModule } from "../index.js";
+import { tensorValue } from "../index.js";
 import { PairTable } from "../reports/pair-table.js";
 import { isOp, mismatch } from "./mismatch.js";
 import { parseWholeNumber } from "./numbers.js";
@@ -13,7 +15,7 @@ import type { Timings } from "./timings.js";
 const PASSED_THROUGH = [Op.GraphInputARM, Op.GraphConstantARM, Op.ConstantComposite, Op.ConstantCompositeReplicateEXT];
 
 function tensorsTaken(module: SpirvModule, row: number): number {
-  return module.code.words(row, FIRST_OPERAND).filter((id) => module.tensorValue(id) !== undefined).length;
+  return module.code.words(row, FIRST_OPERAND).filter((id) => tensorValue(module, id) !== undefined).length;
 }
 
 /** The row that each of the graphs' dispatches runs, in order; -1 for a copy to an output, which is a CAST. */

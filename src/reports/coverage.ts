@@ -1,5 +1,6 @@
 import { sum } from "../base/collections.js";
 import type { SpirvModule } from "../index.js";
+import { countVariables, graphOutlines } from "../index.js";
 
 /** A part of a whole. */
 export interface Share {
@@ -42,14 +43,11 @@ function instructionShare(module: SpirvModule): Share {
 
 /** How much of a module its debug info covers. */
 export function coverage(module: SpirvModule): Coverage {
-  const { graphOutlines } = module;
-  const variables = module.countVariables();
+  const graphs = graphOutlines(module);
+  const variables = countVariables(module);
   return {
     module: module.index,
-    operators: share(
-      sum(graphOutlines.map((graph) => graph.namedOperations)),
-      sum(graphOutlines.map((graph) => graph.operations)),
-    ),
+    operators: share(sum(graphs.map((graph) => graph.namedOperations)), sum(graphs.map((graph) => graph.operations))),
     instructions: instructionShare(module),
     variables: share(variables.held, variables.total),
   };

@@ -2,6 +2,7 @@ import { Op } from "../grammar/op.generated.js";
 import { producerName } from "../grammar/producers.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
 import type { GraphOutline, InstructionTable, Model, SpirvModule } from "../index.js";
+import { graphOutlines, hasSourceText } from "../index.js";
 
 /** A kind of debug info that a module may have. */
 export type DebugInfoKind = "layers" | "units" | "lines" | "scopes" | "variables" | "source text" | "names";
@@ -80,7 +81,7 @@ function kindsPresent(module: SpirvModule): DebugInfoKind[] {
     ["lines", hasLines(module)],
     ["scopes", has("DebugScope")],
     ["variables", has("DebugLocalVariable") || has("DebugGlobalVariable")],
-    ["source text", module.hasSourceText],
+    ["source text", hasSourceText(module)],
     ["names", code.rowsWith(Op.Name).length > 0],
   ];
   return present.filter(([, isPresent]) => isPresent).map(([kind]) => kind);
@@ -134,7 +135,7 @@ function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleI
     units,
     producer: producerName(module.generator),
     instructions: shippedCount(code),
-    graphs: module.graphOutlines.map(({ namedOperations: _, ...outline }) => outline),
+    graphs: graphOutlines(module).map(({ namedOperations: _, ...outline }) => outline),
     debugInfo: kindsPresent(module),
     advice: debugInfoAdvice(module, container),
   };

@@ -1,6 +1,6 @@
 import { endsWithPath, pathKey } from "../base/paths.js";
 import type { SpirvModule } from "../index.js";
-import { parseQuery } from "../index.js";
+import { findableLines, findableNames, parseQuery } from "../index.js";
 
 const LONGEST_CANDIDATE = 300;
 const LEAST_LIKENESS = 0.45;
@@ -56,8 +56,8 @@ function closest(text: string, candidates: Iterable<string>, most: number): stri
 /** Names or lines that `module.find` knows and that are close to `text`, best first. */
 export function suggest(module: SpirvModule, text: string, most = 5): string[] {
   const query = parseQuery(text);
-  if (query.kind !== "line") return closest(text, module.findableNames(), most);
-  const lines = module.findableLines();
+  if (query.kind !== "line") return closest(text, findableNames(module), most);
+  const lines = findableLines(module);
   const wanted = pathKey(query.file);
   const same = [...lines.keys()].filter((file) => endsWithPath(file, wanted));
   // As it was typed, where that is enough, since a key has lost its leading slash.

@@ -7,7 +7,6 @@ import type { Records } from "./records.js";
 import { Scopes } from "./scopes.js";
 import { Sources } from "./sources.js";
 import { Types } from "./types.js";
-import { countVariables, type VariableCounts } from "./variable-counts.js";
 import { Variables } from "./variables.js";
 
 /** The parts of a module's shader debug info. Each is built when it is first needed. */
@@ -19,7 +18,7 @@ export class ShaderInfo {
     sourceLines?: SourceLines;
     types?: Types;
     variables?: Variables;
-    accesses?: AccessPaths;
+    paths?: AccessPaths;
     offsets?: MemberOffsets;
   } = {};
 
@@ -50,18 +49,14 @@ export class ShaderInfo {
     return this.built.types;
   }
 
-  get accesses(): AccessPaths {
-    this.built.accesses ??= new AccessPaths(this.records.code, this.types, this.variables);
-    return this.built.accesses;
+  get paths(): AccessPaths {
+    this.built.paths ??= new AccessPaths(this.records.code, this.types, this.variables);
+    return this.built.paths;
   }
 
   get offsets(): MemberOffsets {
     this.built.offsets ??= new MemberOffsets(this.records.code, this.types, this.variables);
     return this.built.offsets;
-  }
-
-  countVariables(): VariableCounts {
-    return countVariables(this.records);
   }
 
   get variables(): Variables {

@@ -26,7 +26,7 @@ function isNamed({ links, tags, data }: IndexedCode, id: number): boolean {
 }
 
 /** Counts what `Variables` would list, without making any of it. */
-export function countVariables(records: Records): VariableCounts {
+export function variableCounts(records: Records): VariableCounts {
   const { code } = records;
   const marks = allocate(Uint8Array, code.count);
   const counts = { total: 0, held: 0 };

@@ -3,15 +3,14 @@ import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
-import { CurrentValues } from "./current-values.js";
 import { type Expression, readExpression } from "./expressions.js";
 import type { Lines } from "./lines.js";
 import type { Records } from "./records.js";
 import { isLexicalBlock, isScope, type Scopes } from "./scopes.js";
 import type { Types } from "./types.js";
-import type { Binding, Piece, Variable, VariableInScope } from "./variable.js";
+import type { Binding, Piece, Variable } from "./variable.js";
 
-interface Entry {
+export interface Entry {
   variable: Variable;
   /** The row of its lexical scope; with only OpName, of its OpFunction. */
   scope: number;
@@ -26,8 +25,6 @@ export interface Holding {
   /** The row of its debug type; -1 if that is not known. */
   type: number;
 }
-
-const MOST_CANDIDATES = 16;
 
 /** The row of the variable that a DebugDeclare or DebugValue is about. */
 export function boundVariable(records: Records, row: number): number {
@@ -55,8 +52,7 @@ export class Variables {
   /** By the row of the memory that holds it throughout. */
   private readonly stored = new Map<number, Holding>();
   /** By the row of a value: each DebugValue that gives it to a variable. */
-  private readonly values = new Map<number, { entry: Entry; binding: Binding; type: number }[]>();
-  private readonly current: CurrentValues;
+  readonly values = new Map<number, (Holding & { entry: Entry; binding: Binding })[]>();
   private readonly units: Chains;
 
   constructor(
@@ -66,7 +62,6 @@ export class Variables {
     private readonly types: Types,
   ) {
     const { code } = records;
-    this.current = new CurrentValues(code);
     this.units = new Chains((row) =>
       code.tags[row] === Debug.CompilationUnit ? CHAIN_END : records.scope(row, "Parent"),
     );
@@ -82,31 +77,12 @@ export class Variables {
     return this.stored.get(holder) ?? null;
   }
 
-  /** The variable that a value stands for at `row`, preferring one of the function there. */
-  heldBy(holder: number, row: number): Holding | null {
-    const { scopes } = this;
-    const here = scopes.functionOf(scopes.at(row)?.scope ?? -1);
-    const isLocal = ({ entry }: { entry: Entry }): boolean => scopes.functionOf(entry.scope) === here;
-    const candidates = this.values.get(holder)?.slice(0, MOST_CANDIDATES) ?? [];
-    for (const { entry, binding, type } of [
-      ...candidates.filter(isLocal),
-      ...candidates.filter((each) => !isLocal(each)),
-    ]) {
-      const rivals = this.inCopy(entry, row).filter(
-        ({ declares, member }) => !declares && binding.member.startsWith(member),
-      );
-      const last = this.current.lastBinding(row, rivals);
-      if (binding.piece && last?.piece === binding.piece) return { path: binding.piece.path, type };
-    }
-    return null;
-  }
-
   list(): Variable[] {
     return Array.from(this.entries.values(), (entry) => entry.variable);
   }
 
   /** Innermost scope first, then globals. In inlined code, the pieces are those of that copy. */
-  inScopeAt(row: number): VariableInScope[] {
+  inScopeAt(row: number): { variable: Variable; entry: Entry; bindings: Binding[] }[] {
     const { records, scopes } = this;
     const { code } = records;
     const here = scopes.at(row);
@@ -132,14 +108,12 @@ export class Variables {
       const bindings = this.inCopy(entry, row);
       const isWhole = bindings.length === entry.bindings.length;
       const pieces = isWhole ? variable.pieces : [...new Set(bindings.flatMap(({ piece }) => piece ?? []))];
-      const current =
-        entry.bindings.length > 0 ? this.current.at(row, bindings) : pieces.filter((piece) => !piece.optimizedOut);
-      return { ...variable, pieces, current };
+      return { variable: { ...variable, pieces }, entry, bindings };
     });
   }
 
   /** The bindings of the copy that `row` is in, with those whose copy is not known. */
-  private inCopy({ bindings, scope }: Entry, row: number): Binding[] {
+  inCopy({ bindings, scope }: Entry, row: number): Binding[] {
     const { scopes } = this;
     const owner = scopes.functionOf(scope);
     const copy = owner < 0 ? null : (scopes.copyAt(row, owner) ?? (scopes.at(row) ? null : -1));
@@ -215,7 +189,7 @@ export class Variables {
     if (!binding.piece) return;
     const type = fragment ? -1 : this.types.partType(wholeType, indexes);
     if (!declares && !(dereferences && code.tags[holder] === Tag.Variable))
-      addTo(this.values, holder, { entry, binding, type });
+      addTo(this.values, holder, { path: binding.piece.path, type, entry, binding });
     // After inlining, a callee's parameter is declared in the caller's variable, whose name comes first.
     else if (!this.stored.has(holder)) this.stored.set(holder, { path: binding.piece.path, type });
   }

@@ -4,32 +4,34 @@ import { copyWords } from "../base/collections.js";
  * The instructions that were taken out of a module, as a sidecar stores them. Each run is the word offset, in the
  * stripped module, of the instruction that followed it, then a count of words, then those words.
  */
-export class RemovedRuns {
-  count = 0;
-  private readonly data: Uint32Array;
-  private length = 0;
+export interface RemovedRuns {
+  words: Uint32Array;
+  count: number;
+}
 
-  /** Empty, with room for this many words; or whole runs that were stored. */
-  constructor(from: number | { words: Uint32Array; count: number } = 0) {
-    this.data = typeof from === "number" ? new Uint32Array(from) : from.words;
-    if (typeof from !== "number") [this.length, this.count] = [from.words.length, from.count];
+/** `from` and `to` are in `words`. */
+export function eachRun(words: Uint32Array, visit: (before: number, from: number, to: number) => void): void {
+  for (let at = 0; at < words.length; at += 2 + words[at + 1]) visit(words[at], at + 2, at + 2 + words[at + 1]);
+}
+
+export class RunWriter {
+  private readonly words: Uint32Array;
+  private length = 0;
+  private count = 0;
+
+  constructor(mostWords: number) {
+    this.words = new Uint32Array(mostWords);
   }
 
-  get words(): Uint32Array {
-    return this.length === this.data.length ? this.data : this.data.subarray(0, this.length);
+  get runs(): RemovedRuns {
+    return { words: this.words.subarray(0, this.length), count: this.count };
   }
 
   add(before: number, source: Uint32Array, from: number, to: number): void {
-    const { data, length } = this;
-    data[length] = before;
-    data[length + 1] = to - from;
-    this.length = copyWords(source, from, to, data, length + 2);
+    const { words, length } = this;
+    words[length] = before;
+    words[length + 1] = to - from;
+    this.length = copyWords(source, from, to, words, length + 2);
     this.count++;
-  }
-
-  /** `from` and `to` are in `words`. */
-  forEach(visit: (before: number, from: number, to: number) => void): void {
-    const { data, length } = this;
-    for (let at = 0; at < length; at += 2 + data[at + 1]) visit(data[at], at + 2, at + 2 + data[at + 1]);
   }
 }

@@ -8,6 +8,7 @@ import { Tag } from "../grammar/tags.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
+import { eachRun } from "./removed-runs.js";
 import type { SidecarEntry } from "./sidecar.js";
 
 /**
@@ -72,7 +73,7 @@ export function restoreModule(
     if (before !== (row < code.count ? data.offsets[row] : data.byteLength / 4)) throw bad();
     length = copyRows(code, first, row, merged, length);
   };
-  runs.forEach((before, from, to) => {
+  eachRun(removed, (before, from, to) => {
     keepUpTo(before);
     for (let at = from; at < to; at += removed[at] >>> 16) {
       if (removed[at] >>> 16 === 0 || at + (removed[at] >>> 16) > to) throw bad();

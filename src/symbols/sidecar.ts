@@ -2,7 +2,7 @@
 import { bytesOf, concat, decodeUtf8, hasAscii, isShared, sameBytes, u32At } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
 import { HASH_BYTES, hashOf } from "./hash.js";
-import { RemovedRuns } from "./removed-runs.js";
+import type { RemovedRuns } from "./removed-runs.js";
 
 const MAGIC = "SPVDEBUG";
 const VERSION = 1;
@@ -67,7 +67,7 @@ export function parseSidecar(bytes: Uint8Array): Sidecar {
     const hash = bytesOf(words.subarray(skip(HASH_BYTES / 4), at));
     const start = at;
     for (let run = 0; run < count; run++) skip(words[skip(2) + 1]);
-    entries.push({ index, hash, runs: new RemovedRuns({ words: words.subarray(start, at), count }) });
+    entries.push({ index, hash, runs: { words: words.subarray(start, at), count } });
   }
   return { entries, owners: decodeUtf8(body.subarray(4 * at)).match(/[^\0]+/g) ?? [] };
 }

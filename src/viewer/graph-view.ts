@@ -1,4 +1,4 @@
-import { type Graph, parseName, parseQuery, type SpirvModule } from "../index.js";
+import { type Graph, parseName, parseQuery, type SpirvModule, search } from "../index.js";
 import { type FlowEdge, type FlowNode, flowOf, modelFrames, nameText, nodeTexts, placeText } from "../reports/index.js";
 import { button, type Child, html, section, setChildren, span } from "./dom.js";
 import { GraphDrawing, layerTitle } from "./graph-drawing.js";
@@ -49,7 +49,7 @@ export class GraphView implements View {
   search(text: string): void {
     this.query = text.trim();
     const lower = this.query.toLowerCase();
-    const found = new Set(lower === "" ? [] : this.module.search(this.query).map((location) => location.id));
+    const found = new Set(lower === "" ? [] : search(this.module, this.query).map((location) => location.id));
     const isText = ["name", "line"].includes(parseQuery(lower).kind);
     const mentions = (name: string | null): boolean => isText && !!name?.toLowerCase().includes(lower);
     const matches = (node: FlowNode): boolean =>

@@ -1,4 +1,5 @@
 import type { Frame, Location, SpirvModule, VariableInScope } from "../index.js";
+import { accessAt, currentVariables, search } from "../index.js";
 import { accessText, functionText, Listing, placeText } from "../reports/index.js";
 import { button, type Child, html, section, setChildren, span } from "./dom.js";
 import { SourceIndex, type SourcePage, type SourceRow } from "./source-index.js";
@@ -56,7 +57,7 @@ export class ShaderView implements View {
 
   search(written: string): void {
     const text = written.trim();
-    const found = text === "" ? [] : this.module.search(text);
+    const found = text === "" ? [] : search(this.module, text);
     this.matches = found.flatMap(({ offset }) => this.positions.get(offset) ?? []);
     this.caption.textContent =
       text === "" ? `${this.listing.offsets.length} instructions` : `${this.matches.length} found`;
@@ -196,7 +197,7 @@ export class ShaderView implements View {
   }
 
   private describe(title: string, summary: string, location?: Location): void {
-    const access = location && this.code.selected >= 0 && this.module.accessAt(location);
+    const access = location && this.code.selected >= 0 && accessAt(this.module, location);
     setChildren(
       this.details,
       html("h2", {}, title),
@@ -204,7 +205,7 @@ export class ShaderView implements View {
       section("Function", location?.function ? [location] : [], (frame) => this.frameItem(frame)),
       section("Touches", access ? [accessText(access)] : [], (text) => [text]),
       section("Inlined into", location?.callers ?? [], (frame) => this.frameItem(frame)),
-      section("Variables in scope", location ? this.module.variablesAt(location) : [], (variable) =>
+      section("Variables in scope", location ? currentVariables(this.module, location) : [], (variable) =>
         this.variableItem(variable),
       ),
     );

@@ -3,6 +3,7 @@ import { clip, SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
 import type { TensorValue } from "../index.js";
+import { tensorValue } from "../index.js";
 import { Declarations } from "./declarations.js";
 import { type Editor, MOST_WORDS, Section } from "./editor.js";
 import { type GraphNames, type Names, normalizeNames } from "./names.js";
@@ -43,7 +44,7 @@ function checkIds({ code, module }: Editor, graphs: Named[]): void {
     }
     for (const { name, id, index } of graph.tensors) {
       const row = code.rowOf(id);
-      const fault = elsewhere(row) ?? tensorFault(module.tensorValue(id), index ?? null);
+      const fault = elsewhere(row) ?? tensorFault(tensorValue(module, id), index ?? null);
       if (fault) throw refusal("tensor", name, id, fault);
     }
   }

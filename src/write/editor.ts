@@ -1,9 +1,9 @@
 import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
-import { addTo, copyWords, sum } from "../base/collections.js";
+import { addTo, copyWords, NO_WORDS, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../index.js";
-import { RemovedRuns } from "../symbols/removed-runs.js";
+import { eachRun, type RemovedRuns, RunWriter } from "../symbols/removed-runs.js";
 
 export const MOST_WORDS = 65535;
 /** The largest bound that every consumer must accept. */
@@ -119,14 +119,14 @@ export class Editor {
    * The edited module, in its own byte order, and the instructions that were removed from it.
    * Those include `earlier`, which had been removed before this edit.
    */
-  build(earlier = new RemovedRuns()): { bytes: Uint8Array; runs: RemovedRuns } {
+  build(earlier: Uint32Array = NO_WORDS): { bytes: Uint8Array; runs: RemovedRuns } {
     const { code, words, removed } = this;
     const before = new Map<number, number[][]>();
     for (const [section, row] of this.sections.some((each) => each.length > 0) ? this.sectionEnds().entries() : [])
       for (const each of this.sections[section]) addTo(before, row, each);
     for (const [row, instructions] of this.insertions) for (const each of instructions) addTo(before, row, each);
     const gone = new Map<number, [from: number, to: number][]>();
-    earlier.forEach((place, from, to) => {
+    eachRun(earlier, (place, from, to) => {
       addTo(gone, place < words.length ? code.rowAt(4 * place) : code.count, [from, to]);
     });
 
@@ -137,24 +137,24 @@ export class Editor {
     for (const row of [code.count, ...before.keys(), ...gone.keys()]) marks[row] |= STOP;
     // Both are as long as they could need to be. Memory that is never written costs nothing.
     const output = new Uint32Array(words.length + sum(this.added.map((each) => each.length)));
-    const runs = new RemovedRuns(words.length + 2 * code.count + earlier.words.length);
+    const writer = new RunWriter(words.length + 2 * code.count + earlier.length);
     let length = copyWords(words, 0, HEADER_WORDS, output, 0);
     output[3] = this.bound;
     for (let row = 0; row <= code.count; ) {
       if (marks[row] >= STOP) {
-        for (const [from, to] of gone.get(row) ?? []) runs.add(length, earlier.words, from, to);
+        for (const [from, to] of gone.get(row) ?? []) writer.add(length, earlier, from, to);
         for (const each of before.get(row) ?? []) for (const word of each) output[length++] = word;
       }
       if (row === code.count) break;
       let end = row + 1;
       while (marks[end] === removed[row]) end++;
-      if (removed[row]) runs.add(length, words, this.startOf(row), this.startOf(end));
+      if (removed[row]) writer.add(length, words, this.startOf(row), this.startOf(end));
       else length = copyWords(words, this.startOf(row), this.startOf(end), output, length);
       row = end;
     }
     const edited = output.subarray(0, length);
     if (this.bigEndian) swapWords(edited);
-    return { bytes: bytesOf(edited), runs };
+    return { bytes: bytesOf(edited), runs: writer.runs };
   }
 
   private startOf(row: number): number {

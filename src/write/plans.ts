@@ -117,7 +117,7 @@ export function planStrip(file: OpenFile, options: WriteOptions, earlier: Sideca
     if (chosen.has(module)) stripModule(editor);
     const entry = earlierEntry(earlier, module.index, stored);
     if (entry) carried.add(entry);
-    const { bytes, runs } = editor.build(entry?.runs);
+    const { bytes, runs } = editor.build(entry?.runs.words);
     if (editor.removed.includes(1)) edits.set(module.index, bytes);
     removedBytes += module.byteLength - bytes.length;
     entries.push(() => ({ index: module.index, hash: hashOf(bytes), runs }));

@@ -1,7 +1,7 @@
 // Quotes and access paths of what glslang compiles. The right text is read from the sources.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { decodeSync, type SpirvModule } from "../../src/index.js";
+import { accessAt, decodeSync, type SpirvModule } from "../../src/index.js";
 import { scratch } from "../support/command.js";
 import { mustRun, spirvOpt } from "../support/tools.js";
 
@@ -64,7 +64,7 @@ describe("what a store writes", () => {
     const module = open(isOptimized ? spirvOpt(bytes, "-O") : bytes);
     return module.locations
       .filter(({ op, line }) => op === "OpStore" && line === source.split("\n").length)
-      .map(({ offset }) => module.accessAt(offset)?.path.replace(/%\d+/, "%") ?? "");
+      .map(({ offset }) => accessAt(module, offset)?.path.replace(/%\d+/, "%") ?? "");
   }
 
   test.each([
@@ -89,7 +89,7 @@ describe("what a store writes", () => {
 
 describe.each(["-g", "-gVS"])("find under %s", (flag) => {
   const stores = (module: SpirvModule, text: string) =>
-    module.find(text).flatMap(({ op, offset }) => (op === "OpStore" ? [module.accessAt(offset)?.path] : []));
+    module.find(text).flatMap(({ op, offset }) => (op === "OpStore" ? [accessAt(module, offset)?.path] : []));
 
   test("reaches a buffer reference's members", () => {
     const source = `#version 460

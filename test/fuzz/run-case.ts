@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { decode, decodeSync, type Model, parseName, SpirvError, type SpirvModule } from "../../src/index.js";
+import {
+  currentVariables,
+  decode,
+  decodeSync,
+  findBinding,
+  type Model,
+  parseName,
+  SpirvError,
+  type SpirvModule,
+} from "../../src/index.js";
 import { instructionsOf } from "../../src/instructions.js";
 import { parseHexText } from "../../src/node/hex-text.js";
 import * as reports from "../../src/reports/index.js";
@@ -61,8 +70,8 @@ function runQueries(random: Random, model: Model, module: SpirvModule, seed: Spi
     module.type(code.ids[row]);
   }
   const location = module.lookup(code.ids[random(code.count)]) ?? module.lookupInstruction(code.count);
-  module.variablesAt(location?.offset ?? 0);
-  module.findBinding(0, 0);
+  currentVariables(module, location?.offset ?? 0);
+  findBinding(module, 0, 0);
   module.sourceLine(location?.file ?? "b.h", location?.line ?? 7);
   for (const text of ["*", "*:2", "main.comp:2", "foo.v", mutateText(random, "net/front/Abs")]) module.find(text);
   for (const { id, offset, names } of module.graphs.flatMap((graph) => graph.operations)) {

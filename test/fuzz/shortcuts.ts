@@ -1,9 +1,18 @@
 // Each fast path must give what the plain one gives, with either engine, however damaged the module.
+
 import assert from "node:assert/strict";
 import { friendlyNames } from "../../src/disassemble/friendly-names.js";
 import { InstructionWriter } from "../../src/disassemble/instruction-writer.js";
 import { TextBuffer } from "../../src/disassemble/text-buffer.js";
-import { decodeSync, type SpirvModule } from "../../src/index.js";
+import {
+  decodeSync,
+  findableLines,
+  findableNames,
+  graphOutlines,
+  hasSourceText,
+  lookupMany,
+  type SpirvModule,
+} from "../../src/index.js";
 import { OperandSpans } from "../../src/instructions.js";
 import { disassemble } from "../../src/reports/index.js";
 import { Editor } from "../../src/write/editor.js";
@@ -40,8 +49,8 @@ function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
 function compareFinds(random: Random, open: () => SpirvModule) {
   const indexed = open();
   for (let turn = 0; turn < 20; turn++) indexed.find("*");
-  const lines = [...indexed.findableLines()].flatMap(([file, numbers]) => numbers.map((line) => `${file}:${line}`));
-  const texts = [...indexed.findableNames(), ...lines, "a"];
+  const lines = [...findableLines(indexed)].flatMap(([file, numbers]) => numbers.map((line) => `${file}:${line}`));
+  const texts = [...findableNames(indexed), ...lines, "a"];
   const fresh = open();
   for (let turn = 0; turn < 6; turn++) {
     const whole = pick(random, texts);
@@ -59,7 +68,7 @@ function compareFinds(random: Random, open: () => SpirvModule) {
 
 function compareColumns(module: SpirvModule) {
   const ids = [...module.code.ids, -1, 1.5];
-  const { offsets, layers, files, lines, columns, functions } = module.lookupMany(ids);
+  const { offsets, layers, files, lines, columns, functions } = lookupMany(module, ids);
   for (const [at, id] of ids.entries()) {
     const one = module.lookup(id);
     assert.deepEqual(
@@ -81,9 +90,9 @@ function compareOutlines(module: SpirvModule) {
     ...{ id, entryPoints, names, inputs, outputs, operations: operations.length, layers: layers.length },
     namedOperations: operations.filter(({ layer }) => layer !== null).length,
   }));
-  assert.deepEqual(module.graphOutlines, expected);
+  assert.deepEqual(graphOutlines(module), expected);
   assert.equal(
-    module.hasSourceText,
+    hasSourceText(module),
     module.sources.some(({ text }) => text),
   );
 }

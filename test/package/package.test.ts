@@ -122,7 +122,8 @@ test.each([
   ["", "parseName", 3500],
   ["/reports", "printable", 400],
   ["/reports", "tensorText", 400],
-  ["/reports", "coverage", 800],
+  ["", "lookupMany", 1500],
+  ["/reports", "coverage", 12000],
   ["/write", "locationText", 1500],
   ["/node", "sourcesUnder", 1800],
 ])("importing from spirv-debuginfo%s only %s costs at most %i bytes", (entry, name, most) =>

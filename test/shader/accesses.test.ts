@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { accessAt, decodeSync, findBinding } from "../../src/index.js";
 import { assemble } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { inlinedShader, line, shaderModule } from "../support/modules.js";
@@ -87,7 +87,7 @@ test.each([
   ["texel", "tex", "image", 2],
   ["index", "i", "i", null],
 ])("%s touches %s", (name, spelled, variable, binding) =>
-  expect(module.accessAt(offsets[name])).toEqual({
+  expect(accessAt(module, offsets[name])).toEqual({
     kind: { store: "write", atomic: "update", grade: "declaration" }[name] ?? "read",
     path: spelled,
     variable: ids[variable],
@@ -122,7 +122,7 @@ describe("find", () => {
   ])("%s", (text, expected) => expect(named(module.find(text))).toEqual(expected));
 
   test("by binding leaves out what lies behind a buffer reference", () =>
-    expect(named(module.findBinding(1, 1))).toEqual(["grade", "toLink", "link"]));
+    expect(named(findBinding(module, 1, 1))).toEqual(["grade", "toLink", "link"]));
 
   test("by function, with or without glslang's signature", () =>
     expect(["sample", "sample(s21;"].map((name) => module.find(name).length)).toEqual([7, 7]));
@@ -169,7 +169,7 @@ test("debug types name a path where there is no OpName, and an index by the vari
     { records },
   );
   const [described] = decodeSync(shader.bytes).modules;
-  expect([shader.offsets.now, shader.offsets.later].map((offset) => described.accessAt(offset)?.path)).toEqual([
+  expect([shader.offsets.now, shader.offsets.later].map((offset) => accessAt(described, offset)?.path)).toEqual([
     "foo.w[k]",
     `foo.w[%${shader.ids.old}]`,
   ]);
@@ -217,7 +217,7 @@ describe("LLVM's pointer arithmetic", () => {
     ["kept", "ts[n]"],
     ["escaped", `ts[%${ids.old}]`],
   ])("%s is %s", (name, expected) =>
-    expect(decodeSync(bytes).modules[0].accessAt(offsets[name])).toMatchObject({ kind: "pointer", path: expected }),
+    expect(accessAt(decodeSync(bytes).modules[0], offsets[name])).toMatchObject({ kind: "pointer", path: expected }),
   );
 });
 

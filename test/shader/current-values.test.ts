@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { currentVariables, decodeSync } from "../../src/index.js";
 import { shaderModule } from "../support/modules.js";
 
 const RECORDS = `
@@ -18,9 +18,7 @@ const block = (name: string) => `%${name} = OpLabel\nDebugScope %dMain`;
 function current(variable: string, ...body: string[]): string[] {
   const { bytes, ids, offsets } = shaderModule(["DebugScope %dMain", ...body].join("\n"), { records: RECORDS });
   const names = new Map(Object.entries(ids).map(([name, id]) => [id, name]));
-  const found = decodeSync(bytes)
-    .modules[0].variablesAt(offsets.here)
-    .find(({ name }) => name === variable);
+  const found = currentVariables(decodeSync(bytes).modules[0], offsets.here).find(({ name }) => name === variable);
   return found?.current.map(({ path, id }) => `${path}=${names.get(id)}`) ?? ["out of scope"];
 }
 

@@ -1,6 +1,7 @@
 // The answers that ShaderInfo gives without building variables or decoding text.
 import { expect, test } from "vitest";
 import { decodeSync } from "../../src/index.js";
+import { variableCounts } from "../../src/shader/variable-counts.js";
 import { shaderModule } from "../support/modules.js";
 
 const shaderOf = (...made: Parameters<typeof shaderModule>) =>
@@ -11,9 +12,9 @@ test("a variable is held once, and not by OpUndef or DebugInfoNone", () => {
     (name) => `%v${name} = DebugLocalVariable $"${name}" %dFloat %src #2 #0 %dMain #0`,
   );
   const values = ["%va %one", "%va %one", "%vb %nothing", "%vc %none"].map((pair) => `DebugValue ${pair} %expr`);
-  const before = shaderOf("").countVariables();
+  const before = variableCounts(shaderOf("").records);
   const shader = shaderOf(["%nothing = OpUndef %float", ...values].join("\n"), { records: records.join("\n") });
-  expect(shader.countVariables()).toEqual({ total: before.total + 4, held: before.held + 1 });
+  expect(variableCounts(shader.records)).toEqual({ total: before.total + 4, held: before.held + 1 });
 });
 
 test.each([

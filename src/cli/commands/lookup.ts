@@ -1,6 +1,7 @@
 import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import type { Access, Location, Model, SpirvModule } from "../../index.js";
+import { accessAt, findBinding, graphOutlines, tensorValue } from "../../index.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import {
   accessText,
@@ -21,7 +22,7 @@ import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
 
 /** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
 function portFacts(module: SpirvModule, { id, op }: Location): string[] {
-  const inputs = op === "OpGraphInputARM" ? module.graphOutlines.flatMap((graph) => graph.inputs) : [];
+  const inputs = op === "OpGraphInputARM" ? graphOutlines(module).flatMap((graph) => graph.inputs) : [];
   return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
 }
 
@@ -36,11 +37,11 @@ const VERBS: Readonly<Record<Access["kind"], string>> = {
 function withAccess(
   found: { module: SpirvModule; location: Location } | null,
 ): (Location & { access: Access | null }) | null {
-  return found && { ...found.location, access: found.module.accessAt(found.location) };
+  return found && { ...found.location, access: accessAt(found.module, found.location) };
 }
 
 function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
-  const tensor = module.tensorValue(location.id ?? 0);
+  const tensor = tensorValue(module, location.id ?? 0);
   const heading = [
     location.id === null ? "" : `%${location.id}`,
     location.op,
@@ -49,7 +50,7 @@ function printLocation(model: Model, module: SpirvModule, location: Location, qu
   ];
   if (model.modules.length > 1) heading.push(`in module ${moduleLabel(module)}`);
   print(heading.filter(Boolean).join(" "));
-  const access = module.accessAt(location);
+  const access = accessAt(module, location);
   const facts = [
     ...portFacts(module, location),
     ...(access ? [`${VERBS[access.kind]} ${accessText(access)}`] : []),
@@ -143,7 +144,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
   const { model, modules } = await openModel(file, flags);
   const matches = modules.flatMap((module) => {
     const locations = binding
-      ? module.findBinding(...binding)
+      ? findBinding(module, ...binding)
       : module.find(text, { inlined: flags.inlined !== undefined });
     return locations.map((location) => ({ module, location }));
   });

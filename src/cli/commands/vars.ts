@@ -1,4 +1,5 @@
 import type { Variable, VariableInScope } from "../../index.js";
+import { currentVariables } from "../../index.js";
 import { functionText, placeText } from "../../reports/describe.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel } from "../open.js";
@@ -31,7 +32,7 @@ export async function vars({ operands: [file], flags }: Arguments): Promise<Exit
   if (found === null) warn(`${query}: not found`);
   const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
     module: module.index,
-    variables: found ? module.variablesAt(found.location) : module.variables,
+    variables: found ? currentVariables(module, found.location) : module.variables,
   }));
 
   if (flags.json !== undefined)

@@ -1,6 +1,7 @@
 import { cached } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { Variable } from "../../index.js";
+import { accessAt } from "../../index.js";
 import type { Binding } from "./bindings.js";
 import { hashOf } from "./fingerprints.js";
 import { groupBy, type Matching, Proof } from "./matching.js";
@@ -68,7 +69,7 @@ export class Survivors {
     }
     for (const [holder, [{ path }]] of groupBy(bindings, ({ holder }) => holder)) {
       for (const row of this.accesses.get(holder) ?? []) {
-        const spelled = before.module.accessAt(before.code.offsetOf(row))?.path.replace(/\[\D.*/, "") ?? path;
+        const spelled = accessAt(before.module, before.code.offsetOf(row))?.path.replace(/\[\D.*/, "") ?? path;
         const touched = isUnder(spelled, path) ? spelled : path;
         const place = before.facts.places[row];
         // Folding can keep what read a value and do away with the value, and then AFTER says so.

@@ -1,0 +1,63 @@
+// What a module holds, for far less than its lists cost. Functions, not methods, so that a bundler can leave them out.
+
+import { GraphWord } from "../grammar/sets.js";
+import { Tag } from "../grammar/tags.js";
+import { parseName } from "../graph/names.js";
+import { outlineGraphs } from "../graph/outlines.js";
+import { Interfaces } from "../graph/ports.js";
+import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
+import type { GraphOutline } from "../graph/types.js";
+import { type VariableCounts, variableCounts } from "../shader/variable-counts.js";
+import { keysOf, namedRow } from "./exact-index.js";
+import { stringsHolding } from "./focus.js";
+import type { SpirvModule } from "./module.js";
+
+/** A module's graphs in brief: ports and counts. */
+export function graphOutlines(module: SpirvModule): GraphOutline[] {
+  const { code, names } = module.resolver;
+  return code.has(Tag.Graph) ? outlineGraphs(code, names, new Interfaces(code, module.parts.found.bindingNames)) : [];
+}
+
+/** How many `variables` a module has, and how many of them some id holds. */
+export function countVariables({ resolver }: SpirvModule): VariableCounts {
+  return resolver.hasShaderCode ? variableCounts(resolver.shader.records) : { total: 0, held: 0 };
+}
+
+/** Whether any of a module's `sources` has text. */
+export function hasSourceText({ resolver }: SpirvModule): boolean {
+  return resolver.shader.sources.hasText();
+}
+
+/** The names that `find` matches exactly, for completing or correcting what someone types. One may come more than once. */
+export function* findableNames({ resolver, finder }: SpirvModule): IterableIterator<string> {
+  const { code, hasGraphRecords } = resolver;
+  const { linkRows } = code.data;
+  const isDone = new Uint8Array(hasGraphRecords ? code.count : 0);
+  for (let link = 0; hasGraphRecords && link < linkRows.length; link++) {
+    const string = namedRow(code, link) < 0 ? -1 : code.operandRow(linkRows[link], GraphWord.Name);
+    if (code.tag(string) !== Tag.String || isDone[string]) continue;
+    isDone[string] = 1;
+    for (const key of keysOf(parseName(code.literalString(string, 2)))) if (key !== null) yield key;
+  }
+  // Of the debug names, only ExecuTorch's objects have further keys.
+  const { exact, fallback } = finder.indexesFor({
+    strings: stringsHolding(resolver, "{"),
+    hasVariables: true,
+    line: null,
+  });
+  yield* exact.byName.keys();
+  yield* fallback.names();
+}
+
+/** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
+export function findableLines({ finder }: SpirvModule): Map<string, number[]> {
+  return new Map(Array.from(finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
+}
+
+/** The tensor or tensors that an id's value is; undefined if it is neither. */
+export function tensorValue({ resolver: { code } }: SpirvModule, id: number): TensorValue | undefined {
+  const types = new TensorTypes(code);
+  const type = code.typeRow(code.rowOf(id));
+  if (types.isTensor(type)) return { kind: "tensor", ...types.of(code.rowOf(id)) };
+  return types.isCompositeOfTensors(type) ? { kind: "composite", count: types.memberCount(type) } : undefined;
+}

@@ -1,0 +1,44 @@
+// Which variable a value is at one instruction, and the reverse. It follows control flow, which a plain lookup never needs.
+import { CurrentValues } from "./current-values.js";
+import type { ShaderInfo } from "./shader-info.js";
+import type { VariableInScope } from "./variable.js";
+import type { Entry, Holding } from "./variables.js";
+
+const MOST_CANDIDATES = 16;
+
+export class Holders {
+  private readonly current: CurrentValues;
+
+  constructor(private readonly shader: ShaderInfo) {
+    this.current = new CurrentValues(shader.records.code);
+  }
+
+  /** The variable that a value stands for at `row`, preferring one of the function there. */
+  heldBy(holder: number, row: number): Holding | null {
+    const { scopes, variables } = this.shader;
+    const here = scopes.functionOf(scopes.at(row)?.scope ?? -1);
+    const isLocal = ({ entry }: { entry: Entry }): boolean => scopes.functionOf(entry.scope) === here;
+    const candidates = variables.values.get(holder)?.slice(0, MOST_CANDIDATES) ?? [];
+    for (const { entry, binding, type } of [
+      ...candidates.filter(isLocal),
+      ...candidates.filter((each) => !isLocal(each)),
+    ]) {
+      const rivals = variables
+        .inCopy(entry, row)
+        .filter(({ declares, member }) => !declares && binding.member.startsWith(member));
+      const last = this.current.lastBinding(row, rivals);
+      if (binding.piece && last?.piece === binding.piece) return { path: binding.piece.path, type };
+    }
+    return null;
+  }
+
+  inScopeAt(row: number): VariableInScope[] {
+    return this.shader.variables.inScopeAt(row).map(({ variable, entry, bindings }) => ({
+      ...variable,
+      current:
+        entry.bindings.length > 0
+          ? this.current.at(row, bindings)
+          : variable.pieces.filter((piece) => !piece.optimizedOut),
+    }));
+  }
+}
