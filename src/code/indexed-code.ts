@@ -228,10 +228,6 @@ export class IndexedCode implements InstructionTable {
     return this.data.allWords?.subarray(start, start + (this.word(row, 0) >>> 16)) ?? null;
   }
 
-  droppedRows(): number[] {
-    return this.data.allWords ? [] : this.rowsTagged(Tag.Bulk);
-  }
-
   stretch(row: number, mostWords: number): Uint32Array {
     if (!(row >= 0 && row < this.count)) return NO_WORDS;
     const { offsets } = this;

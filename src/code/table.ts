@@ -69,8 +69,6 @@ export interface InstructionTable {
   words(row: number, from?: number): Uint32Array;
   /** All of a row's words, even of a long constant; null if the decode dropped them. See `keepConstants`. */
   allWords(row: number): Uint32Array | null;
-  /** The long constants for which `allWords` is null. */
-  droppedRows(): number[];
   /**
    * A view of whole instructions from a row on, for a loop over words: at most `mostWords` unless the first is longer,
    * and maybe fewer. It ends before a dropped constant, so it is empty at one.

@@ -1,4 +1,5 @@
 import { clip, SpirvError } from "../base/errors.js";
+import { COMPOSITE_CONSTANTS } from "../grammar/opcode-table.js";
 import { producerName } from "../grammar/producers.js";
 import type { SpirvModule } from "../index.js";
 import { accessAt, search } from "../index.js";
@@ -106,8 +107,8 @@ function* chunksOf(
 export function disassemble(module: SpirvModule, options: DisassembleOptions = {}): Generator<Uint8Array<ArrayBuffer>> {
   const { code } = module;
   const selection = select(module, options);
-  for (const row of code.droppedRows()) {
-    if (selection.shown?.[row] === 0) continue;
+  for (const row of code.rowsWith(...COMPOSITE_CONSTANTS)) {
+    if (code.length(row) !== 3 || selection.shown?.[row] === 0 || code.allWords(row)) continue;
     const message = `the members of constant %${code.ids[row]} were dropped: decode with the option "keepConstants"`;
     throw new SpirvError("constants-dropped", message, module.offset + code.offsetOf(row));
   }

@@ -2,7 +2,17 @@ import { RESULT_SLOTS } from "./core.generated.js";
 import { Op } from "./op.generated.js";
 import { Tag } from "./tags.js";
 
-const TAGGED_OPCODES: readonly (readonly [Tag, ...Op[]])[] = [
+/** The long ones are weights. */
+export const COMPOSITE_CONSTANTS: readonly Op[] = [
+  Op.ConstantComposite,
+  Op.SpecConstantComposite,
+  Op.ConstantCompositeContinuedINTEL,
+  Op.SpecConstantCompositeContinuedINTEL,
+  Op.ConstantDataKHR,
+  Op.SpecConstantDataKHR,
+];
+
+const taggedOpcodes = (): (readonly [Tag, ...Op[]])[] => [
   [Tag.String, Op.String],
   [
     Tag.Terminator,
@@ -30,15 +40,7 @@ const TAGGED_OPCODES: readonly (readonly [Tag, ...Op[]])[] = [
   [Tag.Variable, Op.Variable, Op.UntypedVariableKHR, Op.FunctionParameter],
   [Tag.ExtInst, Op.ExtInst, Op.ExtInstWithForwardRefsKHR],
   [Tag.Constant, Op.Constant],
-  [
-    Tag.Composite,
-    Op.ConstantComposite,
-    Op.SpecConstantComposite,
-    Op.ConstantCompositeContinuedINTEL,
-    Op.SpecConstantCompositeContinuedINTEL,
-    Op.ConstantDataKHR,
-    Op.SpecConstantDataKHR,
-  ],
+  [Tag.Composite, ...COMPOSITE_CONSTANTS],
   [Tag.Name, Op.Name],
   [Tag.Import, Op.ExtInstImport],
   [Tag.Function, Op.Function],
@@ -61,7 +63,7 @@ export function opcodeTable(): Uint8Array {
     end = start + RESULT_SLOTS[at + 1];
     table.fill(RESULT_SLOTS[at + 2], start, end);
   }
-  for (const entry of TAGGED_OPCODES) {
+  for (const entry of taggedOpcodes()) {
     for (let at = 1; at < entry.length; at++) table[entry[at]] |= entry[0] << 2;
   }
   return table;

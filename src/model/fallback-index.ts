@@ -8,7 +8,7 @@ import type { ExactIndex } from "./exact-index.js";
 import { type Group, type LineGroups, lineFiler } from "./groups.js";
 import type { Resolver } from "./resolver.js";
 
-const INDEX = /\[.*?\]+/g;
+const INDEX_CARRIERS: readonly number[] = [Op.Load, Op.Bitcast, Op.UConvert, Op.SConvert];
 const DEEPEST_MODULE = 64;
 const MOST_CALLERS = 256;
 
@@ -63,20 +63,22 @@ export class FallbackIndex {
     return this.built.declarations;
   }
 
-  /** `a.b`, `a[].b` and `a[*].b` find every element's `b`; `a[2].b` that element's; `a[i].b` those with no fixed index. */
+  /** `a.b`, `a[].b` and `a[*].b` find every element's `b`; `a[2].b` and `a[i].b` only that spelling. */
   private membersNamed(text: string): Group {
-    const rows = this.members.get(text.replace(INDEX, "")) ?? [];
+    const rows = this.members.get(text.replace(/\[.*?\]+/g, "")) ?? [];
     if (!/\[(?!\*?\])/.test(text)) return rows;
     const { code, shader } = this.resolver;
-    const general = (path: string): string => path.replace(INDEX, (index) => (/^\[\d+\]$/.test(index) ? index : "[]"));
+    const { variables, paths } = shader;
+    const indexText = (id: number): string => {
+      let row = code.rowOf(id);
+      for (let hops = 0; hops < 3 && INDEX_CARRIERS.includes(code.opcode(row)) && !variables.values.has(row); hops++)
+        row = code.operandRow(row, 3);
+      return `${fixedInteger(code, id) ?? variables.holding(row)?.path ?? code.nameOf(code.ids[row])}`;
+    };
     return rows.filter((row) => {
       const trail = trailOf(code, touchedRows(code, row)[0]);
-      const { root, steps } = shader.paths.spell(
-        trail,
-        shader.variables.values.get(trail.root)?.[0] ?? null,
-        (id) => `${fixedInteger(code, id)}`,
-      );
-      return general(root + steps.join("")).includes(general(text));
+      const { root, steps } = paths.spell(trail, variables.holding(trail.root), indexText);
+      return (root + steps.join("")).includes(text);
     });
   }
 
@@ -139,7 +141,7 @@ export class FallbackIndex {
     const { paths, variables } = this.resolver.shader;
     const blockNames = new Map<number, string | null>();
     const add = (root: number, steps: ReturnType<typeof trailOf>["steps"], row: number, onlyIfNew = false): void => {
-      const spelling = paths.spell({ root, steps }, variables.values.get(root)?.[0] ?? null, () => "");
+      const spelling = paths.spell({ root, steps }, variables.holding(root), () => "");
       const names = spelling.steps.filter((step) => step.startsWith("."));
       const isGlobal = isVariable(code, root) && !code.bodyAt(root);
       const block = isGlobal ? cached(blockNames, root, () => paths.blockName(root)) : null;

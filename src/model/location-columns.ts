@@ -34,7 +34,8 @@ function onlyPlainLayer({ code, strings }: Resolver, row: number): string | null
 }
 
 /** `lookup` for many ids at once, as columns, with no object for each. */
-export function lookupMany({ resolver }: SpirvModule, ids: ArrayLike<number>): LocationColumns {
+export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): LocationColumns {
+  const { resolver } = module;
   const { code } = resolver;
   const { length } = ids;
   const texts = (): (string | null)[] => new Array(length).fill(null);

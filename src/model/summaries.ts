@@ -19,17 +19,19 @@ export function graphOutlines(module: SpirvModule): GraphOutline[] {
 }
 
 /** How many `variables` a module has, and how many of them some id holds. */
-export function countVariables({ resolver }: SpirvModule): VariableCounts {
+export function countVariables(module: SpirvModule): VariableCounts {
+  const { resolver } = module;
   return resolver.hasShaderCode ? variableCounts(resolver.shader.records) : { total: 0, held: 0 };
 }
 
 /** Whether any of a module's `sources` has text. */
-export function hasSourceText({ resolver }: SpirvModule): boolean {
-  return resolver.shader.sources.hasText();
+export function hasSourceText(module: SpirvModule): boolean {
+  return module.resolver.shader.sources.hasText();
 }
 
 /** The names that `find` matches exactly, for completing or correcting what someone types. One may come more than once. */
-export function* findableNames({ resolver, finder }: SpirvModule): IterableIterator<string> {
+export function* findableNames(module: SpirvModule): IterableIterator<string> {
+  const { resolver, finder } = module;
   const { code, hasGraphRecords } = resolver;
   const { linkRows } = code.data;
   const isDone = new Uint8Array(hasGraphRecords ? code.count : 0);
@@ -50,12 +52,13 @@ export function* findableNames({ resolver, finder }: SpirvModule): IterableItera
 }
 
 /** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
-export function findableLines({ finder }: SpirvModule): Map<string, number[]> {
-  return new Map(Array.from(finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
+export function findableLines(module: SpirvModule): Map<string, number[]> {
+  return new Map(Array.from(module.finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
 }
 
 /** The tensor or tensors that an id's value is; undefined if it is neither. */
-export function tensorValue({ resolver: { code } }: SpirvModule, id: number): TensorValue | undefined {
+export function tensorValue(module: SpirvModule, id: number): TensorValue | undefined {
+  const { code } = module.resolver;
   const types = new TensorTypes(code);
   const type = code.typeRow(code.rowOf(id));
   if (types.isTensor(type)) return { kind: "tensor", ...types.of(code.rowOf(id)) };

@@ -77,6 +77,11 @@ export class Variables {
     return this.stored.get(holder) ?? null;
   }
 
+  /** The same or, for a value, the first variable that it is ever given to. */
+  holding(holder: number): Holding | null {
+    return this.storedIn(holder) ?? this.values.get(holder)?.[0] ?? null;
+  }
+
   list(): Variable[] {
     return Array.from(this.entries.values(), (entry) => entry.variable);
   }

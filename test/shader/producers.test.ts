@@ -1,6 +1,7 @@
 // What real producers write, each as a small module of its own.
+
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { currentVariables, decodeSync } from "../../src/index.js";
 import { SourceLines, symbolize, toSourceMap } from "../../src/reports/index.js";
 import { assemble, keeping } from "../support/builder.js";
 import { line, shaderModule } from "../support/modules.js";
@@ -86,8 +87,7 @@ describe("variables", () => {
 
   test("one that has only an OpName, and one whose scope is the unit, are globals", () =>
     expect(
-      module
-        .variablesAt(offsets.sum)
+      currentVariables(module, offsets.sum)
         .slice(1)
         .map(({ name, kind, current }) => [name, kind, current[0].id]),
     ).toEqual([
