@@ -3,6 +3,7 @@ import { COMPOSITE_CONSTANTS } from "../grammar/opcode-table.js";
 import { producerName } from "../grammar/producers.js";
 import type { SpirvModule } from "../index.js";
 import { accessAt, search } from "../index.js";
+import { LEAST_KERNEL_ROWS } from "../kernels/shapes.js";
 import { accessText, describeLocation, type LineQuoter } from "../reports/describe.js";
 import { printable } from "../reports/printable.js";
 import { friendlyNames } from "./friendly-names.js";
@@ -80,7 +81,7 @@ function* chunksOf(
       `; SPIR-V\n; Version: ${module.version}\n; Generator: ${producer}; ${module.generator & 0xffff}\n; Bound: ${module.bound}\n; Schema: 0\n`,
     );
 
-  const isWritten = shown === null && (yield* writeAllRows(code, writer, out));
+  const isWritten = shown === null && code.count >= LEAST_KERNEL_ROWS && (yield* writeAllRows(code, writer, out));
   let gap: "before" | "none" | "open" = "before";
   for (let row = 0; !isWritten && row < code.count; row++) {
     if (shown?.[row] === 0) {

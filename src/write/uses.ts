@@ -3,7 +3,7 @@ import type { InstructionTable } from "../index.js";
 import type { OperandSpans } from "../instructions.js";
 import { startKernel } from "../kernels/kernel.js";
 import { FATES_AT, Fate, STOP_ROWS_AT, STOP_WORD_AT, USES_AT, WINDOW_AT, WINDOW_WORDS } from "../kernels/protocol.js";
-import { decidersOf, type ShapeExports, Shapes } from "../kernels/shapes.js";
+import { decidersOf, LEAST_KERNEL_ROWS, type ShapeExports, Shapes } from "../kernels/shapes.js";
 import { SOURCE } from "../kernels/uses.generated.js";
 import type { Editor } from "./editor.js";
 
@@ -26,11 +26,32 @@ function tableSize({ ids, count }: InstructionTable): number {
   return highest < Math.min(8 * count + 1024, 2 ** 27) ? highest + 1 : 0;
 }
 
+/** Adds one instruction's references to `uses`, and gives their positions. */
+function countRow(editor: Editor, spans: OperandSpans, row: number, fate: Fate, uses: Uint32Array): number[] {
+  const words = editor.wordsOf(row);
+  const positions = idPositions(spans.read(row, words));
+  for (const position of positions) uses[2 * editor.code.rowOf(words[position]) + fate]++;
+  return positions;
+}
+
 /** For each row, at `2 * row + fate`: how often instructions that are kept, or removed, refer to it. */
-export function countUses(editor: Editor, spans: OperandSpans, fates: Uint8Array): Uint32Array {
+export function countUses(
+  editor: Editor,
+  spans: OperandSpans,
+  fates: Uint8Array,
+  leastKernelRows = LEAST_KERNEL_ROWS,
+): Uint32Array {
+  const { code } = editor;
+  const bound = code.count < leastKernelRows ? 0 : tableSize(code);
+  if (bound > 0) return countInKernel(editor, spans, fates, bound);
+  const uses = new Uint32Array(2 * code.count);
+  for (const [row, fate] of fates.entries()) if (fate !== Fate.Skipped) countRow(editor, spans, row, fate, uses);
+  return uses;
+}
+
+function countInKernel(editor: Editor, spans: OperandSpans, fates: Uint8Array, bound: number): Uint32Array {
   const { code } = editor;
   const uses = new Uint32Array(2 * code.count);
-  const bound = tableSize(code);
   const kernel = startKernel<Exports>(SOURCE, code.engine, USES_AT + 8 * bound);
   const { exports, bytes, words } = kernel;
   const shapes = new Shapes(kernel);
@@ -44,15 +65,14 @@ export function countUses(editor: Editor, spans: OperandSpans, fates: Uint8Array
       at = words[STOP_WORD_AT / 4];
       row += words[STOP_ROWS_AT / 4];
       if (at === window.length) break;
-      const positions = idPositions(spans.read(row, editor.wordsOf(row)));
-      for (const position of positions) uses[2 * code.rowOf(window[at + position]) + fates[row]]++;
-      const deciders = bound > 0 && shapes.wants(at) && decidersOf(spans);
+      const positions = countRow(editor, spans, row, fates[row], uses);
+      const deciders = shapes.wants(at) && decidersOf(spans);
       if (deciders && !spans.kinds.slice(0, spans.count).includes("string"))
         shapes.teach(at, deciders, [positions.length, ...positions]);
     }
   }
   const { ids } = code;
-  for (let row = 0; bound > 0 && row < code.count; row++) {
+  for (let row = 0; row < code.count; row++) {
     if (ids[row] === 0) continue;
     uses[2 * row + Fate.Kept] += words[USES_AT / 4 + 2 * ids[row] + Fate.Kept];
     uses[2 * row + Fate.Removed] += words[USES_AT / 4 + 2 * ids[row] + Fate.Removed];

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { friendlyNames } from "../../src/disassemble/friendly-names.js";
 import { InstructionWriter } from "../../src/disassemble/instruction-writer.js";
+import { writeAllRows } from "../../src/disassemble/kernel-writer.js";
 import { TextBuffer } from "../../src/disassemble/text-buffer.js";
 import {
   decodeSync,
@@ -14,22 +15,29 @@ import {
   type SpirvModule,
 } from "../../src/index.js";
 import { OperandSpans } from "../../src/instructions.js";
-import { disassemble } from "../../src/reports/index.js";
 import { Editor } from "../../src/write/editor.js";
 import { countUses, idPositions } from "../../src/write/uses.js";
 import type { Random } from "../support/random.js";
 import { mutateText, pick } from "./mutate.js";
 
+/** The kernel's text, however small the module; null if it declines. */
+export function kernelText({ code }: SpirvModule, names: Map<number, string> | null = null) {
+  const out = new TextBuffer();
+  const chunks = [...writeAllRows(code, new InstructionWriter(code, out, names), out)];
+  return Buffer.concat([...chunks, out.take()]).toString("latin1") || null;
+}
+
 function compareDisassembly(module: SpirvModule, rawId: boolean) {
   const { code } = module;
   const out = new TextBuffer();
-  const writer = new InstructionWriter(code, out, rawId ? null : friendlyNames(code, true));
+  const names = rawId ? null : friendlyNames(code, true);
+  const writer = new InstructionWriter(code, out, names);
   for (let row = 0; row < code.count; row++) {
     writer.write(row, code.allWords(row) ?? code.words(row));
     out.endLine();
   }
-  const text = Buffer.concat([...disassemble(module, { rawId })]).toString("latin1");
-  assert.equal(text.slice(text.indexOf("; Schema: 0\n") + 12), Buffer.from(out.take()).toString("latin1"));
+  const text = kernelText(module, names);
+  if (text !== null || (rawId && code.count > 0)) assert.equal(text, Buffer.from(out.take()).toString("latin1"));
 }
 
 function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
@@ -43,7 +51,7 @@ function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
     for (const at of fate < 2 ? idPositions(spans.read(row, words)) : []) expected[2 * code.rowOf(words[at]) + fate]++;
   }
   const ofFirstDefinitions = (uses: Uint32Array) => uses.filter((_, at) => code.rowOf(code.ids[at >> 1]) === at >> 1);
-  assert.deepEqual(ofFirstDefinitions(countUses(editor, spans, fates)), ofFirstDefinitions(expected));
+  assert.deepEqual(ofFirstDefinitions(countUses(editor, spans, fates, 0)), ofFirstDefinitions(expected));
 }
 
 function compareFinds(random: Random, open: () => SpirvModule) {

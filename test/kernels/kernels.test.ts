@@ -7,10 +7,10 @@ import { compileWasm } from "../../src/kernels/kernel.js";
 import { SOURCE as SEARCH } from "../../src/kernels/search.generated.js";
 import { searchWindow } from "../../src/kernels/search.js";
 import { SOURCE as USES } from "../../src/kernels/uses.generated.js";
-import { disassemble, suggest } from "../../src/reports/index.js";
+import { suggest } from "../../src/reports/index.js";
 import { mutateModule } from "../fuzz/mutate.js";
 import { SEEDS } from "../fuzz/seeds.js";
-import { compareShortcuts } from "../fuzz/shortcuts.js";
+import { compareShortcuts, kernelText } from "../fuzz/shortcuts.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { graphModule } from "../support/modules.js";
 import { seeded } from "../support/random.js";
@@ -44,7 +44,7 @@ test.each(ENGINES)("%s writes numbers of every length", (engine) => {
   const builder = new ModuleBuilder().op("OpTypeInt", 1, 32, 1).op("OpConstant", 1, 2, 0);
   for (const number of numbers) builder.op("OpConstant", 1, number || 3, number);
   const module = decodeSync(builder.build(), { engine }).modules[0];
-  const lines = `${Buffer.concat([...disassemble(module, { rawId: true })])}`.split("\n").slice(7, -1);
+  const lines = kernelText(module)?.split("\n").slice(2, -1);
   expect(lines).toEqual(numbers.map((number) => `${`%${number || 3}`.padStart(12)} = OpConstant %1 ${number | 0}`));
 });
 
