@@ -107,7 +107,7 @@ export async function decodeInput(
   }
 }
 
-/** Decodes a `.spv`, `.vgf` or `.pte`, gzipped or not, from any source. Weights are never kept. */
+/** Decodes a `.spv`, `.vgf` or `.pte`, gzipped or not, from any source. A stream's weights are never kept; a whole buffer is borrowed. */
 export async function decode(source: Source, options: DecodeOptions = {}): Promise<Model> {
   return decodeInput(openInput(source), options);
 }
