@@ -134,7 +134,10 @@ function runWriters(random: Random, file: Uint8Array, model: Model, soundTables:
   if (soundTables && !(written instanceof SpirvError))
     assert.equal(decodeSync(written).modules.length, model.modules.length);
 
-  const { bytes, sidecar } = strip(file);
+  // Damage can give a VGF a version that is refused for writing.
+  const stripped = soundTables ? strip(file) : attempt(() => strip(file));
+  if (stripped instanceof SpirvError) return;
+  const { bytes, sidecar } = stripped;
   const restored = attempt(() => decodeSync(bytes, { sidecar }));
   const answers = ({ modules }: Model): string =>
     JSON.stringify(modules, (key, value) => (key === "offset" || key === "byteLength" ? undefined : value));
