@@ -90,7 +90,7 @@ function wholeProgramFigures(): Figures {
   figures["10,000 decodes: growth in live memory, MiB"] = memoryGrowth() / MIB;
   if (existsSync(MOBILENET))
     figures["command: lookup on MobileNetV2, time over node -e 0"] = startRatio(MOBILENET, mobilenet());
-  figures["command: check on 200 medium shaders, gain from threads"] = threadGain(200, 100);
+  figures["command: check on 1,000 medium shaders, gain from threads"] = threadGain(1000, 100);
   figures["a program that decodes and looks up, KiB gzipped"] = gzipSync(bundledReader()).length / 1024;
   return figures;
 }
