@@ -2,12 +2,12 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buildSync } from "esbuild";
-import { launchChromium } from "../test/support/browsers.js";
+import { CHROMIUM_NAMES, launchChromium } from "../test/support/browsers.js";
+import { toolPath } from "../test/support/tools.js";
 import type { Subject } from "./generators.js";
 import type { Figures } from "./jobs.js";
-import { toolPath } from "./spirv-tools.js";
 
-export const HAS_CHROMIUM: boolean = ["chromium", "chromium-browser", "google-chrome"].some(toolPath);
+export const HAS_CHROMIUM: boolean = toolPath(...CHROMIUM_NAMES) !== undefined;
 
 const PAGE_SCRIPT = `
   import { warmFigures } from "./bench/jobs.ts";

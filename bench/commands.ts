@@ -2,12 +2,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
+import { toolPath } from "../test/support/tools.js";
 import { expectAnswer } from "./contenders.js";
 import { env } from "./fresh.js";
 import { firstQuestion, type Subject, shader } from "./generators.js";
 import type { Figures } from "./jobs.js";
 import { median } from "./race.js";
-import { toolPath } from "./spirv-tools.js";
 
 const COMMAND = "dist/cli.cjs";
 const INPUT = "build/command-input.spv";

@@ -1,19 +1,13 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, realpathSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { realpathSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { decodeSync } from "spirv-debuginfo";
 import { disassemble } from "spirv-debuginfo/reports";
 import { ModuleBuilder } from "../test/support/builder.js";
+import { toolPath } from "../test/support/tools.js";
 import { expectAnswer } from "./contenders.js";
 import { firstQuestion, type Subject } from "./generators.js";
 import { median } from "./race.js";
-
-export function toolPath(name: string): string | undefined {
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
-}
 
 const disassembler = toolPath("spirv-dis");
 

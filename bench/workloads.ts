@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeSync } from "spirv-debuginfo";
-import { SHARED } from "../test/support/tools.js";
+import { SHARED, toolPath } from "../test/support/tools.js";
 import { compiledShader } from "./compiled-shader.js";
 import { graph, type Subject, shader } from "./generators.js";
-import { toolPath } from "./spirv-tools.js";
 
 export const MOBILENET = join(SHARED, "samples/models/mobilenet_v2.named.vgf");
 

@@ -39,7 +39,7 @@ export class Enumeration {
 
 const enumerations = new Map<string, Enumeration>();
 
-export function enumerationNamed(name: string): Enumeration {
+function enumerationNamed(name: string): Enumeration {
   return cached(enumerations, name, () => new Enumeration(name));
 }
 

@@ -1,8 +1,6 @@
-import { bytesOf, hasZeroByte, upToNul } from "../base/bytes.js";
+import { bytesOf, hasNameSyntax, hasZeroByte, upToNul } from "../base/bytes.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { parseName } from "./names.js";
-
-const [SEMICOLONS, BRACES] = [0x3b3b3b3b, 0x7b7b7b7b];
 
 /** Counts the different layers that debug names make. Most names are their own layer, and are never decoded. */
 export class LayerCounter {
@@ -72,7 +70,7 @@ export class LayerCounter {
       let word = words[at] | 0;
       const isLast = hasZeroByte(word);
       if (isLast) word = upToNul(word);
-      if (word & 0x80808080 || hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
+      if (word & 0x80808080 || hasNameSyntax(word)) isPlain = false;
       if (word !== 0) hash = Math.imul(hash ^ (hash >>> 15) ^ word, this.multiplier);
       if (isLast) break;
     }

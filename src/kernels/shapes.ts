@@ -46,18 +46,17 @@ export class Shapes {
 
   /**
    * `deciders` are the positions of the words that the plan depends on. An opcode's list of them only grows, so earlier
-   * plans stay right. False if there is no room, and then the driver goes on dealing with the shape itself.
+   * plans stay right. If there is no room, the driver goes on dealing with the shape itself.
    */
-  teach(word: number, deciders: number[], plan: number[]): boolean {
+  teach(word: number, deciders: number[], plan: number[]): void {
     const { exports, bytes, words } = this.kernel;
     const listAt = DECIDERS_AT + MOST_DECIDERS * (words[WINDOW_AT / 4 + word] & 0xffff);
     const list = [...new Set([...bytes.subarray(listAt, listAt + MOST_DECIDERS), ...deciders])].filter(Boolean);
-    if (list.length > MOST_DECIDERS || this.nextPlan + 4 * plan.length > PLANS_END) return false;
+    if (list.length > MOST_DECIDERS || this.nextPlan + 4 * plan.length > PLANS_END) return;
     bytes.set(list, listAt);
     words.set(plan, this.nextPlan / 4);
     exports.setPlan(WINDOW_AT + 4 * word, this.nextPlan);
     this.nextPlan += 4 * plan.length;
     this.taught++;
-    return true;
   }
 }

@@ -1,4 +1,4 @@
-import { hasZeroByte, upToNul } from "../base/bytes.js";
+import { hasNameSyntax, upToNul } from "../base/bytes.js";
 import { cached } from "../base/collections.js";
 import type { InstructionTable } from "../index.js";
 import { PairTable } from "./pair-table.js";
@@ -8,8 +8,6 @@ import { WordCursor } from "./word-cursor.js";
 export const LONG_TEXT = 256;
 
 const FIRST_WORD = 2;
-const SEMICOLONS = 0x3b3b3b3b;
-const BRACES = 0x7b7b7b7b;
 /** In `origins`. The bits above it are 1 + the module's position in `modules`, or 0 for a string. */
 const PLAIN = 1;
 
@@ -132,7 +130,7 @@ export class TextTable {
     for (let at = FIRST_WORD; ; at++) {
       const word = stringWord(words, start, at);
       if (word & 0x80808080) return this.add(code.literalString(row, FIRST_WORD));
-      if (hasZeroByte(word ^ SEMICOLONS) || hasZeroByte(word ^ BRACES)) isPlain = false;
+      if (hasNameSyntax(word)) isPlain = false;
       hash = mix(hash, word);
       if (word >>> 24 === 0) break;
     }

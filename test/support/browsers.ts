@@ -1,18 +1,18 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import puppeteer from "puppeteer-core";
+import { toolPath } from "./tools.js";
+
+export const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 function onPath(...names: string[]): string {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const found = toolPath(...names);
   if (!found) throw new Error(`${names[0]} is not on PATH; see docs/development.md`);
   return found;
 }
 
 export const launchChromium = () =>
   chromium.launch({
-    executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
+    executablePath: onPath(...CHROMIUM_NAMES),
     args: ["--disable-quic"],
   });
 

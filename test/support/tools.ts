@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 
 export const SHARED = resolve(process.env.SPIRV_DEBUGINFO_SHARED ?? "../shared");
 
@@ -18,6 +18,12 @@ export function samplesIn(folder: string, pattern: RegExp): string[] {
   const names = readdirSync(samplePath(folder)).filter((name) => pattern.test(name));
   if (names.length === 0) throw new Error(`samples/${folder} has nothing that matches ${pattern}`);
   return names.map((name) => `${folder}/${name}`);
+}
+
+/** Where the first of these programs that is on PATH lies. */
+export function toolPath(...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
 /** Runs a program from PATH, and fails loudly if it is not there. */

@@ -1,6 +1,6 @@
-import { sum } from "../../base/collections.js";
+import { cached, sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
-import type { Access, Location, Model, SpirvModule } from "../../index.js";
+import type { Access, GraphOutline, Location, Model, SpirvModule } from "../../index.js";
 import { accessAt, findBinding, graphOutlines, tensorValue } from "../../index.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import {
@@ -20,9 +20,13 @@ import { flush, plural, print, printJson, warn } from "../output.js";
 import { answer, instructionQuery } from "../queries.js";
 import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
 
+/** Outlining counts every operator, so it is done once for a module, and not for each input that is printed. */
+const outlines = new Map<SpirvModule, GraphOutline[]>();
+
 /** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
 function portFacts(module: SpirvModule, { id, op }: Location): string[] {
-  const inputs = op === "OpGraphInputARM" ? graphOutlines(module).flatMap((graph) => graph.inputs) : [];
+  const inputs =
+    op === "OpGraphInputARM" ? cached(outlines, module, graphOutlines).flatMap((graph) => graph.inputs) : [];
   return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
 }
 
