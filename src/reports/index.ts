@@ -13,6 +13,7 @@ export {
   type ProfileRow,
   profile,
 } from "../profile/profile.js";
+export { AssemblyLines } from "./assembly-lines.js";
 export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
 export {
@@ -35,3 +36,4 @@ export { modelFrames, ownFrame, type Place } from "./python-frames.js";
 export { type SourceMap, toSourceMap } from "./source-map.js";
 export { suggest } from "./suggest.js";
 export { Symbolizer, symbolize } from "./symbolize.js";
+export { type TimedSets, timedSets } from "./timed-sets.js";
