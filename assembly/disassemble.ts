@@ -11,7 +11,17 @@ import {
   TEXT_BYTES,
   WINDOW_AT,
 } from "../src/kernels/protocol";
-import { byteAt, copyLoosely, multiply, overTenThousand, setByte, setFourBytes, setWord, wordAt } from "./memory";
+import {
+  byteAt,
+  copyLoosely,
+  copyPlain,
+  multiply,
+  overTenThousand,
+  setByte,
+  setFourBytes,
+  setWord,
+  wordAt,
+} from "./memory";
 import { planOf } from "./shapes";
 
 export { planOf, setPlan } from "./shapes";
@@ -84,12 +94,17 @@ function result(out: i32, id: i32, namedIds: i32): i32 {
 
 /** A string of printable ASCII whose NUL is in the last word. For any other, 0. */
 function text(start: i32, from: i32, end: i32): i32 {
+  // So that no run of text passes the end.
+  if (byteAt(end - 1) !== 0) return 0;
   let out = start;
   for (let at = from; at < end; at++) {
+    const plain = copyPlain(out, at);
+    out += plain;
+    at += plain;
     const byte = byteAt(at);
-    if (byte === 0 && at >= end - 4) return out;
-    if (byte < 32 || byte > 126) return 0;
-    if (byte === QUOTE || byte === BACKSLASH) setByte(out++, BACKSLASH);
+    if (byte === 0) return at >= end - 4 ? out : 0;
+    if (byte !== QUOTE && byte !== BACKSLASH) return 0;
+    setByte(out++, BACKSLASH);
     setByte(out++, byte);
   }
   return 0;

@@ -29,6 +29,14 @@ export function copyLoosely(to: number, from: number, length: number): void {
   for (let at = 0; at < length; at += 4) view.setInt32(to + at, words[(from + at) >> 2], true);
 }
 
+export function copyPlain(to: number, from: number): number {
+  for (let at = 0; ; at++) {
+    const byte = bytes[from + at];
+    if (byte < 32 || byte > 126 || byte === 34 || byte === 92) return at;
+    bytes[to + at] = byte;
+  }
+}
+
 export function multiply(a: number, b: number): number {
   return Math.imul(a, b);
 }

@@ -32,6 +32,25 @@ export function copyLoosely(to: i32, from: i32, length: i32): void {
   } while (at < length);
 }
 
+/**
+ * Copies from `from` up to the first byte that is not printable ASCII, or is a quote or a backslash, and gives how many
+ * came before it. There must be one. It may write up to 16 bytes too many.
+ */
+export function copyPlain(to: i32, from: i32): i32 {
+  let at = -16;
+  let stops = 0;
+  while (stops === 0) {
+    at += 16;
+    const bytes = v128.load(from + at);
+    v128.store(to + at, bytes);
+    // As signed bytes, adding one puts DEL and all above it below the space.
+    const unprintable = i8x16.le_s(i8x16.add(bytes, i8x16.splat(1)), i8x16.splat(32));
+    const escaped = v128.or(i8x16.eq(bytes, i8x16.splat(34)), i8x16.eq(bytes, i8x16.splat(92)));
+    stops = i8x16.bitmask(v128.or(unprintable, escaped));
+  }
+  return at + ctz(stops);
+}
+
 export function multiply(a: i32, b: i32): i32 {
   return a * b;
 }

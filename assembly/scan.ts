@@ -2,6 +2,7 @@
 
 import { Tag } from "../src/grammar/tags";
 import {
+  BOUNDARIES_AT,
   BULK_HEAD,
   BULK_THRESHOLD,
   IDS_AT,
@@ -22,6 +23,16 @@ function getState(slot: u32): u32 {
 
 function setState(slot: u32, value: u32): void {
   store<u32>(slot << 2, value, STATE_AT);
+}
+
+function endTag(tag: u32, end: u32): void {
+  store<u32>(tag << 2, end, STATE_AT + 4 * State.TagEnds);
+}
+
+function addBoundary(row: u32): void {
+  const count = getState(State.Boundaries);
+  store<u32>(count << 2, getState(State.BaseRow) + row, BOUNDARIES_AT);
+  setState(State.Boundaries, count + 1);
 }
 
 /** The tag of an extended instruction of any debug set but the first, which the loop tests for itself. */
@@ -80,23 +91,28 @@ export function scan(from: u32, to: u32, baseOffset: u32): u32 {
     store<u32>(row << 2, baseOffset + (start >> 2), OFFSETS_AT);
     let tag = entry >> 2;
     store<u8>(row, tag, TAGS_AT);
-    store<u32>(tag << 2, 1, STATE_AT + 4 * State.Seen);
     row++;
-    if (tag < <u32>Tag.ExtInst) continue;
+    if (tag < <u32>Tag.ExtInst) {
+      endTag(tag, row);
+      continue;
+    }
 
     if (tag === Tag.ExtInst) {
-      if (length < 5) continue;
-      const record = load<u32>(start, WINDOW_AT + 16);
-      if (load<u32>(start, WINDOW_AT + 12) === getState(State.Sets)) {
-        tag = getState(State.Sets + 1) + select<u32>(record + 1, 0, record < getState(State.Sets + 2));
-      } else if (getState(State.SetCount) > 1) tag = laterSetTag(load<u32>(start, WINDOW_AT + 12), record);
-      else continue;
-      store<u8>(row, tag, TAGS_AT - 1);
+      if (length >= 5) {
+        const record = load<u32>(start, WINDOW_AT + 16);
+        if (load<u32>(start, WINDOW_AT + 12) === getState(State.Sets)) {
+          tag = getState(State.Sets + 1) + select<u32>(record + 1, 0, record < getState(State.Sets + 2));
+        } else if (getState(State.SetCount) > 1) tag = laterSetTag(load<u32>(start, WINDOW_AT + 12), record);
+        store<u8>(row, tag, TAGS_AT - 1);
+      }
+      endTag(tag, row);
       if (tag - Tag.DebugGraph > 2 || length < 7) continue;
       if (tag === Tag.DebugOperation) {
         if (length > 7) addLinks(start + 28, at, row - 1);
       } else addLinks(start + 20, 0, row - 1);
-    } else if (tag === Tag.Constant) {
+      continue;
+    }
+    if (tag === Tag.Constant) {
       // A fixed stride breaks the chain of dependent loads through runs of weights.
       while (at + 16 <= end) {
         if (load<u32>(at, WINDOW_AT) !== <u32>SCALAR_CONSTANT) break;
@@ -106,15 +122,18 @@ export function scan(from: u32, to: u32, baseOffset: u32): u32 {
         at += 16;
       }
     } else if (tag === Tag.Composite) {
-      if (length <= <u32>BULK_THRESHOLD) continue;
-      store<u8>(row, Tag.Bulk, TAGS_AT - 1);
-      setState(State.BulkRows, getState(State.BulkRows) + 1);
+      if (length > <u32>BULK_THRESHOLD) {
+        tag = Tag.Bulk;
+        store<u8>(row, tag, TAGS_AT - 1);
+      }
     } else if (tag === Tag.Name) {
       if (length >= 3) addLinks(start + 4, 0, row - 1);
     } else if (tag === Tag.Import) {
       setState(State.PausedAtImport, 1);
+      endTag(tag, row);
       break;
-    } else setState(State.LastBoundary, row);
+    } else addBoundary(row - 1);
+    endTag(tag, row);
   }
 
   setState(State.Rows, row);

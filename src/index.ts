@@ -35,6 +35,7 @@ export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
 export { search } from "./model/search.js";
 export {
+  countLines,
   countVariables,
   findableLines,
   findableNames,
@@ -43,6 +44,7 @@ export {
   tensorValue,
 } from "./model/summaries.js";
 export type { Access } from "./shader/accesses.js";
+export type { LineCounts } from "./shader/line-counts.js";
 export type { Line } from "./shader/lines.js";
 export type { LexicalScope } from "./shader/scopes.js";
 export type { SourceFile, Unit } from "./shader/sources.js";

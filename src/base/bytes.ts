@@ -78,8 +78,3 @@ export function hasZeroByte(word: number): boolean {
 export function upToNul(word: number): number {
   return !(word & 0xff) ? 0 : !(word & 0xff00) ? word & 0xff : !(word & 0xff0000) ? word & 0xffff : word;
 }
-
-/** Whether a word of a debug name has a `;` or a `{`, either of which means that the name must be parsed. */
-export function hasNameSyntax(word: number): boolean {
-  return hasZeroByte(word ^ 0x3b3b3b3b) || hasZeroByte(word ^ 0x7b7b7b7b);
-}

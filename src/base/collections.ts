@@ -15,7 +15,8 @@ export class Column<T extends Uint8Array | Uint32Array> {
   }
 
   push(value: number): void {
-    this.reserve(1, 16);
+    // Room that is never written costs nothing, but each outgrown copy does, until it is collected.
+    this.reserve(1, 8 * this.length + 16);
     this.data[this.length++] = value;
   }
 

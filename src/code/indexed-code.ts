@@ -11,7 +11,7 @@ import {
   type SetKind,
   setNamed,
 } from "../grammar/sets.js";
-import { isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
+import { type Debug, isCodeTag, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import type { EngineName } from "../kernels/kernel.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { BULK_HEAD } from "../scan/protocol.js";
@@ -34,6 +34,7 @@ const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
   shader: [Tag.ShaderRecord, LAST_TAG],
 };
 
+const TAGS_OF_ONE_OPCODE: readonly number[] = [Tag.String, Tag.Name, Tag.Line, Tag.Decorate, Tag.Constant];
 const ONE_WORD_CONSTANT = (4 << 16) | Op.Constant;
 
 /** The instruction table, with the tags and links that the debug maps are built from. */
@@ -46,7 +47,8 @@ export class IndexedCode implements InstructionTable {
   /** Searches `data.linkIds`. */
   readonly links: KeyIndex;
   readonly strings: Strings;
-  private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations; spans?: TagSpans } = {};
+  readonly spans: TagSpans;
+  private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations } = {};
   private readonly offsets: Uint32Array;
   private readonly byId: KeyIndex;
   // The run of words that was read last.
@@ -69,24 +71,20 @@ export class IndexedCode implements InstructionTable {
     this.byId = new KeyIndex(data.ids, false);
     this.links = new KeyIndex(data.linkIds, true);
     this.strings = new Strings(this);
+    this.spans = new TagSpans(data);
     this.page = data.runs.pages[0];
     for (const [id, name] of data.imports)
       this.imports.set(id, { name, set: setNamed(name), nonSemantic: isNonSemantic(name) });
   }
 
   get bodies(): readonly Body[] {
-    this.built.bodies ??= this.has(Tag.Function) || this.has(Tag.Graph) ? findBodies(this.tags, this.ids) : [];
+    this.built.bodies ??= findBodies(this.data);
     return this.built.bodies;
   }
 
   get decorations(): Decorations {
     this.built.decorations ??= new Decorations(this);
     return this.built.decorations;
-  }
-
-  get spans(): TagSpans {
-    this.built.spans ??= new TagSpans(this.tags);
-    return this.built.spans;
   }
 
   bodyAt(row: number): Body | undefined {
@@ -134,9 +132,8 @@ export class IndexedCode implements InstructionTable {
     return row < 0 ? Tag.Other : this.tags[row];
   }
 
-  /** For tags below 32, without a search. */
-  has(tag: Tag): boolean {
-    return (this.data.seen & (1 << tag)) !== 0;
+  has(tag: Tag | Debug): boolean {
+    return this.data.tagEnds[tag] > 0;
   }
 
   importsSet(kind: SetKind): boolean {
@@ -153,7 +150,7 @@ export class IndexedCode implements InstructionTable {
     const tags = opcodes.map((opcode) => opcodeTable()[opcode] >> 2);
     return this.spans.rows(
       (tag) => tags.includes(tag === Tag.Bulk ? Tag.Composite : tag >= Tag.DraftRecord ? Tag.ExtInst : tag),
-      (row) => opcodes.includes(this.opcode(row)),
+      tags.every((tag) => TAGS_OF_ONE_OPCODE.includes(tag)) ? undefined : (row) => opcodes.includes(this.opcode(row)),
     );
   }
 
@@ -164,7 +161,7 @@ export class IndexedCode implements InstructionTable {
     // Records of one tag have one name, but for those that the scanner does not tell apart.
     const { spans, tags } = this;
     return spans.rows(
-      (tag) => tag === first || (tag > first && tag <= last && this.opName(spans.starts[tag]) === name),
+      (tag) => tag === first || (tag > first && tag <= last && this.opName(spans.ends[tag] - 1) === name),
       spans.ends[first] > 0 ? (row) => tags[row] !== first || this.opName(row) === name : undefined,
     );
   }
@@ -172,8 +169,8 @@ export class IndexedCode implements InstructionTable {
   hasRecord(kind: DebugSetKind, name: string): boolean {
     if (!this.importsSet(kind)) return false;
     const [first, last] = RECORD_TAGS[kind];
-    const { starts, ends } = this.spans;
-    for (let tag = first + 1; tag <= last; tag++) if (ends[tag] > 0 && this.opName(starts[tag]) === name) return true;
+    const { ends } = this.spans;
+    for (let tag = first + 1; tag <= last; tag++) if (ends[tag] > 0 && this.opName(ends[tag] - 1) === name) return true;
     return ends[first] > 0 && this.recordRows(kind, name).length > 0;
   }
 
@@ -183,10 +180,10 @@ export class IndexedCode implements InstructionTable {
 
   isExecutable(row: number): boolean {
     const tag = this.tag(row);
-    if (isDebugTag(tag) || tag === Tag.Variable || (tag >= Tag.Function && tag <= Tag.GraphEnd)) return false;
+    if (!isCodeTag(tag)) return false;
     const kind = this.bodyAt(row)?.kind;
     if (kind === "graph") return tag === Tag.ExtInst && !this.setOf(row)?.nonSemantic;
-    return kind === "function" && this.opcode(row) !== Op.Label;
+    return kind === "function";
   }
 
   isTerminator(row: number): boolean {

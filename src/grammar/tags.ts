@@ -17,6 +17,10 @@ export const enum Tag {
   Variable = 11,
   /** A composite constant so long that only its first `BULK_HEAD` words are kept. */
   Bulk = 12,
+  /** Any instruction that decorates, other than OpDecorate. */
+  Annotation = 13,
+  SpecConstant = 14,
+  Label = 15,
   /** From here on, the scanner does more than copy the tag from its table. */
   ExtInst = 16,
   Constant = 17,
@@ -100,4 +104,18 @@ const CORE_DEBUG_TAGS =
 
 export function isDebugTag(tag: number): boolean {
   return tag >= Tag.DraftRecord || ((1 << tag) & CORE_DEBUG_TAGS) !== 0;
+}
+
+const IDLE_TAGS =
+  CORE_DEBUG_TAGS |
+  (1 << Tag.Variable) |
+  (1 << Tag.Label) |
+  (1 << Tag.Function) |
+  (1 << Tag.Graph) |
+  (1 << Tag.FunctionEnd) |
+  (1 << Tag.GraphEnd);
+
+/** Whether an instruction does work, if it is in a function. */
+export function isCodeTag(tag: number): boolean {
+  return tag < Tag.DraftRecord && ((1 << tag) & IDLE_TAGS) === 0;
 }

@@ -1,10 +1,11 @@
 import { addTo } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
-import { FIRST_OPERAND, GraphWord } from "../grammar/sets.js";
+import { GraphWord } from "../grammar/sets.js";
 import { Debug, isDebugTag, Tag } from "../grammar/tags.js";
 import type { Name } from "../graph/graph-names.js";
 import { framesOf, type ParsedName } from "../graph/names.js";
 import type { Port } from "../graph/types.js";
+import { LineWord } from "../shader/lines.js";
 import type { Focus } from "./focus.js";
 import { type Group, type LineGroups, lineFiler } from "./groups.js";
 import type { Resolver } from "./resolver.js";
@@ -47,7 +48,7 @@ export class ExactIndex {
     for (const [name, group] of this.graphNames) for (const key of keysOf(name)) add(key, group);
     const { code, hasShaderCode } = this.resolver;
     for (const { name, id } of this.ports) add(name, [code.rowOf(id)]);
-    const hasVariables = hasShaderCode && this.focus?.hasVariables !== false;
+    const hasVariables = hasShaderCode && this.focus?.hasShaderNames !== false;
     for (const { name, pieces } of hasVariables ? this.resolver.shader.variables.list() : []) {
       for (const { path, id } of pieces) {
         const group = [code.rowOf(id)];
@@ -110,12 +111,18 @@ export class ExactIndex {
     if (!hasShaderCode || this.focus?.line === null) return [];
     if (!this.focus) return [[0, code.count]];
     const { tags } = code;
+    const { line } = this.focus;
+    // The constant is found once, so that no record's operand has to be looked up.
+    const constants = code.spans.rows(
+      (tag) => tag === Tag.Constant || tag === Tag.SpecConstant,
+      (row) => code.word(row, 3) === line >>> 0,
+    );
+    const ids = new Set(constants.map((row) => code.ids[row]));
     const spans: [number, number][] = [];
     for (let row = 0; row < tags.length; row++) {
       const tag = tags[row];
       if (tag !== Tag.Line && tag !== Debug.Line) continue;
-      const line = tag === Tag.Line ? code.word(row, 2) : code.integer(code.word(row, FIRST_OPERAND + 1));
-      if (line !== this.focus.line) continue;
+      if (tag === Tag.Line ? code.word(row, 2) !== line : !ids.has(code.word(row, LineWord.Line))) continue;
       const next = tags.indexOf(tag, row + 1);
       spans.push([row + 1, next < 0 ? tags.length : next]);
     }

@@ -3,6 +3,7 @@ import type { Frame } from "../base/frames.js";
 import { plainFunctionName } from "../base/frames.js";
 import { contentType, isVariable, touchedRows, trailOf } from "../code/accesses.js";
 import { Op } from "../grammar/op.generated.js";
+import { Debug } from "../grammar/tags.js";
 import { fixedInteger } from "../shader/access-paths.js";
 import type { ExactIndex } from "./exact-index.js";
 import { type Group, type LineGroups, lineFiler } from "./groups.js";
@@ -33,13 +34,13 @@ export class FallbackIndex {
     private readonly exact: ExactIndex,
   ) {}
 
+  cameFrom(text: string): Group[] {
+    return this.origins.get(text) ?? [];
+  }
+
   named(text: string): Group[] {
     const members = this.membersNamed(text);
-    return [
-      ...(this.origins.get(text) ?? []),
-      ...(this.functions.own.get(text) ?? []),
-      ...(members.length > 0 ? [members] : []),
-    ];
+    return [...(this.functions.own.get(text) ?? []), ...(members.length > 0 ? [members] : [])];
   }
 
   *names(): Iterable<string> {
@@ -51,7 +52,7 @@ export class FallbackIndex {
   }
 
   get byCallSite(): LineGroups {
-    return this.functions.byCallSite;
+    return this.resolver.code.has(Debug.InlinedAt) ? this.functions.byCallSite : new Map();
   }
 
   /** Global variables, by the line that declares each. */

@@ -29,12 +29,13 @@ export class Finder {
   /** Rows in module order, without repeats. */
   find(text: string, inlined: boolean): number[] {
     const query = parseQuery(text);
-    const { exact, fallback } = this.indexesFor(
-      this.questions++ < FOCUSED_QUESTIONS ? focusFor(this.resolver, text, query) : null,
-    );
+    const focus = this.questions++ < FOCUSED_QUESTIONS ? focusFor(this.resolver, text, query) : null;
+    const { exact, fallback } = this.indexesFor(focus);
+    const inShader = focus?.hasShaderNames !== false;
     const atLine = (lines: LineGroups): Group[] =>
       query.kind === "line" ? groupsAtLine(lines, pathKey(query.file), query.line) : [];
-    const calls = (): Group[] => (query.kind === "line" ? atLine(fallback.byCallSite) : fallback.inlinedInto(text));
+    const calls = (): Group[] =>
+      query.kind === "line" ? atLine(fallback.byCallSite) : inShader ? fallback.inlinedInto(text) : [];
 
     let groups = exact.byName.get(text) ?? [];
     if (query.kind === "line") {
@@ -42,7 +43,7 @@ export class Finder {
       const inColumn = (row: number): boolean => this.resolver.locate(row, false).column === query.column;
       groups = groups.concat(query.column === null || onLine.length === 0 ? onLine : [merge(onLine).filter(inColumn)]);
     }
-    if (groups.length === 0) groups = fallback.named(text);
+    if (groups.length === 0) groups = [...fallback.cameFrom(text), ...(inShader ? fallback.named(text) : [])];
     if (groups.length === 0 && query.kind === "line") groups = atLine(fallback.byDeclaration);
     if (groups.length === 0 || inlined) groups = groups.concat(calls());
     if (groups.length > 0) return merge(groups);

@@ -8,11 +8,13 @@ import type { Resolver } from "./resolver.js";
 export interface Focus {
   /** The ids of the strings that are worth parsing as debug names. */
   strings: Set<number>;
-  hasVariables: boolean;
+  /** False if no variable, member or function can match. */
+  hasShaderNames: boolean;
   /** The only line that matters; null if none does. */
   line: number | null;
 }
 
+const NAME_TAGS = [Tag.String, Tag.Name, Tag.Note] as const;
 /** JSON can spell any character this way. */
 const ESCAPE = "\\u";
 
@@ -30,18 +32,22 @@ function longestWord(text: string): string {
   return words.reduce((longest, word) => (word.length >= longest.length ? word : longest), "");
 }
 
+function isInAShaderName({ code, hasShaderCode }: Resolver, text: string): boolean {
+  return hasShaderCode && NAME_TAGS.some((tag) => rowsHolding(code, tag, [text]).size > 0);
+}
+
 /** Null if anything could match. */
 export function focusFor(resolver: Resolver, text: string, query: Query): Focus | null {
-  if (text.includes(":") && /[*?[]/.test(text)) return null;
-  if (query.kind !== "line") {
-    const word = longestWord(text);
-    return word === "" ? null : { strings: stringsHolding(resolver, word), hasVariables: true, line: null };
+  const isGlob = /[*?[]/.test(text);
+  if (isGlob && text.includes(":")) return null;
+  if (query.kind === "line") {
+    const hasShaderNames = isInAShaderName(resolver, text.slice(text.lastIndexOf(":")));
+    return { strings: stringsHolding(resolver, `${query.line}`), hasShaderNames, line: query.line };
   }
-  const ending = [text.slice(text.lastIndexOf(":"))];
-  const isInAName = (tag: Tag.String | Tag.Name): boolean => rowsHolding(resolver.code, tag, ending).size > 0;
-  return {
-    strings: stringsHolding(resolver, `${query.line}`),
-    hasVariables: resolver.hasShaderCode && (isInAName(Tag.String) || isInAName(Tag.Name)),
-    line: query.line,
-  };
+  const word = longestWord(text);
+  if (word === "") return null;
+  // A path starts with a name from the module, unless we made that part up: a number or a vector's component.
+  const start = /^[a-z_]\w+/i.exec(text)?.[0];
+  const hasShaderNames = isGlob || start === undefined || isInAShaderName(resolver, start);
+  return { strings: stringsHolding(resolver, word), hasShaderNames, line: null };
 }

@@ -111,7 +111,7 @@ export class Resolver {
   private addLine(location: Location, row: number, withCallers: boolean): void {
     const { lines, scopes } = this.shader;
     const isGlobal = this.code.tags[row] === Tag.Variable && !this.code.bodyAt(row);
-    const line = (isGlobal && lines.globals.get(row)) || lines.at(row);
+    const line = (isGlobal && lines.globals.get(row)) || lines.at(row, true);
     if (line) {
       location.file = line.file;
       location.line = line.line;

@@ -7,6 +7,7 @@ import { outlineGraphs } from "../graph/outlines.js";
 import { Interfaces } from "../graph/ports.js";
 import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
 import type { GraphOutline } from "../graph/types.js";
+import { type LineCounts, lineCounts } from "../shader/line-counts.js";
 import { type VariableCounts, variableCounts } from "../shader/variable-counts.js";
 import { keysOf, namedRow } from "./exact-index.js";
 import { stringsHolding } from "./focus.js";
@@ -22,6 +23,14 @@ export function graphOutlines(module: SpirvModule): GraphOutline[] {
 export function countVariables(module: SpirvModule): VariableCounts {
   const { resolver } = module;
   return resolver.hasShaderCode ? variableCounts(resolver.shader.records) : { total: 0, held: 0 };
+}
+
+/** How many instructions of a module's functions do work, and how many of those have a line. */
+export function countLines(module: SpirvModule): LineCounts {
+  const { resolver } = module;
+  if (!resolver.code.has(Tag.Function)) return { total: 0, withLine: 0 };
+  resolver.code.tabulateIds();
+  return lineCounts(resolver.code, resolver.shader.lines);
 }
 
 /** Whether any of a module's `sources` has text. */
@@ -44,7 +53,7 @@ export function* findableNames(module: SpirvModule): IterableIterator<string> {
   // Of the debug names, only ExecuTorch's objects have further keys.
   const { exact, fallback } = finder.indexesFor({
     strings: stringsHolding(resolver, "{"),
-    hasVariables: true,
+    hasShaderNames: true,
     line: null,
   });
   yield* exact.byName.keys();

@@ -1,6 +1,6 @@
 import { sum } from "../base/collections.js";
 import type { SpirvModule } from "../index.js";
-import { countVariables, graphOutlines } from "../index.js";
+import { countLines, countVariables, graphOutlines } from "../index.js";
 
 /** A part of a whole. */
 export interface Share {
@@ -28,27 +28,15 @@ function share(covered: number, total: number): Share {
   return { covered, total, percent: total === 0 ? null : (100 * covered) / total };
 }
 
-function instructionShare(module: SpirvModule): Share {
-  const { code } = module;
-  let [covered, total] = [0, 0];
-  for (const { kind, start, end } of code.bodies) {
-    for (let row = start; kind === "function" && row < end; row++) {
-      if (!code.isExecutable(row)) continue;
-      total++;
-      if (module.lineOf(row) !== null) covered++;
-    }
-  }
-  return share(covered, total);
-}
-
 /** How much of a module its debug info covers. */
 export function coverage(module: SpirvModule): Coverage {
   const graphs = graphOutlines(module);
+  const instructions = countLines(module);
   const variables = countVariables(module);
   return {
     module: module.index,
     operators: share(sum(graphs.map((graph) => graph.namedOperations)), sum(graphs.map((graph) => graph.operations))),
-    instructions: instructionShare(module),
+    instructions: share(instructions.withLine, instructions.total),
     variables: share(variables.held, variables.total),
   };
 }

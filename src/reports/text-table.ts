@@ -1,6 +1,9 @@
-import { hasNameSyntax, upToNul } from "../base/bytes.js";
+import { upToNul } from "../base/bytes.js";
 import { cached } from "../base/collections.js";
+import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable } from "../index.js";
+import { TextHasher } from "../kernels/hash.js";
+import { Syntax } from "../kernels/protocol.js";
 import { PairTable } from "./pair-table.js";
 import { WordCursor } from "./word-cursor.js";
 
@@ -10,11 +13,6 @@ export const LONG_TEXT = 256;
 const FIRST_WORD = 2;
 /** In `origins`. The bits above it are 1 + the module's position in `modules`, or 0 for a string. */
 const PLAIN = 1;
-
-function mix(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x85ebca6b);
-  return product ^ (product >>> 15);
-}
 
 /** Word `at` of the OpString that starts at `start`. One that lacks its NUL ends with the instruction. */
 function stringWord(words: Uint32Array, start: number, at: number): number {
@@ -39,13 +37,16 @@ export class TextTable {
   private places = new Uint32Array(0);
   private readonly strings: string[] = [];
   private readonly longTexts = new Map<number, string>();
-  private readonly seed = (Math.random() * 2 ** 32) | 0;
+  private readonly hasher: TextHasher;
+  /** For each module, by row. */
+  private readonly rowHashes: Int32Array[] = [];
 
   private readonly cursors: WordCursor[];
   private lastAdded = -1;
 
   constructor(private readonly modules: InstructionTable[]) {
     this.cursors = modules.map((code) => new WordCursor(code));
+    this.hasher = new TextHasher(modules[0]?.engine ?? "js");
   }
 
   /** Makes room for this many texts in all, which saves copies. */
@@ -108,32 +109,16 @@ export class TextTable {
     return (this.origins[number] & PLAIN) !== 0;
   }
 
-  /** For ASCII, the hash that `addRow` gives. */
   hashOf(text: string): number {
-    let hash = this.seed;
-    let word = 0;
-    for (let at = 0; at < text.length; at++) {
-      const unit = text.charCodeAt(at);
-      word |= (unit & 0xff) << (8 * (at & 3));
-      if (unit > 0xff) hash = mix(hash, unit);
-      if ((at & 3) < 3) continue;
-      hash = mix(hash, word);
-      word = 0;
-    }
-    return mix(hash, word);
+    return this.hasher.ofText(text);
   }
 
   private addWords(module: number, row: number, words: Uint32Array, start: number): number {
     const code = this.modules[module];
-    let hash = this.seed;
-    let isPlain = stringWord(words, start, FIRST_WORD) !== 0;
-    for (let at = FIRST_WORD; ; at++) {
-      const word = stringWord(words, start, at);
-      if (word & 0x80808080) return this.add(code.literalString(row, FIRST_WORD));
-      if (hasNameSyntax(word)) isPlain = false;
-      hash = mix(hash, word);
-      if (word >>> 24 === 0) break;
-    }
+    this.rowHashes[module] ??= this.hasher.ofRows(code, (code.rowsWith(Op.String).at(-1) ?? 0) + 1);
+    const hash = this.rowHashes[module][row];
+    if (hash & Syntax.NotAscii) return this.add(code.literalString(row, FIRST_WORD));
+    const isPlain = !(hash & (Syntax.Fused | Syntax.NotItsLayer));
     for (let rivals = 0; ; rivals++) {
       const { count } = this.numbers;
       const number = this.numbers.add(hash, rivals);

@@ -1,6 +1,7 @@
 import type { EngineName } from "../kernels/kernel.js";
 
 import {
+  BOUNDARIES_AT,
   IDS_AT,
   LINK_IDS_AT,
   LINK_ROWS_AT,
@@ -18,6 +19,8 @@ export interface Scratch {
   offsets: Uint32Array;
   ids: Uint32Array;
   tags: Uint8Array;
+  /** The module's rows that start or end a function or graph. */
+  boundaries: Uint32Array;
   /** A link says that the instruction in `linkRows` gives a name to the id in `linkIds`. */
   linkIds: Uint32Array;
   linkRows: Uint32Array;
@@ -40,6 +43,7 @@ export function scratchIn(memory: ArrayBuffer): Scratch {
     offsets: new Uint32Array(memory, OFFSETS_AT, WINDOW_WORDS),
     ids: new Uint32Array(memory, IDS_AT, WINDOW_WORDS),
     tags: new Uint8Array(memory, TAGS_AT, WINDOW_WORDS),
+    boundaries: new Uint32Array(memory, BOUNDARIES_AT, WINDOW_WORDS),
     linkIds: new Uint32Array(memory, LINK_IDS_AT, LONGEST_WINDOW),
     linkRows: new Uint32Array(memory, LINK_ROWS_AT, LONGEST_WINDOW),
   };

@@ -2,11 +2,12 @@ import { decodeUtf8, HEADER_WORDS, stringBytes } from "../base/bytes.js";
 import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { limitExceeded, type MemoryBudget } from "../base/limits.js";
+import { allocate } from "../base/slab.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
 import { setNamed } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import type { Engine } from "./engine.js";
-import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, WINDOW_WORDS } from "./protocol.js";
+import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, TAG_COUNT, WINDOW_WORDS } from "./protocol.js";
 
 const SET_TAGS = { shader: Tag.ShaderRecord, graph: Tag.GraphRecord, draft: Tag.DraftRecord };
 const BYTES_PER_ROW = 9;
@@ -28,10 +29,8 @@ export class Indexer {
   readonly linkIds = new Column(NO_WORDS);
   readonly linkRows = new Column(NO_WORDS);
   readonly imports = new Map<number, string>();
-  seen = 0;
-  bulkRows = 0;
-  /** The row of the last start or end of a function or graph. */
-  lastBoundary = -1;
+  readonly boundaries = new Column(NO_WORDS);
+  readonly tagEnds = allocate(Uint32Array, TAG_COUNT);
   /** The word offset of the next instruction. */
   next: number = HEADER_WORDS;
   /** The header's claim. It only guides how much room the columns are given. */
@@ -109,16 +108,19 @@ export class Indexer {
   }
 
   private collect(next: number): void {
-    const { state, offsets, ids, tags, linkIds, linkRows } = this.engine.scratch;
+    const { state, offsets, ids, tags, boundaries, linkIds, linkRows } = this.engine.scratch;
     const rows = state[State.Rows];
     const links = state[State.Links];
-    this.budget.charge(rows * BYTES_PER_ROW + links * BYTES_PER_LINK, this.nextFileOffset);
+    const bytes = rows * BYTES_PER_ROW + links * BYTES_PER_LINK + 4 * state[State.Boundaries];
+    this.budget.charge(bytes, this.nextFileOffset);
     this.next = next;
-    if (state[State.LastBoundary] > 0) this.lastBoundary = this.offsets.length + state[State.LastBoundary] - 1;
-    for (let tag = 0; tag <= Tag.GraphEnd; tag++) this.seen |= state[State.Seen + tag] << tag;
-    this.bulkRows += state[State.BulkRows];
+    const { tagEnds } = this;
+    const baseRow = this.offsets.length;
+    for (let tag = 0; tag < TAG_COUNT; tag++)
+      if (state[State.TagEnds + tag] > 0) tagEnds[tag] = baseRow + state[State.TagEnds + tag];
+    if (state[State.Boundaries] > 0) this.boundaries.append(boundaries.subarray(0, state[State.Boundaries]));
 
-    const expected = this.expectedRows(this.offsets.length + rows);
+    const expected = this.expectedRows(baseRow + rows);
     this.offsets.append(offsets.subarray(0, rows), expected);
     this.ids.append(ids.subarray(0, rows), expected);
     this.tags.append(tags.subarray(0, rows), expected);

@@ -8,7 +8,7 @@ import { BULK_HEAD, BULK_THRESHOLD, SCALAR_CONSTANT, State, WINDOW_AT } from "./
 export function createJsEngine(): Engine {
   const scratch = scratchIn(new ArrayBuffer(WINDOW_AT));
   // As constants of the closure, these compile to fixed addresses.
-  const { state, offsets, ids, tags, linkIds, linkRows } = scratch;
+  const { state, offsets, ids, tags, boundaries, linkIds, linkRows } = scratch;
   const opcodes = opcodeTable();
   let window = NO_WORDS;
 
@@ -46,7 +46,6 @@ export function createJsEngine(): Engine {
       const slot = entry & 3;
       offsets[row] = (base + start) | 0;
       ids[row] = slot !== 0 && slot < length ? words[start + slot] : 0;
-      state[State.Seen + tag] = 1;
 
       if (tag === Tag.ExtInst) {
         if (length >= 5) {
@@ -72,10 +71,7 @@ export function createJsEngine(): Engine {
             at = (at + 4) | 0;
           }
         } else if (tag === Tag.Composite) {
-          if (length > BULK_THRESHOLD) {
-            tag = Tag.Bulk;
-            state[State.BulkRows]++;
-          }
+          if (length > BULK_THRESHOLD) tag = Tag.Bulk;
         } else if (tag === Tag.Name) {
           if (length >= 3) {
             linkIds[link] = words[start + 1];
@@ -83,13 +79,15 @@ export function createJsEngine(): Engine {
           }
         } else if (tag === Tag.Import) {
           tags[row++] = tag;
+          state[State.TagEnds + tag] = row;
           state[State.PausedAtImport] = 1;
           break;
         } else {
-          state[State.LastBoundary] = row + 1;
+          boundaries[state[State.Boundaries]++] = baseRow + row;
         }
       }
       tags[row++] = tag;
+      state[State.TagEnds + tag] = row;
     }
 
     state[State.Rows] = row;

@@ -26,8 +26,10 @@ export interface ModuleData {
   /** In module order: the OpName or graph record in `linkRows` names the id in `linkIds`. */
   linkIds: Uint32Array;
   linkRows: Uint32Array;
-  /** One bit for each tag below 32 that occurs. */
-  seen: number;
+  /** The rows that start or end a function or graph. */
+  boundaries: Uint32Array;
+  /** For each tag, one past its last row; 0 if it does not occur. */
+  tagEnds: Uint32Array;
   imports: [id: number, name: string][];
   runs: WordRuns;
   /** The whole module with its long constants, where it was borrowed or asked for. */

@@ -97,7 +97,7 @@ export class ModuleScanner {
     if (!this.inPadding && this.waitingBytes().some((byte) => byte !== 0)) {
       return cutShort("inside an instruction", indexer.nextFileOffset);
     }
-    const boundary = indexer.tags.data[indexer.lastBoundary];
+    const boundary = indexer.tags.data[indexer.boundaries.data[indexer.boundaries.length - 1]];
     if (boundary === Tag.Function) return cutShort("inside a function", indexer.nextFileOffset);
     if (boundary === Tag.Graph) return cutShort("inside a graph", indexer.nextFileOffset);
     if (this.received < place.byteLength && place.byteLength !== Infinity) {
@@ -114,6 +114,7 @@ export class ModuleScanner {
     if (this.endsInBulk()) {
       for (const column of [indexer.offsets, indexer.ids, indexer.tags]) column.length--;
       words = indexer.offsets.data[indexer.offsets.length];
+      indexer.tagEnds[Tag.Bulk] = indexer.tags.view().lastIndexOf(Tag.Bulk) + 1;
     }
     return {
       engine: this.engine.name,
@@ -128,7 +129,8 @@ export class ModuleScanner {
       tags: indexer.tags.view(),
       linkIds: indexer.linkIds.view(),
       linkRows: indexer.linkRows.view(),
-      seen: indexer.seen,
+      boundaries: indexer.boundaries.view(),
+      tagEnds: indexer.tagEnds,
       imports: [...indexer.imports],
       runs: this.pages.runs(),
       allWords: this.borrowed && this.pages.words,
@@ -161,9 +163,8 @@ export class ModuleScanner {
     if (this.header.bigEndian) swapWords(pages.words, pages.scanned + this.swapped, available);
 
     const firstRow = indexer.offsets.length;
-    const bulkBefore = indexer.bulkRows;
     pages.scanned = indexer.scan(pages.words, pages.scanned, available);
-    if (!this.borrowed && indexer.bulkRows > bulkBefore) this.bulkToCome = pages.dropBulk(indexer, firstRow);
+    if (!this.borrowed && indexer.tagEnds[Tag.Bulk] > firstRow) this.bulkToCome = pages.dropBulk(indexer, firstRow);
     this.amongWeights = this.bulkToCome > 32 * PEEK_BYTES;
 
     this.swapped = Math.floor(pages.filled / 4) - pages.scanned;

@@ -4,22 +4,23 @@
 export const enum State {
   Rows = 0,
   Links = 1,
-  BulkRows = 2,
   /** The module's row for the window's row 0. */
-  BaseRow = 3,
-  /** One more than the window's row of the last start or end of a function or graph. */
-  LastBoundary = 4,
+  BaseRow = 2,
+  /** How many starts and ends of functions and graphs there were. */
+  Boundaries = 3,
   /** 1 if the scan paused after an import, so that the driver can look at its name. */
-  PausedAtImport = 5,
-  SetCount = 6,
-  /** A slot for each tag below 32, set to 1 if it occurred. */
-  Seen = 7,
+  PausedAtImport = 4,
+  SetCount = 5,
+  /** A slot for each tag: one more than the window's last row that has it. */
+  TagEnds = 6,
   /** Triples: the id of an imported debug set, its tag, and its record count. The first is read even if there is none. */
-  Sets = 39,
+  Sets = 182,
 }
 
 export const MAX_DEBUG_SETS = 64;
-export const STATE_SLOTS = 256;
+export const STATE_SLOTS = 512;
+/** No record's tag reaches this. */
+export const TAG_COUNT = 176;
 
 export const WINDOW_WORDS = 16384;
 /** A window is stretched to hold one instruction that is longer than it. */
@@ -36,6 +37,7 @@ export const STATE_AT = OPCODES_AT + 65536;
 export const OFFSETS_AT = STATE_AT + 4 * STATE_SLOTS;
 export const IDS_AT = OFFSETS_AT + 4 * WINDOW_WORDS + 1024;
 export const TAGS_AT = IDS_AT + 4 * WINDOW_WORDS + 1024;
-export const LINK_IDS_AT = TAGS_AT + WINDOW_WORDS + 1024;
+export const BOUNDARIES_AT = TAGS_AT + WINDOW_WORDS + 1024;
+export const LINK_IDS_AT = BOUNDARIES_AT + 4 * WINDOW_WORDS + 1024;
 export const LINK_ROWS_AT = LINK_IDS_AT + 4 * LONGEST_WINDOW + 1024;
 export const WINDOW_AT = LINK_ROWS_AT + 4 * LONGEST_WINDOW;

@@ -28,6 +28,10 @@ export const enum LineWord {
   EndColumn,
 }
 
+type WritableLine = { -readonly [Field in keyof Line]: Line[Field] };
+
+const blankLine = (): WritableLine => ({ file: "", line: 0, column: 0, endLine: null, endColumn: null });
+
 const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
 
 /** Finds the instruction of one kind that is in effect at a row: such effects last to a cancelling one or the block's end. */
@@ -63,6 +67,9 @@ export class Lines {
   // Neighbouring rows mostly share their line, and neighbouring lines their source.
   private lastRow = -1;
   private lastLine: Line | null = null;
+  private peekedRow = -1;
+  private peeked: Line | null = null;
+  private readonly reused = blankLine();
   private lastSource = 0;
   private lastFile: string | null = null;
 
@@ -76,9 +83,16 @@ export class Lines {
     this.decoded = new RowCache(code.count);
   }
 
-  at(row: number): Line | null {
-    const line = this.inEffectAt(row);
+  /** A pass over many rows can ask for a `fleeting` answer, which the next such call overwrites. */
+  at(row: number, fleeting = false): Line | null {
+    const line = this.inEffectAt(row, fleeting);
     return line && !this.isStale?.(row, line) ? line : null;
+  }
+
+  /** Whether neighbours in a block have one line, unless a debug instruction lies between them. */
+  get isSharedByNeighbours(): boolean {
+    const producer = producerOf(this.records.code.data.generator);
+    return !this.isStale && producer !== Producer.Mlir && producer !== Producer.Naga;
   }
 
   areSame(row: number, other: number): boolean {
@@ -104,15 +118,17 @@ export class Lines {
     return this.declared;
   }
 
-  private inEffectAt(row: number): Line | null {
-    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? (this.coreLines ? this.coreLineAt(row) : null);
+  private inEffectAt(row: number, fleeting = false): Line | null {
+    const line =
+      this.statedBy(this.debugLines?.at(row) ?? -1, fleeting) ??
+      (this.coreLines ? this.coreLineAt(row, fleeting) : null);
     return line && line.line > 0 ? line : null;
   }
 
-  private coreLineAt(row: number): Line | null {
+  private coreLineAt(row: number, fleeting: boolean): Line | null {
     const { code } = this.records;
     const stating = this.coreLines?.at(row) ?? -1;
-    const line = this.statedBy(stating);
+    const line = this.statedBy(stating, fleeting);
     const producer = producerOf(code.data.generator);
     // MLIR never ends a global's OpLine, which would then cover the unrelated types and constants after it.
     if (
@@ -128,24 +144,32 @@ export class Lines {
   }
 
   /** What an OpLine or DebugLine says; null if it is damaged. */
-  statedBy(row: number): Line | null {
+  statedBy(row: number, fleeting = false): Line | null {
     if (row < 0) return null;
+    if (fleeting) {
+      if (row !== this.peekedRow) this.peeked = this.decode(row, this.reused);
+      this.peekedRow = row;
+      return this.peeked;
+    }
     if (row !== this.lastRow) {
       const known = this.decoded.get(row);
-      this.lastLine = known === undefined ? this.decoded.set(row, this.decode(row)) : known;
+      this.lastLine = known === undefined ? this.decoded.set(row, this.decode(row, blankLine())) : known;
       this.lastRow = row;
     }
     return this.lastLine;
   }
 
-  private decode(row: number): Line | null {
+  private decode(row: number, into: WritableLine): Line | null {
     const { records } = this;
     const { code } = records;
     if (code.tags[row] === Tag.Line) {
       const file = code.length(row) < 4 ? null : records.strings.byId(code.word(row, 1));
-      return file === null
-        ? null
-        : { file, line: code.word(row, 2), column: code.word(row, 3), endLine: null, endColumn: null };
+      if (file === null) return null;
+      into.file = file;
+      into.line = code.word(row, 2);
+      into.column = code.word(row, 3);
+      into.endLine = into.endColumn = null;
+      return into;
     }
     const start = code.seek(row);
     const { page } = code;
@@ -155,11 +179,20 @@ export class Lines {
       this.lastFile = records.fileName(code.rowOf(this.lastSource));
     }
     const file = this.lastFile;
-    const line = code.integer(page[start + LineWord.Line]);
-    const endLine = code.integer(page[start + LineWord.EndLine]);
-    const column = code.integer(page[start + LineWord.Column]);
-    const endColumn = code.integer(page[start + LineWord.EndColumn]);
+    const lineId = page[start + LineWord.Line];
+    const columnId = page[start + LineWord.Column];
+    const endLineId = page[start + LineWord.EndLine];
+    const endColumnId = page[start + LineWord.EndColumn];
+    const line = code.integer(lineId);
+    const column = code.integer(columnId);
+    const endLine = endLineId === lineId ? line : code.integer(endLineId);
+    const endColumn = endColumnId === columnId ? column : code.integer(endColumnId);
     if (file === null || line === null || endLine === null || column === null || endColumn === null) return null;
-    return { file, line, column, endLine, endColumn };
+    into.file = file;
+    into.line = line;
+    into.column = column;
+    into.endLine = endLine;
+    into.endColumn = endColumn;
+    return into;
   }
 }

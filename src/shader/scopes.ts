@@ -70,7 +70,6 @@ export class Scopes {
   private lastLongChain?: { inlinedAt: number; callers: readonly Frame[] };
   private definitions?: Map<number, number>;
   private starts?: Map<string | null, { lines: number[]; rows: Map<number, number> }>;
-  private hasInlining?: boolean;
 
   constructor(
     private readonly records: Records,
@@ -161,9 +160,9 @@ export class Scopes {
     const functionRow = this.enclosingFunction(row);
     if (functionRow < 0) return null;
     const described = this.debugFunction(functionRow);
-    if (line && this.inEffect) this.hasInlining ??= code.spans.ends[Debug.InlinedAt] > 0;
     // Its line may be in any function that was inlined here, unless no other starts between this one and that line.
-    if (line && this.hasInlining && (described < 0 || this.lastFunctionBefore(line) !== described)) return null;
+    if (line && code.has(Debug.InlinedAt) && (described < 0 || this.lastFunctionBefore(line) !== described))
+      return null;
     return this.records.text(described, "Name") ?? strings.nameOf(code.ids[functionRow]);
   }
 

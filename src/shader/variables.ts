@@ -40,7 +40,7 @@ export function canHold(code: IndexedCode, holder: number): boolean {
 /** The rows that an OpName alone makes a variable of. Where locals are described, the others are the compiler's temporaries. */
 export function namedCandidates(code: IndexedCode): number[] {
   const rows = code.has(Tag.Function) ? code.rowsTagged(Tag.Variable) : [];
-  return code.spans.ends[Debug.LocalVariable] > 0 ? rows.filter((row) => !code.bodyAt(row)) : rows;
+  return code.has(Debug.LocalVariable) ? rows.filter((row) => !code.bodyAt(row)) : rows;
 }
 
 /** Source variables, the ids that hold them, and which are in scope where. */

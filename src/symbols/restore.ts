@@ -8,7 +8,7 @@ import { Tag } from "../grammar/tags.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
-import { eachRun } from "./removed-runs.js";
+import { BULK_HEAD } from "../scan/protocol.js";
 import type { SidecarEntry } from "./sidecar.js";
 
 /**
@@ -30,19 +30,68 @@ export function matchingEntry(
   throw new SpirvError("sidecar-mismatch", `the sidecar ${fault} module ${name ?? index} of this file`, offset);
 }
 
-/** Copies rows `from` up to `to` of a module. Returns the end of the copy. */
-function copyRows(code: IndexedCode, from: number, to: number, target: Uint32Array, start: number): number {
-  const { allWords, offsets, byteLength } = code.data;
-  const startOf = (row: number): number => (row < code.count ? offsets[row] : byteLength / 4);
-  if (allWords) return copyWords(allWords, startOf(from), startOf(to), target, start);
-  let at = start;
-  for (let row = from; row < to; row++) {
-    const length = code.length(row);
-    // The length is written afresh, since a bulk constant has only its head.
-    target[at++] = (length << 16) | code.opcode(row);
-    for (let word = 1; word < length; word++) target[at++] = code.word(row, word);
+/** A module and its sidecar's instructions, woven into one. */
+class Weave {
+  // The first two are as long as they could need to be. Memory that is never written costs nothing.
+  readonly words: Uint32Array;
+  /** For each row, its word offset in the stripped module. */
+  readonly offsets: Uint32Array;
+  /** For each row of the stripped module, its row here. */
+  readonly rows: Uint32Array;
+  length = HEADER_WORDS;
+  rowCount = 0;
+  private nextRow = 0;
+
+  constructor(
+    private readonly code: IndexedCode,
+    private readonly removed: Uint32Array,
+  ) {
+    const { data } = code;
+    const keptWords = data.allWords ? data.byteLength / 4 : sum(data.runs.pages.map((page) => page.length));
+    this.words = new Uint32Array(HEADER_WORDS + keptWords + removed.length);
+    this.offsets = new Uint32Array(code.count + removed.length);
+    this.rows = new Uint32Array(code.count);
+    this.words.set([SPIRV_MAGIC, data.version, data.generator, data.bound, 0]);
   }
-  return at;
+
+  /** False if a run does not lie between instructions, or is not whole ones. */
+  weave(): boolean {
+    const { removed } = this;
+    for (let at = 0; at < removed.length; at += 2 + removed[at + 1]) {
+      if (!this.keepUpTo(removed[at]) || !this.putBack(removed[at], at + 2, at + 2 + removed[at + 1])) return false;
+    }
+    return this.keepUpTo(this.code.data.byteLength / 4);
+  }
+
+  private keepUpTo(before: number): boolean {
+    const { code } = this;
+    const { offsets, byteLength } = code.data;
+    let row = this.nextRow;
+    for (; row < code.count && offsets[row] < before; row++) this.keep(row);
+    this.nextRow = row;
+    return before === (row < code.count ? offsets[row] : byteLength / 4);
+  }
+
+  private keep(row: number): void {
+    const { code, words } = this;
+    const { allWords, offsets } = code.data;
+    this.rows[row] = this.rowCount;
+    this.offsets[this.rowCount++] = offsets[row];
+    const start = allWords ? offsets[row] : code.seek(row);
+    const source = allWords ?? code.page;
+    const isDropped = !allWords && code.tags[row] === Tag.Bulk;
+    const first = this.length;
+    this.length = copyWords(source, start, start + (isDropped ? BULK_HEAD : source[start] >>> 16), words, first);
+    if (isDropped) words[first] = (BULK_HEAD << 16) | (source[start] & 0xffff);
+  }
+
+  private putBack(before: number, from: number, to: number): boolean {
+    const { removed, offsets } = this;
+    let at = from;
+    for (; at < to && removed[at] >>> 16 > 0; at += removed[at] >>> 16) offsets[this.rowCount++] = before;
+    this.length = copyWords(removed, from, to, this.words, this.length);
+    return at === to;
+  }
 }
 
 /** Puts the removed instructions back and indexes the result, keeping the stripped module's offsets for its answers. */
@@ -55,35 +104,11 @@ export function restoreModule(
   const code = new IndexedCode(data);
   const bad = (): SpirvError =>
     new SpirvError("bad-sidecar", "the sidecar's instructions do not fit the module", offset);
-  const removed = runs.words;
-  const keptWords = data.allWords ? data.byteLength / 4 : sum(data.runs.pages.map((page) => page.length));
-  // These two are as long as they could need to be. Memory that is never written costs nothing.
-  const merged = new Uint32Array(HEADER_WORDS + keptWords + removed.length);
-  const offsets = new Uint32Array(code.count + removed.length);
-  const rows = new Uint32Array(code.count);
-  merged.set([SPIRV_MAGIC, data.version, data.generator, data.bound, 0]);
+  const woven = new Weave(code, runs.words);
+  if (!woven.weave()) throw bad();
+  const { rows } = woven;
 
-  let [length, row, mergedRows] = [HEADER_WORDS, 0, 0];
-  const keepUpTo = (before: number): void => {
-    const first = row;
-    for (; row < code.count && data.offsets[row] < before; row++) {
-      rows[row] = mergedRows;
-      offsets[mergedRows++] = data.offsets[row];
-    }
-    if (before !== (row < code.count ? data.offsets[row] : data.byteLength / 4)) throw bad();
-    length = copyRows(code, first, row, merged, length);
-  };
-  eachRun(removed, (before, from, to) => {
-    keepUpTo(before);
-    for (let at = from; at < to; at += removed[at] >>> 16) {
-      if (removed[at] >>> 16 === 0 || at + (removed[at] >>> 16) > to) throw bad();
-      offsets[mergedRows++] = before;
-    }
-    length = copyWords(removed, from, to, merged, length);
-  });
-  keepUpTo(data.byteLength / 4);
-
-  const bytes = bytesOf(merged.subarray(0, length));
+  const bytes = bytesOf(woven.words.subarray(0, woven.length));
   budget.charge(bytes.length, offset);
   const scanner = new ModuleScanner(engine, budget, {
     fileOffset: offset,
@@ -94,11 +119,14 @@ export function restoreModule(
   const restored = scanner.finish(false);
   if (!restored) throw bad();
   for (const bulk of code.rowsTagged(Tag.Bulk)) restored.tags[rows[bulk]] = Tag.Bulk;
+  if (code.has(Tag.Bulk)) {
+    for (const tag of [Tag.Bulk, Tag.Composite]) restored.tagEnds[tag] = restored.tags.lastIndexOf(tag) + 1;
+  }
   return {
     ...restored,
     allWords: data.allWords && restored.allWords,
     bigEndian: data.bigEndian,
     byteLength: data.byteLength,
-    stripped: { offsets: offsets.subarray(0, mergedRows), rows },
+    stripped: { offsets: woven.offsets.subarray(0, woven.rowCount), rows },
   };
 }

@@ -37,7 +37,7 @@ test("a text has one number, whether it is a string or lies in either module", (
 });
 
 test("texts that share a hash stay apart", () => {
-  // Among this many, about ten pairs share their 32 bits.
+  // Among this many, about eighty pairs share their 29 bits.
   const texts = new TextTable([]);
   for (let at = 0; at < 300_000; at++) texts.add(`layer/${at * 7919}/conv`);
   expect(texts.count).toBe(300_000);

@@ -57,9 +57,14 @@ const randomModule = fc
   });
 
 function indexOf({ resolver: { code } }: SpirvModule) {
-  const { offsets, ids, tags, linkIds, linkRows, imports, seen, byteLength } = code.data;
+  const { offsets, ids, tags, linkIds, linkRows, boundaries, tagEnds, imports, byteLength } = code.data;
   const words = Array.from(offsets, (_, row) => Buffer.from(code.words(row).slice().buffer).toString("latin1"));
-  return JSON.stringify([[offsets, ids, tags, linkIds, linkRows].map(String), imports, seen, byteLength, words]);
+  return JSON.stringify([
+    [offsets, ids, tags, linkIds, linkRows, boundaries, tagEnds].map(String),
+    imports,
+    byteLength,
+    words,
+  ]);
 }
 
 test("both engines give one index, whatever the chunking and byte order, and it has every instruction", async () => {
@@ -73,6 +78,8 @@ test("both engines give one index, whatever the chunking and byte order, and it 
       expect(Array.from(whole.resolver.code.data.offsets, (offset) => 4 * offset)).toEqual(
         instructionsOf(bytes).map(({ offset }) => offset),
       );
+      const { tags, tagEnds } = whole.resolver.code.data;
+      expect(tagEnds).toEqual(tagEnds.map((_, tag) => tags.lastIndexOf(tag) + 1));
       const input = swap ? bigEndian(bytes) : bytes;
       const expected = indexOf(whole);
       for (const engine of ["wasm", "js"] as const) {
