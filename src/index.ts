@@ -5,13 +5,15 @@ export type { Frame } from "./base/frames.js";
 export { DEFAULT_LIMITS, type Limits } from "./base/limits.js";
 export type { Diagnostic, DiagnosticCode } from "./check/checker.js";
 export type { Body, DebugSetKind, InstructionTable } from "./code/table.js";
-export type { ContainerKind } from "./containers/found.js";
+export type { ContainerKind, Delegate } from "./containers/found.js";
 export { DebugInfoStream, type DebugInfoStreamOptions } from "./decode/debug-info-stream.js";
 export { decode, streamModules } from "./decode/decode.js";
 export { decodeSync } from "./decode/decode-sync.js";
 export type { DecodeOptions, Progress, SyncOptions } from "./decode/options.js";
+export type { AttributeScalar, Attributes } from "./graph/attributes.js";
 export type { ExecuTorchPart } from "./graph/executorch.js";
 export { type NamePart, type ParsedName, parseName, partLabel } from "./graph/names.js";
+export type { OperatorCosts } from "./graph/operator-costs.js";
 export type { TensorType, TensorValue } from "./graph/tensor-types.js";
 export type {
   Graph,
@@ -31,9 +33,19 @@ export type { Location } from "./model/location.js";
 export { type LocationColumns, lookupMany } from "./model/location-columns.js";
 export { Model, type ModelJson } from "./model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "./model/module.js";
+export { attributesOf, operatorCosts, type Weight, weightsOf } from "./model/operators.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "./model/query.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
 export { search } from "./model/search.js";
+export {
+  moduleTable,
+  type Segment,
+  type SegmentPort,
+  segmentsOf,
+  type TableEntry,
+  type Vgf,
+  vgfsOf,
+} from "./model/segments.js";
 export {
   countLines,
   countVariables,

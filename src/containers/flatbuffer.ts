@@ -1,5 +1,5 @@
 import { decodeUtf8, u32At, u64At } from "../base/bytes.js";
-import { SpirvError } from "../base/errors.js";
+import { isSpirvError, SpirvError } from "../base/errors.js";
 import type { Parse, Reader } from "../io/reader.js";
 
 export interface Table {
@@ -16,6 +16,16 @@ export interface Range {
 
 /** More slots than any table of either schema has. */
 const MOST_SLOTS = 32;
+
+/** For what debug info does not depend on: null where it is damaged or out of a stream's reach, and the decode goes on. */
+export function* unlessDamaged<T>(parse: Parse<T>): Parse<T | null> {
+  try {
+    return yield* parse;
+  } catch (error) {
+    if (isSpirvError(error, "bad-container") || isSpirvError(error, "needs-random-access")) return null;
+    throw error;
+  }
+}
 
 /** Reads one FlatBuffer lazily, with every access checked against its range of the file. */
 export class FlatBuffer {

@@ -1,8 +1,8 @@
 import { SPIRV_MAGIC, swapWord, u32At } from "../base/bytes.js";
 import { limitExceeded } from "../base/limits.js";
 import type { Parse } from "../io/reader.js";
-import { type ContainerKind, type Context, type Report, scanModule } from "./found.js";
-import { isPte, scanPte } from "./pte/scan.js";
+import { type ContainerKind, type Context, type Report, scanModule, vgfAt } from "./found.js";
+import { isBundle, isPte, scanBundle, scanPte } from "./pte/scan.js";
 import { scanVgf } from "./vgf/scan.js";
 import { isVgf } from "./vgf/tables.js";
 
@@ -23,10 +23,16 @@ function scanBareModule(context: Context, report: Report): Parse<void> {
   return scanModule(context, { index: 0, name: null, offset: 0, byteLength: Infinity }, report);
 }
 
+function scanBareVgf(context: Context, report: Report): Parse<void> {
+  context.vgfs.push(vgfAt(0, Infinity));
+  return scanVgf(context, context.vgfs[0], report);
+}
+
 const FORMATS: readonly Format[] = [
   { kind: "spv", matches: isBareModule, scan: scanBareModule },
-  { kind: "vgf", matches: isVgf, scan: (context, report) => scanVgf(context, 0, Infinity, report) },
+  { kind: "vgf", matches: isVgf, scan: scanBareVgf },
   { kind: "pte", matches: isPte, scan: scanPte },
+  { kind: "pte", matches: isBundle, scan: scanBundle },
 ];
 
 export function formatOf(start: Uint8Array): Format | undefined {

@@ -5,8 +5,9 @@ import type { Parse, Reader } from "../io/reader.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
+import type { Range } from "./flatbuffer.js";
 
-/** What a file is: a bare module, Arm's VGF, or an ExecuTorch program. */
+/** What a file is: a bare module, Arm's VGF, or an ExecuTorch program, bundled or not. */
 export type ContainerKind = "spv" | "vgf" | "pte";
 
 /** A name that a VGF gives to the model input or output at a descriptor binding. */
@@ -17,6 +18,38 @@ export interface BindingName {
   name: string;
 }
 
+/** An entry of a VGF's module table. Its numbers are the schema's. */
+export interface FoundEntry {
+  type: number;
+  name: string | null;
+  entryPoint: string | null;
+  codeKind: number;
+  /** Its words or text; null for a placeholder. */
+  code: Range | null;
+  /** Of GLSL or HLSL, once it has arrived. */
+  text?: Uint8Array;
+}
+
+/** One use of a VGF by an ExecuTorch program. */
+export interface Delegate {
+  /** The program's method, such as "forward". */
+  method: string | null;
+  /** Which of that method's delegates, from 0, those of other back ends included. */
+  delegate: number;
+}
+
+/** What is kept of a VGF besides its modules, filled in as it goes by. Plain data, so that it can be posted. */
+export interface FoundVgf extends Range {
+  /** `order` counts the VGF delegates of the whole program. */
+  uses: (Delegate & { order: number })[];
+  entries: FoundEntry[];
+  /** These two sections are parsed only when someone asks. */
+  sequence?: Uint8Array;
+  resources?: Uint8Array;
+  /** Where each constant's data lies. */
+  weights?: (Range | null)[] | null;
+}
+
 /** A module and its place in the file. */
 export interface FoundModule {
   index: number;
@@ -25,6 +58,8 @@ export interface FoundModule {
   data: ModuleData;
   /** Replaced when the VGF's names arrive, which on a stream is after the module. */
   bindingNames: BindingName[];
+  /** The VGF that holds it, and its entry in the module table. */
+  home?: { vgf: FoundVgf; tableIndex: number };
   /** Only when a sidecar must be matched. */
   hash?: Uint8Array;
 }
@@ -43,12 +78,19 @@ export interface Context {
   borrow: boolean;
   partial: boolean;
   keepConstants: boolean;
+  locateWeights: boolean;
+  /** In table order. */
+  vgfs: FoundVgf[];
   /** Entries of module tables seen so far. */
   tableEntries: number;
   createHasher?: () => Hasher;
 }
 
 export type Report = (module: FoundModule) => void;
+
+export function vgfAt(offset: number, byteLength: number): FoundVgf {
+  return { offset, byteLength, uses: [], entries: [] };
+}
 
 /** Scans one module. One that is cut short throws, after being reported if `partial` is on. */
 export function* scanModule(

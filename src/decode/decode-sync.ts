@@ -32,5 +32,5 @@ export function decodeSync(source: Bytes, options: SyncOptions = {}): Model {
   if (options.sidecar) session.useSidecar(expectBytes(options.sidecar));
   const { container, partial } = run(session, bytes, options, true);
   options.onProgress?.({ bytesRead: bytes.length, totalBytes: bytes.length });
-  return new Model({ container, partial, engine: session.engine.name }, session.takeModules());
+  return new Model({ container, partial, engine: session.engine.name, vgfs: session.vgfs }, session.takeModules());
 }

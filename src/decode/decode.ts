@@ -3,13 +3,11 @@ import { gunzip } from "../io/gzip.js";
 import { type Input, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { release, watched } from "../io/watched-input.js";
-import { Model } from "../model/model.js";
+import { Model, type Summary } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import type { DecodeOptions } from "./options.js";
 import { Session } from "./session.js";
 import { SidecarRead } from "./sidecar-read.js";
-
-type Summary = Pick<Model, "container" | "engine" | "partial">;
 
 /**
  * The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is.
@@ -53,7 +51,7 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
       if (step.done) {
         if (step.value !== "gzip") {
           raw.finish();
-          return { container: step.value.container, partial: step.value.partial || cut, engine: session.engine.name };
+          return { ...step.value, partial: step.value.partial || cut, engine: session.engine.name, vgfs: session.vgfs };
         }
         input = gunzip(raw, reader.received(), session.limits);
         ({ reader, parser } = session.start(Infinity, undefined, false));

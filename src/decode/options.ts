@@ -20,6 +20,8 @@ export interface SyncOptions {
   partial?: boolean;
   /** Keep composite constants of more than 64 members, which a stream or a file otherwise drops. Disassembly needs them. */
   keepConstants?: boolean;
+  /** Find where the weights of a VGF older than 0.4 lie, which takes a small read for each. A newer one has a table. */
+  locateWeights?: boolean;
   /** Changes to `DEFAULT_LIMITS`. */
   limits?: Partial<Limits>;
   /** The debug info that `strip` took out of this file. */

@@ -1,6 +1,6 @@
 import { type Limits, MemoryBudget, resolveLimits } from "../base/limits.js";
 import { type FileSummary, scanFile } from "../containers/file.js";
-import type { FoundModule } from "../containers/found.js";
+import type { FoundModule, FoundVgf } from "../containers/found.js";
 import { type Parse, Reader } from "../io/reader.js";
 import { SpirvModule } from "../model/module.js";
 import type { Engine } from "../scan/engine.js";
@@ -14,6 +14,7 @@ import type { DecodeOptions } from "./options.js";
 export class Session {
   readonly engine: Engine;
   readonly limits: Limits;
+  readonly vgfs: FoundVgf[] = [];
   private readonly budget: MemoryBudget;
   private readonly ready: SpirvModule[] = [];
   /** Modules that were found before the sidecar had arrived. */
@@ -46,6 +47,8 @@ export class Session {
       borrow: !options.copy,
       partial: !!options.partial,
       keepConstants: !!options.keepConstants,
+      locateWeights: !!options.locateWeights,
+      vgfs: this.vgfs,
       tableEntries: 0,
       createHasher,
     };

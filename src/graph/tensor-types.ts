@@ -46,6 +46,11 @@ export class TensorTypes {
     if (index !== null && index >= 0 && this.isCompositeOfTensors(type)) {
       type = code.operandRow(type, this.isArray(type) ? 2 : 2 + index);
     }
+    return this.ofType(type);
+  }
+
+  ofType(type: number): TensorType {
+    const { code } = this;
     if (!this.isTensor(type)) return UNKNOWN_TENSOR;
     return cached(this.byRow, type, () => ({
       elementType: this.elementType(code.operandRow(type, 2)),

@@ -1,8 +1,8 @@
-import type { ContainerKind } from "../containers/found.js";
+import type { ContainerKind, FoundVgf } from "../containers/found.js";
 import type { EngineName } from "../kernels/kernel.js";
 import type { ModuleJson, SpirvModule } from "./module.js";
 
-/** A file as `dump --json` prints it. */
+/** A file as `JSON.stringify` gives it. */
 export interface ModelJson {
   /** The kind of file. */
   container: ContainerKind;
@@ -10,6 +10,11 @@ export interface ModelJson {
   partial: boolean;
   /** In table order. */
   modules: ModuleJson[];
+}
+
+/** A model, less its modules. */
+export interface Summary extends Pick<Model, "container" | "engine" | "partial"> {
+  vgfs: FoundVgf[];
 }
 
 /** A decoded file. It holds only ordinary memory, so there is nothing to dispose of. */
@@ -22,16 +27,23 @@ export class Model {
   readonly engine: EngineName;
   /** The file was cut short, and `partial` was on. */
   readonly partial: boolean;
+  readonly #vgfs: FoundVgf[];
 
   /** @internal */
-  constructor(summary: Pick<Model, "container" | "engine" | "partial">, modules: SpirvModule[]) {
+  constructor(summary: Summary, modules: SpirvModule[]) {
     this.container = summary.container;
     this.modules = modules.sort((a, b) => a.index - b.index);
     this.engine = summary.engine;
     this.partial = summary.partial;
+    this.#vgfs = summary.vgfs;
   }
 
-  /** What `dump --json` prints. */
+  /** @internal */
+  get vgfs(): FoundVgf[] {
+    return this.#vgfs;
+  }
+
+  /** Its debug info, as plain data. */
   toJSON(): ModelJson {
     return { container: this.container, partial: this.partial, modules: this.modules.map((module) => module.toJSON()) };
   }

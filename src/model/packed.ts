@@ -1,5 +1,5 @@
 import type { FoundModule } from "../containers/found.js";
-import { Model } from "./model.js";
+import { Model, type Summary } from "./model.js";
 import { SpirvModule } from "./module.js";
 
 /** Plain data that survives `postMessage`. Its contents are not a stable format: do not store it. */
@@ -8,7 +8,7 @@ export interface PackedModel {
   readonly packedModel: unknown;
 }
 
-interface Contents extends Pick<Model, "container" | "engine" | "partial"> {
+interface Contents extends Summary {
   modules: { found: FoundModule; deepestInlining: number }[];
 }
 
@@ -40,8 +40,8 @@ export function packModel(
   /** The buffers to move, not copy. */
   transfer: ArrayBuffer[];
 } {
-  const { container, engine, partial } = model;
-  const contents: Contents = { container, engine, partial, modules: modules.map((module) => module.parts) };
+  const { container, engine, partial, vgfs } = model;
+  const contents: Contents = { container, engine, partial, vgfs, modules: modules.map((module) => module.parts) };
   const transfer: ArrayBuffer[] = [];
   return { message: { packedModel: copyOut(contents, new Map(), transfer) }, transfer };
 }

@@ -4,14 +4,14 @@ import type { Location } from "../index.js";
 import { functionText } from "../reports/describe.js";
 import { LazyList } from "../reports/lazy-list.js";
 import { PairTable } from "../reports/pair-table.js";
-import type { Costs } from "./costs.js";
-import { NO_LOCATION } from "./groups.js";
+import type { Charges } from "./costs.js";
+import { NO_LOCATION } from "./namers.js";
 import type { Operators } from "./operators.js";
 import type { Profile } from "./profile.js";
 
 const DEEPEST_STACK = 256;
 
-export function timedInstructions(costs: Costs): LazyList<Profile["instructions"][number]> {
+export function timedInstructions(costs: Charges): LazyList<Profile["instructions"][number]> {
   const { code } = costs.operators.module;
   const times = new Float64Array(code.count);
   const isTimed = new Uint8Array(code.count);
@@ -41,7 +41,7 @@ function framesOf(operators: Operators, row: number, label: number): string[] {
 }
 
 /** Equal stacks are found by a hash of their frames. Each is kept as the first row and label that gave it. */
-export function timedStacks(costs: Costs): LazyList<Profile["stacks"][number]> {
+export function timedStacks(costs: Charges): LazyList<Profile["stacks"][number]> {
   const { operators } = costs;
   let most = 0;
   costs.forEach((_, rows) => {

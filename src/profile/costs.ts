@@ -6,8 +6,15 @@ import type { ProfileOptions } from "./profile.js";
 import { Targets } from "./targets.js";
 import { readTimings, type Timings } from "./timings.js";
 
+/** Amounts that are charged to a module's instructions. */
+export interface Charges {
+  readonly operators: Operators;
+  /** `rows` is empty for what belongs to no instruction. `label` is as `Targets.labelOf` gives it. */
+  forEach(visit: (amount: number, rows: ArrayLike<number> & Iterable<number>, label: number) => void): void;
+}
+
 /** What each thing that was timed costs, as the mean of the runs that are not skipped. */
-export class Costs {
+export class Costs implements Charges {
   readonly operators: Operators;
   readonly unit: Timings["unit"];
   readonly runTotals: number[];
@@ -46,7 +53,6 @@ export class Costs {
     return this.timed.length;
   }
 
-  /** `rows` is empty for time that belongs to no instruction. `label` is as `Targets.labelOf` gives it. */
   forEach(visit: (time: number, rows: ArrayLike<number> & Iterable<number>, label: number) => void): void {
     const { targets, sums, runTotals } = this;
     for (const target of this.timed.view())

@@ -4,7 +4,7 @@ import type { SpirvModule } from "../index.js";
 import { explorerGraphId } from "../reports/graph-exports.js";
 import { printable } from "../reports/printable.js";
 import { unparse } from "./csv.js";
-import { NO_LOCATION } from "./groups.js";
+import { NO_LOCATION } from "./namers.js";
 import type { Profile, ProfileComparison, Summary } from "./profile.js";
 
 /** Model Explorer's node data, by graph id. */
@@ -16,7 +16,7 @@ export type Overlay = Record<
 /** Without the noise that summing leaves in the last digits. */
 const tidy = (value: number): number => Number(value.toPrecision(12));
 
-function csvLine(cells: (string | number)[]): string {
+export function csvLine(cells: (string | number)[]): string {
   // Quoting keeps a ";" inside its cell where that is the spreadsheet's delimiter.
   const quotes = (value: unknown): boolean => typeof value === "string" && value.includes(";");
   return `${unparse([cells], { escapeFormulae: /^\s*[=+\-@]/, newline: "\n", quotes })}\n`;
@@ -61,7 +61,7 @@ export function profileToFolded({ stacks, unit }: Profile): string {
 }
 
 /** The overlay for the graph file that `toModelExplorer` writes. */
-export function profileToOverlay(module: SpirvModule, { instructions }: Profile): Overlay {
+export function profileToOverlay(module: SpirvModule, { instructions }: Pick<Profile, "instructions">): Overlay {
   const { code } = module;
   const entryPoints = new Map<number, string[]>();
   for (const row of code.rowsWith(Op.GraphEntryPointARM))

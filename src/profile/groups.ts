@@ -1,74 +1,10 @@
-import { Column, cached, distinct } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
-import type { Location } from "../index.js";
-import { functionText } from "../reports/describe.js";
+import { Column, distinct } from "../base/collections.js";
 import { LazyList } from "../reports/lazy-list.js";
 import { NO_NAME } from "../reports/name-column.js";
 import { PairTable } from "../reports/pair-table.js";
-import { ownFrame } from "../reports/python-frames.js";
 import type { Costs } from "./costs.js";
-import type { Operators } from "./operators.js";
-import type { Grouping, ProfileRow } from "./profile.js";
-
-export const NO_LOCATION = "(no location)";
-
-/** The text of a row's group, or NO_NAME. */
-type Namer = (row: number, label: number) => number;
-
-function sourceLine(location: Location): string | null {
-  const { file, line } = ownFrame(location);
-  return line === null ? null : `${file}:${line}`;
-}
-
-/** The fewest parts of a name that tell layers apart. */
-export function telltaleDepth(costs: Costs): number {
-  let first: string[] | undefined;
-  let [shared, longest] = [Infinity, 1];
-  costs.forEach((_, rows, label) => {
-    for (const row of rows) {
-      const { parts } = costs.operators.pathOf(row, label);
-      if (parts.length === 0) continue;
-      first ??= parts;
-      let same = 0;
-      while (same < parts.length && parts[same] === first[same]) same++;
-      shared = Math.min(shared, same);
-      longest = Math.max(longest, parts.length);
-    }
-  });
-  return Math.min(shared + 1, longest);
-}
-
-function namerFor(operators: Operators, by: Grouping, depth: number): Namer {
-  const { module, texts } = operators;
-  const numbers = new Map<string, number>();
-  const numberOf = (text: string | null): number =>
-    text === null ? NO_NAME : cached(numbers, text, () => texts.add(text));
-  const locate = (row: number): Location => module.lookupRow(row) as Location;
-  const enclosing = (row: number): number => {
-    const name = locate(row).function;
-    return numberOf(name && functionText(name));
-  };
-  const layer: Namer = (row, label) => {
-    const text = operators.layerOf(row, label);
-    return text === NO_NAME ? enclosing(row) : text;
-  };
-  const prefix: Namer = (row, label) => {
-    const { parts, separator } = operators.pathOf(row, label);
-    const text = parts.slice(0, depth).join(separator);
-    return text === "" ? NO_NAME : texts.add(text);
-  };
-  const namers = new Map<Grouping, Namer>([
-    ["layer", layer],
-    ["prefix", prefix],
-    ["line", (row) => numberOf(sourceLine(locate(row)))],
-    ["function", enclosing],
-    ["op", (row) => numberOf(module.code.opName(row))],
-  ]);
-  const namer = namers.get(by);
-  if (!namer)
-    throw new SpirvError("bad-timings", `timings are grouped by ${[...namers.keys()].join(", ")}, not by ${by}`);
-  return namer;
-}
+import { type Grouping, NO_LOCATION, namerFor } from "./namers.js";
+import type { ProfileRow } from "./profile.js";
 
 /** Sums the costs by group, costliest first. `timed` counts the instructions that any group covers. */
 export function groupCosts(

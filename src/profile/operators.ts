@@ -23,6 +23,15 @@ export class Operators {
     return this.column;
   }
 
+  /** Whether any operator is in a named layer. */
+  get hasLayers(): boolean {
+    const { code } = this.module;
+    for (const { start, end } of this.names.isEmpty ? [] : this.graphs)
+      for (let row = start + 1; row < end; row++)
+        if (code.isExecutable(row) && this.layerOf(row, NO_NAME) !== NO_NAME) return true;
+    return false;
+  }
+
   /** Visits the row of each operator of every graph. */
   forEach(visit: (row: number) => void): void {
     const { code } = this.module;

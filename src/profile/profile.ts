@@ -4,11 +4,9 @@ import type { SpirvModule } from "../index.js";
 import type { LazyList } from "../reports/lazy-list.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
 import { Costs } from "./costs.js";
-import { groupCosts, telltaleDepth } from "./groups.js";
+import { groupCosts } from "./groups.js";
+import { type Grouping, telltaleDepth } from "./namers.js";
 import type { Timings, TimingsOptions } from "./timings.js";
-
-/** What timings are summed by. */
-export type Grouping = "layer" | "prefix" | "line" | "function" | "op";
 
 /** Options for `profile`. */
 export interface ProfileOptions extends TimingsOptions {
@@ -85,7 +83,7 @@ export function summarize(module: SpirvModule, input: Uint8Array | string, optio
   const costs = new Costs(module, input, options);
   const { unit, runTotals } = costs;
   const by = options.by ?? (costs.operators.graphs.length > 0 ? "layer" : "line");
-  const depth = by === "prefix" ? (options.depth ?? telltaleDepth(costs)) : null;
+  const depth = by === "prefix" ? (options.depth ?? telltaleDepth([costs])) : null;
   return {
     module: module.index,
     by,

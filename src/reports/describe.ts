@@ -4,7 +4,7 @@ import { distinct } from "../base/collections.js";
 import { plainFunctionName } from "../base/frames.js";
 import { pathParts } from "../base/paths.js";
 import type { Location, TensorType } from "../index.js";
-import { type Access, type ParsedName, parseName } from "../index.js";
+import { type Access, type AttributeScalar, type Attributes, type ParsedName, parseName } from "../index.js";
 import { modelFrames } from "./python-frames.js";
 
 /** Gives the text of a source line, or null. */
@@ -33,6 +33,30 @@ export function placeText({
 /** `1x224x224x3 int8`. */
 export function tensorText({ shape, elementType }: TensorType): string {
   return `${shape ? shape.map((size) => size ?? "?").join("x") : "unranked"} ${elementType ?? "?"}`;
+}
+
+/** A float that was 32 bits or fewer has no more digits than tell it from its neighbours. */
+function scalarText(value: AttributeScalar): string {
+  if (typeof value !== "number" || Number.isSafeInteger(value) || Math.fround(value) !== value) return `${value}`;
+  let digits = 1;
+  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  return `${Number(value.toPrecision(digits))}`;
+}
+
+/** One value: `[2, 2]`, `INT32`, or `unknown`. */
+export function attributeText(value: Attributes[string]): string {
+  return value === null
+    ? "unknown"
+    : Array.isArray(value)
+      ? `[${value.map(scalarText).join(", ")}]`
+      : scalarText(value);
+}
+
+/** `stride [2, 2], acc_type INT32`. */
+export function attributesText(attributes: Attributes): string {
+  return Object.entries(attributes)
+    .map(([name, value]) => `${name} ${attributeText(value)}`)
+    .join(", ");
 }
 
 /** A function's name without the parameter types that glslang adds to it; `??` for none. */

@@ -4,20 +4,34 @@ export { SourceLines, splitLines, type TextPosition } from "../base/source-lines
 export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
 export { Listing } from "../disassemble/listing.js";
 export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../profile/formats.js";
+export type { Grouping } from "../profile/namers.js";
 export {
   compareProfiles,
-  type Grouping,
   type Profile,
   type ProfileComparison,
   type ProfileOptions,
   type ProfileRow,
   profile,
 } from "../profile/profile.js";
+export type { Figures, Measure } from "../profile/size/figures.js";
+export { sizeToCsv, sizeToFolded, sizeToOverlay } from "../profile/size/formats.js";
+export {
+  compareSizes,
+  type Size,
+  type SizeChange,
+  type SizeComparison,
+  type SizeOptions,
+  type SizeRow,
+  type SizeSubject,
+  size,
+} from "../profile/size/size.js";
 export { AssemblyLines } from "./assembly-lines.js";
 export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
 export {
   accessText,
+  attributesText,
+  attributeText,
   describeLocation,
   functionText,
   type LineQuoter,

@@ -4,6 +4,7 @@ import { isSpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS, MemoryBudget } from "../base/limits.js";
 import { FlatBuffer, type Range, type Table } from "../containers/flatbuffer.js";
 import {
+  LAST_CODE_KIND,
   ModuleSlot,
   parseSections,
   SECTION_ENTRIES_AT,
@@ -13,7 +14,6 @@ import {
 import { type Parse, Reader } from "../io/reader.js";
 import type { OpenFile, Piece } from "./pieces.js";
 
-const LAST_CODE_KIND = 3;
 /** Later sections move by a multiple of this, so that their alignment holds. */
 const ALIGNMENT = 16;
 

@@ -139,7 +139,9 @@ test("a source that can seek is not asked for its weights, and offsets past 4 Gi
   small.writeBigUInt64LE(BigInt(gap), 72);
   let bytesRead = 0;
   const read = (offset: number, length: number) => {
-    const bytes = offset < 128 ? small.subarray(offset, 128) : small.subarray(offset - gap, offset - gap + length);
+    const at = offset < gap ? offset : offset - gap;
+    const isWeights = offset >= 128 && offset < gap + 128;
+    const bytes = isWeights ? new Uint8Array(16) : small.subarray(at, offset < 128 ? 128 : at + length);
     bytesRead += bytes.length;
     return bytes;
   };

@@ -1,7 +1,7 @@
 import { isSpirvError, SpirvError } from "../../base/errors.js";
 import type { SpirvModule } from "../../index.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
-import { NO_LOCATION } from "../../profile/groups.js";
+import { NO_LOCATION } from "../../profile/namers.js";
 import {
   compareProfiles,
   type Profile,

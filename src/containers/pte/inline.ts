@@ -2,7 +2,7 @@
 import { isSpirvError, type SpirvError } from "../../base/errors.js";
 import type { Parse } from "../../io/reader.js";
 import type { FlatBuffer, Range, Table } from "../flatbuffer.js";
-import type { Context, FoundModule } from "../found.js";
+import { type Context, type FoundModule, type FoundVgf, vgfAt } from "../found.js";
 import { scanVgf } from "../vgf/scan.js";
 import { isVgf } from "../vgf/tables.js";
 
@@ -15,6 +15,7 @@ export const enum ProgramSlot {
 
 /** A data entry that starts like a VGF. Its error counts only if a delegate turns out to use it. */
 export interface Candidate {
+  vgf: FoundVgf;
   modules: FoundModule[];
   error?: SpirvError;
 }
@@ -34,11 +35,9 @@ function* passOver(context: Context, { offset, byteLength }: Range, candidates?:
   const { reader } = context;
   const start = yield* reader.peek(offset, Math.min(byteLength, 4));
   if (candidates && isVgf(start)) {
-    const candidate: Candidate = { modules: [] };
+    const candidate: Candidate = { vgf: vgfAt(offset, byteLength), modules: [] };
     candidates.set(offset, candidate);
-    candidate.error = yield* attempt(
-      scanVgf(context, offset, offset + byteLength, (found) => candidate.modules.push(found)),
-    );
+    candidate.error = yield* attempt(scanVgf(context, candidate.vgf, (found) => candidate.modules.push(found)));
   }
   yield* reader.skipTo(offset + byteLength);
   reader.holding = true;

@@ -1,44 +1,61 @@
-// ExecuTorch programs: pytorch/executorch, schema/program.fbs and schema/extended_header.h.
+// ExecuTorch programs: pytorch/executorch, schema/program.fbs, schema/extended_header.h and
+// devtools/bundled_program/schema.
 import { hasAscii, u32At, u64At } from "../../base/bytes.js";
+import { cached } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import type { Parse, Reader } from "../../io/reader.js";
-import { FlatBuffer, type Range, type Table } from "../flatbuffer.js";
-import type { Context, FoundModule, Report } from "../found.js";
+import { FlatBuffer, type Table } from "../flatbuffer.js";
+import { type Context, type FoundModule, type FoundVgf, type Report, vgfAt } from "../found.js";
 import { scanVgf } from "../vgf/scan.js";
 import { type Candidate, ProgramSlot, scanCandidates } from "./inline.js";
 
 const WHAT = "the ExecuTorch program";
+const PLAN_NAME = 0;
 const PLAN_DELEGATES = 7;
+const BUNDLED_PROGRAM = 2;
 const IN_SEGMENT = 1;
 
 interface Extent {
-  /** Infinity without an extended header. */
+  /** Without an extended header, the end of what holds the program. */
   programEnd: number;
   segmentBase: number;
   /** As far as the header says the file reaches. */
   fileEnd: number;
 }
 
-export function isPte(start: Uint8Array): boolean {
-  return hasAscii(start, 4, "ET") && start[6] >> 4 === 3 && start[7] >> 4 === 3;
+/** A FlatBuffer's identifier: two letters, and two digits for its version. */
+function hasIdentifier(start: Uint8Array, letters: string): boolean {
+  return hasAscii(start, 4, letters) && start[6] >> 4 === 3 && start[7] >> 4 === 3;
 }
 
-function* readExtent(reader: Reader): Parse<Extent> {
-  if (!hasAscii(yield* reader.read(8, 4, WHAT), 0, "eh00")) return { programEnd: Infinity, segmentBase: 0, fileEnd: 0 };
-  const header = yield* reader.read(0, 40, WHAT);
-  const programEnd = u64At(header, 16);
-  const segmentBase = u64At(header, 24);
+export function isPte(start: Uint8Array): boolean {
+  return hasIdentifier(start, "ET");
+}
+
+export function isBundle(start: Uint8Array): boolean {
+  return hasIdentifier(start, "BP");
+}
+
+function* readExtent(reader: Reader, base: number, end: number): Parse<Extent> {
+  if (!hasAscii(yield* reader.read(base + 8, 4, WHAT), 0, "eh00"))
+    return { programEnd: end, segmentBase: 0, fileEnd: 0 };
+  const header = yield* reader.read(base, 40, WHAT);
+  const programEnd = base + u64At(header, 16);
+  const segmentBase = base + u64At(header, 24);
   const segmentBytes = u32At(header, 12) >= 32 ? u64At(header, 32) : 0;
   return { programEnd, segmentBase, fileEnd: Math.max(programEnd, segmentBytes && segmentBase + segmentBytes) };
 }
 
 /** Where the VGFs lie, in table order. Delegates that share their data give one. */
-function* locateVgfs(buffer: FlatBuffer, program: Table, extent: Extent): Parse<Range[]> {
+function* locateVgfs(buffer: FlatBuffer, program: Table, extent: Extent, end: number): Parse<FoundVgf[]> {
   const inline = yield* buffer.elements(program, ProgramSlot.InlineData);
   const segments = yield* buffer.elements(program, ProgramSlot.Segments);
-  const vgfs = new Map<number, Range>();
-  for (const plan of yield* buffer.elements(program, ProgramSlot.Plans)) {
-    for (const at of yield* buffer.elements(yield* buffer.table(plan), PLAN_DELEGATES)) {
+  const vgfs = new Map<number, FoundVgf>();
+  let order = 0;
+  for (const planAt of yield* buffer.elements(program, ProgramSlot.Plans)) {
+    const plan = yield* buffer.table(planAt);
+    const method = yield* buffer.string(plan, PLAN_NAME);
+    for (const [number, at] of (yield* buffer.elements(plan, PLAN_DELEGATES)).entries()) {
       const delegate = yield* buffer.table(at);
       if ((yield* buffer.string(delegate, 0)) !== "VgfBackend") continue;
       const reference = yield* buffer.child(delegate, 1);
@@ -53,20 +70,14 @@ function* locateVgfs(buffer: FlatBuffer, program: Table, extent: Extent): Parse<
           }
         : yield* buffer.range(entry, 0, 1);
       const misplaced = inSegment && extent.segmentBase < extent.programEnd;
-      if (!range || misplaced || !Number.isSafeInteger(range.offset + range.byteLength)) {
+      if (!range || misplaced || range.offset + range.byteLength > Math.min(end, Number.MAX_SAFE_INTEGER)) {
         throw buffer.damaged("a delegate's data has an impossible place", entryAt);
       }
-      vgfs.set(range.offset, range);
+      const vgf = cached(vgfs, range.offset, () => vgfAt(range.offset, range.byteLength));
+      vgf.uses.push({ method, delegate: number, order: order++ });
     }
   }
   return [...vgfs.values()];
-}
-
-/** Where the VGFs lie in a sound file that can be read by range. */
-export function* vgfsInPte(reader: Reader): Parse<Range[]> {
-  const extent = yield* readExtent(reader);
-  const buffer = new FlatBuffer(reader, 0, extent.programEnd, WHAT);
-  return yield* locateVgfs(buffer, yield* buffer.root(), extent);
 }
 
 /** A module's index depends on the VGFs listed before its own, which need not come earlier in the file. */
@@ -110,10 +121,11 @@ class Numbering {
 function* scanVgfs(
   context: Context,
   buffer: FlatBuffer,
-  vgfs: Range[],
+  vgfs: FoundVgf[],
   candidates: Map<number, Candidate>,
   report: Report,
 ): Parse<void> {
+  for (const vgf of vgfs) context.vgfs.push(Object.assign(candidates.get(vgf.offset)?.vgf ?? vgf, { uses: vgf.uses }));
   const numbering = new Numbering(vgfs.length, report);
   let lastEnd = 0;
   try {
@@ -126,7 +138,7 @@ function* scanVgfs(
         if (candidate.error) throw candidate.error;
       } else {
         yield* context.reader.skipTo(offset);
-        yield* scanVgf(context, offset, lastEnd, (module) => numbering.add(number, module));
+        yield* scanVgf(context, vgfs[number], (module) => numbering.add(number, module));
       }
       numbering.finish(number);
     }
@@ -137,21 +149,24 @@ function* scanVgfs(
   yield* context.reader.require(lastEnd, "a delegate's data");
 }
 
-export function* scanPte(context: Context, report: Report): Parse<void> {
+/** Scans the program that lies from `base` to `end`. */
+export function* scanPte(context: Context, report: Report, base = 0, end = Infinity): Parse<void> {
   const { reader } = context;
-  const extent = yield* readExtent(reader);
-  const buffer = new FlatBuffer(reader, 0, extent.programEnd, WHAT);
-  if (!Number.isSafeInteger(extent.fileEnd)) throw buffer.damaged("its header gives an impossible size", 16);
+  const extent = yield* readExtent(reader, base, end);
+  const buffer = new FlatBuffer(reader, base, extent.programEnd, WHAT);
+  if (extent.fileEnd > Math.min(end, Number.MAX_SAFE_INTEGER))
+    throw buffer.damaged("its header gives an impossible size", base + 16);
   const program = yield* buffer.root();
   let candidates = reader.seekable ? new Map<number, Candidate>() : yield* scanCandidates(context, buffer, program);
 
-  let vgfs: Range[];
+  let vgfs: FoundVgf[];
   try {
-    vgfs = yield* locateVgfs(buffer, program, extent);
+    vgfs = yield* locateVgfs(buffer, program, extent, end);
   } catch (error) {
     if (!context.partial || !isSpirvError(error, "truncated")) throw error;
     // The tables that would confirm the guesses are gone, so the guesses are all there is.
     if (reader.seekable) candidates = yield* scanCandidates(context, buffer, program);
+    for (const { vgf } of candidates.values()) context.vgfs.push(vgf);
     const modules = [...candidates.values()].flatMap((candidate) =>
       candidate.modules.toSorted((a, b) => a.index - b.index),
     );
@@ -160,4 +175,19 @@ export function* scanPte(context: Context, report: Report): Parse<void> {
   }
   yield* scanVgfs(context, buffer, vgfs, candidates, report);
   yield* reader.require(extent.fileEnd, WHAT);
+}
+
+/** A bundled program holds a whole `.pte`, and test cases for it. */
+export function* scanBundle(context: Context, report: Report): Parse<void> {
+  const { reader } = context;
+  const buffer = new FlatBuffer(reader, 0, Infinity, "the bundled program");
+  const { fields } = yield* buffer.root();
+  if (!fields[BUNDLED_PROGRAM]) throw buffer.damaged("it holds no program", 0);
+  const at = yield* buffer.follow(fields[BUNDLED_PROGRAM]);
+  yield* reader.skipTo(at);
+  const { offset, byteLength } = yield* buffer.rangeAt(at, 1);
+  if (!isPte(yield* reader.read(offset, Math.min(byteLength, 8), WHAT)))
+    throw buffer.damaged("what it holds is not a .pte", offset);
+  yield* scanPte(context, report, offset, offset + byteLength);
+  yield* reader.require(offset + byteLength, WHAT);
 }

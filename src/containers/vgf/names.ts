@@ -4,7 +4,7 @@ import type { Parse } from "../../io/reader.js";
 import type { FlatBuffer, Table } from "../flatbuffer.js";
 import type { BindingName } from "../found.js";
 
-const enum SequenceSlot {
+export const enum SequenceSlot {
   Segments,
   Inputs,
   Outputs,
@@ -12,16 +12,30 @@ const enum SequenceSlot {
   OutputNames,
 }
 
-const enum SegmentSlot {
-  ModuleIndex = 2,
+export const enum SegmentSlot {
+  Type,
+  Name,
+  ModuleIndex,
   DescriptorSets,
   Inputs,
   Outputs,
+  DispatchShape = 7,
+  /** From version 0.5. */
+  ConstantBindings = 9,
+}
+
+interface Descriptor {
+  set: number;
+  binding: number;
 }
 
 const SET_BY_POSITION = 0xffffffff;
 
-function* bindingSlots(buffer: FlatBuffer, table: Table, slot: number): Parse<{ binding: number; resource: number }[]> {
+export function* bindingSlots(
+  buffer: FlatBuffer,
+  table: Table,
+  slot: number,
+): Parse<{ binding: number; resource: number }[]> {
   const slots = [];
   for (const at of yield* buffer.elements(table, slot)) {
     const entry = yield* buffer.table(at);
@@ -30,7 +44,12 @@ function* bindingSlots(buffer: FlatBuffer, table: Table, slot: number): Parse<{ 
   return slots;
 }
 
-function* namesByResource(buffer: FlatBuffer, root: Table, slots: number, names: number): Parse<Map<number, string>> {
+export function* namesByResource(
+  buffer: FlatBuffer,
+  root: Table,
+  slots: number,
+  names: number,
+): Parse<Map<number, string>> {
   const strings = yield* buffer.elements(root, names);
   const named = new Map<number, string>();
   for (const [position, { resource }] of (yield* bindingSlots(buffer, root, slots)).entries()) {
@@ -39,16 +58,17 @@ function* namesByResource(buffer: FlatBuffer, root: Table, slots: number, names:
   return named;
 }
 
-function* setsByResource(buffer: FlatBuffer, segment: Table): Parse<Map<number, number>> {
-  const sets = new Map<number, number>();
+/** Where a segment's own code finds each resource. */
+export function* descriptorsOf(buffer: FlatBuffer, segment: Table): Parse<Map<number, Descriptor>> {
+  const descriptors = new Map<number, Descriptor>();
   for (const [position, at] of (yield* buffer.elements(segment, SegmentSlot.DescriptorSets)).entries()) {
     const info = yield* buffer.table(at);
     const stated = info.fields[1] ? yield* buffer.scalar(info, 1, 4) : SET_BY_POSITION;
-    for (const { resource } of yield* bindingSlots(buffer, info, 0)) {
-      sets.set(resource, stated === SET_BY_POSITION ? position : stated);
+    for (const { resource, binding } of yield* bindingSlots(buffer, info, 0)) {
+      descriptors.set(resource, { set: stated === SET_BY_POSITION ? position : stated, binding });
     }
   }
-  return sets;
+  return descriptors;
 }
 
 /** The named bindings of each module, by its position in the module table. */
@@ -62,7 +82,7 @@ export function* readBindingNames(buffer: FlatBuffer): Parse<Map<number, Binding
   for (const at of yield* buffer.elements(root, SequenceSlot.Segments)) {
     const segment = yield* buffer.table(at);
     const module = yield* buffer.scalar(segment, SegmentSlot.ModuleIndex, 4);
-    const sets = yield* setsByResource(buffer, segment);
+    const descriptors = yield* descriptorsOf(buffer, segment);
     for (const output of [false, true]) {
       for (const { binding, resource } of yield* bindingSlots(
         buffer,
@@ -71,7 +91,8 @@ export function* readBindingNames(buffer: FlatBuffer): Parse<Map<number, Binding
       )) {
         // One segment's input can be another's output, and an output of the model too.
         const name = output ? outputs.get(resource) : (inputs.get(resource) ?? outputs.get(resource));
-        if (name !== undefined) addTo(byModule, module, { output, set: sets.get(resource) ?? null, binding, name });
+        const set = descriptors.get(resource)?.set ?? null;
+        if (name !== undefined) addTo(byModule, module, { output, set, binding, name });
       }
     }
   }

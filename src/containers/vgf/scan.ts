@@ -1,9 +1,12 @@
 import { SpirvError } from "../../base/errors.js";
 import type { Parse } from "../../io/reader.js";
 import { FlatBuffer } from "../flatbuffer.js";
-import { type BindingName, type Context, type FoundModule, type Report, scanModule } from "../found.js";
+import { type BindingName, type Context, type FoundModule, type FoundVgf, type Report, scanModule } from "../found.js";
 import { readBindingNames } from "./names.js";
-import { isVgf, parseSections, readModuleTable, type Section, VGF_HEADER_BYTES } from "./tables.js";
+import { isVgf, parseSections, readModuleTable, type Section, SPIRV_CODE, VGF_HEADER_BYTES } from "./tables.js";
+import { readWeightPlaces } from "./weights.js";
+
+const LONGEST_KEPT = 1 << 24;
 
 /** Runs `parse` on a section's tables. On a stream, the section is held as far as they reach, and no further. */
 function* inSection(context: Context, section: Section, parse: (buffer: FlatBuffer) => Parse<void>): Parse<void> {
@@ -16,22 +19,38 @@ function* inSection(context: Context, section: Section, parse: (buffer: FlatBuff
   reader.held.shrinkTo(heldBefore);
 }
 
+/** A copy of part of the file; undefined if it is too long or cut short. */
+function* keep({ reader, budget }: Context, start: number, end: number): Parse<Uint8Array | undefined> {
+  if (end - start > LONGEST_KEPT) return undefined;
+  const bytes = yield* reader.peek(start, end - start);
+  budget.charge(bytes.length, start);
+  return bytes.length === end - start ? new Uint8Array(bytes) : undefined;
+}
+
 function* scanModuleTable(
   context: Context,
   buffer: FlatBuffer,
-  report: (position: number, found: FoundModule) => void,
+  vgf: FoundVgf,
+  report: (tableIndex: number, found: FoundModule) => void,
 ): Parse<void> {
-  const modules = (yield* readModuleTable(context, buffer))
-    .flatMap(({ name, words }, position) => (words ? [{ name, position, ...words }] : []))
-    .map((module, index) => ({ ...module, index }))
+  vgf.entries = yield* readModuleTable(context, buffer);
+  let count = 0;
+  const modules = vgf.entries
+    .flatMap(({ name, code, codeKind }, tableIndex) =>
+      code ? [{ name, tableIndex, index: codeKind === SPIRV_CODE ? count++ : -1, ...code }] : [],
+    )
     .sort((a, b) => a.offset - b.offset);
 
   let last: FoundModule | undefined;
   let lastEnd = 0;
   for (const module of modules) {
-    const { index, name, offset, position } = module;
+    const { index, name, offset, tableIndex } = module;
+    if (index < 0) {
+      vgf.entries[tableIndex].text = yield* keep(context, offset, offset + module.byteLength);
+      continue;
+    }
     if (last?.offset === offset) {
-      report(position, { ...last, index, name });
+      report(tableIndex, { ...last, index, name });
       continue;
     }
     if (offset < lastEnd) throw buffer.damaged("two modules overlap", offset);
@@ -39,36 +58,44 @@ function* scanModuleTable(
     yield* scanModule(context, module, (found) => {
       // A copy, since a sidecar replaces the data of what is reported.
       last = { ...found };
-      report(position, found);
+      report(tableIndex, found);
     });
   }
 }
 
-/** Scans the VGF that lies from `base` to `end`. Modules are reported in file order, and numbered from 0. */
-export function* scanVgf(context: Context, base: number, end: number, report: Report): Parse<void> {
+/** Scans a VGF, and fills in its tables. Modules are reported in file order, and numbered from 0. */
+export function* scanVgf(context: Context, vgf: FoundVgf, report: Report): Parse<void> {
   const { reader } = context;
-  if (base + VGF_HEADER_BYTES > end) throw new SpirvError("bad-container", "a delegate is too short to be a VGF", base);
+  const { offset: base, byteLength } = vgf;
+  if (byteLength < VGF_HEADER_BYTES) throw new SpirvError("bad-container", "a delegate is too short to be a VGF", base);
   const header = yield* reader.read(base, VGF_HEADER_BYTES, "the VGF's header");
   if (!isVgf(header)) throw new SpirvError("bad-container", "a VgfBackend delegate does not hold a VGF", base);
-  const sections = parseSections(header, base, end);
-  const [moduleTable, sequence] = sections;
+  const sections = parseSections(header, base, base + byteLength);
+  if (byteLength === Infinity) vgf.byteLength = Math.max(VGF_HEADER_BYTES, ...sections.map(({ end }) => end));
 
   const found = new Map<number, FoundModule>();
   let names = new Map<number, BindingName[]>();
-  const readNames = (): Parse<void> =>
-    inSection(context, sequence, function* (buffer) {
+  const parsers: ((buffer: FlatBuffer) => Parse<void>)[] = [
+    (buffer) =>
+      scanModuleTable(context, buffer, vgf, (tableIndex, module) => {
+        module.bindingNames = names.get(tableIndex) ?? [];
+        module.home = { vgf, tableIndex };
+        found.set(tableIndex, module);
+        report(module);
+      }),
+    function* (buffer) {
       names = yield* readBindingNames(buffer);
-      for (const [position, module] of found) module.bindingNames = names.get(position) ?? [];
-    });
-
-  if (sequence.start < moduleTable.start) yield* readNames();
-  yield* inSection(context, moduleTable, (buffer) =>
-    scanModuleTable(context, buffer, (position, module) => {
-      module.bindingNames = names.get(position) ?? [];
-      found.set(position, module);
-      report(module);
-    }),
-  );
-  if (sequence.start >= moduleTable.start) yield* readNames();
+      for (const [tableIndex, module] of found) module.bindingNames = names.get(tableIndex) ?? [];
+      vgf.sequence = yield* keep(context, buffer.start, buffer.end);
+    },
+    function* (buffer) {
+      vgf.resources = yield* keep(context, buffer.start, buffer.end);
+    },
+    function* (buffer) {
+      vgf.weights = yield* readWeightPlaces(context, buffer);
+    },
+  ];
+  for (const [number, section] of [...sections.entries()].sort((a, b) => a[1].start - b[1].start))
+    yield* inSection(context, section, parsers[number]);
   for (const section of sections) yield* reader.require(section.end, section.what);
 }

@@ -3,8 +3,8 @@ import { hasAscii, u32At, u64At } from "../../base/bytes.js";
 import { SpirvError } from "../../base/errors.js";
 import { limitExceeded } from "../../base/limits.js";
 import type { Parse } from "../../io/reader.js";
-import type { FlatBuffer, Range, Table } from "../flatbuffer.js";
-import type { Context } from "../found.js";
+import { type FlatBuffer, type Range, type Table, unlessDamaged } from "../flatbuffer.js";
+import type { Context, FoundEntry } from "../found.js";
 
 export const VGF_HEADER_BYTES = 128;
 export const SECTION_ENTRIES_AT = 16;
@@ -19,18 +19,12 @@ export const enum ModuleSlot {
   Code,
 }
 export const SPIRV_CODE = 1;
+export const LAST_CODE_KIND = 3;
 
 export interface Section {
   start: number;
   end: number;
   what: string;
-}
-
-export interface ModuleEntry {
-  table: Table;
-  name: string | null;
-  /** Null for a placeholder, and for GLSL or HLSL. */
-  words: Range | null;
 }
 
 export function isVgf(start: Uint8Array): boolean {
@@ -57,24 +51,31 @@ export function parseSections(header: Uint8Array, base: number, end: number): Se
   return sections;
 }
 
-export function* readModuleTable(context: Context, buffer: FlatBuffer): Parse<ModuleEntry[]> {
+/** Null for a placeholder: converters write nothing, or the single word 0, where the application will supply the code. */
+function* codeOf({ reader }: Context, buffer: FlatBuffer, entry: Table, elementSize: number): Parse<Range | null> {
+  const holder = yield* buffer.child(entry, ModuleSlot.Code);
+  const code = holder && (yield* buffer.range(holder, 0, elementSize));
+  if (!code || code.byteLength > 4) return code;
+  return u32At(yield* reader.read(code.offset, code.byteLength, "a module"), 0) === 0 ? null : code;
+}
+
+export function* readModuleTable(context: Context, buffer: FlatBuffer): Parse<FoundEntry[]> {
   const positions = yield* buffer.elements(yield* buffer.root(), 0);
   context.tableEntries += positions.length;
   const { limits } = context.budget;
   if (context.tableEntries > limits.modules) throw limitExceeded(limits, "modules", buffer.start);
 
-  const entries: ModuleEntry[] = [];
+  const entries: FoundEntry[] = [];
   for (const at of positions) {
     const table = yield* buffer.table(at);
-    const isSpirv = (yield* buffer.scalar(table, ModuleSlot.CodeKind, 1)) === SPIRV_CODE;
+    const type = yield* buffer.scalar(table, ModuleSlot.Type, 1);
+    const codeKind = yield* buffer.scalar(table, ModuleSlot.CodeKind, 1);
     const name = yield* buffer.string(table, ModuleSlot.Name);
-    const code = isSpirv ? yield* buffer.child(table, ModuleSlot.Code) : null;
-    let words = code && (yield* buffer.range(code, 0, 4));
-    // Converters write no words, or the single word 0, where the application will supply the code.
-    if (words && words.byteLength <= 4) {
-      if (u32At(yield* context.reader.read(words.offset, words.byteLength, "a module"), 0) === 0) words = null;
-    }
-    entries.push({ table, name, words });
+    const entryPoint = yield* unlessDamaged(buffer.string(table, ModuleSlot.EntryPoint));
+    let code: Range | null = null;
+    if (codeKind === SPIRV_CODE) code = yield* codeOf(context, buffer, table, 4);
+    else if (codeKind > 0 && codeKind <= LAST_CODE_KIND) code = yield* unlessDamaged(codeOf(context, buffer, table, 1));
+    entries.push({ type, name, entryPoint, codeKind, code });
   }
   return entries;
 }

@@ -1,0 +1,170 @@
+import { Column, cached } from "../../base/collections.js";
+import type { OperatorCosts, SpirvModule } from "../../index.js";
+import { operatorCosts } from "../../index.js";
+import { NO_NAME } from "../../reports/name-column.js";
+import { type Grouping, type Namer, namerFor } from "../namers.js";
+import type { Operators } from "../operators.js";
+import { Sums } from "./figures.js";
+
+export const DEBUG_INFO = "(debug info)";
+export const DECLARATIONS = "(declarations)";
+const HEADER_BYTES = 20;
+
+/** Group 0 is the total. */
+export const TOTAL = 0;
+
+/** 0 for an instruction that a sidecar put back. */
+export function bytesAt({ code, byteLength }: SpirvModule, row: number): number {
+  return (row + 1 < code.count ? code.offsetOf(row + 1) : byteLength) - code.offsetOf(row);
+}
+
+/** Sums the figures of one or more modules by group, with no object or string for an instruction. */
+export class Tally {
+  readonly sums = new Sums();
+  /** How many groups there are, the total included. */
+  count = 1;
+  debugBytes = 0;
+  /** By group: 1 + the text of its name, and which module's text that is. */
+  private readonly texts = new Column(new Uint32Array(0));
+  private readonly homes = new Column(new Uint32Array(0));
+  /** Where there are several modules, their groups meet by name. */
+  private readonly byName = new Map<string | null, number>();
+  /** By 1 + a text of the module being added: its group, or 0. */
+  private groups = new Column(new Uint32Array(0));
+  private current = 0;
+  /** Weights are numbered across modules, by their keys. */
+  private readonly weightNumbers = new Map<number, number>();
+  private readonly weightBytes: number[] = [];
+  /** Two numbers for each use of a weight: the group, and 1 + the use of that weight before it. */
+  private readonly uses = new Column(new Uint32Array(0));
+  /** By weight: 1 + its last use. */
+  private readonly lastUses = new Column(new Uint32Array(0));
+
+  constructor(
+    private readonly modules: Operators[],
+    by: Grouping,
+    depth: number,
+  ) {
+    this.sums.reserve(1);
+    this.texts.push(0);
+    this.homes.push(0);
+    for (const operators of modules) {
+      this.groups = new Column(new Uint32Array(0));
+      const namer = namerFor(operators, by, depth);
+      const { module, graphs } = operators;
+      if (graphs.length > 0) this.addOperators(module, operatorCosts(module), namer);
+      else this.addShader(operators, by, namer);
+      this.debugBytes += debugBytesOf(module);
+      this.current++;
+    }
+    this.addWeights();
+  }
+
+  nameOf(group: number): string | null {
+    const text = this.texts.data[group] - 1;
+    return text === NO_NAME ? null : this.modules[this.homes.data[group]].texts.text(text);
+  }
+
+  private groupOf(text: number): number {
+    const { groups } = this;
+    while (groups.length <= text + 1) groups.push(0);
+    if (groups.data[text + 1] !== 0) return groups.data[text + 1];
+    let group = this.count;
+    if (this.modules.length > 1)
+      group = cached(this.byName, text === NO_NAME ? null : this.modules[this.current].texts.text(text), () => group);
+    if (group === this.count) {
+      this.texts.push(text + 1);
+      this.homes.push(this.current);
+      this.sums.reserve(++this.count);
+    }
+    groups.data[text + 1] = group;
+    return group;
+  }
+
+  private addCode(text: number, instructions: number, bytes: number): number {
+    const group = this.groupOf(text);
+    this.sums.addCode(group, instructions, bytes);
+    this.sums.addCode(TOTAL, instructions, bytes);
+    return group;
+  }
+
+  private addOperators(module: SpirvModule, costs: OperatorCosts, namer: Namer): void {
+    const { sums, uses, lastUses } = this;
+    const { rows, macs, activationBytes, weightStarts, weightUses } = costs;
+    const weights = Uint32Array.from(costs.weights.keys, (key, at) =>
+      cached(this.weightNumbers, key, () => {
+        lastUses.push(0);
+        return this.weightBytes.push(costs.weights.bytes[at]) - 1;
+      }),
+    );
+    sums.addWork(TOTAL, 0, 0, 0);
+    for (let operator = 0; operator < rows.length; operator++) {
+      const row = rows[operator];
+      const group = this.addCode(namer(row, NO_NAME), 1, bytesAt(module, row));
+      sums.addWork(group, macs[operator], 0, activationBytes[operator]);
+      sums.addWork(TOTAL, macs[operator], 0, activationBytes[operator]);
+      for (let use = weightStarts[operator]; use < weightStarts[operator + 1]; use++) {
+        const weight = weights[weightUses[use]];
+        uses.push(group);
+        uses.push(lastUses.data[weight]);
+        lastUses.data[weight] = uses.length / 2;
+      }
+    }
+  }
+
+  /** Once for each group that uses it, and once for the total. One that nothing uses is in the total alone. */
+  private addWeights(): void {
+    const { sums, uses, lastUses } = this;
+    const lastCharged = new Uint32Array(this.count);
+    for (const [weight, bytes] of this.weightBytes.entries()) {
+      sums.addWork(TOTAL, 0, bytes, 0);
+      for (let use = lastUses.data[weight]; use > 0; use = uses.data[2 * use - 1]) {
+        const group = uses.data[2 * use - 2];
+        if (lastCharged[group] !== weight + 1) sums.addWork(group, 0, bytes, 0);
+        lastCharged[group] = weight + 1;
+      }
+    }
+  }
+
+  /** Every byte of a shader is in some group. */
+  private addShader({ module, texts }: Operators, by: Grouping, namer: Namer): void {
+    const { code } = module;
+    const [debugInfo, declarations] = [texts.add(DEBUG_INFO), texts.add(DECLARATIONS)];
+    this.addCode(declarations, 0, HEADER_BYTES);
+    const isOfFunctions = by !== "line" && by !== "prefix";
+    let [lastBody, lastScope, lastLine, lastText]: [unknown, unknown, unknown, number] = [null, null, null, NO_NAME];
+    for (let row = 0; row < code.count; row++) {
+      const bytes = bytesAt(module, row);
+      if (bytes === 0) continue;
+      if (by === "op") {
+        this.addCode(namer(row, NO_NAME), 1, bytes);
+        continue;
+      }
+      const isDebug = code.isDebug(row);
+      const body = isDebug ? undefined : code.bodyAt(row);
+      if (!body) {
+        this.addCode(isDebug ? debugInfo : declarations, 1, bytes);
+        continue;
+      }
+      // A scope settles a row's function. Without one, its line has a say.
+      const scope = isOfFunctions ? module.scopeOf(row) : null;
+      const line = scope ? null : module.lineOf(row);
+      if (body !== lastBody || scope !== lastScope || line !== lastLine) {
+        [lastBody, lastScope, lastLine, lastText] = [body, scope, line, namer(row, NO_NAME)];
+        if (lastText === NO_NAME && isOfFunctions) lastText = texts.add(`%${body.id}`);
+      }
+      this.addCode(lastText, 1, bytes);
+    }
+  }
+}
+
+function debugBytesOf(module: SpirvModule): number {
+  const { code } = module;
+  let [bytes, start] = [0, -1];
+  for (let row = 0; row < code.count; row++) {
+    if (code.isDebug(row) === start >= 0) continue;
+    if (start >= 0) bytes += code.offsetOf(row) - start;
+    start = start >= 0 ? -1 : code.offsetOf(row);
+  }
+  return start >= 0 ? bytes + module.byteLength - start : bytes;
+}
