@@ -19,6 +19,11 @@ const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/survey/worker.ts
 const DROPPABLE = [
   { name: "numbered", test: /src.grammar.numbered/ },
   { name: "sets", test: /src.grammar.sets/ },
+  { name: "errors", test: /src.base.errors/ },
+  { name: "module", test: /src.model.module\.ts/ },
+  // decodeSync imports the sidecar code outright. With the two apart from `decode`, that loads it only when it is needed.
+  { name: "decode", test: /src.decode.(decode|debug-info-stream)\.ts/ },
+  { name: "sidecar", test: /src.decode.restorer|src.symbols.hash/ },
   { name: "timings-columns", test: /src.profile.columns/ },
   { name: "csv", test: /papaparse|src.profile.csv/ },
   { name: "source-map-codec", test: /sourcemap-codec/ },

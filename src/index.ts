@@ -26,6 +26,7 @@ export type {
   Port,
   Tensor,
 } from "./graph/types.js";
+export type { HttpOptions } from "./io/http.js";
 export type { Bytes, RandomAccessSource, Source } from "./io/input.js";
 export type { EngineName } from "./kernels/kernel.js";
 export { accessAt, currentVariables, findBinding } from "./model/accesses.js";

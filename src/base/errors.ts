@@ -14,6 +14,7 @@ export type ErrorCode =
   | "bad-hex-text"
   | "limit-exceeded"
   | "source-failed"
+  | "source-changed"
   | "wasm-unavailable"
   | "bad-sidecar"
   | "sidecar-mismatch"

@@ -18,6 +18,8 @@ export const FLAGS = {
   partial: ["", "read what a cut-short file still holds"],
   engine: ["wasm|js", "the scanner to use"],
   limit: ["NAME=N,…", `change limits: ${Object.keys(DEFAULT_LIMITS).join(", ")}`],
+  header: ["'NAME: VALUE'", "send this with each request to an address; it may repeat"],
+  timeout: ["SECONDS", "how long a server may send nothing; 30 by default"],
   "source-root": ["DIR", "where to read sources that are not embedded; nothing outside it is read"],
   format: ["FORMAT", "what to write"],
   out: ["OUT", "where to write (also -o)"],
@@ -34,11 +36,14 @@ export const FLAGS = {
   min: ["PERCENT", "exit 1 if any share is below this: 90%, 90 or 0.9; 1 and 1.0 are 100%"],
   jobs: ["N", "worker threads for many files; by default, as many as will help"],
   names: ["NAMES.json", "the names to write, as dump --format names prints them"],
-  by: ["GROUP", "layer, prefix, line, function or op"],
+  by: ["GROUP", "layer, prefix, line, function, callee or op"],
   depth: ["N", "how many parts of a layer name make a prefix"],
   column: ["NAME", "the time column, where there are several"],
   decimal: ["MARK", "the decimal mark, . or , where the file leaves it in doubt"],
   skip: ["N", "leave out the first N runs, as warm-up"],
+  stat: ["STAT", "how runs are combined: mean (the default), median, min or max"],
+  measure: ["FIGURE", "what ranks the rows: macs, weightBytes, activationBytes, bytes or instructions"],
+  vgf: ["", "write the VGFs of a .pte, and not their modules"],
   graph: ["ID", "the graph that was run, where the timings fit several"],
   timings: ["TIMINGS", "colour by the cost in this file"],
   port: ["N", "the port to serve on; by default, any free one"],
@@ -56,6 +61,9 @@ export interface Arguments {
 }
 
 const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
+
+/** The flags that may repeat, and what joins their values. */
+const JOINERS: Partial<Record<Flag, string>> = { limit: ",", header: "\n" };
 
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
   const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({
@@ -85,7 +93,7 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
       );
     // `-o=x` is an old spelling of `-o x`.
     const given = inlineValue && rawName.length === 2 ? value.replace(/^=/, "") : (value ?? "");
-    flags[flag] = flag === "limit" && flags.limit ? `${flags.limit},${given}` : given;
+    flags[flag] = JOINERS[flag] && flags[flag] ? `${flags[flag]}${JOINERS[flag]}${given}` : given;
   }
   return { operands: positionals, flags };
 }
@@ -128,4 +136,13 @@ export function limitsOf({ limit }: Flags): Partial<Limits> | undefined {
     return [name, Number(value)];
   });
   return pairs && Object.fromEntries(pairs);
+}
+
+export function headersOf({ header }: Flags): [name: string, value: string][] | undefined {
+  return header?.split("\n").map((line) => {
+    const match = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:([\t\x20-\x7e]*)\r?$/.exec(line);
+    // The line is not quoted, since it may hold a secret.
+    if (!match) throw new UsageError("--header takes 'NAME: VALUE', in ASCII");
+    return [match[1], match[2].trim()];
+  });
 }

@@ -12,12 +12,13 @@ export interface Command {
 }
 
 const WRITING = ["json", "module", "engine", "limit"] as const;
-const READING = [...WRITING, "sidecar", "partial"] as const;
+const FETCHING = ["header", "timeout"] as const;
+const READING = [...WRITING, "sidecar", "partial", ...FETCHING] as const;
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
   info: {
     operands: "FILE…",
-    summary: "container, modules, producer and which debug info is present",
+    summary: "container, segments, modules, producer and which debug info is present",
     flags: [...READING, "jobs"],
     examples: ["model.vgf", "build/shaders/"],
     load: async () => (await import("./commands/survey.js")).info,
@@ -85,12 +86,21 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     examples: ["shader.spv < validation.log"],
     load: async () => (await import("./commands/symbolize.js")).symbolize,
   },
+  size: {
+    operands: "FILE [FILE]",
+    summary: "arithmetic, weights and bytes by layer or function, with no profiler; two files are compared",
+    details: "FORMAT is table, json, csv, folded or model-explorer. With two files, --sidecar is for the second.",
+    flags: [...READING, "by", "depth", "measure", "format"],
+    examples: ["model.vgf --by prefix", "float.pte int8.pte --measure weightBytes", "shader.spv --by callee"],
+    load: async () => (await import("./commands/size.js")).size,
+  },
   profile: {
     operands: "FILE TIMINGS [TIMINGS]",
     summary: "per-operation timings summed by layer or line; two files are compared",
-    details: "FORMAT is table, json, csv, folded or model-explorer.",
-    flags: [...READING, "by", "depth", "format", "column", "decimal", "graph", "skip"],
-    examples: ["model.vgf EmulationLayerPipeline_0.json", "model.vgf before.csv after.csv --by prefix"],
+    details:
+      "TIMINGS is a file, or the folder in which the scenario runner wrote one for each graph segment.\nFORMAT is table, json, csv, folded or model-explorer.",
+    flags: [...READING, "by", "depth", "format", "column", "decimal", "graph", "skip", "stat"],
+    examples: ["model.vgf timings/ --skip 1 --stat median", "model.vgf before.csv after.csv --by prefix"],
     load: async () => (await import("./commands/profile.js")).profile,
   },
   view: {
@@ -138,9 +148,9 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   },
   extract: {
     operands: "FILE",
-    summary: "write a container's modules to a folder as .spv files",
-    flags: [...WRITING, "out"],
-    examples: ["model.pte -o modules"],
-    load: async () => (await import("./commands/write.js")).extract,
+    summary: "write a container's modules to a folder as .spv, .glsl and .hlsl files",
+    flags: [...WRITING, ...FETCHING, "out", "vgf"],
+    examples: ["model.pte -o modules", "model.pte --vgf -o delegates"],
+    load: async () => (await import("./commands/extract.js")).extract,
   },
 };

@@ -1,7 +1,7 @@
 import { FLAGS } from "./arguments.js";
 import { COMMANDS } from "./command-table.js";
 
-const FOOTER = `FILE is a .spv, .vgf or .pte, gzipped or not, or a C array of one; - is standard input.
+const FOOTER = `FILE is a .spv, .vgf, .pte or .bpte, gzipped or not, or a C array of one; an HTTP(S) address; or - for standard input.
 Exit status: 0 success; 1 a finding (no match, an error from check, debug info lost); 2 bad usage or input.
 `;
 

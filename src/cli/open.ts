@@ -1,17 +1,18 @@
 // From a command's FILE and flags to decoded modules.
 import { cached } from "../base/collections.js";
 import { SourceLines } from "../base/source-lines.js";
-import type { Model, Progress, SpirvModule } from "../index.js";
+import type { HttpOptions, Model, Progress, SpirvModule } from "../index.js";
 import { decodeText } from "../io/text-input.js";
 import { decodeFile, type FileOptions } from "../node/files.js";
 import { sourcesUnder } from "../node/source-files.js";
 import { chosenModules } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
-import { type Flags, limitsOf, oneOf } from "./arguments.js";
+import { type Flags, headersOf, limitsOf, oneOf, wholeNumber } from "./arguments.js";
 import { warn } from "./output.js";
 
 const QUIET_MS = 400;
 const REDRAW_MS = 100;
+const STALL_SECONDS = 30;
 
 /** Runs `work` with a progress line on stderr, if that is a terminal and the read is long. */
 export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
@@ -35,8 +36,12 @@ export function scanOptions(flags: Flags): Pick<FileOptions, "engine" | "limits"
   return { engine: oneOf(flags, "engine", ["wasm", "js"] as const), limits: limitsOf(flags) };
 }
 
+export function httpOptions(flags: Flags): HttpOptions {
+  return { headers: headersOf(flags), timeout: 1000 * (wholeNumber(flags, "timeout", 1) ?? STALL_SECONDS) };
+}
+
 export function decodeOptions(flags: Flags): FileOptions {
-  return { ...scanOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
+  return { ...scanOptions(flags), ...httpOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
 }
 
 export function warnOfCut(path: string, { sidecar }: Flags): void {

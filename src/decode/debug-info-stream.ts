@@ -19,8 +19,13 @@ export class DebugInfoStream implements TransformStream<Uint8Array, Uint8Array> 
   readonly readable: ReadableStream<Uint8Array<ArrayBuffer>>;
   /** Takes the file's bytes. */
   readonly writable: WritableStream<Uint8Array>;
-  /** Settles when the stream ends. A failure may be ignored: it raises no unhandled rejection. */
+  /**
+   * Settles when the stream ends. A failure may be ignored: it raises no unhandled rejection.
+   * With `partial`, a stream that fails or is cancelled gives a partial model.
+   */
   readonly model: Promise<Model>;
+  /** The modules that have arrived so far, in table order. They stay here whatever happens to the stream. */
+  readonly modules: SpirvModule[] = [];
 
   // Two streams, because a TransformStream's transformer is not told of a cancel or an abort in every browser.
   constructor(options: DebugInfoStreamOptions = {}) {
@@ -47,7 +52,11 @@ export class DebugInfoStream implements TransformStream<Uint8Array, Uint8Array> 
       decoding = false;
       onIdle();
     };
-    this.model = decodeInput(streamInput(next, stop), options, options.onModule, true);
+    const onModule = (module: SpirvModule): void => {
+      this.modules.splice(this.modules.findLastIndex(({ index }) => index < module.index) + 1, 0, module);
+      options.onModule?.(module);
+    };
+    this.model = decodeInput(streamInput(next, stop), options, onModule, true);
     this.model.catch(() => {});
 
     /** Resolves once the decoder is done with it, since the loader may change or transfer a chunk. */

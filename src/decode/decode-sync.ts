@@ -3,7 +3,9 @@ import type { FileSummary } from "../containers/file.js";
 import { gunzipSync } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
 import { Model } from "../model/model.js";
+import { createModuleHasher } from "../symbols/hash.js";
 import type { SyncOptions } from "./options.js";
+import { sidecarRestorer } from "./restorer.js";
 import { Session } from "./session.js";
 
 function expectBytes(value: Bytes): Uint8Array {
@@ -29,7 +31,10 @@ export function decodeSync(source: Bytes, options: SyncOptions = {}): Model {
   options.signal?.throwIfAborted();
   const bytes = expectBytes(source);
   const session = new Session(options);
-  if (options.sidecar) session.useSidecar(expectBytes(options.sidecar));
+  if (options.sidecar) {
+    session.expectSidecar(createModuleHasher);
+    session.useSidecar(sidecarRestorer(expectBytes(options.sidecar)));
+  }
   const { container, partial } = run(session, bytes, options, true);
   options.onProgress?.({ bytesRead: bytes.length, totalBytes: bytes.length });
   return new Model({ container, partial, engine: session.engine.name, vgfs: session.vgfs }, session.takeModules());

@@ -1,29 +1,33 @@
-import { isSpirvError } from "../base/errors.js";
+import { isSpirvError, type SpirvError } from "../base/errors.js";
 import { gunzip } from "../io/gzip.js";
-import { type Input, openInput, type Source } from "../io/input.js";
+import { type Input, isUrl, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { release, watched } from "../io/watched-input.js";
 import { Model, type Summary } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import type { DecodeOptions } from "./options.js";
 import { Session } from "./session.js";
-import { SidecarRead } from "./sidecar-read.js";
+import type { SidecarRead } from "./sidecar-read.js";
 
 /**
  * The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is.
- * A source that is `shared` with a loader is never kept waiting for the sidecar.
+ * A source that is `shared` with a loader is never kept waiting for the sidecar, and its failure only cuts the file short.
  */
 async function* drive(source: Input, options: DecodeOptions, shared = false): AsyncGenerator<SpirvModule, Summary> {
   const pacer = new Pacer(options.signal);
   const raw = watched(source, pacer, options.onProgress);
   let input: Input = raw;
   let failure: unknown;
-  let cut = false;
+  /** What ended the file early, where `partial` allows that. */
+  let cut: SpirvError | undefined;
   let sidecar: SidecarRead | undefined;
   try {
     options.signal?.throwIfAborted();
     const session = new Session(options);
-    if (options.sidecar) sidecar = new SidecarRead(options.sidecar, session, options.signal);
+    if (options.sidecar) {
+      const { SidecarRead } = await import("./sidecar-read.js");
+      sidecar = new SidecarRead(options.sidecar, session, options);
+    }
     if (sidecar && !shared) await sidecar.done;
     let { reader, parser } = session.start(input.size, input.whole, true);
     let bytes: Uint8Array | null | undefined;
@@ -34,7 +38,8 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
         step = parser.next(bytes);
       } catch (error) {
         for (const module of session.takeModules()) yield module;
-        throw error;
+        // Too little arrived even for a partial model, and the cause of that says more.
+        throw cut?.code === "source-failed" ? cut : error;
       }
       if (sidecar && shared && step.done && step.value !== "gzip") {
         await release(source);
@@ -51,7 +56,12 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
       if (step.done) {
         if (step.value !== "gzip") {
           raw.finish();
-          return { ...step.value, partial: step.value.partial || cut, engine: session.engine.name, vgfs: session.vgfs };
+          return {
+            ...step.value,
+            partial: step.value.partial || !!cut,
+            engine: session.engine.name,
+            vgfs: session.vgfs,
+          };
         }
         input = gunzip(raw, reader.received(), session.limits);
         ({ reader, parser } = session.start(Infinity, undefined, false));
@@ -59,10 +69,11 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
         if (input.whole) raw.advance(step.value.bytes);
       } else {
         try {
-          bytes = await input.read(step.value.offset, step.value.length);
+          bytes = await input.read(step.value.offset, step.value.length, step.value.ahead);
         } catch (error) {
-          cut = input !== raw && !!options.partial && isSpirvError(error, "truncated");
-          if (!cut) throw error;
+          if (!options.partial || !isSpirvError(error)) throw error;
+          if (error.code === "truncated" ? input === raw : !shared || error.code !== "source-failed") throw error;
+          cut = error;
           bytes = null;
         }
       }
@@ -77,12 +88,16 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
   }
 }
 
+async function openUrl(url: URL, options: DecodeOptions): Promise<Input> {
+  return (await import("../io/remote.js")).openUrl(url, options);
+}
+
 /**
  * Yields each module as soon as it is known, before the weights that follow it.
  * Nothing is read while the caller is busy, and stopping early cancels the source.
  */
 export async function* streamModules(source: Source, options: DecodeOptions = {}): AsyncGenerator<SpirvModule, void> {
-  yield* drive(openInput(source), options);
+  yield* drive(isUrl(source) ? await openUrl(source, options) : openInput(source), options);
 }
 
 export async function decodeInput(
@@ -105,7 +120,10 @@ export async function decodeInput(
   }
 }
 
-/** Decodes a `.spv`, `.vgf` or `.pte`, gzipped or not, from any source. A stream's weights are never kept; a whole buffer is borrowed. */
+/**
+ * Decodes a `.spv`, `.vgf` or `.pte`, gzipped or not, from any source. A stream's weights are never kept, and a URL's
+ * are not fetched; a whole buffer is borrowed.
+ */
 export async function decode(source: Source, options: DecodeOptions = {}): Promise<Model> {
-  return decodeInput(openInput(source), options);
+  return decodeInput(isUrl(source) ? await openUrl(source, options) : openInput(source), options);
 }

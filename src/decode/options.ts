@@ -1,4 +1,5 @@
 import type { Limits } from "../base/limits.js";
+import type { HttpOptions } from "../io/http.js";
 import type { Bytes, Source } from "../io/input.js";
 import type { EngineName } from "../kernels/kernel.js";
 
@@ -33,7 +34,7 @@ export interface SyncOptions {
 }
 
 /** Options for `decode` and `streamModules`. */
-export interface DecodeOptions extends Omit<SyncOptions, "sidecar"> {
+export interface DecodeOptions extends Omit<SyncOptions, "sidecar">, Omit<HttpOptions, "signal"> {
   /** The debug info that `strip` took out of this file. */
   sidecar?: Source;
 }

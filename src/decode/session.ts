@@ -1,14 +1,15 @@
 import { type Limits, MemoryBudget, resolveLimits } from "../base/limits.js";
 import { type FileSummary, scanFile } from "../containers/file.js";
-import type { FoundModule, FoundVgf } from "../containers/found.js";
+import type { FoundModule, FoundVgf, Hasher } from "../containers/found.js";
 import { type Parse, Reader } from "../io/reader.js";
 import { SpirvModule } from "../model/module.js";
 import type { Engine } from "../scan/engine.js";
+import type { ModuleData } from "../scan/module-data.js";
 import { selectEngine } from "../scan/select-engine.js";
-import { createModuleHasher } from "../symbols/hash.js";
-import { matchingEntry, restoreModule } from "../symbols/restore.js";
-import { parseSidecar, type SidecarEntry } from "../symbols/sidecar.js";
 import type { DecodeOptions } from "./options.js";
+
+/** Gives a stripped module with its debug info put back. */
+export type Restorer = (found: FoundModule, engine: Engine, budget: MemoryBudget) => ModuleData;
 
 /** One decode, less its I/O: what the synchronous and asynchronous drivers share. */
 export class Session {
@@ -19,7 +20,8 @@ export class Session {
   private readonly ready: SpirvModule[] = [];
   /** Modules that were found before the sidecar had arrived. */
   private readonly waiting: FoundModule[] = [];
-  private sidecar?: SidecarEntry[];
+  private createHasher?: () => Hasher;
+  private restore?: Restorer;
 
   constructor(private readonly options: DecodeOptions) {
     this.engine = selectEngine(options.engine);
@@ -27,8 +29,13 @@ export class Session {
     this.budget = new MemoryBudget(this.limits);
   }
 
-  useSidecar(bytes: Uint8Array): void {
-    this.sidecar = parseSidecar(bytes).entries;
+  /** From now on modules are hashed, and wait for `useSidecar`. The caller brings the code, which few programs need. */
+  expectSidecar(createHasher: () => Hasher): void {
+    this.createHasher = createHasher;
+  }
+
+  useSidecar(restore: Restorer): void {
+    this.restore = restore;
     for (const found of this.waiting.splice(0)) this.add(found);
   }
 
@@ -37,9 +44,8 @@ export class Session {
     whole: Uint8Array | undefined,
     allowGzip: boolean,
   ): { reader: Reader; parser: Parse<FileSummary | "gzip"> } {
-    const { engine, budget, options } = this;
+    const { engine, budget, options, createHasher } = this;
     const reader = new Reader(budget, size, whole);
-    const createHasher = options.sidecar ? createModuleHasher : undefined;
     const context = {
       reader,
       engine,
@@ -65,12 +71,11 @@ export class Session {
   }
 
   private add(found: FoundModule): void {
-    if (this.options.sidecar && !this.sidecar) {
+    if (this.createHasher && !this.restore) {
       this.waiting.push(found);
       return;
     }
-    const entry = this.sidecar && matchingEntry(this.sidecar, found);
-    if (entry) found.data = restoreModule(found, entry, this.engine, this.budget);
+    if (this.restore) found.data = this.restore(found, this.engine, this.budget);
     this.ready.push(new SpirvModule(found, this.limits.nesting));
   }
 }

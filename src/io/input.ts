@@ -14,7 +14,7 @@ export interface RandomAccessSource {
 
 /** Anything that a file's bytes can come from. */
 export type Source =
-  Bytes | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | RandomAccessSource;
+  Bytes | Blob | URL | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | RandomAccessSource;
 
 /** Any source, reduced to what the driver needs. */
 export interface Input {
@@ -23,8 +23,11 @@ export interface Input {
   /** For progress: the size, or what an HTTP header claims. */
   expectedSize: number | null;
   whole?: Uint8Array;
-  /** Null at the end. A stream ignores the arguments. The bytes are valid until the next call. */
-  read(offset: number, length: number): Promise<Uint8Array | null>;
+  /**
+   * Null at the end. A stream ignores the arguments. The bytes are valid until the next call.
+   * `ahead` is how much will be read in all from here on without a jump, if that is known.
+   */
+  read(offset: number, length: number, ahead?: number): Promise<Uint8Array | null>;
   /** Cancels the source if it has not ended, and lets go of it. */
   close(reason?: unknown): unknown;
 }
@@ -88,19 +91,30 @@ function iterableInput(source: AsyncIterable<unknown> & { destroy?: () => void }
   );
 }
 
+export function statusText(response: Response): string {
+  return `the server answered HTTP ${response.status} ${response.statusText ?? ""}`.trim();
+}
+
+/** A compressed body's length says nothing of what it unpacks to. */
+export function statedLength(headers: Headers): number | null {
+  return headers.has("content-encoding") ? null : Number(headers.get("content-length")) || null;
+}
+
 function responseInput(response: Response): Input {
   if (!response.ok) {
     // node-fetch and its like give a Node stream.
     const body: (Partial<ReadableStream> & { destroy?: () => void }) | null = response.body;
     body?.cancel?.().catch(ignore);
     body?.destroy?.();
-    const status = `${response.status} ${response.statusText ?? ""}`.trim();
-    throw new SpirvError("http-error", `the server answered HTTP ${status}, not a model`);
+    throw new SpirvError("http-error", `${statusText(response)}, not a model`);
   }
   const input = openInput(response.body ?? new Uint8Array(0));
-  if (!response.headers.has("content-encoding"))
-    input.expectedSize = Number(response.headers.get("content-length")) || null;
+  input.expectedSize = statedLength(response.headers);
   return input;
+}
+
+export function isUrl(source: unknown): source is URL {
+  return typeof source === "object" && source !== null && "href" in source;
 }
 
 /** Sources are told apart by shape, so that those of another realm or a polyfill work too. */
@@ -118,5 +132,5 @@ export function openInput(source: Source): Input {
     }
     if ("read" in source && source.size >= 0) return seekableInput(source);
   }
-  throw notASource("bytes, a Blob, a Response or a stream; for a path, use decodeFile");
+  throw notASource("bytes, a Blob, a URL object, a Response or a stream; for a path, use decodeFile");
 }

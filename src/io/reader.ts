@@ -5,9 +5,10 @@ import { HeldBytes } from "./held-bytes.js";
 
 /**
  * What a parser yields to its driver. For "read", the driver answers with bytes from `offset` (a stream gives its next
- * chunk instead), or null at the end. "pause" follows a stretch of work, so that the event loop can have a turn.
+ * chunk instead), or null at the end; `ahead` bytes in all will be asked for from there.
+ * "pause" follows a stretch of work, so that the event loop can have a turn.
  */
-export type Step = { kind: "read"; offset: number; length: number } | { kind: "pause"; bytes: number };
+export type Step = { kind: "read"; offset: number; length: number; ahead: number } | { kind: "pause"; bytes: number };
 
 /** A parser is a generator that does no I/O itself, so the same code serves buffers, files and streams. */
 export type Parse<T> = Generator<Step, T, Uint8Array | null | undefined>;
@@ -64,7 +65,8 @@ export class Reader {
         this.sincePause = 0;
       }
       const wanted = Math.min(length - done, LARGEST_PIECE);
-      const piece = this.pieceAtHand(offset + done, wanted) ?? (yield* this.fetch(offset + done, wanted));
+      const piece =
+        this.pieceAtHand(offset + done, wanted) ?? (yield* this.fetch(offset + done, wanted, length - done));
       if (piece.length === 0) return;
       take(piece);
       done += piece.length;
@@ -96,13 +98,14 @@ export class Reader {
     return new SpirvError("truncated", `the file is cut short: ${what} should reach byte ${end}`, this.size);
   }
 
-  private *fetch(offset: number, length: number): Parse<Uint8Array> {
+  private *fetch(offset: number, length: number, ahead = length): Parse<Uint8Array> {
     for (;;) {
       const start = this.seekable ? offset : this.position;
       const chunk = yield {
         kind: "read",
         offset: start,
         length: Math.min(Math.max(length, SMALLEST_READ), this.size - start),
+        ahead,
       };
       this.chunkStart = start;
       this.chunk = chunk ?? NO_BYTES;

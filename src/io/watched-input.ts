@@ -26,10 +26,10 @@ export function watched(input: Input, pacer: Pacer, onProgress?: OnProgress): Wa
     ...input,
     advance,
     finish: () => seekable && advance(input.size),
-    async read(offset, length) {
+    async read(offset, length, ahead) {
       let bytes: Uint8Array | null;
       try {
-        bytes = await pacer.abortable(input.read(offset, length));
+        bytes = await pacer.abortable(input.read(offset, length, ahead));
       } catch (cause) {
         pacer.signal?.throwIfAborted();
         if (isSpirvError(cause)) throw cause;

@@ -2,13 +2,13 @@ import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node
 import { concat } from "../base/bytes.js";
 import { messageOf, SpirvError } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
-import { type DecodeOptions, decode, type Model } from "../index.js";
+import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
 import { isGzip } from "../io/gzip.js";
 import { HEX_SNIFF_BYTES, LONGEST_HEX_TEXT, mayBeHexText, parseHexText } from "./hex-text.js";
 
 /** Options for `decodeFile`. */
 export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
-  /** A path, or any source. */
+  /** A path, an address, or any source. */
   sidecar?: string | DecodeOptions["sidecar"];
 }
 
@@ -79,12 +79,25 @@ async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: boolean): A
   yield (mayBeHexText(all) && parseHexText(all, partial)) || all;
 }
 
-/** Opens a file, a pipe or, for "-", standard input, for the length of `use`. Hex text is given as its bytes. */
+/** The URL that a path spells, if it is an HTTP(S) address. */
+export function addressOf(path: string): URL | undefined {
+  if (!/^https?:\/\//i.test(path)) return undefined;
+  if (!URL.canParse(path)) throw new SpirvError("source-failed", `${path} is not a valid address`);
+  return new URL(path);
+}
+
+/** Opens a file, a pipe, an address as one stream or, for "-", standard input, for the length of `use`. Hex text is given as its bytes. */
 export async function withSource<T>(
   path: string,
   partial: boolean | undefined,
   use: (source: OpenSource) => Promise<T>,
+  http: HttpOptions = {},
 ): Promise<T> {
+  const url = addressOf(path);
+  if (url) {
+    const reply = await (await import("../io/http.js")).request(url, http);
+    return use(reply.body).finally(reply.cancel);
+  }
   let descriptor: number | undefined;
   let source: OpenSource;
   try {
@@ -110,10 +123,15 @@ export async function withSource<T>(
   }
 }
 
-/** Decodes a file by path, without reading its weights. It also reads pipes, "-", and modules kept as C arrays or hex words. */
-export function decodeFile(path: string, options: FileOptions = {}): Promise<Model> {
+/**
+ * Decodes a file by path or HTTP(S) address, without reading its weights. It also reads pipes, "-", and modules kept as
+ * C arrays or hex words.
+ */
+export async function decodeFile(path: string, options: FileOptions = {}): Promise<Model> {
   const { sidecar } = options;
   if (typeof sidecar === "string")
-    return withSource(sidecar, false, (source) => decodeFile(path, { ...options, sidecar: source }));
+    return withSource(sidecar, false, (source) => decodeFile(path, { ...options, sidecar: source }), options);
+  const url = addressOf(path);
+  if (url) return decode(url, { ...options, sidecar });
   return withSource(path, options.partial, (source) => decode(source, { ...options, sidecar }));
 }

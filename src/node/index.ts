@@ -1,11 +1,11 @@
 // Files, for Node.
+export { type Extracted, extractFile } from "./extract-file.js";
 export { decodeFile, type FileOptions } from "./files.js";
 export { sourcesUnder, writeSources } from "./source-files.js";
 export {
   addUnitsToFile,
   annotateFile,
   embedSourcesInFile,
-  extractFile,
   stripFile,
   type WriteFileOptions,
 } from "./write-files.js";

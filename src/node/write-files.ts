@@ -1,44 +1,48 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
-import { decode, type SyncOptions } from "../index.js";
-import { chosenModules } from "../reports/choose-module.js";
+import { decode, type HttpOptions, type SyncOptions } from "../index.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";
 import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "../write/plans.js";
 import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
-import { type FileSource, fileError, withSource } from "./files.js";
+import { type FileSource, withSource } from "./files.js";
 import { expectApart, isSameFile } from "./same-file.js";
 import { seekable } from "./seekable.js";
 import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
 
 /** Options for the functions that write files. */
-export type WriteFileOptions = WriteOptions & Pick<SyncOptions, "engine" | "limits" | "signal" | "onProgress">;
+export type WriteFileOptions = WriteOptions &
+  HttpOptions &
+  Pick<SyncOptions, "engine" | "limits" | "signal" | "onProgress">;
 
 const COPY_BYTES = 1 << 20;
 
-function withFile<T>(
+export function withFile<T>(
   input: string,
   output: string,
   options: WriteFileOptions,
   use: (file: OpenFile, gzip: boolean) => Promise<T>,
 ): Promise<T> {
-  return withSource(input, false, async (source) => {
-    const inPlace = input !== "-" && output !== "-" && isSameFile(input, output);
-    if (inPlace && source instanceof Uint8Array) {
-      throw new SpirvError(
-        "cannot-write",
-        `${input} is a text file and the output is binary, so give the output another name`,
-      );
-    }
-    const { engine, limits, signal, onProgress } = options;
-    const file = await seekable(source, resolveLimits(limits), { signal });
-    const gzip = output.endsWith(".gz") || (inPlace && file !== source);
-    return use({ ...file, model: await decode(file, { engine, limits, signal, onProgress }) }, gzip);
-  });
+  return withSource(
+    input,
+    false,
+    async (source) => {
+      const inPlace = input !== "-" && output !== "-" && isSameFile(input, output);
+      if (inPlace && source instanceof Uint8Array) {
+        throw new SpirvError(
+          "cannot-write",
+          `${input} is a text file and the output is binary, so give the output another name`,
+        );
+      }
+      const { engine, limits, signal, onProgress } = options;
+      const file = await seekable(source, resolveLimits(limits), { signal });
+      const gzip = output.endsWith(".gz") || (inPlace && file !== source);
+      return use({ ...file, model: await decode(file, { engine, limits, signal, onProgress }) }, gzip);
+    },
+    options,
+  );
 }
 
 /** The bytes of `pieces`. A range of the file is read a little at a time. */
@@ -135,39 +139,4 @@ export async function stripFile(
     return { ...plan, before: sidecar && [await sidecar.update(plan, output, options)] };
   });
   return { removedBytes };
-}
-
-/** Writes each module to `folder` as `INDEX-NAME.spv`, and gives the paths. */
-export function extractFile(
-  input: string,
-  folder: string,
-  options: WriteFileOptions = {},
-): Promise<
-  {
-    /** Its index. */
-    module: number;
-    /** Where it was written. */
-    path: string;
-  }[]
-> {
-  return withFile(input, folder, options, async (file) => {
-    const modules = chosenModules(file.model, options.module);
-    const outputs = modules.map(({ index, name, offset, byteLength }) => ({
-      module: index,
-      path: join(folder, `${index}-${(name || "module").replace(/[^\w-]/g, "_").slice(0, 80)}.spv`),
-      chunks: chunksOf(file, [{ start: offset, end: offset + byteLength }]),
-      replaceLink: true,
-    }));
-    expectApart(
-      outputs.map(({ path }) => path),
-      [input],
-    );
-    try {
-      mkdirSync(folder, { recursive: true });
-    } catch (cause) {
-      throw fileError("write", folder, cause);
-    }
-    await writeAtomically(outputs, { madeFrom: input, signal: options.signal });
-    return outputs.map(({ module, path }) => ({ module, path }));
-  });
 }

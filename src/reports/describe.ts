@@ -14,6 +14,11 @@ export function hex(offset: number): string {
   return `0x${offset.toString(16)}`;
 }
 
+/** `300,775,552`, or `unknown`. */
+export function countText(count: number | null): string {
+  return count === null ? "unknown" : `${count}`.replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /** `light.glsl:42:7`; a column of 0 is left out. */
 export function placeText({
   file,

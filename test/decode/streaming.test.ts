@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { DebugInfoStream, decode, decodeSync, type Progress, SpirvError, streamModules } from "../../src/index.js";
 import { packModel, unpackModel } from "../../src/worker/index.js";
 import { ModuleBuilder } from "../support/builder.js";
-import { vgf } from "../support/containers.js";
+import { pte, vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { asJson, chunked, spiedStream } from "../support/streams.js";
 
@@ -188,6 +188,36 @@ describe("DebugInfoStream", () => {
     await reader.cancel("stop");
     await expect(tap.model).rejects.toMatchObject({ code: "source-failed", cause: "stop" });
     await expect.poll(() => spy.cancelled).toBe(true);
+  });
+
+  /** A loader that gives up after `bytes`, or whose download then fails. */
+  async function interrupted(how: string, input: Uint8Array, length: number, options = {}) {
+    const tap = new DebugInfoStream(options);
+    const [writer, reader] = [tap.writable.getWriter(), tap.readable.getReader()];
+    await Promise.all([writer.write(input.slice(0, length)), reader.read()]);
+    await (how === "cancel" ? reader.cancel("stop") : writer.abort("stop"));
+    return tap;
+  }
+
+  test.each(["cancel", "failure"])("keeps the modules in reach after a %s", async (how) => {
+    const tap = await interrupted(how, file, 50_000);
+    await expect(tap.model).rejects.toMatchObject({ code: "source-failed", cause: "stop" });
+    expect(tap.modules.map((module) => module.lookup(ids.abs)?.layer)).toEqual(["net/front/Abs"]);
+  });
+
+  test.each(["cancel", "failure"])("gives a partial model after a %s, if asked", async (how) => {
+    const inline = pte([file], { inline: true });
+    for (const [input, length] of [
+      [file, 50_000],
+      [inline, 50_000],
+      [gzipSync(file, { level: 0 }), 90_000],
+      [bytes, bytes.length],
+    ] as const) {
+      const model = await (await interrupted(how, input, length, { partial: true })).model;
+      expect([model.partial, layerOf(model)]).toEqual([true, "net/front/Abs"]);
+    }
+    const early = await interrupted(how, file, 2, { partial: true });
+    await expect(early.model).rejects.toMatchObject({ code: "source-failed", cause: "stop" });
   });
 
   test("passes a failure downstream", async () => {

@@ -101,18 +101,35 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
   });
 });
 
+const BUNDLING = { bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] } as const;
+
 /** What a user's bundler keeps of a program. */
 function bundled(program: string): string {
-  const options = { bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] } as const;
-  return buildSync({ ...options, stdin: { contents: program, resolveDir: path("packed") } }).outputFiles[0].text;
+  return buildSync({ ...BUNDLING, stdin: { contents: program, resolveDir: path("packed") } }).outputFiles[0].text;
 }
 
-test("a program that decodes and looks up is at most 56 KiB gzipped, with Wasm and without the operand grammar", () => {
-  const code = bundled(
+/** The same with code splitting on, less the chunks that load only for an `import()`. */
+function loadedAtStart(program: string): string {
+  const { outputFiles, metafile } = buildSync({
+    ...BUNDLING,
+    stdin: { contents: program, resolveDir: path("packed") },
+    splitting: true,
+    metafile: true,
+    outdir: "out",
+  });
+  const chunks = new Set(["out/stdin.js"]);
+  for (const chunk of chunks)
+    for (const { path, kind } of metafile.outputs[chunk].imports) if (kind === "import-statement") chunks.add(path);
+  return Array.from(chunks, (chunk) => outputFiles.find((file) => file.path === resolve(chunk))?.text).join("");
+}
+
+test("a program that decodes and looks up loads at most 56 KiB gzipped, with Wasm and without the operand grammar", () => {
+  const code = loadedAtStart(
     `import { decode } from "spirv-debuginfo"; console.log((await decode(await fetch("a"))).modules[0].lookup(1));`,
   );
   expect(gzipSync(code).length).toBeLessThanOrEqual(56 * 1024);
   expect([code.includes("WebAssembly"), code.includes("NonPrivatePointer")]).toEqual([true, false]);
+  expect([code.includes("SPVDEBUG"), code.includes("content-range")]).toEqual([false, false]);
   expect(bundled('export { instructionsOf } from "spirv-debuginfo/instructions";')).toContain("NonPrivatePointer");
 });
 

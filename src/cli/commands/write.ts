@@ -1,5 +1,5 @@
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
-import { annotateFile, extractFile, stripFile, type WriteFileOptions } from "../../node/write-files.js";
+import { annotateFile, stripFile, type WriteFileOptions } from "../../node/write-files.js";
 import { type Arguments, Exit, type Flags, required } from "../arguments.js";
 import { readNames } from "../names-input.js";
 import { scanOptions, withProgress } from "../open.js";
@@ -35,10 +35,4 @@ export async function strip({ operands: [file], flags }: Arguments): Promise<Exi
   );
   const line = `wrote ${output}, less ${plural(removedBytes, "byte")} of debug info${sidecar ? `; its sidecar is ${sidecar}` : ""}`;
   return report(flags, { output, sidecar: sidecar ?? null, removedBytes }, [line]);
-}
-
-export async function extract({ operands: [file], flags }: Arguments): Promise<Exit> {
-  const folder = required(flags, "out");
-  const written = await withOptions(flags, (options) => extractFile(file, folder, options));
-  return report(flags, written, written.length > 0 ? written.map(({ path }) => path) : [`${file} holds no SPIR-V`]);
 }

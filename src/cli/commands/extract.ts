@@ -1,0 +1,16 @@
+import { extractFile } from "../../node/extract-file.js";
+import { type Arguments, Exit, required } from "../arguments.js";
+import { httpOptions, scanOptions, withProgress } from "../open.js";
+import { print, printJson } from "../output.js";
+
+export async function extract({ operands: [file], flags }: Arguments): Promise<Exit> {
+  const folder = required(flags, "out");
+  const vgf = flags.vgf !== undefined;
+  const written = await withProgress((onProgress) =>
+    extractFile(file, folder, { ...scanOptions(flags), ...httpOptions(flags), module: flags.module, vgf, onProgress }),
+  );
+  if (flags.json !== undefined) printJson(written);
+  else if (written.length === 0) print(`${file} holds no ${vgf ? "VGF" : "SPIR-V"}`);
+  else for (const { path } of written) print(path);
+  return Exit.Success;
+}

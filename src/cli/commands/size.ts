@@ -1,0 +1,119 @@
+import type { Model, SpirvModule } from "../../index.js";
+import { moduleTable } from "../../index.js";
+import { NO_LOCATION } from "../../profile/namers.js";
+import { type Figures, MEASURES, type Measure } from "../../profile/size/figures.js";
+import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../profile/size/formats.js";
+import {
+  compareSizes,
+  type SizeComparison,
+  type SizeSummary,
+  sizeFrom,
+  summarizeSize,
+} from "../../profile/size/size.js";
+import { countText } from "../../reports/describe.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
+import { LazyList } from "../../reports/lazy-list.js";
+import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
+import { formatOf, groupingOf, percent, signed } from "../grouping.js";
+import { openModel } from "../open.js";
+import { plural, print, printJson, printTable, warn, write } from "../output.js";
+
+const TITLES: Readonly<Record<Measure, string>> = {
+  macs: "MACs",
+  weightBytes: "weight bytes",
+  activationBytes: "activation bytes",
+  bytes: "bytes",
+  instructions: "instructions",
+};
+
+const hasGraph = ({ code }: SpirvModule): boolean => code.bodies.some(({ kind }) => kind === "graph");
+
+/** A graph's operators take few bytes, which are shown only if asked for. */
+function columnsFor(modules: SpirvModule[], measure: Measure): Measure[] {
+  const shown: Measure[] = modules.some(hasGraph) ? ["macs", "weightBytes", "activationBytes"] : [];
+  if (!modules.every(hasGraph)) shown.push("bytes");
+  return MEASURES.filter((each) => shown.includes(each) || each === measure || each === "instructions");
+}
+
+function printSize(summary: SizeSummary, columns: Measure[]): void {
+  const { total, measure, by, moduleBytes, debugBytes } = summary;
+  const rows = summary.rows();
+  const share = (figures: Figures): string => {
+    const [part, whole] = [figures[measure], total[measure]];
+    return part !== null && whole ? percent(part / whole) : "";
+  };
+  const withShare = (cell: (column: Measure) => string, extra: string): string[] =>
+    columns.flatMap((column) => (column === measure ? [cell(column), extra] : [cell(column)]));
+  const cells = new LazyList(rows.length + 1, (at) => {
+    const row = at < rows.length ? rows.at(at) : { name: "total", ...total };
+    return [...withShare((column) => countText(row[column]), share(row)), row.name ?? NO_LOCATION];
+  });
+  printTable([...withShare((column) => ` ${TITLES[column]}`, " share"), by], cells);
+  print(
+    `debug info is ${countText(debugBytes)} of ${countText(moduleBytes)} bytes of SPIR-V (${percent(debugBytes / moduleBytes)})`,
+  );
+}
+
+function printComparison(comparison: SizeComparison, columns: Measure[]): void {
+  const { by, measure, rows } = comparison;
+  const others = columns.filter((column) => column !== measure);
+  const changeText = (change: number | null): string => (change ? signed(countText(change)) : countText(change));
+  const isChanged = ({ before, after }: (typeof rows)[number]): boolean =>
+    columns.some((column) => before[column] !== after[column]);
+  const changed = rows.filter(isChanged);
+  const cells = [...changed, { ...comparison, name: "total" }].map(({ name, before, after, change }) => [
+    countText(before[measure]),
+    countText(after[measure]),
+    changeText(change[measure]),
+    change[measure] ? (before[measure] ? signed(percent(change[measure] / before[measure])) : "new") : "",
+    ...others.map((column) => changeText(change[column])),
+    name ?? NO_LOCATION,
+  ]);
+  printTable(
+    [` before (${TITLES[measure]})`, " after", " change", " ", ...others.map((column) => ` ${TITLES[column]}`), by],
+    cells,
+  );
+  if (changed.length < rows.length) print(`${plural(rows.length - changed.length, "row")} did not change`);
+}
+
+function warnOfGaps(model: Model, modules: SpirvModule[], { total }: SizeSummary): void {
+  const uncounted = moduleTable(model).filter(({ module }) => module === null);
+  if (uncounted.length > 0) warn(`not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
+  if (modules.some(hasGraph) && Object.values(total).includes(null))
+    warn("some figures are unknown, since a shape is dynamic or an operator is not known");
+}
+
+export async function size({ operands: files, flags }: Arguments): Promise<Exit> {
+  const format = formatOf(flags, files.length === 2, "one file");
+  const options = { ...groupingOf(flags), measure: oneOf(flags, "measure", MEASURES) };
+  const open = async (file: string, sidecar?: string): ReturnType<typeof openModel> => {
+    const opened = await openModel(file, { ...flags, sidecar });
+    if (opened.modules.length === 0) throw new UsageError(`${file}: ${noModulesAdvice(opened.model)}`);
+    return opened;
+  };
+  const { model, modules } = await open(files[0], files.length === 1 ? flags.sidecar : undefined);
+  const summary = summarizeSize({ modules }, options);
+  const { by, measure } = summary;
+
+  if (files.length === 2) {
+    const second = await open(files[1], flags.sidecar);
+    const after = summarizeSize(second, { by, depth: summary.depth ?? undefined });
+    const comparison = compareSizes(sizeFrom(summary), sizeFrom(after));
+    if (format === "json") printJson(comparison);
+    else if (format === "csv") for (const line of sizeCsvLines(comparison)) write(line);
+    else printComparison(comparison, columnsFor([...modules, ...second.modules], measure));
+    warnOfGaps(second.model, second.modules, after);
+    return Exit.Success;
+  }
+  if (format === "json") printJson({ ...summary, rows: summary.rows() });
+  else if (format === "csv") for (const line of sizeCsvLines({ by, rows: summary.rows() })) write(line);
+  else if (format === "folded") for (const line of sizeFoldedLines({ modules }, measure)) write(line);
+  else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, measure));
+  else {
+    printSize(summary, columnsFor(modules, measure));
+    const advice = options.by === "op" ? null : debugInfoAdvice(modules[0], model.container);
+    if (advice) warn(advice);
+  }
+  warnOfGaps(model, modules, summary);
+  return Exit.Success;
+}

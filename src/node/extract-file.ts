@@ -1,0 +1,80 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Model, moduleTable, vgfsOf } from "../index.js";
+import { chosenModules, type ModuleChoice } from "../reports/choose-module.js";
+import { isShaderText, safeName, shaderFileName } from "../reports/entry-names.js";
+import { writeAtomically } from "./atomic-write.js";
+import { fileError } from "./files.js";
+import { expectApart } from "./same-file.js";
+import { chunksOf, type WriteFileOptions, withFile } from "./write-files.js";
+
+/** A file that `extractFile` wrote. */
+export interface Extracted {
+  /** The index of its SPIR-V module; null for GLSL, HLSL or a VGF. */
+  module: number | null;
+  /** Where it was written. */
+  path: string;
+}
+
+interface Part {
+  module: number | null;
+  name: string;
+  offset: number;
+  byteLength: number;
+}
+
+function moduleParts(model: Model, choice?: ModuleChoice): Part[] {
+  const texts = choice === undefined ? moduleTable(model).filter(isShaderText) : [];
+  return [
+    ...chosenModules(model, choice).map(({ index, name, offset, byteLength }) => ({
+      module: index,
+      name: `${index}-${safeName(name, "module")}.spv`,
+      offset,
+      byteLength,
+    })),
+    ...texts.map((entry) => ({ ...entry, name: shaderFileName(entry), offset: entry.offset ?? 0 })),
+  ];
+}
+
+function vgfParts(model: Model, choice?: ModuleChoice): Part[] {
+  const chosen = choice === undefined ? undefined : chosenModules(model, choice)[0].offset;
+  return vgfsOf(model)
+    .map(({ offset, byteLength, delegates: [use] }, number) => ({
+      module: null,
+      name: `${number}-${use ? `${safeName(use.method, "method")}-${use.delegate}` : "model"}.vgf`,
+      offset,
+      byteLength,
+    }))
+    .filter(({ offset, byteLength }) => chosen === undefined || (chosen >= offset && chosen < offset + byteLength));
+}
+
+/** Writes each module to `folder`, as `INDEX-NAME.spv` or, for shader source, `table-INDEX-NAME.glsl` or `.hlsl`. */
+export function extractFile(
+  input: string,
+  folder: string,
+  options: WriteFileOptions & {
+    /** Write each VGF instead, as `NUMBER-METHOD-DELEGATE.vgf`. */
+    vgf?: boolean;
+  } = {},
+): Promise<Extracted[]> {
+  return withFile(input, folder, options, async (file) => {
+    const parts = (options.vgf ? vgfParts : moduleParts)(file.model, options.module);
+    const outputs = parts.map(({ module, name, offset, byteLength }) => ({
+      module,
+      path: join(folder, name),
+      chunks: chunksOf(file, [{ start: offset, end: offset + byteLength }]),
+      replaceLink: true,
+    }));
+    expectApart(
+      outputs.map(({ path }) => path),
+      [input],
+    );
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch (cause) {
+      throw fileError("write", folder, cause);
+    }
+    await writeAtomically(outputs, { madeFrom: input, signal: options.signal });
+    return outputs.map(({ module, path }) => ({ module, path }));
+  });
+}
