@@ -86,6 +86,11 @@ export function addressOf(path: string): URL | undefined {
   return new URL(path);
 }
 
+/** For a command that shows where weights lie. Over HTTP, an old VGF would take a request for each. */
+export function withWeightPlaces(path: string): FileOptions {
+  return { locateWeights: !addressOf(path) };
+}
+
 /** Opens a file, a pipe, an address as one stream or, for "-", standard input, for the length of `use`. Hex text is given as its bytes. */
 export async function withSource<T>(
   path: string,

@@ -3,6 +3,7 @@ import { SpirvError } from "../base/errors.js";
 import type { SpirvModule } from "../index.js";
 import { Operators } from "./operators.js";
 import type { ProfileOptions } from "./profile.js";
+import { STATISTICS, type Statistic, statisticOf } from "./statistics.js";
 import { Targets } from "./targets.js";
 import { readTimings, type Timings } from "./timings.js";
 
@@ -13,18 +14,22 @@ export interface Charges {
   forEach(visit: (amount: number, rows: ArrayLike<number> & Iterable<number>, label: number) => void): void;
 }
 
-/** What each thing that was timed costs, as the mean of the runs that are not skipped. */
+/** What each thing that was timed costs, as the mean, or another statistic, of the runs that are not skipped. */
 export class Costs implements Charges {
   readonly operators: Operators;
   readonly unit: Timings["unit"];
   readonly runTotals: number[];
+  readonly stat: Statistic;
   private readonly targets: Targets;
-  /** By target: the sum over those runs. */
-  private readonly sums: Float64Array;
+  /** By target: its cost. */
+  private readonly costs: Float64Array;
   /** The targets that those runs time, in order of first mention. */
   private readonly timed = new Column(new Uint32Array(0));
 
   constructor(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions) {
+    this.stat = options.stat ?? "mean";
+    if (!STATISTICS.includes(this.stat))
+      throw new SpirvError("bad-timings", `runs are combined by ${STATISTICS.join(", ")}, not by ${this.stat}`);
     this.operators = new Operators(module);
     this.targets = new Targets(this.operators);
     const timings = readTimings(input, options, (label) => this.targets.isLabel(label));
@@ -39,13 +44,27 @@ export class Costs implements Charges {
     this.runTotals = [...totals.values()].slice(skipped.size);
 
     const targets = this.targets.attribute(timings, options.graph);
-    const isTimed = new Uint8Array(this.targets.count);
-    this.sums = new Float64Array(this.targets.count);
+    // By target: 1 + its last sample. By sample: 1 + the one before it with the same target.
+    const last = new Uint32Array(this.targets.count);
+    const before = new Uint32Array(kept.length);
+    this.costs = new Float64Array(this.targets.count);
     for (let at = 0; at < kept.length; at++) {
       if (skipped.has(runs[kept[at]])) continue;
-      if (!isTimed[targets[at]]) this.timed.push(targets[at]);
-      isTimed[targets[at]] = 1;
-      this.sums[targets[at]] += times[kept[at]];
+      if (last[targets[at]] === 0) this.timed.push(targets[at]);
+      before[at] = last[targets[at]];
+      last[targets[at]] = at + 1;
+      this.costs[targets[at]] += times[kept[at]];
+    }
+    const { stat, costs, runTotals } = this;
+    for (const target of this.timed.view()) {
+      if (stat === "mean") {
+        costs[target] /= runTotals.length;
+        continue;
+      }
+      const byRun = new Map<number, number>();
+      for (let at = last[target] - 1; at >= 0; at = before[at] - 1)
+        byRun.set(runs[kept[at]], (byRun.get(runs[kept[at]]) ?? 0) + times[kept[at]]);
+      costs[target] = statisticOf(stat, [...byRun.values()], runTotals.length);
     }
   }
 
@@ -54,8 +73,7 @@ export class Costs implements Charges {
   }
 
   forEach(visit: (time: number, rows: ArrayLike<number> & Iterable<number>, label: number) => void): void {
-    const { targets, sums, runTotals } = this;
-    for (const target of this.timed.view())
-      visit(sums[target] / runTotals.length, targets.rowsOf(target), targets.labelOf(target));
+    const { targets, costs } = this;
+    for (const target of this.timed.view()) visit(costs[target], targets.rowsOf(target), targets.labelOf(target));
   }
 }

@@ -5,7 +5,8 @@ import { explorerGraphId } from "../reports/graph-exports.js";
 import { printable } from "../reports/printable.js";
 import { unparse } from "./csv.js";
 import { NO_LOCATION } from "./namers.js";
-import type { Profile, ProfileComparison, Summary } from "./profile.js";
+import type { Profile, ProfileComparison, Tabled } from "./profile.js";
+import type { RunProfile } from "./whole-run.js";
 
 /** Model Explorer's node data, by graph id. */
 export type Overlay = Record<
@@ -22,7 +23,7 @@ export function csvLine(cells: (string | number)[]): string {
   return `${unparse([cells], { escapeFormulae: /^\s*[=+\-@]/, newline: "\n", quotes })}\n`;
 }
 
-export function* csvLines(result: Profile | Summary | ProfileComparison): IterableIterator<string> {
+export function* csvLines(result: Tabled | ProfileComparison): IterableIterator<string> {
   const unit = result.unit === "cycles" ? "cycles" : result.unit === "ms" ? "time_ms" : "time";
   const name = (row: { name: string | null }): string => printable(row.name ?? NO_LOCATION);
   if ("total" in result) {
@@ -35,7 +36,7 @@ export function* csvLines(result: Profile | Summary | ProfileComparison): Iterab
 }
 
 /** A name that starts like a formula gets a leading quote, so a spreadsheet keeps it as text. */
-export function profileToCsv(result: Profile | ProfileComparison): string {
+export function profileToCsv(result: Tabled | ProfileComparison): string {
   return [...csvLines(result)].join("");
 }
 
@@ -56,17 +57,22 @@ export function* foldedLines(
 }
 
 /** Folded stacks, for flamegraph.pl, inferno and speedscope. They want whole numbers, so times are in nanoseconds. */
-export function profileToFolded({ stacks, unit }: Profile): string {
+export function profileToFolded({ stacks, unit }: Pick<Profile, "stacks" | "unit">): string {
   return [...foldedLines(stacks, unit)].join("");
 }
 
-/** The overlay for the graph file that `toModelExplorer` writes. */
-export function profileToOverlay(module: SpirvModule, { instructions }: Pick<Profile, "instructions">): Overlay {
+/** The overlay for the graph file that `toModelExplorer` writes. Of a whole run, it takes this module's part. */
+export function profileToOverlay(
+  module: SpirvModule,
+  { instructions }: Pick<Profile | RunProfile, "instructions">,
+): Overlay {
   const { code } = module;
   const entryPoints = new Map<number, string[]>();
   for (const row of code.rowsWith(Op.GraphEntryPointARM))
     addTo(entryPoints, code.word(row, 1), code.literalString(row, 2));
-  const times = new Map(instructions.map(({ id, time }) => [id, time]));
+  const times = new Map<number | null, number>();
+  for (const each of instructions)
+    if (!("module" in each) || each.module === module.index) times.set(each.id, (times.get(each.id) ?? 0) + each.time);
   const gradient = [
     { stop: 0, bgColor: "#fff7ec" },
     { stop: 1, bgColor: "#d7301f" },

@@ -6,6 +6,7 @@ import { timedInstructions, timedStacks } from "./breakdown.js";
 import { Costs } from "./costs.js";
 import { groupCosts } from "./groups.js";
 import { type Grouping, telltaleDepth } from "./namers.js";
+import type { Statistic } from "./statistics.js";
 import type { Timings, TimingsOptions } from "./timings.js";
 
 /** Options for `profile`. */
@@ -18,6 +19,8 @@ export interface ProfileOptions extends TimingsOptions {
   graph?: number;
   /** How many runs to leave out at the start, as warm-up. */
   skip?: number;
+  /** How each operator's times in the other runs become one. The default is the mean. */
+  stat?: Statistic;
 }
 
 /** One group's cost. */
@@ -42,7 +45,9 @@ export interface Profile {
   depth: number | null;
   /** Times in any unit of seconds become "ms". */
   unit: Timings["unit"];
-  /** Times are the mean over this many runs. */
+  /** How the runs were combined. */
+  stat: Statistic;
+  /** Times are that statistic of this many runs. */
   runs: number;
   /** The total of each of those runs, in order. */
   runTotals: number[];
@@ -79,16 +84,16 @@ export interface Summary extends Omit<Profile, "rows" | "instructions" | "stacks
   stacks(): LazyList<Profile["stacks"][number]>;
 }
 
-export function summarize(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions): Summary {
-  const costs = new Costs(module, input, options);
-  const { unit, runTotals } = costs;
+export function summarize(costs: Costs, options: ProfileOptions): Summary {
+  const { unit, stat, runTotals } = costs;
   const by = options.by ?? (costs.operators.graphs.length > 0 ? "layer" : "line");
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth([costs])) : null;
   return {
-    module: module.index,
+    module: costs.operators.module.index,
     by,
     depth,
     unit,
+    stat,
     runs: runTotals.length,
     runTotals,
     ...groupCosts(costs, by, depth ?? 0),
@@ -121,7 +126,7 @@ export function profileFrom({ rows, timed, instructions, stacks, ...rest }: Summ
 
 /** Sums per-operation timings, given as the text or bytes of a file, by layer, layer-name prefix or source line. */
 export function profile(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): Profile {
-  return profileFrom(summarize(module, input, options));
+  return profileFrom(summarize(new Costs(module, input, options), options));
 }
 
 /** Two profiles, side by side. */
@@ -143,15 +148,21 @@ export interface ProfileComparison extends Pick<Profile, "by" | "unit"> {
   }[];
 }
 
+/** The part of a profile, of one file or of a whole run, that a table needs. */
+export type Tabled = Pick<Profile, "by" | "unit" | "total"> & {
+  /** As a profile has them. */
+  rows: Iterable<ProfileRow>;
+};
+
 /** Joins two profiles by group name, so they may be of different builds of a model. */
-export function compareProfiles(before: Profile, after: Profile): ProfileComparison {
+export function compareProfiles(before: Tabled, after: Tabled): ProfileComparison {
   if (before.unit !== after.unit || before.by !== after.by) {
     throw new SpirvError(
       "bad-timings",
       `${before.unit} by ${before.by} cannot be compared with ${after.unit} by ${after.by}`,
     );
   }
-  const [old, fresh] = [before, after].map(({ rows }) => new Map(rows.map(({ name, time }) => [name, time])));
+  const [old, fresh] = [before, after].map(({ rows }) => new Map(Array.from(rows, ({ name, time }) => [name, time])));
   const rows = distinct([...old.keys(), ...fresh.keys()]).map((name) => {
     const times = { before: old.get(name) ?? 0, after: fresh.get(name) ?? 0 };
     return { name, ...times, change: times.after - times.before };

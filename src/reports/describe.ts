@@ -3,9 +3,11 @@
 import { distinct } from "../base/collections.js";
 import { plainFunctionName } from "../base/frames.js";
 import { pathParts } from "../base/paths.js";
-import type { Location, TensorType } from "../index.js";
+import type { Location, TensorType, Weight } from "../index.js";
 import { type Access, type AttributeScalar, type Attributes, type ParsedName, parseName } from "../index.js";
 import { modelFrames } from "./python-frames.js";
+
+const MOST_USERS = 20;
 
 /** Gives the text of a source line, or null. */
 export type LineQuoter = (file: string, line: number) => string | null;
@@ -62,6 +64,20 @@ export function attributesText(attributes: Attributes): string {
   return Object.entries(attributes)
     .map(([name, value]) => `${name} ${attributeText(value)}`)
     .join(", ");
+}
+
+/** `864 bytes at byte 4016 of the file (constant 3)`. */
+export function weightPlaceText({ byteLength, fileOffset, constantId }: Weight): string {
+  const size = byteLength === null ? "unknown size" : `${countText(byteLength)} bytes`;
+  if (constantId === null) return `${size}, in the module`;
+  return `${size}, ${fileOffset === null ? "outside the module" : `at byte ${fileOffset} of the file`} (constant ${constantId})`;
+}
+
+/** The first few of the layers that use a weight or, where they have no names, of the operators. */
+export function usersText({ layers, operations }: Weight): string {
+  const users = layers.length > 0 ? layers : operations;
+  const shown = users.slice(0, MOST_USERS).map((user) => (typeof user === "number" ? `%${user}` : nameText(user)));
+  return `${shown.join(", ") || "no operator"}${users.length > MOST_USERS ? ` and ${users.length - MOST_USERS} more` : ""}`;
 }
 
 /** A function's name without the parameter types that glslang adds to it; `??` for none. */

@@ -1,8 +1,8 @@
 import { addTo } from "../base/collections.js";
 import { clip } from "../base/errors.js";
 import type { Graph, SpirvModule } from "../index.js";
-import { parseName } from "../index.js";
-import { nameText, nodeTexts, placeText } from "./describe.js";
+import { attributesOf, parseName, weightsOf } from "../index.js";
+import { attributeText, nameText, nodeTexts, placeText, tensorText, weightPlaceText } from "./describe.js";
 import { type FlowNode, flowOf } from "./flow.js";
 import { LayerPaths } from "./layer-path.js";
 import { LazyList } from "./lazy-list.js";
@@ -32,7 +32,7 @@ export interface ModelExplorerFile {
       label: string;
       /** Its layer's path, which nests the picture. */
       namespace: string;
-      /** Its id, names and source line. */
+      /** Its id, names, source line, attributes and weights. */
       attrs: Attributes;
       /** The tensors that it takes. */
       incomingEdges: {
@@ -64,6 +64,19 @@ function sourceText(module: SpirvModule, id: number): string | null {
   return location?.line ? placeText(ownFrame(location)) : null;
 }
 
+/** For each operator of a module, its attributes and then its weights, as names and texts. */
+function detailsIn(module: SpirvModule): (id: number) => [name: string, text: string][] {
+  const weights = new Map<number, [string, string][]>();
+  for (const weight of weightsOf(module)) {
+    const detail: [string, string] = [`weight %${weight.id}`, `${tensorText(weight)}, ${weightPlaceText(weight)}`];
+    for (const id of weight.operations) addTo(weights, id, detail);
+  }
+  return (id) => [
+    ...Object.entries(attributesOf(module, id)).map(([name, value]): [string, string] => [name, attributeText(value)]),
+    ...(weights.get(id) ?? []),
+  ];
+}
+
 type ExplorerNode = ModelExplorerFile["graphs"][number]["nodes"][number];
 
 /** The modules' graphs as a file for Google's Model Explorer, titled `label`. */
@@ -79,8 +92,9 @@ export function explorerFile(
   const paths = new LayerPaths();
   const attributes = (pairs: [string, string | null][]): Attributes =>
     pairs.flatMap(([key, value]) => (value === null ? [] : [{ key, value }]));
-  const graphs = modules.flatMap((module) =>
-    module.graphs.map((graph) => {
+  const graphs = modules.flatMap((module) => {
+    const detailsOf = detailsIn(module);
+    return module.graphs.map((graph) => {
       const { nodes, edges } = flowOf(graph);
       const incoming = new Map<string, ExplorerNode["incomingEdges"]>();
       for (const { from, to, result, input } of edges)
@@ -97,6 +111,7 @@ export function explorerFile(
             ...(operation?.names ?? []).map((name): [string, string] => ["name", nameText(name)]),
             ["node", operation?.names.map(parseName).flatMap(nodeTexts).join("; ") || null],
             ["source", operation && sourceText(module, id)],
+            ...(operation ? detailsOf(id) : []),
           ]),
           incomingEdges: incoming.get(key) ?? [],
           outputsMetadata: results.map((shape, at) => ({
@@ -108,14 +123,14 @@ export function explorerFile(
           })),
         })),
       };
-    }),
-  );
+    });
+  });
   return { label: label || "model", graphs };
 }
 
 /** Graphviz gives meaning to backslashes and to `&` entities even inside quotes. */
-function quoted(text: string): string {
-  return `"${printable(clip(text, 400)).replace(/[\\"]/g, "\\$&").replaceAll("&", "&amp;")}"`;
+function quoted(text: string, length = 400): string {
+  return `"${printable(clip(text, length)).replace(/[\\"]/g, "\\$&").replaceAll("&", "&amp;")}"`;
 }
 
 /** Graphviz text: one cluster for each graph, and one inside it for each layer. */
@@ -133,6 +148,11 @@ export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
     `${indent}  label=${quoted(label)};`,
   ];
   for (const module of modules) {
+    const detailsOf = detailsIn(module);
+    const tooltipOf = (id: number): string =>
+      detailsOf(id)
+        .map((detail) => detail.join(": "))
+        .join("; ");
     for (const graph of module.graphs) {
       const { nodes, edges } = flowOf(graph);
       const name = (key: string): string => `"${module.index}/${graph.id}/${key}"`;
@@ -142,7 +162,9 @@ export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
       for (const [layer, members] of layers) {
         if (layer !== null) yield* open("    ", layer);
         for (const { key, kind, id, label } of members) {
-          yield `      ${name(key)} [label=${quoted(`${label} %${id}`)}${kind === "operation" ? "" : ", shape=ellipse"}];`;
+          const tooltip = kind === "operation" ? tooltipOf(id) : "";
+          const extra = kind !== "operation" ? ", shape=ellipse" : tooltip && `, tooltip=${quoted(tooltip, 2000)}`;
+          yield `      ${name(key)} [label=${quoted(`${label} %${id}`)}${extra}];`;
         }
         if (layer !== null) yield "    }";
       }

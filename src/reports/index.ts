@@ -4,6 +4,7 @@ export { SourceLines, splitLines, type TextPosition } from "../base/source-lines
 export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
 export { Listing } from "../disassemble/listing.js";
 export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../profile/formats.js";
+export type { TimingsFile } from "../profile/matching.js";
 export type { Grouping } from "../profile/namers.js";
 export {
   compareProfiles,
@@ -25,6 +26,8 @@ export {
   type SizeSubject,
   size,
 } from "../profile/size/size.js";
+export type { Statistic } from "../profile/statistics.js";
+export { profileRun, type RunProfile, type TimedSegment } from "../profile/whole-run.js";
 export { AssemblyLines } from "./assembly-lines.js";
 export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
@@ -41,6 +44,7 @@ export {
   tensorText,
 } from "./describe.js";
 export { type Change, type Diff, diff } from "./diff/index.js";
+export { type Dump, type DumpedOperation, dump } from "./dump.js";
 export { type FlowEdge, type FlowNode, flowOf } from "./flow.js";
 export { type ModelExplorerFile, toDot, toModelExplorer } from "./graph-exports.js";
 export { type DebugInfoKind, type FileInfo, info, type ModuleInfo } from "./info.js";

@@ -1,8 +1,8 @@
 import { Op } from "../grammar/op.generated.js";
 import { producerName } from "../grammar/producers.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
-import type { GraphOutline, InstructionTable, Model, SpirvModule } from "../index.js";
-import { graphOutlines, hasSourceText } from "../index.js";
+import type { GraphOutline, InstructionTable, Model, Segment, SpirvModule, TableEntry } from "../index.js";
+import { graphOutlines, hasSourceText, moduleTable, segmentsOf } from "../index.js";
 
 /** A kind of debug info that a module may have. */
 export type DebugInfoKind = "layers" | "units" | "lines" | "scopes" | "variables" | "source text" | "names";
@@ -23,6 +23,12 @@ export interface ModuleInfo
     | "storagePath"
     | "units"
   > {
+  /** Its place in its VGF's module table, which is the index that `vgf_dump` uses; null for a bare module. */
+  tableIndex: number | null;
+  /** In an ExecuTorch program, the method that runs it. */
+  method: string | null;
+  /** Which of that method's delegates it is in. */
+  delegate: number | null;
   /** The tool that the header names. */
   producer: string | null;
   /** How many the file's module has. */
@@ -39,6 +45,10 @@ export interface ModuleInfo
 export interface FileInfo extends Pick<Model, "container" | "partial"> {
   /** In table order. */
   modules: ModuleInfo[];
+  /** The other entries of the module tables: GLSL, HLSL and placeholders. */
+  otherModules: Omit<TableEntry, "text">[];
+  /** What the model runs, in order. */
+  segments: Omit<Segment, "text">[];
   /** How to get SPIR-V, where there is none. */
   advice: string | null;
 }
@@ -117,7 +127,7 @@ function shippedCount(code: InstructionTable): number {
   return count;
 }
 
-function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleInfo {
+function moduleInfo(module: SpirvModule, container: Model["container"], entry?: TableEntry): ModuleInfo {
   const { index, name, offset, byteLength, bound, version, partial, debugSets, buildIdentifier, storagePath, units } =
     module;
   const { code } = module;
@@ -133,6 +143,9 @@ function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleI
     buildIdentifier,
     storagePath,
     units,
+    tableIndex: entry?.tableIndex ?? null,
+    method: entry?.method ?? null,
+    delegate: entry?.delegate ?? null,
     producer: producerName(module.generator),
     instructions: shippedCount(code),
     graphs: graphOutlines(module).map(({ namedOperations: _, ...outline }) => outline),
@@ -145,5 +158,14 @@ function moduleInfo(module: SpirvModule, container: Model["container"]): ModuleI
 export function info(model: Model, modules: SpirvModule[] = model.modules): FileInfo {
   const { container, partial } = model;
   const advice = model.modules.length === 0 ? noModulesAdvice(model) : null;
-  return { container, partial, modules: modules.map((module) => moduleInfo(module, container)), advice };
+  const table = moduleTable(model);
+  const entries = new Map(table.map((entry) => [entry.module, entry]));
+  return {
+    container,
+    partial,
+    modules: modules.map((module) => moduleInfo(module, container, entries.get(module.index))),
+    otherModules: table.filter(({ module }) => module === null).map(({ text: _, ...entry }) => entry),
+    segments: segmentsOf(model).map(({ text: _, ...segment }) => segment),
+    advice,
+  };
 }

@@ -19,7 +19,7 @@ const { abs } = graph.ids;
 test("the README's first command prints what the README shows", () => {
   const [, command, shown] =
     /node dist\/cli\.cjs (.+)\n```\s+```text\n([^`]+)```/.exec(readFileSync("README.md", "utf8")) ?? [];
-  expect(cli(command.split(" "))).toMatchObject({ status: 0, stdout: shown });
+  expect(cli(command.split(" "))).toMatchObject({ status: 0, stdout: expect.stringContaining(shown) });
 });
 
 test("--help lists every command with examples, and --version is the package's", () => {

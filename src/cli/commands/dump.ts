@@ -1,8 +1,20 @@
 import { basename } from "node:path";
 import { splitLines } from "../../base/source-lines.js";
 import type { Graph, Port, SpirvModule } from "../../index.js";
+import { attributesOf, segmentsOf, weightsOf } from "../../index.js";
+import { withWeightPlaces } from "../../node/files.js";
 import { chooseModule, moduleLabel } from "../../reports/choose-module.js";
-import { functionText, hex, nameText, placeText, tensorText } from "../../reports/describe.js";
+import {
+  attributesText,
+  functionText,
+  hex,
+  nameText,
+  placeText,
+  tensorText,
+  usersText,
+  weightPlaceText,
+} from "../../reports/describe.js";
+import { dumpWith } from "../../reports/dump.js";
 import { dotLines, explorerFile } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { LazyList } from "../../reports/lazy-list.js";
@@ -12,6 +24,7 @@ import { toSourceMap } from "../../reports/source-map.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, write } from "../output.js";
+import { printSegments } from "../print-segments.js";
 import { printVariables } from "./vars.js";
 
 const FORMATS = ["text", "json", "names", "source-map", "dot", "model-explorer"] as const;
@@ -35,8 +48,9 @@ function printGraph(module: SpirvModule, graph: Graph): void {
     op,
     results.map(tensorText).join(", "),
     [names.map(nameText).join(" | "), pythonLine(module, id)].filter(Boolean).join(" at "),
+    attributesText(attributesOf(module, id)),
   ]);
-  printTable([" id", "operator", "result", "names"], rows, "    ");
+  printTable([" id", "operator", "result", "names", "attributes"], rows, "    ");
   for (const tensor of graph.tensors.filter(({ names }) => names.some(Boolean))) {
     print(
       `    tensor %${tensor.id}${tensor.index === null ? "" : `[${tensor.index}]`} ${tensorText(tensor)} ${tensor.names.map(nameText).join(" | ")}`,
@@ -44,9 +58,20 @@ function printGraph(module: SpirvModule, graph: Graph): void {
   }
 }
 
+function printWeights(module: SpirvModule): void {
+  const rows = LazyList.from(weightsOf(module), (weight) => [
+    `%${weight.id}`,
+    tensorText(weight),
+    weightPlaceText(weight),
+    usersText(weight),
+  ]);
+  if (rows.length > 0) printTable([" weight", "type", "data", "used by"], rows, "  ");
+}
+
 function printModule(module: SpirvModule): void {
   print(`module ${moduleLabel(module)}`);
   for (const graph of module.graphs) printGraph(module, graph);
+  printWeights(module);
   for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
   for (const { file, text } of module.sources)
     print(`  source ${file} (${text ? plural(splitLines(text).length, "line") : "no text"})`);
@@ -71,7 +96,7 @@ function printModule(module: SpirvModule): void {
 
 export async function dump({ operands: [file], flags }: Arguments): Promise<Exit> {
   const format = oneOf(flags, "format", FORMATS) ?? (flags.json === undefined ? "text" : "json");
-  const { model, modules } = await openModel(file, flags);
+  const { model, modules } = await openModel(file, flags, withWeightPlaces(file));
   const drawsGraphs = format === "dot" || format === "model-explorer";
   if (
     drawsGraphs &&
@@ -80,13 +105,14 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   ) {
     throw new UsageError(`--format ${format} draws ML graphs, and ${file} has none`);
   }
-  if (format === "json") printJson({ container: model.container, partial: model.partial, modules });
+  if (format === "json") printJson(dumpWith(model, modules, (operations) => operations));
   else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
   else if (format === "model-explorer") printJson(explorerFile(modules, basename(file)));
   else if (format === "dot") for (const line of dotLines(modules)) write(`${line}\n`);
-  else if (modules.length === 0) print(noModulesAdvice(model));
   else {
+    if (modules.length === 0) print(noModulesAdvice(model));
+    printSegments(segmentsOf(model), "");
     for (const module of modules) {
       printModule(module);
       const advice = debugInfoAdvice(module, model.container);

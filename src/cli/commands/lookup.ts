@@ -1,7 +1,8 @@
-import { cached, sum } from "../../base/collections.js";
+import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
-import type { Access, GraphOutline, Location, Model, SpirvModule } from "../../index.js";
-import { accessAt, findBinding, graphOutlines, tensorValue } from "../../index.js";
+import type { Access, Location, Model, SpirvModule } from "../../index.js";
+import { accessAt, findBinding, tensorValue } from "../../index.js";
+import { withWeightPlaces } from "../../node/files.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import {
   accessText,
@@ -15,20 +16,11 @@ import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { suggest } from "../../reports/suggest.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
+import { graphFields, operatorFacts, portFacts } from "../graph-facts.js";
 import { openModel, quoters } from "../open.js";
 import { flush, plural, print, printJson, warn } from "../output.js";
 import { answer, instructionQuery } from "../queries.js";
 import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
-
-/** Outlining counts every operator, so it is done once for a module, and not for each input that is printed. */
-const outlines = new Map<SpirvModule, GraphOutline[]>();
-
-/** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
-function portFacts(module: SpirvModule, { id, op }: Location): string[] {
-  const inputs =
-    op === "OpGraphInputARM" ? cached(outlines, module, graphOutlines).flatMap((graph) => graph.inputs) : [];
-  return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
-}
 
 const VERBS: Readonly<Record<Access["kind"], string>> = {
   read: "reads",
@@ -38,10 +30,10 @@ const VERBS: Readonly<Record<Access["kind"], string>> = {
   declaration: "declares",
 };
 
-function withAccess(
-  found: { module: SpirvModule; location: Location } | null,
-): (Location & { access: Access | null }) | null {
-  return found && { ...found.location, access: accessAt(found.module, found.location) };
+function jsonOf(found: { module: SpirvModule; location: Location } | null): object | null {
+  if (!found) return null;
+  const { module, location } = found;
+  return { ...location, access: accessAt(module, location), ...graphFields(module, location) };
 }
 
 function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
@@ -80,7 +72,7 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
   const queries = written.map(instructionQuery);
   if (queries.length === 0) expectFreeStdin(file);
   const quoterFor = quoters(flags);
-  const { model, modules } = await openModel(file, flags);
+  const { model, modules } = await openModel(file, flags, withWeightPlaces(file));
   const advise = advisor(model);
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;
@@ -88,15 +80,17 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
   const show = (query: string, found: ReturnType<typeof answer>): void => {
     if (!found && status === Exit.Success) status = Exit.Finding;
     if (json) return;
-    if (found) printLocation(model, found.module, found.location, quoterFor(found.module));
-    else print(`${query}: not found`);
+    if (found) {
+      printLocation(model, found.module, found.location, quoterFor(found.module));
+      for (const line of operatorFacts(found.module, found.location)) print(`  ${line}`);
+    } else print(`${query}: not found`);
     if (!found || !hasDebugInfo(found.location)) advise(found?.module);
   };
 
   if (queries.length > 0) {
     const answers = queries.map((query) => answer(query, modules));
     for (const [at, query] of queries.entries()) show(query, answers[at]);
-    if (json) printJson(answers.map(withAccess));
+    if (json) printJson(answers.map(jsonOf));
     return status;
   }
   // A caller that waits for one answer to each line always gets one.
@@ -115,7 +109,7 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
       }
     }
     show(text, found);
-    if (json) print(JSON.stringify(withAccess(found)));
+    if (json) print(JSON.stringify(jsonOf(found)));
   };
   for await (const lines of stdinLines(true)) {
     for (const text of lines.map((line) => lineText(line).trim())) {
@@ -152,7 +146,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
       : module.find(text, { inlined: flags.inlined !== undefined });
     return locations.map((location) => ({ module, location }));
   });
-  if (flags.json !== undefined) printJson(matches.map(withAccess));
+  if (flags.json !== undefined) printJson(matches.map(jsonOf));
   else for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module));
   if (matches.length > 0) {
     hintAtInnerModules(

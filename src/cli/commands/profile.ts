@@ -1,6 +1,10 @@
-import { isSpirvError, SpirvError } from "../../base/errors.js";
-import type { SpirvModule } from "../../index.js";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { SpirvError } from "../../base/errors.js";
+import type { Model, SpirvModule } from "../../index.js";
+import { fileError } from "../../node/files.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
+import { costsInOneOf, pipelineOf, type TimingsFile } from "../../profile/matching.js";
 import { NO_LOCATION } from "../../profile/namers.js";
 import {
   compareProfiles,
@@ -11,56 +15,28 @@ import {
   type Summary,
   summarize,
 } from "../../profile/profile.js";
-import { ambiguousModule, chooseModule } from "../../reports/choose-module.js";
+import { STATISTICS, statisticOf } from "../../profile/statistics.js";
+import { type RunSummary, summarizeRun } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../reports/info.js";
 import { LazyList } from "../../reports/lazy-list.js";
-import { type Arguments, Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
+import { type Arguments, Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
+import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, write } from "../output.js";
 import { readTextFile } from "../read-text.js";
+import { isFolder } from "../survey/pool.js";
 
-const FORMATS = ["table", "json", "csv", "folded", "model-explorer"] as const;
+const FAR = 3;
 
 function optionsOf(flags: Flags): ProfileOptions {
-  const depth = wholeNumber(flags, "depth", 1);
   return {
-    by: oneOf(flags, "by", ["layer", "prefix", "line", "function", "op"] as const) ?? (depth ? "prefix" : undefined),
-    depth,
+    ...groupingOf(flags),
     column: flags.column,
     decimal: oneOf(flags, "decimal", [".", ","] as const),
     graph: wholeNumber(flags, "graph", 1),
     skip: wholeNumber(flags, "skip", 0),
+    stat: oneOf(flags, "stat", STATISTICS),
   };
-}
-
-/** No timings file says which module it is for, so it must fit just one. */
-function summarizeOne(
-  modules: SpirvModule[],
-  timings: Uint8Array,
-  options: ProfileOptions,
-): { module: SpirvModule; result: Summary } {
-  if (modules.length < 2) return { module: chooseModule({ modules }), result: summarize(modules[0], timings, options) };
-  const mismatches: string[] = [];
-  const fits = modules.flatMap((module) => {
-    try {
-      return [{ module, result: summarize(module, timings, options) }];
-    } catch (error) {
-      if (!isSpirvError(error, "timings-mismatch")) throw error;
-      mismatches.push(`for module ${module.index}, ${error.message}`);
-      return [];
-    }
-  });
-  if (fits.length === 0)
-    throw new SpirvError(
-      "timings-mismatch",
-      `the timings fit none of the modules: ${mismatches.slice(0, 3).join("; ")}`,
-    );
-  if (fits.length > 1)
-    throw ambiguousModule(
-      "the timings fit several modules",
-      fits.map(({ module }) => module),
-    );
-  return fits[0];
 }
 
 export function profileOne(
@@ -68,25 +44,67 @@ export function profileOne(
   timings: Uint8Array,
   options: ProfileOptions,
 ): { module: SpirvModule; result: Profile } {
-  const { module, result } = summarizeOne(modules, timings, options);
-  return { module, result: profileFrom(result) };
+  const costs = costsInOneOf(modules, timings, options);
+  return { module: costs.operators.module, result: profileFrom(summarize(costs, options)) };
+}
+
+/** The scenario runner's files, if it wrote any there; else every table. */
+async function timingsIn(folder: string): Promise<TimingsFile[]> {
+  let names: string[];
+  try {
+    names = readdirSync(folder).sort();
+  } catch (cause) {
+    throw fileError("read", folder, cause);
+  }
+  const ofRunner = names.filter((name) => pipelineOf(name) !== undefined);
+  const chosen = ofRunner.length > 0 ? ofRunner : names.filter((name) => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(name));
+  if (chosen.length === 0) throw new SpirvError("bad-timings", `there is no .json, .csv or .tsv file in ${folder}`);
+  return Promise.all(chosen.map(async (name) => ({ name, data: await readTextFile(join(folder, name)) })));
+}
+
+async function summarizePath(
+  path: string,
+  model: Model,
+  modules: SpirvModule[],
+  options: ProfileOptions,
+): Promise<Summary | RunSummary> {
+  if (isFolder(path)) return summarizeRun(model, modules, await timingsIn(path), options);
+  return summarize(costsInOneOf(modules, await readTextFile(path), options), options);
+}
+
+function timedModules(modules: SpirvModule[], result: Summary | RunSummary): SpirvModule[] {
+  const indexes =
+    "segments" in result
+      ? result.segments.filter(({ file }) => file !== null).map(({ module }) => module)
+      : [result.module];
+  return modules.filter(({ index }) => indexes.includes(index));
 }
 
 const amountIn = (unit: Profile["unit"], time: number): string => time.toFixed(unit === "cycles" ? 0 : 3);
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-const signed = (text: string): string => (text.startsWith("-") ? text : `+${text}`);
 
-function printProfile({ rows, unit, total, runs, by, timed }: Summary): void {
+function printProfile(result: Summary | RunSummary): void {
+  const { rows, unit, total, stat, runs, by, timed } = result;
   const last = { name: "total", time: total, share: total ? 1 : 0, count: timed };
   const cells = new LazyList(rows.length + 1, (at) => {
     const { name, time, share, count } = at < rows.length ? rows.at(at) : last;
     return [amountIn(unit, time), percent(share), `${count}`, name ?? NO_LOCATION];
   });
   printTable([` ${unit}`, " share", " ops", by], cells);
-  if (runs > 1) print(`mean of ${plural(runs, "run")}`);
+  if (runs > 1) print(`${stat} of ${plural(runs, "run")}${stat === "mean" ? "" : ", for each operator"}`);
+  if (!("segments" in result) || result.segments.length < 2) return;
+  print();
+  printTable(
+    [` ${unit}`, " share", "segment", "file"],
+    result.segments.map(({ name, file, time }) => [
+      time === null ? "" : amountIn(unit, time),
+      time === null ? "" : percent(total ? time / total : 0),
+      name ?? "",
+      file ?? "(not timed)",
+    ]),
+  );
 }
 
-function jsonOf({ timed, instructions, stacks, ...rest }: Summary): object {
+function jsonOf({ timed, instructions, stacks, ...rest }: Summary | RunSummary): object {
   return { ...rest, instructions: instructions(), stacks: stacks() };
 }
 
@@ -102,39 +120,54 @@ function printComparison({ rows, unit, by, before, after }: ProfileComparison): 
 }
 
 /** A driver compiles its pipelines in the first run, which can then outweigh all the others. */
-function warnOfWarmUp({ runTotals: [first, ...rest] }: Summary): void {
-  const slowest = rest.reduce((most, time) => Math.max(most, time), 0);
-  if (slowest > 0 && first > 3 * slowest)
-    warn(`the first run took ${Math.round(first / slowest)} times as long as any other: --skip 1 leaves it out`);
+function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Summary | RunSummary, path = ""): void {
+  const usual = statisticOf("median", rest);
+  const isSlow = first > FAR * usual && (stat === "mean" || stat === "max");
+  const isFast = usual > FAR * first && (stat === "mean" || stat === "min");
+  if (usual === 0 || first === 0 || (!isSlow && !isFast)) return;
+  const ratio = isSlow
+    ? `${Math.round(first / usual)} times as long as`
+    : `1/${Math.round(usual / first)} of the time of`;
+  warn(
+    `${path && `in ${path}, `}the first run took ${ratio} the others: --skip 1 leaves it out, and --stat median outvotes it`,
+  );
+}
+
+/** The emulation layer times no compute shader, so only a graph's file can be missing. */
+function warnOfMissing(result: Summary | RunSummary, modules: SpirvModule[], path: string): void {
+  const graphs = new Set(modules.filter(({ code }) => code.bodies[0]?.kind === "graph").map(({ index }) => index));
+  const missing =
+    "segments" in result ? result.segments.filter(({ file, module }) => file === null && graphs.has(module ?? -1)) : [];
+  if (missing.length > 0)
+    warn(`the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`);
 }
 
 export async function profile({ operands: [file, ...paths], flags }: Arguments): Promise<Exit> {
-  const format = oneOf(flags, "format", FORMATS) ?? (flags.json === undefined ? "table" : "json");
-  if (paths.length === 2 && (format === "folded" || format === "model-explorer"))
-    throw new UsageError(`--format ${format} takes one timings file`);
+  const format = formatOf(flags, paths.length === 2, "one timings file");
   const options = optionsOf(flags);
   const { model, modules } = await openModel(file, flags);
-  const { module, result } = summarizeOne(modules, await readTextFile(paths[0]), options);
-  const shown =
-    paths.length === 1
-      ? result
-      : compareProfiles(
-          profileFrom(result),
-          profileFrom(
-            summarize(module, await readTextFile(paths[1]), { ...options, depth: result.depth ?? undefined }),
-          ),
-        );
+  const result = await summarizePath(paths[0], model, modules, options);
+  const timed = timedModules(modules, result);
+  const same = { ...options, by: result.by, depth: result.depth ?? undefined };
+  const second =
+    paths.length === 2 ? await summarizePath(paths[1], model, "segments" in result ? modules : timed, same) : undefined;
+  const shown = second ? compareProfiles(result, second) : result;
 
   if (format === "json") printJson("total" in shown ? jsonOf(shown) : shown);
   else if (format === "csv") for (const line of csvLines(shown)) write(line);
   else if (format === "folded") for (const line of foldedLines(result.stacks(), result.unit)) write(line);
-  else if (format === "model-explorer") printJson(profileToOverlay(module, profileFrom(result)));
-  else {
+  else if (format === "model-explorer") {
+    const instructions = [...result.instructions()];
+    printJson(Object.assign({}, ...timed.map((module) => profileToOverlay(module, { instructions }))));
+  } else {
     if ("total" in shown) printProfile(shown);
     else printComparison(shown);
-    const advice = result.by === "op" ? null : debugInfoAdvice(module, model.container);
+    const advice = result.by === "op" ? null : debugInfoAdvice(timed[0], model.container);
     if (advice) warn(advice);
   }
-  warnOfWarmUp(result);
+  for (const [at, each] of (second ? [result, second] : [result]).entries()) {
+    warnOfWarmUp(each, second && paths[at]);
+    warnOfMissing(each, modules, paths[at]);
+  }
   return Exit.Success;
 }

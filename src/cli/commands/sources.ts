@@ -1,12 +1,19 @@
 import { splitLines } from "../../base/source-lines.js";
-import type { SpirvModule } from "../../index.js";
+import { moduleTable, type SourceFile, type SpirvModule } from "../../index.js";
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
 import { sourceReader, writeSources } from "../../node/source-files.js";
 import { embedSourcesInFile } from "../../node/write-files.js";
+import { isShaderText, shaderFileName } from "../../reports/entry-names.js";
 import { extractSources } from "../../write/extract-sources.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { openModel, scanOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
+
+interface Listed extends SourceFile {
+  /** Null for a VGF's GLSL or HLSL module. */
+  module: number | null;
+  path: string | null;
+}
 
 async function embed({ operands: [file], flags }: Arguments): Promise<Exit> {
   const output = required(flags, "out");
@@ -39,18 +46,23 @@ function noSourcesAdvice(modules: SpirvModule[]): string {
 export async function sources(args: Arguments): Promise<Exit> {
   const { operands, flags } = args;
   if (flags.embed !== undefined) return embed(args);
-  const { modules } = await openModel(operands[0], flags);
-  const listed = modules.flatMap((module) =>
-    module.sources.map((source) => ({ module: module.index, ...source, path: null as string | null })),
-  );
+  const { model, modules } = await openModel(operands[0], flags);
+  const shaders = (flags.module === undefined ? moduleTable(model) : [])
+    .filter(isShaderText)
+    .map((entry) => ({ file: shaderFileName(entry), text: entry.text }));
+  const listed: Listed[] = [
+    ...modules.flatMap((module) => module.sources.map((source) => ({ module: module.index, ...source, path: null }))),
+    ...shaders.map((shader) => ({ module: null, ...shader, checksum: null, includes: [], path: null })),
+  ];
   if (flags.out !== undefined) {
     const withText = listed.filter(({ text }) => text !== null);
-    const files = modules.flatMap((module) =>
+    const files: Parameters<typeof writeSources>[0] = modules.flatMap((module) =>
       Array.from(extractSources(module), ([file, text]) => ({
         file: modules.length > 1 ? `module-${module.index}/${file}` : file,
         text,
       })),
     );
+    for (const { file, text } of shaders) if (text !== null) files.push({ file, text });
     const inputs = flags.sidecar === undefined ? operands : [flags.sidecar, ...operands];
     const paths = await writeSources(files, flags.out, { force: flags.force !== undefined, inputs });
     for (const [at, path] of paths.entries()) withText[at].path = path;
@@ -60,7 +72,9 @@ export async function sources(args: Arguments): Promise<Exit> {
   else {
     for (const { module, file, text, path } of listed) {
       const size = text === null ? "not embedded" : plural(splitLines(text).length, "line");
-      print(`${modules.length > 1 ? `module ${module}: ` : ""}${file}: ${size}${path ? `, written to ${path}` : ""}`);
+      print(
+        `${modules.length > 1 && module !== null ? `module ${module}: ` : ""}${file}: ${size}${path ? `, written to ${path}` : ""}`,
+      );
     }
   }
   return Exit.Success;

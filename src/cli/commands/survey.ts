@@ -2,10 +2,11 @@
 import { moduleLabel } from "../../reports/choose-module.js";
 import type { Share } from "../../reports/coverage.js";
 import { hex, tensorText } from "../../reports/describe.js";
-import type { ModuleInfo } from "../../reports/info.js";
+import type { FileInfo, ModuleInfo } from "../../reports/info.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
+import { printSegments, tablePlace } from "../print-segments.js";
 import type { JobName, Results } from "../survey/jobs.js";
 import { expandPaths, isFolder, survey } from "../survey/pool.js";
 
@@ -45,7 +46,7 @@ function printModuleInfo(module: ModuleInfo): void {
     `  module ${moduleLabel(module)}: SPIR-V ${module.version} from ${module.producer ?? "an unknown producer"}${module.partial ? ", partial" : ""}`,
   );
   print(
-    `    ${module.byteLength} bytes at ${module.offset}, ${plural(module.instructions, "instruction")}, bound ${module.bound}`,
+    `    ${module.byteLength} bytes at ${module.offset}, ${plural(module.instructions, "instruction")}, bound ${module.bound}${module.tableIndex === null ? "" : `; ${tablePlace(module)}`}`,
   );
   for (const { id, names, entryPoints, operations, layers, inputs, outputs } of module.graphs) {
     print(
@@ -67,10 +68,19 @@ function printModuleInfo(module: ModuleInfo): void {
   if (module.advice) print(`    ${module.advice}`);
 }
 
+function printOtherModule(entry: FileInfo["otherModules"][number]): void {
+  const { name, language, kind, offset, byteLength } = entry;
+  const code = offset === null ? "no code, which the application supplies" : `${byteLength} bytes at ${offset}`;
+  print(`  ${language ?? "unknown"} ${kind} module ${name ?? "(unnamed)"}: ${code}; ${tablePlace(entry)}`);
+}
+
 export function info(args: Arguments): Promise<Exit> {
-  return runSurvey("info", args, (file, { container, modules, advice, partial }) => {
-    print(`${file}: ${container}, ${plural(modules.length, "module")}${partial ? ", partial" : ""}`);
+  return runSurvey("info", args, (file, { container, modules, otherModules, segments, advice, partial }) => {
+    const others = otherModules.length > 0 ? `, and ${otherModules.length} with no SPIR-V` : "";
+    print(`${file}: ${container}, ${plural(modules.length, "module")}${others}${partial ? ", partial" : ""}`);
     for (const module of modules) printModuleInfo(module);
+    for (const entry of otherModules) printOtherModule(entry);
+    printSegments(segments, "  ");
     if (advice) print(`  ${advice}`);
   });
 }

@@ -17,7 +17,7 @@ export interface Work {
 const WORTH_A_WORKER_MS = 400;
 /** Long enough for the JIT to warm up, or the first files would make the rest look slow. */
 const TRIAL_MS = 250;
-const MODEL_FILE = /\.(spv|vgf|pte)(\.gz)?$/i;
+const MODEL_FILE = /\.(spv|vgf|b?pte)(\.gz)?$/i;
 
 export function isFolder(path: string): boolean {
   try {
@@ -48,7 +48,7 @@ function filesUnder(folder: string): string[] {
 
 export function expandPaths(paths: string[]): string[] {
   const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : [path]));
-  if (files.length === 0) throw new UsageError(`there is no .spv, .vgf or .pte file in ${paths.join(", ")}`);
+  if (files.length === 0) throw new UsageError(`there is no .spv, .vgf, .pte or .bpte file in ${paths.join(", ")}`);
   return files;
 }
 

@@ -1,0 +1,52 @@
+// What lookup says of a graph's inputs, operators and weights, beyond their names.
+import { cached } from "../base/collections.js";
+import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
+import type { Attributes, GraphOutline, Location, SpirvModule, Weight } from "../index.js";
+import { attributesOf, graphOutlines, tensorValue, weightsOf } from "../index.js";
+import { attributesText, tensorText, usersText, weightPlaceText } from "../reports/describe.js";
+
+const MOST_OPERANDS = 16;
+
+// Each of these reads every operator, so it is done once for a module, and only if a query needs it.
+const outlines = new Map<SpirvModule, GraphOutline[]>();
+const weights = new Map<SpirvModule, Map<number, Weight>>();
+
+/** The fields that an operator or a weight has in JSON. */
+export function graphFields(module: SpirvModule, { id }: Location): { attributes?: Attributes; weight?: Weight } {
+  if (id === null) return {};
+  const { code } = module;
+  const row = code.rowOf(id);
+  const body = code.bodyAt(row);
+  if (body) return body.kind === "graph" && code.isExecutable(row) ? { attributes: attributesOf(module, id) } : {};
+  if (!tensorValue(module, id)) return {};
+  const weight = cached(weights, module, () => new Map(weightsOf(module).map((each) => [each.id, each]))).get(id);
+  return weight ? { weight } : {};
+}
+
+/** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
+export function portFacts(module: SpirvModule, { id, op }: Location): string[] {
+  const inputs =
+    op === "OpGraphInputARM" ? cached(outlines, module, graphOutlines).flatMap((graph) => graph.inputs) : [];
+  return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
+}
+
+/** `input %20 (1x32x32x3 float32), weight %35 (8x3x3x3 float32)`. */
+function dataText(module: SpirvModule, id: number, attributes: Attributes): string {
+  const { code } = module;
+  const row = code.rowOf(id);
+  const operands = setNamed(code.setName(row) ?? "").layout(code.word(row, 4))?.operands ?? [];
+  const texts = Array.from(code.words(row, FIRST_OPERAND)).flatMap((value, at) => {
+    const name = operands[Math.min(at, operands.length - 1)]?.name ?? "";
+    const tensor = name in attributes ? undefined : tensorValue(module, value);
+    return tensor ? [`${name} %${value}${tensor.kind === "tensor" ? ` (${tensorText(tensor)})` : ""}`.trim()] : [];
+  });
+  return (texts.length > MOST_OPERANDS ? [...texts.slice(0, MOST_OPERANDS), "…"] : texts).join(", ");
+}
+
+export function operatorFacts(module: SpirvModule, location: Location): string[] {
+  const { attributes, weight } = graphFields(module, location);
+  if (weight) return [`weight of ${weightPlaceText(weight)}`, `used by ${usersText(weight)}`];
+  if (!attributes) return [];
+  const [data, settings] = [dataText(module, location.id ?? 0, attributes), attributesText(attributes)];
+  return [data && `takes ${data}`, settings && `with ${settings}`].filter(Boolean);
+}
