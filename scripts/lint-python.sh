@@ -2,6 +2,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 folder=test/toolchains/python
-.toolchains/bin/ruff check "$folder"
-.toolchains/bin/ruff format --check "$folder"
-.toolchains/bin/mypy --config-file "$folder/pyproject.toml" "$folder"
+.toolchains/bin/ruff check --config "$folder/pyproject.toml" "$folder" examples
+.toolchains/bin/ruff format --check --config "$folder/pyproject.toml" "$folder" examples
+.toolchains/bin/mypy --config-file "$folder/pyproject.toml" "$folder" examples

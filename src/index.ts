@@ -30,6 +30,7 @@ export type { HttpOptions } from "./io/http.js";
 export type { Bytes, RandomAccessSource, Source } from "./io/input.js";
 export type { EngineName } from "./kernels/kernel.js";
 export { accessAt, currentVariables, findBinding } from "./model/accesses.js";
+export { type CodeRuns, codeRuns, type Extent } from "./model/code-runs.js";
 export type { Location } from "./model/location.js";
 export { type LocationColumns, lookupMany } from "./model/location-columns.js";
 export { Model, type ModelJson } from "./model/model.js";

@@ -45,13 +45,13 @@ interface Kind {
 }
 
 /** From an operator's result, the weight or second matrix, and the input. */
-type Product = (result: Extent, weight: number[], input: () => Extent) => number;
+type Product = (result: Extent, weight: number[], input: Extent) => number;
 
 const PRODUCTS: Readonly<Record<string, Product>> = {
   // The weight is [OC, KH, KW, IC], or has a depth as well.
   CONV2D: (result, weight) => result.elements * weight[1] * weight[2] * weight[3],
   CONV3D: (result, weight) => result.elements * weight[1] * weight[2] * weight[3] * weight[4],
-  TRANSPOSE_CONV2D: (_, weight, input) => input().elements * weight[0] * weight[1] * weight[2],
+  TRANSPOSE_CONV2D: (_, weight, input) => input.elements * weight[0] * weight[1] * weight[2],
   // [KH, KW, C, M]
   DEPTHWISE_CONV2D: (result, weight) => result.elements * weight[0] * weight[1],
   // B is [N, C, W].
@@ -123,7 +123,7 @@ class CostReader {
   private macsOf(row: number, { macs, word }: Kind, result: Extent): number {
     if (typeof macs === "number") return macs;
     const { code } = this;
-    const input = (): Extent => this.extentOf(code.operandRow(row, word - 1));
+    const input = this.extentOf(code.operandRow(row, word - 1));
     return macs(result, this.extentOf(code.operandRow(row, word)).shape, input);
   }
 

@@ -1,7 +1,7 @@
 // A graph's operators in full: settings, weights and costs. Functions, so that a bundler can leave them out.
 import { distinct } from "../base/collections.js";
 import type { Range } from "../containers/flatbuffer.js";
-import { segmentEntries } from "../containers/vgf/segments.js";
+import { constantEntry } from "../containers/vgf/segments.js";
 import { Op } from "../grammar/op.generated.js";
 import { Tag } from "../grammar/tags.js";
 import { type Attributes, attributesAt } from "../graph/attributes.js";
@@ -35,28 +35,16 @@ function constantIdAt({ code }: SpirvModule, row: number): number | null {
   return code.opcode(row) === Op.GraphConstantARM ? code.word(row, 3) : null;
 }
 
-/** From the number in an OpGraphConstantARM to its entry in the VGF's constant section; undefined if that is in doubt. */
-function entryFinder(module: SpirvModule): (constantId: number | null) => number | undefined {
-  const { home } = module.parts.found;
-  const segments = home && segmentEntries(home.vgf)?.filter(({ tableIndex }) => tableIndex === home.tableIndex);
-  return (constantId) => {
-    if (!segments || constantId === null) return undefined;
-    const entries = distinct(segments.map(({ constants }) => (constants ? constants.get(constantId) : constantId)));
-    return entries.length === 1 ? entries[0] : undefined;
-  };
-}
-
 function costsAndPlaces(module: SpirvModule): { costs: OperatorCosts; places: (Range | null | undefined)[] } {
   const { weightRows: rows, weightBytes: bytes, ...operators } = readCosts(module.resolver.code);
-  const vgf = module.parts.found.home?.vgf;
-  const entryOf = entryFinder(module);
+  const { vgf, tableIndex = 0 } = module.parts.found.home ?? {};
   const places: (Range | null | undefined)[] = [];
   const firstRows = new Map<number, number>();
   // A key is a byte of the file, so no two modules or VGFs share one by chance. A VGF's are negative.
   const keys = Float64Array.from(rows, (row, weight) => {
     const constantId = constantIdAt(module, row);
-    const entry = entryOf(constantId);
-    if (vgf && entry !== undefined && entry < vgf.byteLength) {
+    const entry = vgf && constantId !== null ? constantEntry(vgf, tableIndex, constantId) : null;
+    if (vgf && entry !== null && entry < vgf.byteLength) {
       places[weight] = vgf.weights?.[entry];
       bytes[weight] = places[weight]?.byteLength ?? bytes[weight];
       return -1 - vgf.offset - entry;

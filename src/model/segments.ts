@@ -1,6 +1,7 @@
 // What a container says about the whole model. Functions, not methods, so that a bundler can leave them out.
 import { decodeUtf8 } from "../base/bytes.js";
-import { cached } from "../base/collections.js";
+import { cached, sum } from "../base/collections.js";
+import { SpirvError } from "../base/errors.js";
 import type { Delegate, FoundVgf } from "../containers/found.js";
 import { type Resource, resourceEntries, type Slot, segmentEntries } from "../containers/vgf/segments.js";
 import type { TensorType } from "../graph/tensor-types.js";
@@ -76,6 +77,8 @@ export interface Segment extends TableEntry {
 
 const LANGUAGES = [null, "SPIR-V", "GLSL", "HLSL"] as const;
 const GRAPH_TYPE = 1;
+/** Delegates can share a VGF, so a small file could list its segments a great many times. */
+const MOST_SEGMENTS = 1 << 20;
 
 /** The VkFormats that hold one number, named as a graph's element types are. */
 const ELEMENT_TYPES: Readonly<Record<number, string>> = {
@@ -111,6 +114,7 @@ function entriesByVgf(model: Model): TableEntry[][] {
   const indexes = new Map<FoundVgf, number[]>();
   for (const { index, home } of model.modules.map((module) => module.parts.found))
     if (home) cached(indexes, home.vgf, () => [])[home.tableIndex] = index;
+  const texts = new Map<Uint8Array, string>();
   return model.vgfs.map((vgf, number) =>
     vgf.entries.map(({ name, type, codeKind, entryPoint, code, text }, tableIndex) => ({
       name,
@@ -124,7 +128,7 @@ function entriesByVgf(model: Model): TableEntry[][] {
       delegate: vgf.uses[0]?.delegate ?? null,
       offset: code?.offset ?? null,
       byteLength: code?.byteLength ?? 0,
-      text: text ? decodeUtf8(text) : null,
+      text: text ? cached(texts, text, decodeUtf8) : null,
     })),
   );
 }
@@ -175,6 +179,8 @@ export function segmentsOf(model: Model): Segment[] {
     const uses = vgf.uses.length > 0 ? vgf.uses : [{ method: null, delegate: null, order: number }];
     return uses.map((use) => ({ ...use, segments }));
   });
+  if (sum(runs.map(({ segments }) => segments.length)) > MOST_SEGMENTS)
+    throw new SpirvError("limit-exceeded", `the model runs more than ${MOST_SEGMENTS} segments`);
   return runs
     .sort((a, b) => a.order - b.order)
     .flatMap(({ method, delegate, segments }) => segments.map((segment) => ({ ...segment, method, delegate })));

@@ -1,5 +1,5 @@
 // Which module a timings file is for. No file says, so it must fit just one, or be named for its place in the run.
-import { distinct } from "../base/collections.js";
+import { addTo, distinct } from "../base/collections.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
 import type { Model, Segment, SpirvModule } from "../index.js";
 import { segmentsOf } from "../index.js";
@@ -83,8 +83,11 @@ function inFile<T>(name: string, read: () => T): T {
 /** The lists of graph segments that a run may have been of: each VGF's, or else a method's that has several. */
 function possibleRuns(segments: Segment[], pipelines: number): Segment[][] {
   const graphs = segments.filter(({ kind }) => kind === "graph");
-  const listsBy = (keyOf: (segment: Segment) => unknown): Segment[][] =>
-    distinct(graphs.map(keyOf)).map((key) => graphs.filter((segment) => keyOf(segment) === key));
+  const listsBy = (keyOf: (segment: Segment) => unknown): Segment[][] => {
+    const lists = new Map<unknown, Segment[]>();
+    for (const segment of graphs) addTo(lists, keyOf(segment), segment);
+    return [...lists.values()];
+  };
   const firstUses = new Map(graphs.toReversed().map((segment) => [segment.vgf, segment]));
   const isFirstUse = ({ vgf, method, delegate }: Segment): boolean =>
     firstUses.get(vgf)?.method === method && firstUses.get(vgf)?.delegate === delegate;

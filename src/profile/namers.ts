@@ -1,7 +1,7 @@
 // The groups that `profile` and `size` sum by.
 import { cached } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import type { LexicalScope, Location } from "../index.js";
+import type { Body, LexicalScope, Location } from "../index.js";
 import { functionText } from "../reports/describe.js";
 import { NO_NAME } from "../reports/name-column.js";
 import { ownFrame } from "../reports/python-frames.js";
@@ -23,15 +23,8 @@ function sourceLine(location: Location): string | null {
   return line === null ? null : `${file}:${line}`;
 }
 
-function innermostFunction(location: Location): string | null {
-  return location.function && functionText(location.function);
-}
-
-function inlinedCopy(location: Location): string | null {
-  const outermost = location.callers.at(-1);
-  // An operator's callers are a Python stack, in which nothing is inlined.
-  if (!outermost || location.names.length + location.tensorNames.length > 0) return innermostFunction(location);
-  return `${functionText(location.function)} (inlined into ${functionText(outermost.function)})`;
+function inlinedCopy({ function: name, callers }: Location): string {
+  return `${functionText(name)} (inlined into ${functionText(callers.at(-1)?.function ?? null)})`;
 }
 
 /** The fewest parts of a name that tell layers apart. */
@@ -59,17 +52,26 @@ export function namerFor(operators: Operators, by: Grouping, depth: number): Nam
   const numbers = new Map<string, number>();
   const add = (text: string): number => texts.add(text);
   const numberOf = (text: string | null): number => (text === null ? NO_NAME : cached(numbers, text, add));
-  /** For a name that is the same throughout a DebugScope. */
-  const byScope = (nameOf: (location: Location) => string | null, withCallers: boolean): Namer => {
-    const known = new Map<LexicalScope | null, number>();
-    return (row) => {
-      const scope = module.scopeOf(row);
-      const name = known.get(scope) ?? numberOf(nameOf(module.lookupRow(row, withCallers) as Location));
-      if (scope) known.set(scope, name);
-      return name;
-    };
+  const locate = (row: number, withCallers = false): Location => module.lookupRow(row, withCallers) as Location;
+  const functions = new Map<string | null, number>();
+  const addFunction = (name: string | null): number => numberOf(name && functionText(name));
+  // With no scope or line, nothing but the OpFunction has a say.
+  const holders = new Map<Body, string | null>();
+  const functionAt = (row: number): string | null => {
+    const body = module.code.bodyAt(row);
+    if (body?.kind !== "function") return locate(row).function;
+    const scope = module.scopeOf(row);
+    if (scope) return scope.function;
+    return module.lineOf(row) ? locate(row).function : cached(holders, body, () => locate(row).function);
   };
-  const enclosing = byScope(innermostFunction, false);
+  const enclosing: Namer = (row) => cached(functions, functionAt(row), addFunction);
+  const copies = new Map<LexicalScope, number>();
+  const callee: Namer = (row, label) => {
+    const scope = module.scopeOf(row);
+    return scope?.inlinedAt
+      ? cached(copies, scope, () => numberOf(inlinedCopy(locate(row, true))))
+      : enclosing(row, label);
+  };
   const layer: Namer = (row, label) => {
     const text = operators.layerOf(row, label);
     return text === NO_NAME ? enclosing(row, label) : text;
@@ -82,9 +84,9 @@ export function namerFor(operators: Operators, by: Grouping, depth: number): Nam
   const namers = new Map<Grouping, Namer>([
     ["layer", layer],
     ["prefix", prefix],
-    ["line", (row) => numberOf(sourceLine(module.lookupRow(row, false) as Location))],
+    ["line", (row) => numberOf(sourceLine(locate(row)))],
     ["function", enclosing],
-    ["callee", byScope(inlinedCopy, true)],
+    ["callee", callee],
     ["op", (row) => numberOf(module.code.opName(row))],
   ]);
   const namer = namers.get(by);

@@ -18,7 +18,8 @@ export function hex(offset: number): string {
 
 /** `300,775,552`, or `unknown`. */
 export function countText(count: number | null): string {
-  return count === null ? "unknown" : `${count}`.replace(/\B(?=(\d{3})+$)/g, ",");
+  if (count === null) return "unknown";
+  return Math.abs(count) < 1000 ? `${count}` : `${count}`.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** `light.glsl:42:7`; a column of 0 is left out. */

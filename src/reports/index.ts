@@ -14,7 +14,7 @@ export {
   type ProfileRow,
   profile,
 } from "../profile/profile.js";
-export type { Figures, Measure } from "../profile/size/figures.js";
+export type { Figures, Measure, SizeRow } from "../profile/size/figures.js";
 export { sizeToCsv, sizeToFolded, sizeToOverlay } from "../profile/size/formats.js";
 export {
   compareSizes,
@@ -22,7 +22,6 @@ export {
   type SizeChange,
   type SizeComparison,
   type SizeOptions,
-  type SizeRow,
   type SizeSubject,
   size,
 } from "../profile/size/size.js";

@@ -11,6 +11,8 @@ import {
   parseName,
   SpirvError,
   type SpirvModule,
+  segmentsOf,
+  weightsOf,
 } from "../../src/index.js";
 import { instructionsOf } from "../../src/instructions.js";
 import { parseHexText } from "../../src/node/hex-text.js";
@@ -18,7 +20,7 @@ import * as reports from "../../src/reports/index.js";
 import { hashOf } from "../../src/symbols/hash.js";
 import { addUnits, annotate, embedSources, strip } from "../../src/write/index.js";
 import { bigEndian } from "../support/builder.js";
-import { pte, vgf } from "../support/containers.js";
+import { bpte, constantSection, pte, vgf } from "../support/containers.js";
 import { type Random, seeded } from "../support/random.js";
 import { chunked } from "../support/streams.js";
 import { mutateBytes, mutateModule, mutateText, pick } from "./mutate.js";
@@ -59,7 +61,8 @@ function summary(result: Model | SpirvError): string {
       ...[offsets, ids, tags, linkIds, linkRows].map((column) => column.join()),
     ];
   });
-  return `${result.container} ${result.partial} ${modules.join("\n")}`;
+  const tables = JSON.stringify([segmentsOf(result), result.modules.map((module) => weightsOf(module))]);
+  return `${result.container} ${result.partial} ${modules.join("\n")} ${tables}`;
 }
 
 function runQueries(random: Random, model: Model, module: SpirvModule, seed: SpirvModule): void {
@@ -97,6 +100,22 @@ function runQueries(random: Random, model: Model, module: SpirvModule, seed: Spi
   reports.suggest(module, pick(random, ["foo.c", "main.comp:1"]));
   for (const report of [reports.coverage, reports.toSourceMap, reports.toNames]) report(module);
   reports.info(model);
+  for (const { attributes } of reports.dump(model, [module]).modules[0].graphs.flatMap((graph) => graph.operations))
+    assert(
+      Object.values(attributes)
+        .flat()
+        .every((value) => typeof value !== "number" || Number.isFinite(value)),
+      reports.attributesText(attributes),
+    );
+  const size = reports.size(model, { by: pick(random, [undefined, "prefix", "line", "callee", "op"] as const) });
+  for (const figure of ["bytes", "instructions"] as const)
+    assert.equal(
+      size.rows.reduce((total, row) => total + row[figure], 0),
+      size.total[figure],
+    );
+  assert(Object.values(size.total).every((figure) => figure === null || figure >= 0));
+  reports.sizeToCsv(reports.compareSizes(size, reports.size(seed, { by: size.by })));
+  reports.sizeToFolded(model, size.measure);
   reports.toDot([module]);
   reports.toModelExplorer([module], "m");
   reports.diff(...((random(2) ? [seed, module] : [module, seed]) as [SpirvModule, SpirvModule]));
@@ -155,10 +174,24 @@ function inContainer(random: Random, code: Uint8Array): Uint8Array {
     names: ["in", "out"],
     misalign: random(4) ? 0 : 1,
     order: random(4) ? undefined : [3, 1, 2, 0],
+    segments: modules.map((_, tableIndex) => ({
+      name: "s",
+      tableIndex,
+      inputs: [5],
+      outputs: [0, 6],
+      constants: random(2)
+        ? [
+            [0, 1],
+            [7, 0],
+          ]
+        : undefined,
+    })),
+    resources: [[14, [1, -1, 3]]],
+    weights: constantSection([new Uint8Array(40), new Uint8Array(9)], random(2) === 0),
   });
-  return random(2)
-    ? file
-    : pte(random(2) ? [file] : [file, file], { inline: random(2) === 0, constants: [new Uint8Array(9)] });
+  if (random(2)) return file;
+  const program = pte(random(2) ? [file] : [file, file], { inline: random(2) === 0, constants: [new Uint8Array(9)] });
+  return random(3) ? program : bpte(program);
 }
 
 const SEED_MODULES = SEEDS.map((bytes) => decodeSync(bytes).modules[0]);
@@ -184,7 +217,7 @@ export async function runCase(number: number): Promise<string> {
     partial,
   }).catch(refusal);
   // A stream has to guess where a .pte's data lies. If damage misleads it, it must refuse: it may never answer differently.
-  const isPte = Buffer.from(file.subarray(4, 6)).toString() === "ET";
+  const isPte = /ET|BP/.test(Buffer.from(file.subarray(4, 6)).toString());
   if (
     !(
       isPte &&
@@ -198,6 +231,14 @@ export async function runCase(number: number): Promise<string> {
   if (random(50) === 0)
     attempt(() => parseHexText(Buffer.from(mutateText(random, `char a[] = {${file.subarray(0, 40).join()}};`))));
   if (whole instanceof SpirvError) return whole.code;
+  const located = wrapped ? attempt(() => decodeSync(file, { partial, locateWeights: true })) : whole;
+  for (const { fileOffset, byteLength } of located instanceof SpirvError
+    ? []
+    : located.modules.flatMap((module) => weightsOf(module)))
+    assert(
+      fileOffset === null || whole.partial || fileOffset + (byteLength ?? 0) <= file.length,
+      "a weight lies outside the file",
+    );
   for (const module of whole.modules) runQueries(random, whole, module, SEED_MODULES[seed]);
   if (!whole.partial && whole.container === "spv" && random(8) === 0) compareShortcuts(random, file);
   if (!whole.partial && whole.modules.length > 0 && random(8) === 0)

@@ -1,5 +1,5 @@
 import { assemble } from "../support/builder.js";
-import { graphModule, inlinedShader, line, NAMED, shaderModule, torchName } from "../support/modules.js";
+import { convolutions, graphModule, inlinedShader, line, NAMED, shaderModule, torchName } from "../support/modules.js";
 
 const torch = JSON.stringify(`${torchName(0, "aten_a", "a.b", [["n.py", 4, "f"]])};x`);
 
@@ -73,4 +73,5 @@ export const SEEDS: Uint8Array[] = [
   shaderModule(BODY, { records: RECORDS, text: "a\nb", set: "NonSemantic.Shader.DebugInfo.200" }),
   assemble(OPENCL),
   assemble(OPENCL.replace("OpenCL.DebugInfo.100", "DebugInfo").replace("DebugSource", "DebugTypeBasic")),
+  convolutions(),
 ].map(({ bytes }) => bytes);

@@ -45,11 +45,53 @@ export interface VgfModule {
   name?: string;
   /** SPIR-V, GLSL text, or nothing for a placeholder. */
   code?: Uint8Array | string;
+  /** The text is HLSL. */
+  hlsl?: boolean;
   /** A field that the schema does not have yet. */
   future?: string;
 }
 
+export interface VgfSegment {
+  name: string;
+  tableIndex: number;
+  /** Each has the binding of its resource's number. */
+  inputs?: number[];
+  outputs?: number[];
+  /** A compute segment has these. */
+  workgroups?: number[];
+  /** Pairs of an OpGraphConstantARM's number and an entry of the constant section. */
+  constants?: [number, number][];
+}
+
+/** A constant section that starts with a table of its entries or, if `old`, is a FlatBuffer. */
+export function constantSection(constants: Uint8Array[], old = false): Uint8Array {
+  if (old)
+    return flatbuffer([
+      { list: constants.map((bytes, at) => ({ table: [{ u32: at }, { u64: 1 }, { bytes, size: 1 }] })) },
+    ]);
+  const head = Buffer.alloc(16 + 24 * constants.length);
+  head.write("CONST00");
+  head.writeUInt32LE(constants.length, 8);
+  let offset = 0;
+  for (const [at, { length }] of constants.entries()) {
+    head.writeUInt32LE(length, 24 + 24 * at);
+    head.writeUInt32LE(offset, 32 + 24 * at);
+    offset += length;
+  }
+  return Buffer.concat([head, ...constants]);
+}
+
+/** A bundled program, with a test case of `otherBytes`. */
+export function bpte(program: Uint8Array, otherBytes = 100): Uint8Array {
+  const suites: Node = { list: [{ table: ["forward", { bytes: new Uint8Array(otherBytes), size: 1 }] }] };
+  return flatbuffer([{ u32: 2 }, suites, { bytes: program, size: 1 }], "BP08");
+}
+
 export interface VgfOptions {
+  /** In run order. With `names`, resource 5 is the model's input and 6 its output. */
+  segments?: VgfSegment[];
+  /** A VkFormat and a shape for each. */
+  resources?: [number, number[]][];
   weights?: Uint8Array;
   /** The weights' length, where they will be streamed after these bytes. */
   weightBytes?: number;
@@ -62,24 +104,70 @@ export interface VgfOptions {
 
 export function vgf(
   modules: VgfModule[],
-  { weights = new Uint8Array(64).fill(7), weightBytes, names, order = [0, 1, 2, 3], misalign = 0 }: VgfOptions = {},
+  {
+    weights = new Uint8Array(64).fill(7),
+    weightBytes,
+    names,
+    order = [0, 1, 2, 3],
+    misalign = 0,
+    segments,
+    resources,
+  }: VgfOptions = {},
 ): Uint8Array {
-  const entries = modules.map(({ name = "graph_partition_0", code, future }): Node => {
+  const entries = modules.map(({ name = "graph_partition_0", code, hlsl, future }): Node => {
     const codeTable =
       code === undefined ? null : { table: [typeof code === "string" ? code : { bytes: code, size: 4 }] };
-    return { table: [{ u8: 1 }, name, "main", { u8: typeof code === "string" ? 2 : 1 }, codeTable, future] };
+    return {
+      table: [
+        { u8: typeof code === "string" ? 0 : 1 },
+        name,
+        "main",
+        { u8: typeof code === "string" ? (hlsl ? 3 : 2) : 1 },
+        codeTable,
+        future,
+      ],
+    };
   });
   const slots = (binding: number, resource: number): Node => ({
     list: [{ table: [{ u32: binding }, { u32: resource }] }],
   });
   const segment: Node = { table: [{ u8: 1 }, "segment", { u32: 0 }, null, slots(0, 5), slots(1, 6)] };
+  const pairs = (list: number[][]): Node => ({ list: list.map((pair) => ({ table: pair.map((u32) => ({ u32 })) })) });
+  const vector = (values: Uint32Array | BigInt64Array): Node => ({
+    bytes: new Uint8Array(values.buffer),
+    size: values.BYTES_PER_ELEMENT,
+  });
+  const listed = segments?.map(({ name, tableIndex, inputs = [], outputs = [], workgroups, constants }): Node => {
+    const ports = [inputs, outputs].map((each) => pairs(each.map((resource) => [resource, resource])));
+    const dispatch = vector(Uint32Array.from(workgroups ?? [0, 0, 0]));
+    return {
+      table: [
+        { u8: workgroups ? 0 : 1 },
+        name,
+        { u32: tableIndex },
+        null,
+        ...ports,
+        null,
+        dispatch,
+        null,
+        constants && pairs(constants),
+      ],
+    };
+  });
   const sequence = names
-    ? [{ list: [segment] }, slots(8, 5), slots(9, 6), { list: [names[0]] }, { list: [names[1]] }]
-    : [];
+    ? [{ list: listed ?? [segment] }, slots(8, 5), slots(9, 6), { list: [names[0]] }, { list: [names[1]] }]
+    : listed
+      ? [{ list: listed }]
+      : [];
+  const described = resources?.map(
+    ([format, shape]): Node => ({
+      table: [null, { u32: format }, null, { table: [vector(BigInt64Array.from(shape, BigInt))] }],
+    }),
+  );
   const sections = [
     flatbuffer([{ list: entries }]),
     flatbuffer(sequence),
-    flatbuffer([]),
+    flatbuffer(described ? [{ list: described }] : []),
     weightBytes ? new Uint8Array(0) : weights,
   ];
 

@@ -163,3 +163,78 @@ export function inlinedShader() {
     %last = OpFNegate %float %product`;
   return shaderModule(body, { records: "%call = DebugInlinedAt #7 %dMain" });
 }
+
+/**
+ * A graph of `operators`, with input %x of type %in. In all three texts, `int8[1,2]` is a tensor type, and `int8[?]` one
+ * of that rank and no shape. The scalar types are %bool, %int8, %int16, %uint (32 bits), %int64, %half and %float.
+ */
+export function operatorsModule(operators: string, { constants = "", records = "", input = "float[1,8,8,4]" } = {}) {
+  const types = new Map<string, string>();
+  const withTypes = (text: string) =>
+    text.replace(/(\w+)\[([\d,?]+)\]/g, (_, element, list) => {
+      const sizes = list.split(",");
+      const name = `%${element}_${sizes.join("x")}`;
+      const shape = `${name}_rank = OpTypeArray %uint #${sizes.length}
+        ${name}_shape = OpConstantComposite ${name}_rank ${sizes.map((size) => `#${size}`).join(" ")}`;
+      const isDynamic = list.includes("?");
+      types.set(
+        name,
+        `${isDynamic ? "" : shape}\n${name} = OpTypeTensorARM %${element} #${sizes.length} ${isDynamic ? "" : `${name}_shape`}`,
+      );
+      return name;
+    });
+  const [body, declarations, inputType] = [operators, constants, input].map(withTypes);
+  return assemble(`
+    %dbg = OpExtInstImport "NonSemantic.Graph.DebugInfo.1"
+    %tosa = OpExtInstImport "TOSA.001000.1"
+    %vendor = OpExtInstImport "Vendor.Operators"
+    STRINGS
+    %void = OpTypeVoid
+    %bool = OpTypeBool
+    %int8 = OpTypeInt 8 0
+    %int16 = OpTypeInt 16 0
+    %uint = OpTypeInt 32 0
+    %int64 = OpTypeInt 64 0
+    %half = OpTypeFloat 16
+    %float = OpTypeFloat 32
+    %true = OpConstantTrue %bool
+    %false = OpConstantFalse %bool
+    CONSTANTS
+    ${[...types.values()].join("\n")}
+    ${declarations}
+    %graphType = OpTypeGraphARM 1 ${inputType}
+    OpGraphEntryPointARM %graph "main"
+    %graph = OpGraphARM %graphType
+    %x = OpGraphInputARM ${inputType} #0
+    ${body.replace(/= (%\S+) ([A-Z][A-Z_0-9]+) /g, "= OpExtInst $1 %tosa $2 ")}
+    OpGraphEndARM
+    %g = DebugGraph %graph $"net"
+    ${records}`);
+}
+
+/** Two convolutions that share kernel 0 and an inline bias, a clamp, and a third with kernel 1. */
+export const convolutions = () =>
+  operatorsModule(
+    `%first = float[1,8,8,4] CONV2D %pad %ones %ones #3 %false %x %shared %bias %zero %zero
+     %clamp = float[1,8,8,4] CLAMP %low %high #1 %first
+     %second = float[1,8,8,4] CONV2D %pad %ones %ones #3 %false %clamp %shared %bias %zero %zero
+     %third = float[1,4,4,8] CONV2D %none %twos %ones #3 %false %second %own %zero %zero %zero`,
+    {
+      constants: `
+        %shared = OpGraphConstantARM float[4,3,3,4] 0
+        %own = OpGraphConstantARM float[8,2,2,4] 1
+        %low = OpConstantNull %float
+        %high = OpConstant %float 0x40c00000
+        %bias = OpConstantComposite float[4] %low %low %high %high
+        %zero = OpConstantNull float[1]
+        %pad = OpConstantComposite uint[4] #1 #1 #1 #1
+        %none = OpConstantNull uint[4]
+        %ones = OpConstantCompositeReplicateEXT uint[2] #1
+        %twos = OpConstantComposite uint[2] #2 #2`,
+      records: `
+        DebugTensor %shared $"net/kernel"
+        DebugOperation %g $"net/a/first;net.py:3:1" %first %clamp
+        DebugOperation %g $"net/a/second" %second
+        DebugOperation %g $"net/b/third" %third`,
+    },
+  );

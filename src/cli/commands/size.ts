@@ -13,7 +13,7 @@ import {
 import { countText } from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { LazyList } from "../../reports/lazy-list.js";
-import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
+import { type Arguments, Exit, oneOf } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, write } from "../output.js";
@@ -42,16 +42,19 @@ function printSize(summary: SizeSummary, columns: Measure[]): void {
     const [part, whole] = [figures[measure], total[measure]];
     return part !== null && whole ? percent(part / whole) : "";
   };
-  const withShare = (cell: (column: Measure) => string, extra: string): string[] =>
-    columns.flatMap((column) => (column === measure ? [cell(column), extra] : [cell(column)]));
+  const shareAt = columns.indexOf(measure) + 1;
   const cells = new LazyList(rows.length + 1, (at) => {
     const row = at < rows.length ? rows.at(at) : { name: "total", ...total };
-    return [...withShare((column) => countText(row[column]), share(row)), row.name ?? NO_LOCATION];
+    const texts = columns.map((column) => countText(row[column]));
+    texts.splice(shareAt, 0, share(row));
+    texts.push(row.name ?? NO_LOCATION);
+    return texts;
   });
-  printTable([...withShare((column) => ` ${TITLES[column]}`, " share"), by], cells);
-  print(
-    `debug info is ${countText(debugBytes)} of ${countText(moduleBytes)} bytes of SPIR-V (${percent(debugBytes / moduleBytes)})`,
-  );
+  printTable([...columns.map((column) => ` ${TITLES[column]}`).toSpliced(shareAt, 0, " share"), by], cells);
+  if (moduleBytes > 0)
+    print(
+      `debug info is ${countText(debugBytes)} of ${countText(moduleBytes)} bytes of SPIR-V (${percent(debugBytes / moduleBytes)})`,
+    );
 }
 
 function printComparison(comparison: SizeComparison, columns: Measure[]): void {
@@ -78,7 +81,8 @@ function printComparison(comparison: SizeComparison, columns: Measure[]): void {
 
 function warnOfGaps(model: Model, modules: SpirvModule[], { total }: SizeSummary): void {
   const uncounted = moduleTable(model).filter(({ module }) => module === null);
-  if (uncounted.length > 0) warn(`not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
+  if (uncounted.length > 0 && modules.length > 0)
+    warn(`not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
   if (modules.some(hasGraph) && Object.values(total).includes(null))
     warn("some figures are unknown, since a shape is dynamic or an operator is not known");
 }
@@ -88,7 +92,7 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
   const options = { ...groupingOf(flags), measure: oneOf(flags, "measure", MEASURES) };
   const open = async (file: string, sidecar?: string): ReturnType<typeof openModel> => {
     const opened = await openModel(file, { ...flags, sidecar });
-    if (opened.modules.length === 0) throw new UsageError(`${file}: ${noModulesAdvice(opened.model)}`);
+    if (opened.modules.length === 0) warn(`${file}: ${noModulesAdvice(opened.model)}`);
     return opened;
   };
   const { model, modules } = await open(files[0], files.length === 1 ? flags.sidecar : undefined);
@@ -111,7 +115,7 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
   else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, measure));
   else {
     printSize(summary, columnsFor(modules, measure));
-    const advice = options.by === "op" ? null : debugInfoAdvice(modules[0], model.container);
+    const advice = options.by === "op" || modules.length === 0 ? null : debugInfoAdvice(modules[0], model.container);
     if (advice) warn(advice);
   }
   warnOfGaps(model, modules, summary);

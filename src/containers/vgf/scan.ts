@@ -1,7 +1,15 @@
 import { SpirvError } from "../../base/errors.js";
 import type { Parse } from "../../io/reader.js";
 import { FlatBuffer } from "../flatbuffer.js";
-import { type BindingName, type Context, type FoundModule, type FoundVgf, type Report, scanModule } from "../found.js";
+import {
+  type BindingName,
+  type Context,
+  type FoundEntry,
+  type FoundModule,
+  type FoundVgf,
+  type Report,
+  scanModule,
+} from "../found.js";
 import { readBindingNames } from "./names.js";
 import { isVgf, parseSections, readModuleTable, type Section, SPIRV_CODE, VGF_HEADER_BYTES } from "./tables.js";
 import { readWeightPlaces } from "./weights.js";
@@ -42,24 +50,27 @@ function* scanModuleTable(
     .sort((a, b) => a.offset - b.offset);
 
   let last: FoundModule | undefined;
+  let lastText: FoundEntry | undefined;
   let lastEnd = 0;
   for (const module of modules) {
-    const { index, name, offset, tableIndex } = module;
-    if (index < 0) {
-      vgf.entries[tableIndex].text = yield* keep(context, offset, offset + module.byteLength);
-      continue;
+    const { index, name, offset, byteLength, tableIndex } = module;
+    const isText = index < 0;
+    if (isText && lastText?.code?.offset === offset) vgf.entries[tableIndex].text = lastText.text;
+    else if (!isText && last?.offset === offset) report(tableIndex, { ...last, index, name });
+    else {
+      if (offset < lastEnd) throw buffer.damaged("two modules overlap", offset);
+      lastEnd = offset + byteLength;
+      if (isText) {
+        lastText = vgf.entries[tableIndex];
+        lastText.text = yield* keep(context, offset, lastEnd);
+        continue;
+      }
+      yield* scanModule(context, module, (found) => {
+        // A copy, since a sidecar replaces the data of what is reported.
+        last = { ...found };
+        report(tableIndex, found);
+      });
     }
-    if (last?.offset === offset) {
-      report(tableIndex, { ...last, index, name });
-      continue;
-    }
-    if (offset < lastEnd) throw buffer.damaged("two modules overlap", offset);
-    lastEnd = offset + module.byteLength;
-    yield* scanModule(context, module, (found) => {
-      // A copy, since a sidecar replaces the data of what is reported.
-      last = { ...found };
-      report(tableIndex, found);
-    });
   }
 }
 

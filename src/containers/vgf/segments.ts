@@ -1,5 +1,6 @@
 // The model sequence and resource table of a VGF in full, parsed from the copies that a decode keeps.
 import { u32At, u64At } from "../../base/bytes.js";
+import { cached } from "../../base/collections.js";
 import { DEFAULT_LIMITS, MemoryBudget } from "../../base/limits.js";
 import { type Parse, Reader } from "../../io/reader.js";
 import { FlatBuffer, type Table, unlessDamaged } from "../flatbuffer.js";
@@ -106,4 +107,37 @@ export function segmentEntries({ sequence }: FoundVgf): SegmentEntry[] | null {
 
 export function resourceEntries({ resources }: FoundVgf): Resource[] {
   return parseKept(resources, readResources) ?? [];
+}
+
+/** How the segments of one module bind its constants. */
+interface Bindings {
+  /** Some segment has no bindings, and so takes each constant's number as its entry. */
+  hasPlain: boolean;
+  /** Null where two segments disagree. */
+  entries: Map<number, number | null>;
+}
+
+/** By a sequence's bytes, and then by table index. */
+const knownBindings = new WeakMap<Uint8Array, Map<number, Bindings>>();
+
+function bindingsIn(segments: SegmentEntry[]): Map<number, Bindings> {
+  const byModule = new Map<number, Bindings>();
+  for (const { tableIndex, constants } of segments) {
+    const bindings = cached(byModule, tableIndex, (): Bindings => ({ hasPlain: false, entries: new Map() }));
+    const { entries } = bindings;
+    bindings.hasPlain ||= constants === null;
+    for (const [id, entry] of constants ?? [])
+      entries.set(id, !entries.has(id) || entries.get(id) === entry ? entry : null);
+  }
+  return byModule;
+}
+
+/** The entry of the constant section that a module's OpGraphConstantARM stands for; null if that is in doubt. */
+export function constantEntry(vgf: FoundVgf, tableIndex: number, constantId: number): number | null {
+  if (!vgf.sequence) return null;
+  if (!knownBindings.has(vgf.sequence)) knownBindings.set(vgf.sequence, bindingsIn(segmentEntries(vgf) ?? []));
+  const bindings = knownBindings.get(vgf.sequence)?.get(tableIndex);
+  const bound = bindings?.entries.get(constantId);
+  if (!bindings?.hasPlain) return bound ?? null;
+  return bound === undefined || bound === constantId ? constantId : null;
 }

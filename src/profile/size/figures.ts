@@ -12,6 +12,12 @@ export interface Figures {
   activationBytes: number | null;
 }
 
+/** One group's figures. */
+export interface SizeRow extends Figures {
+  /** Null for what has no location. */
+  name: string | null;
+}
+
 /** One of the figures. */
 export type Measure = keyof Figures;
 
@@ -45,18 +51,16 @@ export class Sums {
     cells[WIDTH * group + IS_OF_GRAPH] = 1;
   }
 
-  /** How much work a shader does cannot be told from its text, so a group with no operator has no such figures. */
-  figuresOf(group: number): Figures {
+  rowOf(group: number, name: string | null): SizeRow {
     const at = WIDTH * group;
     const { cells } = this;
-    const work = (cell: number): number | null =>
-      cells[at + IS_OF_GRAPH] && Number.isFinite(cells[at + cell]) ? cells[at + cell] : null;
     return {
+      name,
       instructions: cells[at + INSTRUCTIONS],
       bytes: cells[at + BYTES],
-      macs: work(MACS),
-      weightBytes: work(WEIGHT_BYTES),
-      activationBytes: work(ACTIVATION_BYTES),
+      macs: this.work(at, MACS),
+      weightBytes: this.work(at, WEIGHT_BYTES),
+      activationBytes: this.work(at, ACTIVATION_BYTES),
     };
   }
 
@@ -68,5 +72,11 @@ export class Sums {
       (cells[WIDTH * b + cell] || 0) - (cells[WIDTH * a + cell] || 0);
     return (a, b) =>
       gap(a, b, first) || gap(a, b, MACS) || gap(a, b, WEIGHT_BYTES) || gap(a, b, ACTIVATION_BYTES) || gap(a, b, BYTES);
+  }
+
+  /** How much work a shader does cannot be told from its text, so a group with no operator has no such figures. */
+  private work(at: number, cell: number): number | null {
+    const { cells } = this;
+    return cells[at + IS_OF_GRAPH] && Number.isFinite(cells[at + cell]) ? cells[at + cell] : null;
   }
 }

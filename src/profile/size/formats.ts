@@ -5,8 +5,8 @@ import { csvLine, foldedLines, type Overlay, profileToOverlay } from "../formats
 import { NO_LOCATION } from "../namers.js";
 import { Operators } from "../operators.js";
 import { chargesOf } from "./charges.js";
-import { type Figures, MEASURES, type Measure } from "./figures.js";
-import { modulesOf, type Size, type SizeComparison, type SizeRow, type SizeSubject } from "./size.js";
+import { type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
+import { modulesOf, type Size, type SizeComparison, type SizeSubject } from "./size.js";
 
 const SIDES = ["before", "after", "change"] as const;
 

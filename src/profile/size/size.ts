@@ -5,7 +5,7 @@ import { LazyList } from "../../reports/lazy-list.js";
 import { type Grouping, telltaleDepth } from "../namers.js";
 import { Operators } from "../operators.js";
 import { chargesOf } from "./charges.js";
-import { type Figures, MEASURES, type Measure } from "./figures.js";
+import { type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
 import { Tally, TOTAL } from "./tally.js";
 
 /** A whole model, or some of its modules. */
@@ -19,12 +19,6 @@ export interface SizeOptions {
   depth?: number;
   /** What ranks the rows. By default the first of macs, weightBytes, activationBytes and bytes whose total is known and not 0. */
   measure?: Measure;
-}
-
-/** One group's figures. */
-export interface SizeRow extends Figures {
-  /** Null for what has no location. */
-  name: string | null;
 }
 
 /** What `size --json` prints. */
@@ -67,11 +61,11 @@ export function summarizeSize(subject: SizeSubject, options: SizeOptions): SizeS
   const by = options.by ?? defaultGrouping(modules);
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(chargesOf(modules, "instructions"))) : null;
   const tally = new Tally(modules, by, depth ?? 0);
-  const total = tally.sums.figuresOf(TOTAL);
+  const { name: _, ...total } = tally.sums.rowOf(TOTAL, null);
   const measure = options.measure ?? MEASURES.find((each) => total[each]) ?? "bytes";
   const rows = (): LazyList<SizeRow> => {
-    const order = new Uint32Array(tally.count - 1).map((_, at) => at + 1).sort(tally.sums.comparer(measure));
-    return new LazyList(order.length, (at) => ({ name: tally.nameOf(order[at]), ...tally.sums.figuresOf(order[at]) }));
+    const order = Array.from({ length: tally.count - 1 }, (_, at) => at + 1).sort(tally.sums.comparer(measure));
+    return new LazyList(order.length, (at) => tally.sums.rowOf(order[at], tally.nameOf(order[at])));
   };
   const moduleBytes = sum(modules.map(({ module }) => module.byteLength));
   return { by, depth, measure, moduleBytes, debugBytes: tally.debugBytes, total, rows };

@@ -1,13 +1,15 @@
 import { Column, cached } from "../../base/collections.js";
-import type { OperatorCosts, SpirvModule } from "../../index.js";
-import { operatorCosts } from "../../index.js";
+import type { CodeRuns, OperatorCosts, SpirvModule } from "../../index.js";
+import { codeRuns, operatorCosts } from "../../index.js";
+import { functionText } from "../../reports/describe.js";
 import { NO_NAME } from "../../reports/name-column.js";
 import { type Grouping, type Namer, namerFor } from "../namers.js";
 import type { Operators } from "../operators.js";
 import { Sums } from "./figures.js";
 
-export const DEBUG_INFO = "(debug info)";
-export const DECLARATIONS = "(declarations)";
+const DEBUG_INFO = "(debug info)";
+const DECLARATIONS = "(declarations)";
+const HEADER = "(header)";
 const HEADER_BYTES = 20;
 
 /** Group 0 is the total. */
@@ -52,9 +54,10 @@ export class Tally {
       this.groups = new Column(new Uint32Array(0));
       const namer = namerFor(operators, by, depth);
       const { module, graphs } = operators;
+      const measured = codeRuns(module, by === "line");
       if (graphs.length > 0) this.addOperators(module, operatorCosts(module), namer);
-      else this.addShader(operators, by, namer);
-      this.debugBytes += debugBytesOf(module);
+      else this.addShader(operators, by, measured, namer);
+      this.debugBytes += measured.debugInfo.bytes;
       this.current++;
     }
     this.addWeights();
@@ -65,13 +68,15 @@ export class Tally {
     return text === NO_NAME ? null : this.modules[this.homes.data[group]].texts.text(text);
   }
 
+  private groupNamed(text: number): number {
+    return cached(this.byName, text === NO_NAME ? null : this.modules[this.current].texts.text(text), () => this.count);
+  }
+
   private groupOf(text: number): number {
     const { groups } = this;
     while (groups.length <= text + 1) groups.push(0);
     if (groups.data[text + 1] !== 0) return groups.data[text + 1];
-    let group = this.count;
-    if (this.modules.length > 1)
-      group = cached(this.byName, text === NO_NAME ? null : this.modules[this.current].texts.text(text), () => group);
+    const group = this.modules.length > 1 ? this.groupNamed(text) : this.count;
     if (group === this.count) {
       this.texts.push(text + 1);
       this.homes.push(this.current);
@@ -97,6 +102,7 @@ export class Tally {
         return this.weightBytes.push(costs.weights.bytes[at]) - 1;
       }),
     );
+    sums.reserve(this.count + Math.min(rows.length, this.modules[this.current].texts.count));
     sums.addWork(TOTAL, 0, 0, 0);
     for (let operator = 0; operator < rows.length; operator++) {
       const row = rows[operator];
@@ -127,44 +133,25 @@ export class Tally {
   }
 
   /** Every byte of a shader is in some group. */
-  private addShader({ module, texts }: Operators, by: Grouping, namer: Namer): void {
+  private addShader({ module, texts }: Operators, by: Grouping, measured: CodeRuns, namer: Namer): void {
     const { code } = module;
-    const [debugInfo, declarations] = [texts.add(DEBUG_INFO), texts.add(DECLARATIONS)];
-    this.addCode(declarations, 0, HEADER_BYTES);
-    const isOfFunctions = by !== "line" && by !== "prefix";
-    let [lastBody, lastScope, lastLine, lastText]: [unknown, unknown, unknown, number] = [null, null, null, NO_NAME];
-    for (let row = 0; row < code.count; row++) {
-      const bytes = bytesAt(module, row);
-      if (bytes === 0) continue;
-      if (by === "op") {
-        this.addCode(namer(row, NO_NAME), 1, bytes);
-        continue;
-      }
-      const isDebug = code.isDebug(row);
-      const body = isDebug ? undefined : code.bodyAt(row);
-      if (!body) {
-        this.addCode(isDebug ? debugInfo : declarations, 1, bytes);
-        continue;
-      }
-      // A scope settles a row's function. Without one, its line has a say.
-      const scope = isOfFunctions ? module.scopeOf(row) : null;
-      const line = scope ? null : module.lineOf(row);
-      if (body !== lastBody || scope !== lastScope || line !== lastLine) {
-        [lastBody, lastScope, lastLine, lastText] = [body, scope, line, namer(row, NO_NAME)];
-        if (lastText === NO_NAME && isOfFunctions) lastText = texts.add(`%${body.id}`);
-      }
-      this.addCode(lastText, 1, bytes);
+    const { debugInfo, declarations, runs } = measured;
+    if (by === "op") {
+      this.addCode(texts.add(HEADER), 0, HEADER_BYTES);
+      for (let row = 0; row < code.count; row++)
+        if (!code.isRestored(row)) this.addCode(namer(row, NO_NAME), 1, bytesAt(module, row));
+      return;
+    }
+    this.addCode(texts.add(DECLARATIONS), declarations.instructions, HEADER_BYTES + declarations.bytes);
+    if (debugInfo.bytes > 0) this.addCode(texts.add(DEBUG_INFO), debugInfo.instructions, debugInfo.bytes);
+    // Code whose source function is not known goes by the OpFunction that holds it.
+    const holders = new Map<number, number>();
+    const holder = (id: number): number => texts.add(functionText(code.nameOf(id) ?? `%${id}`));
+    for (let at = 0; at < runs.length; at += 3) {
+      let text = namer(runs[at], NO_NAME);
+      if (text === NO_NAME && by !== "line" && by !== "prefix")
+        text = cached(holders, code.bodyAt(runs[at])?.id ?? 0, holder);
+      this.addCode(text, runs[at + 1], runs[at + 2]);
     }
   }
-}
-
-function debugBytesOf(module: SpirvModule): number {
-  const { code } = module;
-  let [bytes, start] = [0, -1];
-  for (let row = 0; row < code.count; row++) {
-    if (code.isDebug(row) === start >= 0) continue;
-    if (start >= 0) bytes += code.offsetOf(row) - start;
-    start = start >= 0 ? -1 : code.offsetOf(row);
-  }
-  return start >= 0 ? bytes + module.byteLength - start : bytes;
 }
