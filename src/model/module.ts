@@ -18,7 +18,7 @@ import type { Location } from "./location.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
 import { Resolver } from "./resolver.js";
 
-/** A module as `dump --json` prints it. */
+/** A module as `JSON.stringify` gives it. */
 export type ModuleJson = Pick<SpirvModule, (typeof JSON_FIELDS)[number]>;
 
 const JSON_FIELDS = [
@@ -273,7 +273,7 @@ export class SpirvModule {
     return this.#built.diagnostics;
   }
 
-  /** What `dump --json` prints of it. */
+  /** Its debug info, as plain data. */
   toJSON(): ModuleJson {
     return Object.fromEntries(JSON_FIELDS.map((field) => [field, this[field]])) as ModuleJson;
   }

@@ -40,13 +40,17 @@ test.each(samplesIn("models", /^(mobilenet|vww).*\.(vgf|pte)$/))(
   },
 );
 
-test.each(samplesIn("graphs", /\.spvasm$/))("every attribute of %s has a value", (name) => {
-  const [module] = decodeSync(spirvAs(sample(name))).modules;
-  const values = module.graphs.flatMap(({ operations }) =>
-    operations.flatMap(({ id }) => Object.values(attributesOf(module, id))),
-  );
-  expect(values).not.toContain(null);
-});
+test.each(samplesIn("graphs", /\.spvasm$/))(
+  "every attribute of %s has a value, unless it is outside the module",
+  (name) => {
+    const [module] = decodeSync(spirvAs(sample(name))).modules;
+    const values = module.graphs.flatMap(({ operations }) =>
+      operations.flatMap(({ id }) => Object.values(attributesOf(module, id))),
+    );
+    // There, each of three RESCALEs has an OpGraphConstantARM for its multiplier and its shift.
+    expect(values.filter((value) => value === null)).toHaveLength(name.includes("graph-constant-arm") ? 6 : 0);
+  },
+);
 
 test("the emulation layer's one run of two entry points is split between them", () => {
   const [text, timings] = ["spvasm", "json"].map((kind) =>

@@ -18,6 +18,11 @@ import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, write } from "../output.js";
 
+interface Opened {
+  model: Model;
+  modules: SpirvModule[];
+}
+
 const TITLES: Readonly<Record<Measure, string>> = {
   macs: "MACs",
   weightBytes: "weight bytes",
@@ -79,18 +84,18 @@ function printComparison(comparison: SizeComparison, columns: Measure[]): void {
   if (changed.length < rows.length) print(`${plural(rows.length - changed.length, "row")} did not change`);
 }
 
-function warnOfGaps(model: Model, modules: SpirvModule[], { total }: SizeSummary): void {
+function warnOfGaps(file: string, { model, modules }: Opened, { total }: SizeSummary): void {
   const uncounted = moduleTable(model).filter(({ module }) => module === null);
   if (uncounted.length > 0 && modules.length > 0)
-    warn(`not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
+    warn(`${file}: not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
   if (modules.some(hasGraph) && Object.values(total).includes(null))
-    warn("some figures are unknown, since a shape is dynamic or an operator is not known");
+    warn(`${file}: some figures are unknown, since a shape is dynamic or an operator is not known`);
 }
 
 export async function size({ operands: files, flags }: Arguments): Promise<Exit> {
   const format = formatOf(flags, files.length === 2, "one file");
   const options = { ...groupingOf(flags), measure: oneOf(flags, "measure", MEASURES) };
-  const open = async (file: string, sidecar?: string): ReturnType<typeof openModel> => {
+  const open = async (file: string, sidecar?: string): Promise<Opened> => {
     const opened = await openModel(file, { ...flags, sidecar });
     if (opened.modules.length === 0) warn(`${file}: ${noModulesAdvice(opened.model)}`);
     return opened;
@@ -106,7 +111,8 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
     if (format === "json") printJson(comparison);
     else if (format === "csv") for (const line of sizeCsvLines(comparison)) write(line);
     else printComparison(comparison, columnsFor([...modules, ...second.modules], measure));
-    warnOfGaps(second.model, second.modules, after);
+    warnOfGaps(files[0], { model, modules }, summary);
+    warnOfGaps(files[1], second, after);
     return Exit.Success;
   }
   if (format === "json") printJson({ ...summary, rows: summary.rows() });
@@ -118,6 +124,6 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
     const advice = options.by === "op" || modules.length === 0 ? null : debugInfoAdvice(modules[0], model.container);
     if (advice) warn(advice);
   }
-  warnOfGaps(model, modules, summary);
+  warnOfGaps(files[0], { model, modules }, summary);
   return Exit.Success;
 }
