@@ -18,9 +18,9 @@ export async function buildViewer() {
     inputs.push(...Object.keys(metafile.inputs));
     return outputFiles[0].text;
   };
-  const style = await text("src/viewer/style.css");
+  const style = await text("src/viewer/styles/index.css");
   const script = await text("src/viewer/main.ts", {
-    WORKER_SOURCE: JSON.stringify(await text("src/viewer/worker.ts")),
+    WORKER_SOURCE: JSON.stringify(await text("src/viewer/files/worker.ts")),
   });
   if (/<\/script|<!--/i.test(script)) throw new Error("the viewer's script cannot be inlined as it is");
   const hash = (source) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;

@@ -1,134 +1,161 @@
-import { messageOf } from "../base/errors.js";
-import type { Graph, Model, SpirvModule } from "../index.js";
-import { info, profile } from "../reports/index.js";
-import { unpackModel } from "../worker/index.js";
-import { byId, html } from "./dom.js";
-import { GraphView } from "./graph-view.js";
-import type { DecodeRequest } from "./preload.js";
-import { ShaderView } from "./shader-view.js";
-import { Costs, type View } from "./view.js";
-import { inWorker } from "./worker-client.js";
+import { cached } from "../base/collections.js";
+import { info } from "../reports/index.js";
+import { address, go, onAddress } from "./address.js";
+import type { Measure } from "./cost/measure.js";
+import { showFileList } from "./files/file-list.js";
+import { type Part, samePart } from "./files/open-model.js";
+import { matchSources } from "./files/source-texts.js";
+import { type Outcome, Workspace } from "./files/workspace.js";
+import { Folds } from "./graph/folds.js";
+import { GraphView } from "./graph/graph-view.js";
+import { describeMiss } from "./queries.js";
+import { sameItems } from "./same-items.js";
+import { SearchBox } from "./search-box.js";
+import { SegmentFlow } from "./segments/segment-flow.js";
+import { showSegments } from "./segments/segment-strip.js";
+import { ShaderView } from "./shader/shader-view.js";
+import { byId, setChildren, setOptions } from "./ui/dom.js";
+import { pageText, say } from "./ui/messages.js";
+import type { View } from "./view.js";
 
-/** One thing to show: a graph, or a module that has none. */
-interface Part {
-  module: SpirvModule;
-  graph?: Graph;
+const MOST_LISTED_PARTS = 10_000;
+
+interface Shown {
+  part: Part;
+  view: View;
+  flow: SegmentFlow;
+  /** The source texts that it was made with. */
+  texts: string[];
+  /** The measure that it shows, and then all that it has. */
+  costs?: Measure[];
+  query: string;
+  matches: string[];
 }
 
-function say(id: "error" | "notice", text: string): void {
-  byId(id).textContent = text;
-  byId(id).hidden = text === "";
-}
-
-export function showError(subject: string, error: unknown): void {
-  say("error", `${subject}: ${messageOf(error).replace(/the option "(\w+)"/g, "the command's --$1")}`);
-}
-
-function partLabel({ module, graph }: Part): string {
-  const graphName = graph && (graph.names[0] || graph.entryPoints[0] || `graph %${graph.id}`);
-  return [`module ${module.index}`, module.name, graphName].filter(Boolean).join(" · ").slice(0, 200);
-}
-
-/** The page's state: which file is open, and which part of it is shown. */
+/** Keeps the page in step with the address and the files. */
 export class App {
-  view?: View;
-  /** The last file that was opened, for a sidecar that follows it. */
-  opened?: { name: string; request: DecodeRequest };
-  private model?: Model;
-  private parts: Part[] = [];
-  private part?: Part;
-  private costs = new Map<SpirvModule, Costs>();
-  private work = new AbortController();
+  readonly workspace = new Workspace((outcome) => this.onFiles(outcome));
+  private readonly searchBox = new SearchBox((text) => this.search(text)[0]);
+  private readonly welcome = byId("view").children[0];
+  private readonly chooser = byId<HTMLSelectElement>("part");
+  /** By part, so that they outlast a rebuild of the file. */
+  private readonly folds = new Map<string, Folds>();
+  private shown?: Shown;
 
-  /** True if it opened. */
-  async open(name: string, request: DecodeRequest, moduleIndex?: number): Promise<boolean> {
-    const signal = this.restart();
-    const progress = byId<HTMLProgressElement>("progress");
-    this.opened = { name, request };
-    this.model = this.part = undefined;
-    this.costs = new Map();
-    this.showView(undefined);
-    byId("file-name").textContent = name;
-    byId("part").hidden = true;
-    document.title = `${name} · spirv-debuginfo`;
-    progress.removeAttribute("value");
-    progress.hidden = false;
-    try {
-      const reply = await inWorker({ decode: request }, signal, ({ bytesRead, totalBytes }) => {
-        if (totalBytes) progress.value = bytesRead / totalBytes;
-      });
-      progress.hidden = true;
-      if (reply.model) this.showModel(unpackModel(reply.model), moduleIndex);
-      return true;
-    } catch (error) {
-      if (this.opened.request !== request) return false;
-      progress.hidden = true;
-      showError(name, error);
-      return false;
-    }
+  constructor() {
+    onAddress(() => this.render());
+    this.chooser.addEventListener("change", () => {
+      go({ ...this.workspace.parts[this.chooser.selectedIndex].address, at: undefined, q: undefined, cost: undefined });
+    });
+    this.render();
   }
 
-  showPart(position: number): void {
-    const { model } = this;
-    const part = this.parts[position];
-    if (!model) return;
-    const signal = this.restart();
-    this.part = part;
-    this.showView(part && (part.graph ? new GraphView(part.module, part.graph, signal) : new ShaderView(part.module)));
-    const { advice, modules } = info(model, part ? [part.module] : []);
-    const notes = [model.partial && "the file is cut short, so this is partial", advice, modules[0]?.advice];
+  /** The first that agrees with what the address says. */
+  private addressed(parts: Part[]): Part | undefined {
+    const wanted = address();
+    const fields = ["file", "module", "graph"] as const;
+    return parts.find((part) => fields.every((field) => !wanted[field] || wanted[field] === part.address[field]));
+  }
+
+  private onFiles({ messages, parts, isTimed }: Outcome): void {
+    const all = this.workspace.parts;
+    const before = this.shown?.part;
+    const wanted = address();
+    const placed = (before || wanted.file || wanted.module) && this.addressed(all);
+    // A rebuild of what is shown keeps the place, and so does a file for which a link or a reload has left one.
+    const stays = placed && (parts.length === 0 || parts.includes(placed) || placed.owner !== before?.owner);
+    const part = stays
+      ? placed
+      : (parts.find(({ owner, module }) => module.index === owner.file.module) ?? parts[0] ?? all[0]);
+    if (isTimed && before && !samePart(part.address, before.address))
+      messages.unshift({ text: `Those are the timings of ${part.label}, which is now shown.` });
+    say("news", messages);
+    showFileList(this.workspace);
+    // A twin has the ids of the module that it has just been paired with.
+    const keepsPlace = stays || !(before || wanted.file) || (!!before && part?.owner.debugFile === before.owner.file);
+    const cost = isTimed && before && part.owner === before.owner ? undefined : wanted.cost;
+    if (!part) this.render();
+    else go({ ...part.address, cost, ...(keepsPlace ? {} : { at: undefined, q: undefined }) }, keepsPlace);
+  }
+
+  private render(): void {
+    const { parts } = this.workspace;
+    const part = this.addressed(parts) ?? parts[0];
+    setOptions(
+      this.chooser,
+      parts.slice(0, MOST_LISTED_PARTS).map(({ label }) => label),
+      parts.indexOf(part),
+    );
+    this.chooser.hidden = parts.length < 2;
+    byId("title").textContent = parts.length === 1 ? part.label : "";
+    document.title = `${part ? `${part.label} · ` : ""}spirv-debuginfo`;
+    if (part) this.renderPart(part, parts);
+    else this.showWelcome();
+  }
+
+  private renderPart(part: Part, parts: Part[]): void {
+    const shown = this.show(part);
+    const { view } = shown;
+    const { q = "", at, cost } = address();
+    const measures = [...this.workspace.timesOf(part), ...view.ownMeasures];
+    const chosen = measures.find(({ name }) => name === cost) ?? measures[0];
+    if (!shown.costs || !sameItems(shown.costs, [chosen, ...measures])) {
+      showSegments(shown.flow, (each) => this.workspace.timesOf(each)[0]);
+      view.showCost(measures, chosen);
+    }
+    shown.costs = [chosen, ...measures];
+    const isNewSearch = q !== shown.query;
+    const matches = this.search(q);
+    if (isNewSearch && at === undefined && matches.length > 0) go({ at: matches[0] }, true);
+    else view.select(at, q !== "" && matches.length === 0 ? describeMiss(q, part, parts) : undefined);
+    this.searchBox.show(matches);
+  }
+
+  private search(query: string): string[] {
+    const { shown } = this;
+    if (shown && shown.query !== query) Object.assign(shown, { query, matches: shown.view.search(query) });
+    return shown?.matches ?? [];
+  }
+
+  private show(part: Part): Shown {
+    const { module, owner } = part;
+    const sources = matchSources(module, part.graph ? [] : this.workspace.sources);
+    const texts = Array.from(sources.values(), ({ text }) => text);
+    const { shown } = this;
+    if (shown?.part === part && sameItems(texts, shown.texts)) return shown;
+
+    const graph = part.graph && module.graphs.find(({ id }) => id === part.graph?.id);
+    const flow = new SegmentFlow(part);
+    const view = graph
+      ? new GraphView(
+          module,
+          graph,
+          cached(this.folds, part.label, () => new Folds()),
+          flow,
+        )
+      : new ShaderView(module, (file) => sources.get(file)?.text ?? null);
+    const main = byId("view");
+    if (main.contains(document.activeElement)) main.focus();
+    setChildren(main, [view.element]);
+    const notes = [
+      owner.model.partial && "the file is cut short, so this is partial",
+      info(owner.model, [module]).modules[0].advice,
+    ];
     say(
-      "notice",
-      notes
-        .filter(Boolean)
-        .join("; ")
-        .replace(/^./, (first) => first.toUpperCase()),
+      "advice",
+      notes.flatMap((note) => (note ? { text: pageText(note).replace(/^./, (first) => first.toUpperCase()) } : [])),
     );
-    const costs = part && this.costs.get(part.module);
-    if (costs) this.view?.showCosts(costs);
+    this.shown = { part, view, flow, texts, query: "", matches: [] };
+    return this.shown;
   }
 
-  showTimings(name: string, bytes: Uint8Array, skip?: number): void {
-    try {
-      if (!this.part) throw new Error("open a .spv, .vgf or .pte first");
-      const costs = new Costs(profile(this.part.module, bytes, { graph: this.part.graph?.id, skip }));
-      this.costs.set(this.part.module, costs);
-      this.view?.showCosts(costs);
-      say("error", "");
-    } catch (error) {
-      showError(name, error);
-    }
-  }
-
-  private restart(): AbortSignal {
-    this.work.abort();
-    this.work = new AbortController();
-    return this.work.signal;
-  }
-
-  private showModel(model: Model, moduleIndex?: number): void {
-    this.model = model;
-    this.parts = model.modules.flatMap((module): Part[] =>
-      module.graphs.length > 0 ? module.graphs.map((graph) => ({ module, graph })) : [{ module }],
-    );
-    const chooser = byId<HTMLSelectElement>("part");
-    chooser.replaceChildren(...this.parts.slice(0, 10_000).map((part) => html("option", {}, partLabel(part))));
-    chooser.hidden = this.parts.length < 2;
-    chooser.selectedIndex = Math.max(
-      this.parts.findIndex(({ module }) => module.index === moduleIndex),
-      0,
-    );
-    this.showPart(chooser.selectedIndex);
-  }
-
-  private showView(view: View | undefined): void {
-    this.view = view;
-    byId("view").replaceChildren(...(view?.panes ?? [welcome]));
-    byId<HTMLInputElement>("search").value = "";
-    for (const id of ["search", "open-timings"]) byId<HTMLInputElement>(id).disabled = !view;
-    say("error", "");
-    say("notice", "");
+  private showWelcome(): void {
+    const { file } = address();
+    this.shown = undefined;
+    byId("return").textContent = file ? `Open ${file} to return to your place in it.` : "";
+    setChildren(byId("view"), [this.welcome]);
+    say("advice", []);
+    byId("segments").hidden = true;
+    this.searchBox.show(undefined);
   }
 }
-
-const welcome = byId("view").children[0];

@@ -120,6 +120,6 @@ describe.each([
       body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     });
     await page.waitForSelector(".node");
-    expect(await page.$$eval(".layer", (layers) => layers.length)).toBe(6);
+    expect(await page.$$eval(".layer", (layers) => layers.length)).toBe(4);
   });
 });

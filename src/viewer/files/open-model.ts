@@ -1,0 +1,89 @@
+import { type GraphOutline, graphOutlines, type Model, type SpirvModule } from "../../index.js";
+import { info, nameText } from "../../reports/index.js";
+import type { Address } from "../address.js";
+import type { InputFile } from "./input-file.js";
+import { decodeInWorker } from "./worker-client.js";
+
+/** One thing to show: a graph, or a module that has none. */
+export interface Part {
+  owner: OpenModel;
+  module: SpirvModule;
+  graph?: GraphOutline;
+  label: string;
+  address: Address;
+}
+
+export function samePart(a: Address, b: Address): boolean {
+  return a.file === b.file && a.module === b.module && a.graph === b.graph;
+}
+
+/** A file of modules, with the debug info that another file gave it. */
+export class OpenModel {
+  model: Model;
+  parts: Part[];
+  /** Its sidecar or debug twin. */
+  debugFile?: InputFile;
+  /** Why each of these is not. */
+  readonly refused = new Map<InputFile, unknown>();
+  /** How many of its own modules lack debug info. */
+  private readonly lacking: number;
+  /** Stripping leaves this as it was. */
+  private readonly outline: string;
+
+  constructor(
+    readonly file: InputFile,
+    private readonly bare: Model,
+  ) {
+    this.model = bare;
+    this.parts = this.findParts();
+    this.lacking = info(bare).modules.filter(({ advice }) => advice).length;
+    this.outline = bare.modules.map(({ code }) => code.bodies.length).join();
+  }
+
+  /** A rebuild after a change to a comment has the same code too, so a twin must have debug info that this lacks. */
+  mayHaveTwin(other: OpenModel): boolean {
+    return other.lacking < this.lacking && other.outline === this.outline;
+  }
+
+  /** True if it has, or now takes, that file's debug info. */
+  async pairWith(sidecar: InputFile): Promise<boolean> {
+    if (this.debugFile || this.refused.has(sidecar)) return this.debugFile === sidecar;
+    try {
+      this.use(await decodeInWorker({ file: this.file, sidecar }), sidecar);
+    } catch (error) {
+      this.refused.set(sidecar, error);
+    }
+    return this.debugFile === sidecar;
+  }
+
+  unpair(): void {
+    this.use(this.bare, undefined);
+  }
+
+  private use(model: Model, debugFile: InputFile | undefined): void {
+    this.model = model;
+    this.debugFile = debugFile;
+    this.parts = this.findParts();
+  }
+
+  private findParts(): Part[] {
+    const { modules } = this.model;
+    return modules.flatMap((module) => {
+      const graphs = graphOutlines(module);
+      return (graphs.length > 0 ? graphs : [undefined]).map((graph) => {
+        const graphName = graph && (graph.entryPoints[0] || nameText(graph.names[0] ?? "") || `graph %${graph.id}`);
+        const names = [
+          this.file.name,
+          modules.length > 1 && `module ${module.index}${module.name ? ` (${module.name})` : ""}`,
+          graphs.length > 1 && graphName,
+        ];
+        const address = {
+          file: this.file.name,
+          module: `${module.index}`,
+          graph: graphs.length > 1 ? `${graph?.id}` : undefined,
+        };
+        return { owner: this, module, graph, address, label: names.filter(Boolean).join(" · ") };
+      });
+    });
+  }
+}

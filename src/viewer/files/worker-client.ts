@@ -1,0 +1,27 @@
+import { type Model, SpirvError } from "../../index.js";
+import { unpackModel } from "../../worker/index.js";
+import { byId } from "../ui/dom.js";
+import type { Reply, Request } from "./worker.js";
+
+/** Set by the build, so that the page is one file. */
+declare const WORKER_SOURCE: string;
+
+const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
+
+/** Decodes in the worker, with the progress bar shown. One at a time. */
+export function decodeInWorker(request: Request): Promise<Model> {
+  const bar = byId<HTMLProgressElement>("progress");
+  bar.removeAttribute("value");
+  bar.hidden = false;
+  return new Promise<Model>((resolve, reject) => {
+    worker.onerror = (event): void => reject(new Error(event.message || "the page's worker failed"));
+    worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
+      if ("model" in data) resolve(unpackModel(data.model));
+      else if ("error" in data) reject(new SpirvError(data.code, data.error));
+      else if (data.progress.totalBytes) bar.value = data.progress.bytesRead / data.progress.totalBytes;
+    };
+    worker.postMessage(request);
+  }).finally(() => {
+    bar.hidden = true;
+  });
+}

@@ -1,0 +1,45 @@
+// Decodes off the main thread, so that the page does not freeze on a large file.
+import { type ErrorCode, isSpirvError, messageOf } from "../../base/errors.js";
+import { decode, type Progress, type Source } from "../../index.js";
+import { type PackedModel, packModel } from "../../worker/index.js";
+import { fromBase64, type InputFile } from "./input-file.js";
+
+export interface Request {
+  file: InputFile;
+  sidecar?: InputFile;
+}
+
+export type Reply = { progress: Progress } | { model: PackedModel } | { error: string; code: ErrorCode };
+
+const PROGRESS_MS = 30;
+
+function reply(message: Reply, transfer: Transferable[] = []): void {
+  self.postMessage(message, { transfer });
+}
+
+async function sourceOf({ data }: InputFile): Promise<Source> {
+  if (data instanceof Blob) return data;
+  if ("url" in data) return fetch(data.url);
+  const ranges = data.ranges.map(({ offset, bytes }) => ({ offset, bytes: fromBase64(bytes) }));
+  const read = (at: number): Uint8Array => {
+    const range = ranges.find(({ offset, bytes }) => at >= offset && at < offset + bytes.length);
+    return range ? range.bytes.subarray(at - range.offset) : new Uint8Array(0);
+  };
+  return { size: data.size, read };
+}
+
+self.onmessage = async ({ data: { file, sidecar } }: MessageEvent<Request>): Promise<void> => {
+  let due = 0;
+  const onProgress = (progress: Progress): void => {
+    if (Date.now() < due) return;
+    due = Date.now() + PROGRESS_MS;
+    reply({ progress });
+  };
+  try {
+    const options = { sidecar: sidecar && (await sourceOf(sidecar)), partial: file.partial, onProgress };
+    const { message, transfer } = packModel(await decode(await sourceOf(file), options));
+    reply({ model: message }, transfer);
+  } catch (error) {
+    reply({ error: messageOf(error), code: isSpirvError(error) ? error.code : "source-failed" });
+  }
+};

@@ -1,0 +1,48 @@
+import { parseName, type SpirvModule } from "../../index.js";
+import { nodeTexts, placeText } from "../../reports/index.js";
+import { exactRows, showing } from "../queries.js";
+import type { Leaf, Tree } from "./tree.js";
+
+/** Finds a graph's operators, inputs and outputs. */
+export class GraphSearch {
+  private texts?: string[];
+
+  constructor(
+    private readonly module: SpirvModule,
+    private readonly tree: Tree,
+  ) {}
+
+  /** What `lookup` and `find` give, and then whatever else shows the text. */
+  find(text: string): Leaf[] {
+    const { module, tree } = this;
+    const ids = new Set(exactRows(module, text).map((row) => module.code.ids[row]));
+    // A weight has no node, so it is found as the operators that use it. An output has its operator's id.
+    const uses = ({ from }: { from: number }): boolean => ids.has(from) && !tree.byPlace.has(`${from}`);
+    const isExact = ({ node }: Leaf): boolean =>
+      node.kind === "output" ? node.label === text : ids.has(node.id) || !!node.operation?.inputs.some(uses);
+    const exact = tree.leaves.filter(isExact);
+    const has = showing(text, exact.length > 0);
+    if (!has) return exact;
+    this.texts ??= tree.leaves.map((leaf) => this.textOf(leaf));
+    const { texts } = this;
+    return [...new Set(exact.concat(tree.leaves.filter((_, at) => has(texts[at]))))];
+  }
+
+  private textOf({ node, row }: Leaf): string {
+    const names = node.operation?.names.filter((name) => name.includes("{")).map(parseName) ?? [];
+    const location = names.length > 0 && this.module.lookupRow(row);
+    const frames = location
+      ? [location, ...location.callers].map((frame) => `${placeText(frame)} in ${frame.function}`)
+      : [];
+    const plainNames = node.operation?.names.filter((name) => !name.includes("{")) ?? [];
+    return [
+      node.label,
+      node.layer,
+      ...plainNames,
+      ...node.results,
+      ...node.tensorNames,
+      ...names.flatMap(nodeTexts),
+      ...frames,
+    ].join("\n");
+  }
+}

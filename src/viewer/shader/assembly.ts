@@ -1,0 +1,60 @@
+import { accessAt, type SpirvModule } from "../../index.js";
+import { type Instructions, instructionsOf } from "../../instructions.js";
+import { AssemblyLines, accessText, functionText } from "../../reports/index.js";
+
+const MOST_NOTED = 50_000;
+
+/** A module's listing as text, with a note on each instruction that has more to say. */
+export class Assembly {
+  /** The module's rows that are listed: all but the debug ones. */
+  readonly rows: number[] = [];
+  readonly lines: AssemblyLines;
+  readonly instructions: Instructions;
+  private whole?: string[];
+
+  constructor(readonly module: SpirvModule) {
+    const { code } = module;
+    this.lines = new AssemblyLines(module);
+    this.instructions = instructionsOf(module);
+    for (let row = 0; row < code.count; row++) if (!code.isDebug(row) && !code.isRestored(row)) this.rows.push(row);
+  }
+
+  /** Every listed line, with its note if there is time for that. */
+  get texts(): string[] {
+    this.whole ??= this.rows.map((row) =>
+      [this.lines.text(row), this.rows.length <= MOST_NOTED && this.note(row)].filter(Boolean).join("  ; "),
+    );
+    return this.whole;
+  }
+
+  /** A function's name, or what an instruction touches. */
+  note(row: number): string {
+    const { module, instructions } = this;
+    const { code } = module;
+    if (code.bodyAt(row)?.start === row) {
+      const entry = instructions.entryPoints.find(({ id }) => id === code.ids[row]);
+      const name = instructions.functionAt(row)?.name ?? entry?.name;
+      return [name && functionText(name), entry && `${entry.executionModel ?? ""} entry point`]
+        .filter(Boolean)
+        .join(", ");
+    }
+    const access = code.isExecutable(row) && accessAt(module, code.offsetOf(row));
+    // The operands already name a plain variable.
+    const isPlain = access && access.binding === null && access.path === code.nameOf(access.variable ?? 0);
+    return access && !isPlain ? accessText(access) : "";
+  }
+
+  /** An instruction in the address: its id, or else its offset. */
+  placeOf(row: number): string {
+    const { code } = this.module;
+    const id = code.ids[row];
+    return code.rowOf(id) === row ? `${id}` : `@0x${code.offsetOf(row).toString(16)}`;
+  }
+
+  /** The listed instructions that refer to a row's id. */
+  usesOf(row: number): number[] {
+    const { code } = this.module;
+    const users = code.ids[row] === 0 ? [] : this.instructions.usesOf(code.ids[row]);
+    return users.flatMap((user) => (user.isDebug || code.isRestored(user.row) ? [] : user.row));
+  }
+}

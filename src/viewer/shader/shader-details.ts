@@ -1,0 +1,174 @@
+import { clip } from "../../base/errors.js";
+import { accessAt, currentVariables, type Location, type Piece, type VariableInScope } from "../../index.js";
+import { accessText, functionText, type Place, placeText } from "../../reports/index.js";
+import { link } from "../address.js";
+import { type Costs, describeCosts } from "../cost/costs.js";
+import { fact, heading, section, textSection } from "../ui/details.js";
+import { type Child, counted, html, span } from "../ui/dom.js";
+import type { Assembly } from "./assembly.js";
+import { callerVariables } from "./line-variables.js";
+import { inlinedAt, placeOfLine, type SourceIndex, type SourceLine } from "./source-index.js";
+
+const VERBS = { read: "reads", write: "writes", update: "updates", pointer: "points to", declaration: "declares" };
+
+/** What the details panel says of a shader, an instruction or a line. */
+export class ShaderDetails {
+  costs: Costs[] = [];
+
+  constructor(
+    private readonly assembly: Assembly,
+    private readonly index: SourceIndex,
+  ) {}
+
+  overview(): Child[] {
+    const { module, instructions } = this.assembly;
+    const { code } = module;
+    const resources = code.ids
+      .slice(0, code.bodies[0]?.start)
+      .filter((id) => id > 0 && instructions.decorationsOf(id).some(({ name }) => name === "Binding"));
+    return [
+      ...heading(
+        module.units[0]?.file ?? module.name ?? "Shader",
+        "Pick a line or an instruction to light up the other side. An id leads to its definition and uses.",
+      ),
+      section("Functions", code.bodies, ({ start }) => [
+        link(this.assembly.note(start) || this.spell(start), this.at(start)),
+      ]),
+      section("Resources", [...resources], (id) => {
+        const access = accessAt(module, code.offsetOf(code.rowOf(id)));
+        return [link(access ? accessText(access) : this.spell(code.rowOf(id)), this.at(code.rowOf(id)))];
+      }),
+    ];
+  }
+
+  instruction(row: number): Child[] {
+    const { assembly } = this;
+    const { module, instructions } = assembly;
+    const { code } = module;
+    const location = module.lookupRow(row) as Location;
+    const { id, op, offset } = location;
+    const access = instructions.byRow(row)?.access;
+    const operands =
+      instructions.byRow(row)?.operands.flatMap((each) => (each.kind === "id" ? code.rowOf(each.value) : [])) ?? [];
+    const isListed = !code.isDebug(row) && !code.isRestored(row);
+    return [
+      ...heading(
+        id ? `${this.spell(row)} ${op}` : op,
+        `${id ? `id ${id}, ` : ""}byte 0x${offset.toString(16)}${isListed ? "" : ". Debug info is not in the listing"}`,
+      ),
+      html("pre", {}, assembly.lines.text(row).trim()),
+      ...describeCosts(this.costs, [row], (other) => this.rowItem(other)),
+      section("Source", location.line === null && location.function === null ? [] : [location], (frame) =>
+        this.frameItem(frame),
+      ),
+      section("Inlined into", location.callers, (frame) => this.frameItem(frame)),
+      textSection("Touches", [access && `${VERBS[access.kind]} ${accessText(access)}`]),
+      section(
+        "Operands",
+        [...new Set(operands)].filter((each) => each >= 0),
+        (other) => this.rowItem(other),
+      ),
+      section("Used by", assembly.usesOf(row), (other) => this.rowItem(other)),
+      this.variables("Variables", code.bodyAt(row) ? currentVariables(module, location) : []),
+    ];
+  }
+
+  line(line: SourceLine): Child[] {
+    const { module, instructions } = this.assembly;
+    const { own } = line;
+    const inlined = inlinedAt(line);
+    const work = own.filter((row) => module.code.isExecutable(row));
+    const accesses = new Map(
+      work.flatMap((row): [string, number][] => {
+        const access = instructions.byRow(row)?.access;
+        return access && access.kind !== "pointer" ? [[`${VERBS[access.kind]} ${accessText(access)}`, row]] : [];
+      }),
+    );
+    const summary = `${counted(own.length, "instruction")} of its own${inlined.length > 0 ? `, and ${inlined.length} inlined into it` : ""}`;
+    const callees = new Map(
+      line.calls.toReversed().map(([row]) => [functionText(module.lookupRow(row, false)?.function ?? null), row]),
+    );
+    return [
+      ...heading(placeOfLine(line), summary),
+      !!line.text?.trim() && html("pre", {}, line.text.trim()),
+      ...describeCosts(this.costs, own, (other) => this.rowItem(other)),
+      section("Cost of what is inlined", inlined.length > 0 ? this.costs : [], ({ measure }) =>
+        fact(measure.noun, measure.text(measure.of(inlined)) || "none"),
+      ),
+      section("Inlined here", [...callees].reverse(), ([name, row]) => [link(name, this.at(row))]),
+      section("Touches", [...accesses], ([text, row]) => [link(text, this.at(row))]),
+      ...this.lineVariables(line, work[0] ?? own[0], inlined[0]),
+    ];
+  }
+
+  /** At the line's first instruction; or, if all of its code was inlined, where that begins. */
+  private lineVariables(line: SourceLine, firstOwn: number | undefined, firstInlined: number | undefined): Child[] {
+    const { module } = this.assembly;
+    const isOwn = firstOwn !== undefined && (firstInlined === undefined || module.code.isExecutable(firstOwn));
+    const row = isOwn ? firstOwn : firstInlined;
+    if (row === undefined || !module.code.bodyAt(row)) return [];
+    const location = module.lookupRow(row) as Location;
+    const here = currentVariables(module, location);
+    const depth = isOwn ? -1 : location.callers.findIndex((caller) => this.index.lineAt(caller) === line);
+    if (depth < 0) return [this.variables("Variables", here)];
+    const callers = callerVariables(module, row, depth);
+    return [
+      this.variables("Variables", callers),
+      this.variables(
+        `Variables of ${functionText(location.function)}`,
+        here.filter(({ kind }) => kind !== "global" || callers.length === 0),
+      ),
+    ];
+  }
+
+  private variables(title: string, variables: VariableInScope[]): Child {
+    return section(title, variables, ({ name, type, current }) => [
+      span("faint", type && `${type} `),
+      name || "(anonymous)",
+      current.length === 0 && span("faint", " has no value here"),
+      ...current.map((piece) =>
+        piece.path === name
+          ? span("", " ", ...this.value(piece))
+          : html("div", { class: "piece" }, `${piece.path.slice(name.length)} `, ...this.value(piece)),
+      ),
+    ]);
+  }
+
+  private value({ id }: Piece): Child[] {
+    const instruction = this.assembly.instructions.byId(id);
+    if (!instruction) return [`= %${id}`];
+    const { row, op, value, type } = instruction;
+    const isMemory = type?.op === "OpTypePointer";
+    const text = value === null ? this.spell(row) : (this.assembly.lines.text(row).split(" ").at(-1) ?? "");
+    return [
+      isMemory ? "in " : "= ",
+      link(typeof value === "boolean" ? `${value}` : text, this.at(row)),
+      !isMemory && value === null && span("faint", ` ${op}`),
+    ];
+  }
+
+  private frameItem(frame: Place): Child[] {
+    const line = this.index.lineAt(frame);
+    const place = frame.line === null ? "no line" : placeText(frame);
+    return [
+      frame.function && `${functionText(frame.function)} `,
+      line ? link(place, { at: placeOfLine(line) }) : span("faint", place),
+    ];
+  }
+
+  private rowItem(row: number): Child[] {
+    const line = this.index.lineOf.get(row);
+    return [
+      link(clip(this.assembly.lines.text(row).trim(), 72), this.at(row)),
+      line && span("faint", ` line\u00a0${line.number}`),
+    ];
+  }
+
+  private spell(row: number): string {
+    return this.assembly.lines.spell(this.assembly.module.code.ids[row]);
+  }
+
+  private at(row: number): { at: string } {
+    return { at: this.assembly.placeOf(row) };
+  }
+}
