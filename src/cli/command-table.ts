@@ -106,8 +106,8 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   view: {
     operands: "[FILE]",
     summary: "serve the viewer on loopback, or save it as one page",
-    flags: ["json", "module", "sidecar", "partial", "timings", "skip", "port", "out"],
-    examples: ["model.vgf --timings run.csv", "shader.spv -o page.html"],
+    flags: ["json", "module", "sidecar", "partial", "source-root", "timings", "skip", "port", "out"],
+    examples: ["model.vgf --timings run.csv", "shader.spv --source-root src -o page.html"],
     load: async () => (await import("./commands/view.js")).view,
   },
   check: {
