@@ -34,6 +34,8 @@ async function bundle(input, output) {
   const result = await build({
     input,
     platform: "browser",
+    // The command gains from a late import even where a library entry point has the same code at hand.
+    checks: { ineffectiveDynamicImport: false },
     external: [/^node:/],
     transform: { target: "es2022", define: { VERSION: JSON.stringify(version) } },
     output: { dir: "dist", sourcemap: true, comments: { jsdoc: false, legal: false }, ...output },

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs other people's tools, pinned, into .toolchains/. Needs Linux on x86-64, Python 3.11, cargo and micromamba.
+# Installs other people's tools, pinned, into .toolchains/. Needs Linux on x86-64, Python 3.11, a C compiler, cargo and micromamba.
 # Usage: install-toolchains.sh GROUP…, each one of: linters, compilers, frameworks
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -32,6 +32,7 @@ linters() {
 compilers() {
   once from_conda vulkan spirv-tools=2026.4 glslang=16.6.0 mesa-lavapipe=26.2.3 libvulkan-loader=1.4.341.0
   link vulkan spirv-as spirv-dis spirv-opt spirv-val glslang
+  once from_conda layers vulkan-validation-layers=1.4.341.0 libvulkan-headers=1.4.341.0
 
   once from_pip arm ai-ml-{sdk-model-converter,sdk-scenario-runner,sdk-vgf-library,emulation-layer-for-vulkan}==0.11.0
   link arm model-converter scenario_runner vgf_dump emulation_layer

@@ -14,7 +14,12 @@ export const enum Exit {
 export const FLAGS = {
   json: ["", "print JSON"],
   module: ["N", "pick a module by index or name"],
-  sidecar: ["SIDE", "the file that holds what strip took out"],
+  sidecar: [
+    "SIDE",
+    "the file that holds what strip took out or, for reading, a twin: the module with its debug info left in",
+  ],
+  store: ["STORE", "a symbol store: a folder or, for reading, an address; by default, $SPIRV_DEBUGINFO_STORE"],
+  alias: ["HASH", "a further key for the module, such as a vendor's hash; it may repeat"],
   partial: ["", "read what a cut-short file still holds"],
   engine: ["wasm|js", "the scanner to use"],
   limit: ["NAME=N,…", `change limits: ${Object.keys(DEFAULT_LIMITS).join(", ")}`],
@@ -63,7 +68,7 @@ export interface Arguments {
 const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
 
 /** The flags that may repeat, and what joins their values. */
-const JOINERS: Partial<Record<Flag, string>> = { limit: ",", header: "\n" };
+const JOINERS: Partial<Record<Flag, string>> = { limit: ",", header: "\n", store: "\n", alias: "\n" };
 
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
   const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({
@@ -145,4 +150,20 @@ export function headersOf({ header }: Flags): [name: string, value: string][] | 
     if (!match) throw new UsageError("--header takes 'NAME: VALUE', in ASCII");
     return [match[1], match[2].trim()];
   });
+}
+
+/** The variable may list several, a line or a `;` apart. */
+export function storesIn({ store }: Flags): string[] {
+  if (store?.split("\n").includes("")) throw new UsageError("--store needs a folder or an address");
+  return (
+    store?.split("\n") ??
+    process.env.SPIRV_DEBUGINFO_STORE?.split(/[;\n]/)
+      .map((each) => each.trim())
+      .filter(Boolean) ??
+    []
+  );
+}
+
+export function expectFreeStdin(file: string): void {
+  if (file === "-") throw new UsageError("standard input cannot be both the file and the lines to answer");
 }

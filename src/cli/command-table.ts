@@ -13,7 +13,7 @@ export interface Command {
 
 const WRITING = ["json", "module", "engine", "limit"] as const;
 const FETCHING = ["header", "timeout"] as const;
-const READING = [...WRITING, "sidecar", "partial", ...FETCHING] as const;
+const READING = [...WRITING, "sidecar", "store", "partial", ...FETCHING] as const;
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
   info: {
@@ -80,10 +80,12 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/vars.js")).vars,
   },
   symbolize: {
-    operands: "FILE",
-    summary: "copy a log from standard input, adding locations to its ids",
+    operands: "[FILE…]",
+    summary: "copy a log from standard input, adding the location of each message",
+    details:
+      "Each message gets its own shader, from among the files and folders or, with none, all those of the store.",
     flags: [...READING, "source-root"],
-    examples: ["shader.spv < validation.log"],
+    examples: ["build/shaders/ < validation.log", "--store https://symbols.example.com < validation.log"],
     load: async () => (await import("./commands/symbolize.js")).symbolize,
   },
   size: {
@@ -140,11 +142,27 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/write.js")).annotate,
   },
   strip: {
+    operands: "FILE…",
+    summary: "remove debug info, keeping it in a sidecar or a store if asked",
+    details: "With several files or a folder, OUT is a folder, which gets the same relative paths.",
+    flags: [...WRITING, "out", "sidecar", "store", "force"],
+    examples: ["model.pte -o shipped.pte --sidecar model.spvdebug", "build/shaders/ -o shipped/ --store symbols/"],
+    load: async () => (await import("./commands/strip.js")).strip,
+  },
+  unstrip: {
     operands: "FILE",
-    summary: "remove debug info, keeping it in a sidecar if asked",
-    flags: [...WRITING, "out", "sidecar", "force"],
-    examples: ["model.pte -o shipped.pte --sidecar model.spvdebug"],
-    load: async () => (await import("./commands/write.js")).strip,
+    summary: "give back the original of a stripped file, from its sidecar, twin or store",
+    flags: [...WRITING, ...FETCHING, "out", "sidecar", "store"],
+    examples: ["shipped.spv --sidecar shader.spvdebug -o full.spv", "0d9b1258 --store symbols/ -o full.spv"],
+    load: async () => (await import("./commands/write.js")).unstrip,
+  },
+  store: {
+    operands: "add|list STORE [FILE…]",
+    summary: "add shipped modules to a symbol store, with their sidecars or twins; or list one",
+    details: "Each FILE is a module, a container, a sidecar or a folder of them. They are paired by content.",
+    flags: ["json", "engine", "limit", "sidecar", "alias", ...FETCHING],
+    examples: ["add symbols/ shipped/ debug/", "add symbols/ 0d9b1258 --alias 0x5C1F03A9D2E47B60", "list symbols/"],
+    load: async () => (await import("./commands/store.js")).store,
   },
   extract: {
     operands: "FILE",

@@ -1,13 +1,8 @@
-// From a command's FILE and flags to decoded modules.
-import { cached } from "../base/collections.js";
-import { SourceLines } from "../base/source-lines.js";
 import type { HttpOptions, Model, Progress, SpirvModule } from "../index.js";
-import { decodeText } from "../io/text-input.js";
 import { decodeFile, type FileOptions } from "../node/files.js";
-import { sourcesUnder } from "../node/source-files.js";
 import { chosenModules } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
-import { type Flags, headersOf, limitsOf, oneOf, wholeNumber } from "./arguments.js";
+import { type Flags, headersOf, limitsOf, oneOf, storesIn, wholeNumber } from "./arguments.js";
 import { warn } from "./output.js";
 
 const QUIET_MS = 400;
@@ -41,7 +36,16 @@ export function httpOptions(flags: Flags): HttpOptions {
 }
 
 export function decodeOptions(flags: Flags): FileOptions {
-  return { ...scanOptions(flags), ...httpOptions(flags), partial: flags.partial !== undefined, sidecar: flags.sidecar };
+  const stores = storesIn(flags);
+  // A store that was not named in this command may lack a module, and then it is read as it is.
+  const store = stores.length === 0 ? undefined : flags.store === undefined ? [...stores, () => null] : stores;
+  return {
+    ...scanOptions(flags),
+    ...httpOptions(flags),
+    partial: flags.partial !== undefined,
+    sidecar: flags.sidecar,
+    store,
+  };
 }
 
 export function warnOfCut(path: string, { sidecar }: Flags): void {
@@ -62,20 +66,7 @@ export async function openModel(
 }
 
 /** For each module, a way to quote its source lines: from embedded text, or else from under `--source-root`. */
-export function quoters(flags: Flags): (module: SpirvModule) => LineQuoter {
-  const root = flags["source-root"];
-  const readFile = root === undefined ? undefined : sourcesUnder(root);
-  const texts = new Map<string, string | null>();
-  const onDisk = new Map<SpirvModule, SourceLines>();
-  const textOf = (file: string): string | null =>
-    cached(texts, file, () => {
-      const bytes = readFile?.(file);
-      return bytes ? decodeText(bytes).text : null;
-    });
-  return (module) => (file, line) => {
-    const embedded = module.sourceLine(file, line);
-    if (embedded !== null || !readFile) return embedded;
-    const files = (): Iterable<string> => module.sources.map((source) => source.file);
-    return cached(onDisk, module, () => new SourceLines(files, textOf)).locate(file, line)?.text ?? null;
-  };
+export async function quoters({ "source-root": root }: Flags): Promise<(module: SpirvModule) => LineQuoter> {
+  if (root !== undefined) return (await import("./quote-from-disk.js")).quotersUnder(root);
+  return (module) => (file, line) => module.sourceLine(file, line);
 }

@@ -1,7 +1,6 @@
 import { isAscii } from "node:buffer";
 import { declaredEncoding } from "../io/text-encoding.js";
 import { decodeText } from "../io/text-input.js";
-import { UsageError } from "./arguments.js";
 import { isOutputClosed } from "./output.js";
 
 const LF = 10;
@@ -14,10 +13,6 @@ export interface Line {
   bytes: Buffer;
   /** Empty only for the last line. */
   end: string;
-}
-
-export function expectFreeStdin(file: string): void {
-  if (file === "-") throw new UsageError("standard input cannot be both the file and the lines to answer");
 }
 
 /** Standard input, with UTF-16 turned into UTF-8 so that a line end is always the same bytes. */

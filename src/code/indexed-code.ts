@@ -114,10 +114,10 @@ export class IndexedCode implements InstructionTable {
 
   rowAt(offset: number): number {
     if (!(offset < this.data.byteLength)) return -1;
-    return lastAtOrBelow(this.data.stripped?.offsets ?? this.offsets, offset / 4);
+    return this.rowAtPosition(lastAtOrBelow(this.data.stripped?.starts ?? this.offsets, offset / 4));
   }
 
-  /** The row of the shipped module's instruction at `position`, from 0. Only a sidecar makes the two differ. */
+  /** The row of the shipped module's instruction at `position`, from 0. Only a sidecar or twin makes the two differ. */
   rowAtPosition(position: number): number {
     const rows = this.data.stripped?.rows;
     if (!Number.isInteger(position) || position < 0 || position >= (rows?.length ?? this.count)) return -1;

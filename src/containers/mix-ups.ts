@@ -3,6 +3,12 @@ import { SpirvError } from "../base/errors.js";
 
 export const SNIFF_BYTES = 1024;
 
+export const SIDECAR_MAGIC = "SPVDEBUG";
+
+export function isSidecar(start: Uint8Array): boolean {
+  return hasAscii(start, 0, SIDECAR_MAGIC);
+}
+
 /** Says what a file that is none of ours looks like, from its first bytes. */
 export function explainUnknown(start: Uint8Array): SpirvError {
   if (start.length === 0) return new SpirvError("empty", "the input is empty", 0);
@@ -13,6 +19,12 @@ export function explainUnknown(start: Uint8Array): SpirvError {
       0,
     );
   }
+  if (isSidecar(start))
+    return new SpirvError(
+      "wrong-magic",
+      'this is a sidecar: open its stripped file, and give this as the option "sidecar"',
+      0,
+    );
   const text = decodeUtf8(start.slice()).replace(/^\uFEFF/, "");
   if (text.startsWith("version https://git-lfs")) {
     return new SpirvError("git-lfs-pointer", "this is a Git LFS pointer, not the file itself: run git lfs pull", 0);

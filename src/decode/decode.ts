@@ -11,7 +11,7 @@ import type { SidecarRead } from "./sidecar-read.js";
 
 /**
  * The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is.
- * A source that is `shared` with a loader is never kept waiting for the sidecar, and its failure only cuts the file short.
+ * A source that is `shared` with a loader is never kept waiting for a sidecar or store, and its failure only cuts the file short.
  */
 async function* drive(source: Input, options: DecodeOptions, shared = false): AsyncGenerator<SpirvModule, Summary> {
   const pacer = new Pacer(options.signal);
@@ -24,6 +24,8 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
   try {
     options.signal?.throwIfAborted();
     const session = new Session(options);
+    const complete =
+      options.store || options.hashes ? (await import("./store-read.js")).useStores(session, options) : undefined;
     if (options.sidecar) {
       const { SidecarRead } = await import("./sidecar-read.js");
       sidecar = new SidecarRead(options.sidecar, session, options);
@@ -37,18 +39,21 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
       try {
         step = parser.next(bytes);
       } catch (error) {
-        for (const module of session.takeModules()) yield module;
+        for (const module of session.takeModules()) yield (await complete?.(module).catch(() => module)) ?? module;
         // Too little arrived even for a partial model, and the cause of that says more.
         throw cut?.code === "source-failed" ? cut : error;
       }
-      if (sidecar && shared && step.done && step.value !== "gzip") {
+      if ((sidecar || complete) && shared && step.done && step.value !== "gzip") {
         await release(source);
-        await sidecar.done;
+        await sidecar?.done;
       }
       // A file's next read is never long in coming, and usually brings the module's input names.
-      if (session.hasModules && (step.done || step.value.kind === "pause" || !reader.seekable))
+      if (
+        session.hasModules &&
+        (step.done || (!(complete && shared) && (step.value.kind === "pause" || !reader.seekable)))
+      )
         // Not `yield*`, which replaces an error that is thrown in, since an array's iterator cannot take it.
-        for (const module of session.takeModules()) yield module;
+        for (const module of session.takeModules()) yield complete ? await complete(module) : module;
       const turn = pacer.breathe();
       if (turn) await turn;
 

@@ -2,6 +2,9 @@ import type { Limits } from "../base/limits.js";
 import type { HttpOptions } from "../io/http.js";
 import type { Bytes, Source } from "../io/input.js";
 import type { EngineName } from "../kernels/kernel.js";
+import type { SpirvModule } from "../model/module.js";
+import type { ModuleHashes } from "../symbols/module-hashes.js";
+import type { SymbolStore } from "../symbols/store/store.js";
 
 /** How far a decode has got. */
 export interface Progress {
@@ -25,16 +28,31 @@ export interface SyncOptions {
   locateWeights?: boolean;
   /** Changes to `DEFAULT_LIMITS`. */
   limits?: Partial<Limits>;
-  /** The debug info that `strip` took out of this file. */
+  /** The debug info that `strip` took out of this file, or its twin: the same code with the debug info left in. */
   sidecar?: Bytes;
+  /** Work out each module's hashes, for `hashesOf`. */
+  hashes?: boolean;
   /** An abort rejects with `signal.reason`, and cancels the source. */
   signal?: AbortSignal;
   /** Called as the source is read. */
   onProgress?: (progress: Progress) => void;
 }
 
+/** Gives the sidecar or twin of a module that is named by its hashes; nothing if it has none. */
+export type DebugInfoFinder = (
+  module: ModuleHashes & Pick<SpirvModule, "buildIdentifier">,
+) => Source | null | undefined | Promise<Source | null | undefined>;
+
+/** A symbol store, its address, or a function that does a store's job. */
+export type Store = SymbolStore | URL | string | DebugInfoFinder;
+
 /** Options for `decode` and `streamModules`. */
 export interface DecodeOptions extends Omit<SyncOptions, "sidecar">, Omit<HttpOptions, "signal"> {
-  /** The debug info that `strip` took out of this file. */
+  /** The debug info that `strip` took out of this file, or its twin: the same code with the debug info left in. */
   sidecar?: Source;
+  /**
+   * Where to find each module's debug info, if no `sidecar` is given. A module that has none of its own and is in no
+   * store is an error, unless there is a function in the list.
+   */
+  store?: Store | Store[];
 }

@@ -16,11 +16,12 @@ export class Session {
   readonly engine: Engine;
   readonly limits: Limits;
   readonly vgfs: FoundVgf[] = [];
-  private readonly budget: MemoryBudget;
+  readonly budget: MemoryBudget;
+  createHasher?: () => Hasher;
   private readonly ready: SpirvModule[] = [];
   /** Modules that were found before the sidecar had arrived. */
   private readonly waiting: FoundModule[] = [];
-  private createHasher?: () => Hasher;
+  private expectsSidecar = false;
   private restore?: Restorer;
 
   constructor(private readonly options: DecodeOptions) {
@@ -31,7 +32,8 @@ export class Session {
 
   /** From now on modules are hashed, and wait for `useSidecar`. The caller brings the code, which few programs need. */
   expectSidecar(createHasher: () => Hasher): void {
-    this.createHasher = createHasher;
+    this.createHasher ??= createHasher;
+    this.expectsSidecar = true;
   }
 
   useSidecar(restore: Restorer): void {
@@ -71,7 +73,7 @@ export class Session {
   }
 
   private add(found: FoundModule): void {
-    if (this.createHasher && !this.restore) {
+    if (this.expectsSidecar && !this.restore) {
       this.waiting.push(found);
       return;
     }

@@ -4,10 +4,20 @@ import { isUrl, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/watched-input.js";
 import { createModuleHasher } from "../symbols/hash.js";
-import { checkSidecarStart } from "../symbols/sidecar.js";
+import { checkSidecarStart, isTwin } from "../symbols/sidecar.js";
 import type { DecodeOptions } from "./options.js";
-import { sidecarRestorer } from "./restorer.js";
+import { restorerOf } from "./restorer.js";
 import type { Session } from "./session.js";
+
+const MAGIC_BYTES = 8;
+
+/** The bytes of a sidecar or a twin. Any other kind of file is refused at its start. */
+export async function readSidecar(source: Source, { limits }: Session, options: DecodeOptions): Promise<Uint8Array> {
+  const input = isUrl(source) ? replyInput(await request(source, options)) : openInput(source);
+  return readAll(input, new Pacer(options.signal), limits, (start) => {
+    if (start.length >= MAGIC_BYTES && !isTwin(start)) checkSidecarStart(start);
+  });
+}
 
 /** Reads a sidecar into a session, while the file may be read too. */
 export class SidecarRead {
@@ -21,7 +31,9 @@ export class SidecarRead {
     signal?.addEventListener("abort", abort);
     if (signal?.aborted) abort();
     session.expectSidecar(createModuleHasher);
-    this.done = this.read(source, session, options).finally(() => signal?.removeEventListener("abort", abort));
+    this.done = readSidecar(source, session, { ...options, signal: this.controller.signal })
+      .then((bytes) => session.useSidecar(restorerOf(bytes, options)))
+      .finally(() => signal?.removeEventListener("abort", abort));
     this.done.catch(() => {
       this.failed = true;
     });
@@ -29,11 +41,5 @@ export class SidecarRead {
 
   cancel(reason: unknown): void {
     this.controller.abort(reason);
-  }
-
-  private async read(source: Source, session: Session, options: DecodeOptions): Promise<void> {
-    const { signal } = this.controller;
-    const input = isUrl(source) ? replyInput(await request(source, { ...options, signal })) : openInput(source);
-    session.useSidecar(sidecarRestorer(await readAll(input, new Pacer(signal), session.limits, checkSidecarStart)));
   }
 }

@@ -3,7 +3,6 @@ import { COMPOSITE_CONSTANTS } from "../grammar/opcode-table.js";
 import { producerName } from "../grammar/producers.js";
 import type { SpirvModule } from "../index.js";
 import { accessAt, search } from "../index.js";
-import { LEAST_KERNEL_ROWS } from "../kernels/shapes.js";
 import { accessText, describeLocation, type LineQuoter } from "../reports/describe.js";
 import { printable } from "../reports/printable.js";
 import { friendlyNames } from "./friendly-names.js";
@@ -27,6 +26,9 @@ export interface DisassembleOptions {
   /** With `around`: how many instructions to show on each side. 8 by default. */
   context?: number;
 }
+
+/** For fewer instructions, starting a kernel and teaching it costs more than it saves. */
+const LEAST_KERNEL_ROWS = 4096;
 
 /** Which rows are shown, where not all are; and which of them were asked for. */
 function select(module: SpirvModule, options: DisassembleOptions): { shown: Uint8Array | null; marked: Set<number> } {

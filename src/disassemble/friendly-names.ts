@@ -38,9 +38,9 @@ class Namer {
     this.spans = new OperandSpans(code);
   }
 
-  addGiven(): void {
+  addGiven(withoutOpNames: boolean): void {
     const { code } = this;
-    for (const row of code.rowsWith(Op.Name))
+    for (const row of withoutOpNames ? [] : code.rowsWith(Op.Name))
       this.save(code.word(row, 1), String.fromCharCode(...code.stringBytes(row, 2).subarray(0, LONGEST_NAME + 1)));
     for (const row of code.rowsWith(Op.Decorate)) {
       if (code.word(row, 2) !== BUILT_IN) continue;
@@ -108,9 +108,9 @@ class Namer {
 }
 
 /** Those that come from the program, by OpName and built-ins; with `madeUp`, also `%v4float`, `%uint_1` and the like. */
-export function friendlyNames(code: InstructionTable, madeUp = false): Map<number, string> {
+export function friendlyNames(code: InstructionTable, madeUp = false, withoutOpNames = false): Map<number, string> {
   const namer = new Namer(code);
-  namer.addGiven();
+  namer.addGiven(withoutOpNames);
   if (madeUp) namer.addMadeUp();
   return namer.names;
 }

@@ -39,7 +39,11 @@ function reasonOf(error: unknown): string {
 export async function request(
   url: URL,
   options: HttpOptions,
-  { range, expected = [] }: { range?: [from: number, to: number]; expected?: number[] } = {},
+  {
+    range,
+    expected = [],
+    redirect,
+  }: { range?: [from: number, to: number]; expected?: number[]; redirect?: "manual" } = {},
 ): Promise<Reply> {
   const { signal, timeout, fetch: send = fetch } = options;
   signal?.throwIfAborted();
@@ -74,7 +78,11 @@ export async function request(
   const response = await waitFor(() => {
     const headers = new Headers(options.headers);
     if (range) headers.set("range", `bytes=${range[0]}-${range[1] - 1}`);
-    return send(url.href, { headers: Object.fromEntries(headers), signal: controller.signal });
+    return send(url.href, {
+      headers: Object.fromEntries(headers),
+      signal: controller.signal,
+      ...(redirect && { redirect }),
+    });
   }, "the request failed");
   const input = openInput(response.body ?? new Uint8Array(0));
   const cancel = (): void => {

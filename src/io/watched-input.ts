@@ -64,7 +64,7 @@ export async function readAll(
   try {
     for (let chunk = await input.read(0, 1 << 20); chunk; chunk = await input.read(all.length, 1 << 20)) {
       if (all.length + chunk.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", all.length);
-      all.append(chunk);
+      all.append(chunk, source.size > limits.retainedBytes ? 0 : source.size);
       inspect?.(all.view());
       await pacer.breathe();
     }

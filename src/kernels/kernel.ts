@@ -1,4 +1,5 @@
 // Starts one of the loops in assembly/, as Wasm or as the JS that is built from the same source.
+import { fromBase64 } from "../base/bytes.js";
 
 /** Which code runs the hot loops: Wasm, or JS. */
 export type EngineName = "wasm" | "js";
@@ -22,10 +23,7 @@ const compiled = new Map<KernelSource, WebAssembly.Module | null>();
 
 /** Throws where Wasm is missing or forbidden. */
 export function compileWasm(base64: string): WebAssembly.Module {
-  const text = atob(base64);
-  const binary = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
-  return new WebAssembly.Module(binary);
+  return new WebAssembly.Module(fromBase64(base64));
 }
 
 function kernelOf<Exports>(exports: unknown, memory: ArrayBuffer): Kernel<Exports> {

@@ -8,8 +8,6 @@ export interface ShapeExports {
   setPlan(instruction: number, plan: number): void;
 }
 
-/** For fewer instructions, starting a kernel and teaching it costs more than it saves. */
-export const LEAST_KERNEL_ROWS = 4096;
 /** A plan gives a word's position in one byte. */
 const LONGEST_SHAPE = 200;
 

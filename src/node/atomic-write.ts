@@ -1,8 +1,20 @@
 // Writes are asynchronous, so that Ctrl-C and an abort are seen while a large file is being copied.
-import { closeSync, fsync, lstatSync, open, openSync, renameSync, statSync, write } from "node:fs";
+import {
+  closeSync,
+  fsync,
+  fsyncSync,
+  lstatSync,
+  open,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  write,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { accessFor, setAccess } from "./file-access.js";
+import { type Access, accessFor, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
 import { behindLinks, inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
 import { addTemporary, removeTemporary } from "./temporary-files.js";
@@ -42,6 +54,31 @@ async function fill(descriptor: number, chunks: Chunks, signal?: AbortSignal): P
   }
 }
 
+export function temporaryBeside(target: string): string {
+  const name = `.${basename(target).slice(0, 40)}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`;
+  return join(dirname(target), name);
+}
+
+/** For many small files, where a trip through the thread pool costs more than the write. A failure leaves no file. */
+export function writeNewFile(
+  path: string,
+  content: Uint8Array | string,
+  access: Access | null,
+  isDurable = false,
+): void {
+  const descriptor = openSync(path, "wx", access ? 0o600 : 0o666);
+  try {
+    if (access) setAccess(descriptor, access);
+    writeFileSync(descriptor, content);
+    if (isDurable) fsyncSync(descriptor);
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 async function stage(
   { path, chunks, replaceLink, alwaysPrivate }: Output,
   { madeFrom, signal }: Job,
@@ -59,8 +96,7 @@ async function stage(
   if (direct) descriptor = await promisify(open)(path, "w");
   else {
     const target = replaceLink ? inRealFolder(path) : behindLinks(path);
-    const name = `.${basename(target).slice(0, 40)}.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`;
-    const temporary = join(dirname(target), name);
+    const temporary = temporaryBeside(target);
     addTemporary(temporary);
     staged.set(temporary, target);
     descriptor = openSync(temporary, "wx", access ? 0o600 : 0o666);

@@ -1,10 +1,12 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { concat } from "../base/bytes.js";
 import { messageOf, SpirvError } from "../base/errors.js";
+import { resolveLimits } from "../base/limits.js";
 import { formatOf } from "../containers/formats.js";
+import { isSidecar } from "../containers/mix-ups.js";
 import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
-import { isGzip } from "../io/gzip.js";
-import { HEX_SNIFF_BYTES, LONGEST_HEX_TEXT, mayBeHexText, parseHexText } from "./hex-text.js";
+import { openInput } from "../io/input.js";
+import { Pacer } from "../io/pacing.js";
+import { readAll } from "../io/watched-input.js";
 
 /** Options for `decodeFile`. */
 export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
@@ -52,33 +54,6 @@ function fileSource(descriptor: number, size: number): FileSource {
   };
 }
 
-/** Passes a pipe's chunks on, unless they are hex text, which is read whole and turned into bytes. */
-async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: boolean): AsyncGenerator<Uint8Array> {
-  let held: Uint8Array[] | null = [];
-  let size = 0;
-  let isText = false;
-  for await (const chunk of chunks) {
-    if (!held) {
-      yield chunk;
-      continue;
-    }
-    held.push(chunk);
-    size += chunk.length;
-    if (!isText) {
-      // Only two sizes can settle it: enough for a magic number, and enough to sniff.
-      if (size < HEX_SNIFF_BYTES && size - chunk.length >= 8) continue;
-      const start = concat(held);
-      if (size < HEX_SNIFF_BYTES && !formatOf(start) && !isGzip(start)) continue;
-      isText = mayBeHexText(start);
-    }
-    if (isText && size <= LONGEST_HEX_TEXT) continue;
-    yield* held;
-    held = null;
-  }
-  const all = concat(held ?? []);
-  yield (mayBeHexText(all) && parseHexText(all, partial)) || all;
-}
-
 /** The URL that a path spells, if it is an HTTP(S) address. */
 export function addressOf(path: string): URL | undefined {
   if (!/^https?:\/\//i.test(path)) return undefined;
@@ -112,10 +87,11 @@ export async function withSource<T>(
       if (stats?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
       if (descriptor !== undefined && stats?.isFile()) {
         const file = fileSource(descriptor, stats.size);
-        const isText =
-          !formatOf(file.read(0, 8)) && file.size <= LONGEST_HEX_TEXT && mayBeHexText(file.read(0, HEX_SNIFF_BYTES));
-        source = (isText && parseHexText(file.read(0, file.size), partial)) || file;
+        const start = file.read(0, 8);
+        const isBinary = formatOf(start) || isSidecar(start);
+        source = (!isBinary && (await import("./hex-text.js")).unhexedFile(file, partial)) || file;
       } else {
+        const { unhexed } = await import("./hex-text.js");
         source = unhexed(descriptor === undefined ? process.stdin : createReadStream("", { fd: descriptor }), partial);
         descriptor = undefined;
       }
@@ -130,13 +106,24 @@ export async function withSource<T>(
 
 /**
  * Decodes a file by path or HTTP(S) address, without reading its weights. It also reads pipes, "-", and modules kept as
- * C arrays or hex words.
+ * C arrays or hex words. Here a `store` may be a folder, and with one, `path` may be a key.
  */
 export async function decodeFile(path: string, options: FileOptions = {}): Promise<Model> {
   const { sidecar } = options;
   if (typeof sidecar === "string")
     return withSource(sidecar, false, (source) => decodeFile(path, { ...options, sidecar: source }), options);
+  const stores = options.store ? await import("./store-folder.js") : undefined;
+  const settings = { ...options, sidecar, store: stores?.storesOf(options) };
+  const stored = await stores?.storedAt(path, settings);
+  if (stored)
+    return decode(stored.module, { ...settings, sidecar: sidecar ?? stored.sidecar, store: undefined, hashes: true });
   const url = addressOf(path);
-  if (url) return decode(url, { ...options, sidecar });
-  return withSource(path, options.partial, (source) => decode(source, { ...options, sidecar }));
+  return url ? decode(url, settings) : withSource(path, options.partial, (source) => decode(source, settings));
+}
+
+/** All of a file, a pipe or an address. */
+export function readWhole(path: string, options: HttpOptions & Pick<DecodeOptions, "limits">): Promise<Uint8Array> {
+  const read = (source: OpenSource): Promise<Uint8Array> =>
+    readAll(openInput(source), new Pacer(options.signal), resolveLimits(options.limits));
+  return withSource(path, false, read, options);
 }

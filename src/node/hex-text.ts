@@ -1,13 +1,15 @@
 // Modules kept as text: the C arrays and hex words that glslang -x, glslang --vn, glslc -mfmt, dxc -Fh and xxd -i write.
-import { bytesOf } from "../base/bytes.js";
+
+import { bytesOf, concat } from "../base/bytes.js";
 import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
 import { isGzip } from "../io/gzip.js";
 import { decodeText, type Text } from "../io/text-input.js";
+import type { FileSource } from "./files.js";
 
-export const HEX_SNIFF_BYTES = 65536;
-export const LONGEST_HEX_TEXT = 2 ** 28;
+const HEX_SNIFF_BYTES = 65536;
+const LONGEST_HEX_TEXT = 2 ** 28;
 
 const NOT_DATA = /\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|\/\/.*|^[ \t]*#if 0\b[\s\S]*?(?:^#endif|$(?![\s\S]))|^[ \t]*#.*/gm;
 
@@ -71,4 +73,37 @@ export function parseHexText(file: Uint8Array, partial = false): Uint8Array | nu
   }
   const view = values.view();
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
+/** Passes a pipe's chunks on, unless they are hex text, which is read whole and turned into bytes. */
+export async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: boolean): AsyncGenerator<Uint8Array> {
+  let held: Uint8Array[] | null = [];
+  let size = 0;
+  let isText = false;
+  for await (const chunk of chunks) {
+    if (!held) {
+      yield chunk;
+      continue;
+    }
+    held.push(chunk);
+    size += chunk.length;
+    if (!isText) {
+      // Only two sizes can settle it: enough for a magic number, and enough to sniff.
+      if (size < HEX_SNIFF_BYTES && size - chunk.length >= 8) continue;
+      const start = concat(held);
+      if (size < HEX_SNIFF_BYTES && !formatOf(start) && !isGzip(start)) continue;
+      isText = mayBeHexText(start);
+    }
+    if (isText && size <= LONGEST_HEX_TEXT) continue;
+    yield* held;
+    held = null;
+  }
+  const all = concat(held ?? []);
+  yield (mayBeHexText(all) && parseHexText(all, partial)) || all;
+}
+
+/** The bytes that a file spells, if it is hex text. */
+export function unhexedFile(file: FileSource, partial?: boolean): Uint8Array | null {
+  const isText = file.size <= LONGEST_HEX_TEXT && mayBeHexText(file.read(0, HEX_SNIFF_BYTES));
+  return isText ? parseHexText(file.read(0, file.size), partial) : null;
 }

@@ -1,12 +1,13 @@
 // Whether what lies at a sidecar's path may be replaced. It may be the only copy of some file's debug info.
-import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
+
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { bytesOf, sameBytes } from "../base/bytes.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
+import { isSidecar } from "../containers/mix-ups.js";
 import type { SyncOptions } from "../index.js";
 import {
   checkSidecarStart,
-  isSidecar,
   parseSidecar,
   type Sidecar,
   type SidecarEntry,
@@ -16,20 +17,9 @@ import type { StripPlan } from "../write/plans.js";
 import type { Output } from "./atomic-write.js";
 import { decodeFile, fileError } from "./files.js";
 import { behindLinks, inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
+import { startOf } from "./walk.js";
 
 const isStoredFile = (path: string): boolean => !isStandardOutput(path) && !!statsOf(path)?.isFile();
-
-/** The first bytes of a regular file; none if it is empty, or anything else. */
-function startOf(path: string): Uint8Array {
-  const start = new Uint8Array(16);
-  if (!isStoredFile(path)) return start.subarray(0, 0);
-  const descriptor = openSync(path, "r");
-  try {
-    return start.subarray(0, readSync(descriptor, start));
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 function refusal(fault: string, cause?: unknown): SpirvError {
   const message = `${fault}: give another name, or replace it with the option "force"`;

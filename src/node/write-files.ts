@@ -1,16 +1,23 @@
+import { basename } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
-import { decode, type HttpOptions, type SyncOptions } from "../index.js";
+import { type DecodeOptions, decode, type HttpOptions, type SyncOptions } from "../index.js";
+import { chosenModules } from "../reports/choose-module.js";
+import { sha256Of } from "../symbols/store/format.js";
+import { debugInfoIn, notInStore } from "../symbols/store/lookup.js";
+import { originalOf } from "../write/debug-info.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";
-import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "../write/plans.js";
+import { planAddUnits, planAnnotate, planEmbed, planRestore, planStrip, type WriteOptions } from "../write/plans.js";
 import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
-import { type FileSource, withSource } from "./files.js";
-import { expectApart, isSameFile } from "./same-file.js";
+import { type FileSource, readWhole, withSource } from "./files.js";
+import { expectApart, isSameFile, statsOf } from "./same-file.js";
 import { seekable } from "./seekable.js";
 import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
+import { storedAt, storesOf } from "./store-folder.js";
+import { addStripped, StoreWriter } from "./store-writer.js";
 
 /** Options for the functions that write files. */
 export type WriteFileOptions = WriteOptions &
@@ -121,6 +128,10 @@ export async function stripFile(
     sidecar?: string;
     /** Replace a file at `sidecar` that is not this file's sidecar, or a sidecar at `output`. */
     force?: boolean;
+    /** The folder of a symbol store to add the stripped modules to, with what is removed. */
+    store?: string;
+    /** What the store lists it as; by default, the output's name. */
+    name?: string;
   } = {},
 ): Promise<{
   /** How much smaller the modules are. */
@@ -136,7 +147,46 @@ export async function stripFile(
   const sidecar = path === undefined ? undefined : new SidecarFile(path, force);
   const { removedBytes } = await rewrite(input, output, options, async (file) => {
     const plan = planStrip(file, options, sidecar?.entries);
-    return { ...plan, before: sidecar && [await sidecar.update(plan, output, options)] };
+    const before = sidecar && [await sidecar.update(plan, output, options)];
+    if (options.store !== undefined) {
+      const writer = new StoreWriter(options.store, true);
+      addStripped(writer, file, plan, options.name ?? basename(output === "-" ? input : output), statsOf(input));
+      writer.commit();
+    }
+    return { ...plan, before };
   });
   return { removedBytes };
+}
+
+/** `unstrip`, on files. The debug info is a `sidecar`'s path, or is found in a `store`; then `input` may be a key. */
+export async function unstripFile(
+  input: string,
+  output: string,
+  options: WriteFileOptions &
+    Pick<DecodeOptions, "store"> & {
+      /** The path of a sidecar or twin. */
+      sidecar?: string;
+    },
+): Promise<void> {
+  expectNoSidecarAt(output);
+  expectApart([output], [options.sidecar]);
+  const stored = await storedAt(input, options);
+  const given = options.sidecar === undefined ? undefined : await readWhole(options.sidecar, options);
+  if (stored) {
+    const original = stored.sidecar ? originalOf(stored.module, 0, stored.sidecar, options) : stored.module;
+    const chunks = output.endsWith(".gz") ? gzipped([original]) : [original];
+    return writeAtomically([{ path: output, chunks }], { signal: options.signal });
+  }
+  const stores = storesOf(options).filter((each) => typeof each !== "function");
+  await rewrite(input, output, options, async (file) => {
+    const originals = new Map<number, Uint8Array>();
+    for (const { index, offset, byteLength, buildIdentifier } of chosenModules(file.model, options.module)) {
+      const bytes = file.read(offset, byteLength);
+      const sha256 = sha256Of(bytes);
+      const debugInfo = given ?? (await debugInfoIn(stores, { sha256, buildIdentifier }, options.signal));
+      if (debugInfo === null) throw notInStore(stores, `module ${index}, with the SHA-256 ${sha256},`);
+      if (debugInfo) originals.set(index, originalOf(bytes, index, debugInfo, options));
+    }
+    return { pieces: planRestore(file, originals) };
+  });
 }

@@ -151,3 +151,16 @@ export function describeLocation(location: Location, quote?: LineQuoter): string
     lines.push(`${String(here.line).padStart(5)} | ${text.replaceAll("\t", "    ").slice(0, 400)}`);
   return lines;
 }
+
+const VERBS: Readonly<Record<Access["kind"], string>> = {
+  read: "reads",
+  write: "writes",
+  update: "updates",
+  pointer: "points to",
+  declaration: "declares",
+};
+
+/** `writes dst.d[i] (set 0, binding 1)`. */
+export function touchText(access: Access): string {
+  return `${VERBS[access.kind]} ${accessText(access)}`;
+}

@@ -27,6 +27,15 @@ export {
 } from "../profile/size/size.js";
 export type { Statistic } from "../profile/statistics.js";
 export { profileRun, type RunProfile, type TimedSegment } from "../profile/whole-run.js";
+export {
+  type Candidate,
+  LogSymbolizer,
+  type LogSymbolizerOptions,
+  type SymbolizedLine,
+} from "../symbolize/log-symbolizer.js";
+export type { MentionedLocation } from "../symbolize/resolve.js";
+export { type Shader, shadersIn } from "../symbolize/shaders.js";
+export { Symbolizer, symbolize } from "../symbolize/symbolizer.js";
 export { AssemblyLines } from "./assembly-lines.js";
 export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";
@@ -52,5 +61,4 @@ export { printable } from "./printable.js";
 export { modelFrames, ownFrame, type Place } from "./python-frames.js";
 export { type SourceMap, toSourceMap } from "./source-map.js";
 export { suggest } from "./suggest.js";
-export { Symbolizer, symbolize } from "./symbolize.js";
 export { type TimedSets, timedSets } from "./timed-sets.js";

@@ -2,7 +2,7 @@ import { Op } from "../grammar/op.generated.js";
 import { producerName } from "../grammar/producers.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
 import type { GraphOutline, InstructionTable, Model, Segment, SpirvModule, TableEntry } from "../index.js";
-import { graphOutlines, hasSourceText, moduleTable, segmentsOf } from "../index.js";
+import { graphOutlines, hashesOf, hasSourceText, type ModuleHashes, moduleTable, segmentsOf } from "../index.js";
 
 /** A kind of debug info that a module may have. */
 export type DebugInfoKind = "layers" | "units" | "lines" | "scopes" | "variables" | "source text" | "names";
@@ -29,6 +29,8 @@ export interface ModuleInfo
   method: string | null;
   /** Which of that method's delegates it is in. */
   delegate: number | null;
+  /** Null unless it is whole, and was decoded with the option `hashes` or `store`. */
+  hashes: ModuleHashes | null;
   /** The tool that the header names. */
   producer: string | null;
   /** How many the file's module has. */
@@ -60,9 +62,8 @@ const CONVERTER_ADVICE =
 const FRONT_END_ADVICE =
   "the converter's input had no locations. For TFLite, run tosa-converter-for-tflite with --emit-debug-info; for ExecuTorch, call dump_debug_info(DebugMode.TOSA)";
 const SHADER_ADVICE =
-  "compile with glslang -gVS, slangc -g2, naga -g or clang -g; for a stripped file, pass its --sidecar";
-const TWIN_ADVICE =
-  "its debug info was split off: open the .dbg.spv that has the same build identifier, whose ids are the same";
+  "compile with glslang -gVS, slangc -g2, naga -g or clang -g; for a stripped file, pass its --sidecar or --store";
+const TWIN_ADVICE = "its debug info was split off: pass the .dbg.spv that has the same build identifier as --sidecar";
 
 /** The converter writes a record for an operator with no location too, with the empty name. */
 function hasLayers({ code }: SpirvModule): boolean {
@@ -146,6 +147,7 @@ function moduleInfo(module: SpirvModule, container: Model["container"], entry?: 
     tableIndex: entry?.tableIndex ?? null,
     method: entry?.method ?? null,
     delegate: entry?.delegate ?? null,
+    hashes: hashesOf(module),
     producer: producerName(module.generator),
     instructions: shippedCount(code),
     graphs: graphOutlines(module).map(({ namedOperations: _, ...outline }) => outline),

@@ -34,6 +34,12 @@ export interface ModuleData {
   runs: WordRuns;
   /** The whole module with its long constants, where it was borrowed or asked for. */
   allWords?: Uint32Array;
-  /** With a sidecar: each row's word offset in the stripped module, and the rows which that module has. */
-  stripped?: { offsets: Uint32Array; rows: Uint32Array };
+  /** With a sidecar or a twin. */
+  stripped?: {
+    /** Each row's word offset in the stripped module. */
+    offsets: Uint32Array;
+    /** For each instruction of that module, its word offset, and its row here; -1 for debug info that a twin lacks. */
+    starts: Uint32Array;
+    rows: Int32Array;
+  };
 }

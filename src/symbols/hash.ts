@@ -3,8 +3,13 @@ import type { Hasher } from "../containers/found.js";
 
 export const HASH_BYTES = 32;
 
+export interface Hash {
+  update(bytes: Uint8Array): unknown;
+  digest(): Uint8Array;
+}
+
 /** Node's own is ten times as fast. A browser's cannot be called synchronously. */
-function createHash(): { update(bytes: Uint8Array): unknown; digest(): Uint8Array } {
+export function createHash(): Hash {
   return globalThis.process?.getBuiltinModule?.("node:crypto").createHash("sha256") ?? sha256.create();
 }
 
@@ -14,9 +19,8 @@ export function hashOf(bytes: Uint8Array): Uint8Array {
   return hash.digest();
 }
 
-/** The SHA-256 of a module. Zeros are held back until they prove not to be padding. */
-export function createModuleHasher(): Hasher {
-  const hash = createHash();
+/** By default, the SHA-256 of a module. Zeros are held back until they prove not to be padding. */
+export function createModuleHasher(hash: Hash = createHash()): Hasher {
   let hashed = 0;
   let received = 0;
   const add = (bytes: Uint8Array): void => {

@@ -9,6 +9,7 @@ import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
 import { BULK_HEAD } from "../scan/protocol.js";
+import { HASH_BYTES } from "./hash.js";
 import type { SidecarEntry } from "./sidecar.js";
 
 /**
@@ -19,7 +20,8 @@ export function matchingEntry(
   entries: SidecarEntry[],
   { index, name, hash, offset, data }: FoundModule,
 ): SidecarEntry | null {
-  const hasHash = (entry?: SidecarEntry): boolean => !!entry && !!hash && sameBytes(entry.hash, hash);
+  const hasHash = (entry?: SidecarEntry): boolean =>
+    !!entry && !!hash && sameBytes(entry.hash, hash.subarray(0, HASH_BYTES));
   const isBare = offset === 0;
   if (!isBare && entries[index]?.index === index && hasHash(entries[index])) return entries[index];
   const matches = entries.filter(hasHash);
@@ -37,7 +39,7 @@ class Weave {
   /** For each row, its word offset in the stripped module. */
   readonly offsets: Uint32Array;
   /** For each row of the stripped module, its row here. */
-  readonly rows: Uint32Array;
+  readonly rows: Int32Array;
   length = HEADER_WORDS;
   rowCount = 0;
   private nextRow = 0;
@@ -50,7 +52,7 @@ class Weave {
     const keptWords = data.allWords ? data.byteLength / 4 : sum(data.runs.pages.map((page) => page.length));
     this.words = new Uint32Array(HEADER_WORDS + keptWords + removed.length);
     this.offsets = new Uint32Array(code.count + removed.length);
-    this.rows = new Uint32Array(code.count);
+    this.rows = new Int32Array(code.count);
     this.words.set([SPIRV_MAGIC, data.version, data.generator, data.bound, 0]);
   }
 
@@ -127,6 +129,6 @@ export function restoreModule(
     allWords: data.allWords && restored.allWords,
     bigEndian: data.bigEndian,
     byteLength: data.byteLength,
-    stripped: { offsets: woven.offsets.subarray(0, woven.rowCount), rows },
+    stripped: { offsets: woven.offsets.subarray(0, woven.rowCount), rows, starts: data.offsets },
   };
 }

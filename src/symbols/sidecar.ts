@@ -1,11 +1,14 @@
 // The sidecar's layout, which docs/sidecar.md describes. Files written by any release must keep opening.
+
 import { bytesOf, concat, decodeUtf8, hasAscii, isShared, sameBytes, u32At } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
+import { formatOf } from "../containers/formats.js";
+import { SIDECAR_MAGIC } from "../containers/mix-ups.js";
+import { isGzip } from "../io/gzip.js";
 import { HASH_BYTES, hashOf } from "./hash.js";
 import type { RemovedRuns } from "./removed-runs.js";
 
-const MAGIC = "SPVDEBUG";
-const VERSION = 1;
+export const SIDECAR_VERSION = 1;
 const HEADER_BYTES = 16;
 
 export interface SidecarEntry {
@@ -23,7 +26,7 @@ export interface Sidecar {
 
 export function serializeSidecar({ entries, owners }: Sidecar): Uint8Array<ArrayBuffer> {
   const words = (...values: number[]): Uint8Array => bytesOf(Uint32Array.from(values));
-  const pieces = [new TextEncoder().encode(MAGIC), words(VERSION, entries.length)];
+  const pieces = [new TextEncoder().encode(SIDECAR_MAGIC), words(SIDECAR_VERSION, entries.length)];
   for (const { index, hash, runs } of entries) pieces.push(words(index, runs.count), hash, bytesOf(runs.words));
   const paths = new TextEncoder().encode(owners.map((path) => `${path}\0`).join(""));
   const file = concat([...pieces, paths, new Uint8Array((-paths.length & 3) + HASH_BYTES)]);
@@ -34,15 +37,16 @@ export function serializeSidecar({ entries, owners }: Sidecar): Uint8Array<Array
 const bad = (fault: string, offset: number): SpirvError =>
   new SpirvError("bad-sidecar", `the sidecar ${fault}`, offset);
 
-export function isSidecar(start: Uint8Array): boolean {
-  return hasAscii(start, 0, MAGIC);
+/** Whether what was given as a sidecar is a module or a container, and so must be a twin. */
+export function isTwin(start: Uint8Array): boolean {
+  return isGzip(start) || !!formatOf(start);
 }
 
 /** Refuses another kind of file, or another version, as soon as enough of it has arrived to tell. */
 export function checkSidecarStart(start: Uint8Array): void {
-  if (!hasAscii(start, 0, MAGIC.slice(0, start.length))) throw bad(`does not start with "${MAGIC}"`, 0);
-  if (start.length >= HEADER_BYTES && u32At(start, 8) !== VERSION)
-    throw bad(`has version ${u32At(start, 8)}, and this release reads version ${VERSION}`, 8);
+  if (!hasAscii(start, 0, SIDECAR_MAGIC.slice(0, start.length))) throw bad(`does not start with "${SIDECAR_MAGIC}"`, 0);
+  if (start.length >= HEADER_BYTES && u32At(start, 8) !== SIDECAR_VERSION)
+    throw bad(`has version ${u32At(start, 8)}, and this release reads version ${SIDECAR_VERSION}`, 8);
 }
 
 export function parseSidecar(bytes: Uint8Array): Sidecar {

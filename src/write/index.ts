@@ -1,14 +1,14 @@
 // Writing, on bytes in memory. spirv-debuginfo/node does the same on files, streaming their weights.
+
 import { asBytes, isShared } from "../base/bytes.js";
-import { DEFAULT_LIMITS } from "../base/limits.js";
-import { decodeSync } from "../index.js";
-import { gunzipSync, isGzip } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
+import { chosenModules } from "../reports/choose-module.js";
 import { serializeSidecar } from "../symbols/sidecar.js";
+import { originalOf } from "./debug-info.js";
 import type { SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
-import { joinPieces, type OpenFile } from "./pieces.js";
-import { planAddUnits, planAnnotate, planEmbed, planStrip, type WriteOptions } from "./plans.js";
+import { joinPieces, openBytes } from "./pieces.js";
+import { planAddUnits, planAnnotate, planEmbed, planRestore, planStrip, type WriteOptions } from "./plans.js";
 import type { NewUnit } from "./units.js";
 
 export type { SourceReader } from "./embed.js";
@@ -17,26 +17,15 @@ export { type GraphLocation, type GraphNames, locationText, type Names } from ".
 export type { WriteOptions } from "./plans.js";
 export type { NewSource, NewUnit } from "./units.js";
 
-function open(source: Bytes): OpenFile {
-  const given = asBytes(source);
-  if (!given) throw notASource("a Uint8Array, Uint32Array or ArrayBuffer");
-  const bytes = isGzip(given) ? gunzipSync(given, DEFAULT_LIMITS, false).bytes : given;
-  return {
-    model: decodeSync(bytes),
-    size: bytes.length,
-    read: (offset, length) => bytes.subarray(offset, offset + length),
-  };
-}
-
 /** A `.spv` or `.vgf` whose module has these names in place of any graph debug info that it had. */
 export function annotate(source: Bytes, names: Names, options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
-  const file = open(source);
+  const file = openBytes(source);
   return joinPieces(file, planAnnotate(file, names, options));
 }
 
 /** Adds a DebugSource and a DebugCompilationUnit for each unit. Long text is continued. */
 export function addUnits(source: Bytes, units: NewUnit[], options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
-  const file = open(source);
+  const file = openBytes(source);
   return joinPieces(file, planAddUnits(file, units, options));
 }
 
@@ -51,7 +40,7 @@ export function embedSources(
   /** The names of the files that got their text. */
   embedded: string[];
 } {
-  const file = open(source);
+  const file = openBytes(source);
   const { pieces, embedded } = planEmbed(file, read, options);
   return { bytes: joinPieces(file, pieces), embedded };
 }
@@ -66,14 +55,26 @@ export function strip(
   /** What was taken out. */
   sidecar: Uint8Array<ArrayBuffer>;
 } {
-  const file = open(source);
+  const file = openBytes(source);
   const { pieces, entries } = planStrip(file, options);
   return { bytes: joinPieces(file, pieces), sidecar: serializeSidecar({ entries: entries(), owners: [] }) };
 }
 
+/** The reverse of `strip`: each module as it was, byte for byte, from its sidecar or twin. */
+export function unstrip(source: Bytes, sidecar: Bytes, options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
+  const file = openBytes(source);
+  const debugInfo = asBytes(sidecar);
+  if (!debugInfo) throw notASource("a sidecar or twin as bytes");
+  const originals = chosenModules(file.model, options.module).map(
+    ({ index, offset, byteLength }) =>
+      [index, originalOf(file.read(offset, byteLength), index, debugInfo, {})] as const,
+  );
+  return joinPieces(file, planRestore(file, new Map(originals)));
+}
+
 /** The bytes of each SPIR-V module of a file, by index, as views of `source` unless its memory is shared. */
 export function extractModules(source: Bytes): Uint8Array<ArrayBuffer>[] {
-  const file = open(source);
+  const file = openBytes(source);
   const views = file.model.modules.map((module) => file.read(module.offset, module.byteLength));
   return views.map((view) => (isShared(view) ? view.slice() : (view as Uint8Array<ArrayBuffer>)));
 }

@@ -1,5 +1,8 @@
-import { concat } from "../base/bytes.js";
-import type { Model } from "../index.js";
+import { asBytes, concat } from "../base/bytes.js";
+import { resolveLimits } from "../base/limits.js";
+import { decodeSync, type Model, type SyncOptions } from "../index.js";
+import { gunzipSync, isGzip } from "../io/gzip.js";
+import { type Bytes, notASource } from "../io/input.js";
 
 /** A decoded file whose bytes can be read again. */
 export interface OpenFile {
@@ -13,4 +16,15 @@ export type Piece = Uint8Array | { start: number; end: number };
 
 export function joinPieces(file: OpenFile, pieces: Piece[]): Uint8Array<ArrayBuffer> {
   return concat(pieces.map((piece) => ("start" in piece ? file.read(piece.start, piece.end - piece.start) : piece)));
+}
+
+export function openBytes(source: Bytes, options: Pick<SyncOptions, "engine" | "limits"> = {}): OpenFile {
+  const given = asBytes(source);
+  if (!given) throw notASource("a Uint8Array, Uint32Array or ArrayBuffer");
+  const bytes = isGzip(given) ? gunzipSync(given, resolveLimits(options.limits), false).bytes : given;
+  return {
+    model: decodeSync(bytes, { engine: options.engine, limits: options.limits }),
+    size: bytes.length,
+    read: (offset, length) => bytes.subarray(offset, offset + length),
+  };
 }

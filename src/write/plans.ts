@@ -24,14 +24,17 @@ export interface WriteOptions {
 
 type Edits = Map<number, Uint8Array>;
 
-/** Each module stays where it is: its length word shrinks, and the bytes that it frees are zeroed. */
-function shrinkInPlace(file: OpenFile, edits: Edits): Piece[] {
+/** Each module stays where it is, and the bytes that it frees are zeroed. One that `growsBack` may take those again. */
+function editInPlace(file: OpenFile, edits: Edits, growsBack: boolean): Piece[] {
   const pieces: Piece[] = [];
   let copied = 0;
   for (const module of file.model.modules.toSorted((a, b) => a.offset - b.offset)) {
     const bytes = edits.get(module.index);
     if (!bytes || module.offset < copied) continue;
-    if (bytes.length > module.byteLength) {
+    const end = module.offset + module.byteLength;
+    const growth = Math.max(bytes.length - module.byteLength, 0);
+    const hasRoom = (): boolean => end + growth <= file.size && file.read(end, growth).every((byte) => byte === 0);
+    if (growth > 0 && !(growsBack && hasRoom())) {
       const reason =
         file.model.container === "pte"
           ? "a .pte cannot grow, since its tables hold the offsets of all that follows: export it again with debug info, or extract the module"
@@ -39,17 +42,17 @@ function shrinkInPlace(file: OpenFile, edits: Edits): Piece[] {
       throw new SpirvError("cannot-write", reason, module.offset);
     }
     pieces.push({ start: copied, end: module.offset - 4 }, bytesOf(Uint32Array.of(bytes.length / 4)));
-    pieces.push(bytes, new Uint8Array(module.byteLength - bytes.length));
-    copied = module.offset + module.byteLength;
+    pieces.push(bytes, new Uint8Array(module.byteLength + growth - bytes.length));
+    copied = end + growth;
   }
   return [...pieces, { start: copied, end: file.size }];
 }
 
-function withModules(file: OpenFile, edits: Edits): Piece[] {
+function withModules(file: OpenFile, edits: Edits, growsBack = false): Piece[] {
   expectKnownVgfs(file);
   if (edits.size === 0) return [{ start: 0, end: file.size }];
   if (file.model.container === "spv") return [...edits.values()];
-  return (file.model.container === "vgf" && rebuildVgf(file, edits)) || shrinkInPlace(file, edits);
+  return (file.model.container === "vgf" && rebuildVgf(file, edits)) || editInPlace(file, edits, growsBack);
 }
 
 function editorFor(file: OpenFile, module: SpirvModule): Editor {
@@ -60,6 +63,11 @@ function editOne(file: OpenFile, { module }: WriteOptions, edit: (editor: Editor
   const editor = editorFor(file, chooseModule(file.model, module));
   edit(editor);
   return withModules(file, new Map([[editor.module.index, editor.build().bytes]]));
+}
+
+/** `originals` are by module index. */
+export function planRestore(file: OpenFile, originals: Edits): Piece[] {
+  return withModules(file, originals, true);
 }
 
 export function planAnnotate(file: OpenFile, names: Names, options: WriteOptions): Piece[] {
@@ -88,6 +96,8 @@ export function planEmbed(
 export interface StripPlan {
   pieces: Piece[];
   removedBytes: number;
+  /** Each module's bytes, by index. */
+  modules: Uint8Array[];
   /** The sidecar's entries, hashed only if they are wanted. */
   entries(): SidecarEntry[];
   /** Those of the earlier entries that belong to the file, and so are part of the new ones. */
@@ -95,7 +105,7 @@ export interface StripPlan {
 }
 
 /** The entry that was written when a module was stripped to these bytes. */
-function earlierEntry(earlier: SidecarEntry[], index: number, bytes: Uint8Array): SidecarEntry | undefined {
+export function earlierEntry(earlier: SidecarEntry[], index: number, bytes: Uint8Array): SidecarEntry | undefined {
   if (earlier.length === 0) return undefined;
   const hash = hashOf(bytes);
   const fits = (entry?: SidecarEntry): boolean => !!entry && sameBytes(entry.hash, hash);
@@ -110,6 +120,7 @@ export function planStrip(file: OpenFile, options: WriteOptions, earlier: Sideca
   const edits: Edits = new Map();
   const entries: (() => SidecarEntry)[] = [];
   const carried = new Set<SidecarEntry>();
+  const modules: Uint8Array[] = [];
   let removedBytes = 0;
   for (const module of file.model.modules) {
     const stored = file.read(module.offset, module.byteLength);
@@ -120,7 +131,14 @@ export function planStrip(file: OpenFile, options: WriteOptions, earlier: Sideca
     const { bytes, runs } = editor.build(entry?.runs.words);
     if (editor.removed.includes(1)) edits.set(module.index, bytes);
     removedBytes += module.byteLength - bytes.length;
+    modules.push(bytes);
     entries.push(() => ({ index: module.index, hash: hashOf(bytes), runs }));
   }
-  return { pieces: withModules(file, edits), removedBytes, entries: () => entries.map((entry) => entry()), carried };
+  return {
+    pieces: withModules(file, edits),
+    removedBytes,
+    modules,
+    entries: () => entries.map((entry) => entry()),
+    carried,
+  };
 }

@@ -16,22 +16,21 @@ function keepLanguages(editor: Editor): void {
   const defaults = DEFAULT_LANGUAGES.map(languageNumber);
   if (code.rowsWith(Op.Source).every((row) => defaults.includes(language(row)))) return;
 
-  const stretches: { source: number; bare: number; end: number }[] = [];
+  const stretches: { start: number; source: number; end: number }[] = [];
   for (const row of code.rowsWith(Op.Source, Op.SourceContinued)) {
     const isSource = code.opcode(row) === Op.Source;
     let stretch = stretches.at(-1);
     if (isSource && (!stretch || language(stretch.source) !== language(row))) {
-      stretch = { source: row, bare: -1, end: row };
+      stretch = { start: row, source: row, end: row };
       stretches.push(stretch);
     }
     if (!stretch) continue;
     stretch.end = row + 1;
     if (isSource) stretch.source = row;
-    if (isSource && code.length(row) <= SourceWord.File) stretch.bare = row;
   }
-  for (const { source, bare, end } of stretches) {
-    if (bare >= 0) editor.removed[bare] = 0;
-    // After the originals, so that with a sidecar they still come first.
+  for (const { start, source, end } of stretches) {
+    if (end === start + 1 && code.length(start) <= SourceWord.File) editor.removed[start] = 0;
+    // After the originals, so that with a sidecar they still come first, and `unstrip` knows it for ours.
     else editor.insert(end, Op.Source, [language(source), code.word(source, SourceWord.Version)]);
   }
 }

@@ -1,9 +1,12 @@
 // Which rows the instructions of a module refer to. It drives assembly/uses.ts.
+
+import { cached } from "../base/collections.js";
+import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable } from "../index.js";
 import type { OperandSpans } from "../instructions.js";
-import { startKernel } from "../kernels/kernel.js";
+import { type Kernel, startKernel } from "../kernels/kernel.js";
 import { FATES_AT, Fate, STOP_ROWS_AT, STOP_WORD_AT, USES_AT, WINDOW_AT, WINDOW_WORDS } from "../kernels/protocol.js";
-import { decidersOf, LEAST_KERNEL_ROWS, type ShapeExports, Shapes } from "../kernels/shapes.js";
+import { decidersOf, type ShapeExports, Shapes } from "../kernels/shapes.js";
 import { SOURCE } from "../kernels/uses.generated.js";
 import type { Editor } from "./editor.js";
 
@@ -26,6 +29,29 @@ function tableSize({ ids, count }: InstructionTable): number {
   return highest < Math.min(8 * count + 1024, 2 ** 27) ? highest + 1 : 0;
 }
 
+interface Counter {
+  kernel: Kernel<Exports>;
+  shapes: Shapes;
+}
+
+const SMALL_BOUND = 16384;
+const MOST_KEPT_COUNTERS = 16;
+const keptCounters = new Map<string, Counter>();
+
+/** Teaching a kernel costs more than counting a small module, so those that import the same sets under the same ids share one. */
+function counterFor(code: InstructionTable, bound: number): Counter {
+  const start = (ids: number): Counter => {
+    const kernel = startKernel<Exports>(SOURCE, code.engine, USES_AT + 8 * ids);
+    return { kernel, shapes: new Shapes(kernel) };
+  };
+  if (bound > SMALL_BOUND) return start(bound);
+  if (keptCounters.size > MOST_KEPT_COUNTERS) keptCounters.clear();
+  const imports = code.rowsWith(Op.ExtInstImport).map((row) => code.words(row));
+  const counter = cached(keptCounters, [code.engine, ...imports].join(" "), () => start(SMALL_BOUND));
+  counter.kernel.bytes.fill(0, USES_AT, USES_AT + 8 * bound);
+  return counter;
+}
+
 /** Adds one instruction's references to `uses`, and gives their positions. */
 function countRow(editor: Editor, spans: OperandSpans, row: number, fate: Fate, uses: Uint32Array): number[] {
   const words = editor.wordsOf(row);
@@ -35,14 +61,9 @@ function countRow(editor: Editor, spans: OperandSpans, row: number, fate: Fate, 
 }
 
 /** For each row, at `2 * row + fate`: how often instructions that are kept, or removed, refer to it. */
-export function countUses(
-  editor: Editor,
-  spans: OperandSpans,
-  fates: Uint8Array,
-  leastKernelRows = LEAST_KERNEL_ROWS,
-): Uint32Array {
+export function countUses(editor: Editor, spans: OperandSpans, fates: Uint8Array): Uint32Array {
   const { code } = editor;
-  const bound = code.count < leastKernelRows ? 0 : tableSize(code);
+  const bound = tableSize(code);
   if (bound > 0) return countInKernel(editor, spans, fates, bound);
   const uses = new Uint32Array(2 * code.count);
   for (const [row, fate] of fates.entries()) if (fate !== Fate.Skipped) countRow(editor, spans, row, fate, uses);
@@ -52,9 +73,8 @@ export function countUses(
 function countInKernel(editor: Editor, spans: OperandSpans, fates: Uint8Array, bound: number): Uint32Array {
   const { code } = editor;
   const uses = new Uint32Array(2 * code.count);
-  const kernel = startKernel<Exports>(SOURCE, code.engine, USES_AT + 8 * bound);
+  const { kernel, shapes } = counterFor(code, bound);
   const { exports, bytes, words } = kernel;
-  const shapes = new Shapes(kernel);
   for (let row = 0; row < code.count; ) {
     const firstRow = row;
     const window = editor.stretch(row, WINDOW_WORDS);

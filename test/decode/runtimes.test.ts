@@ -79,7 +79,7 @@ describe("a sidecar", () => {
   });
 
   test("that is another kind of file is refused by its first bytes", async () => {
-    const { stream, spy } = spiedStream(file, 100);
+    const { stream, spy } = spiedStream(file.subarray(1), 100);
     await expect(decode(bytes, { sidecar: stream })).rejects.toMatchObject({ code: "bad-sidecar" });
     expect(spy).toEqual({ pulled: 100, cancelled: true });
   });

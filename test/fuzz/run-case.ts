@@ -18,7 +18,7 @@ import { instructionsOf } from "../../src/instructions.js";
 import { parseHexText } from "../../src/node/hex-text.js";
 import * as reports from "../../src/reports/index.js";
 import { hashOf } from "../../src/symbols/hash.js";
-import { addUnits, annotate, embedSources, strip } from "../../src/write/index.js";
+import { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../../src/write/index.js";
 import { bigEndian } from "../support/builder.js";
 import { bpte, constantSection, pte, vgf } from "../support/containers.js";
 import { type Random, seeded } from "../support/random.js";
@@ -26,6 +26,16 @@ import { chunked } from "../support/streams.js";
 import { mutateBytes, mutateModule, mutateText, pick } from "./mutate.js";
 import { SEEDS } from "./seeds.js";
 import { compareShortcuts } from "./shortcuts.js";
+
+const LOG = `error: line 30: '9[%main]'
+  OpStore %20 %uint_1
+
+SPIR-V offset 548: [Set 0, Binding 1]
+
+uses 64 bytes of shared memory
+
+has a push constant buffer Block with range [0, 32]
+`;
 
 function refusal(error: unknown): SpirvError {
   if (!(error instanceof SpirvError)) throw error;
@@ -96,7 +106,13 @@ function runQueries(random: Random, model: Model, module: SpirvModule, seed: Spi
   for (const options of [{ rawId: true }, { source: true }]) attempt(() => [...reports.disassemble(module, options)]);
   const listing = new reports.Listing(module);
   for (const at of listing.offsets.keys()) listing.text(at);
-  reports.symbolize(module, `%main %${location?.id} error: line 30:`);
+  reports.symbolize(
+    module,
+    mutateText(
+      random,
+      `%main %${location?.id}\n${LOG}\n${listing.offsets.length > 0 ? listing.text(random(listing.offsets.length)) : ""}`,
+    ),
+  );
   reports.suggest(module, pick(random, ["foo.c", "main.comp:1"]));
   for (const report of [reports.coverage, reports.toSourceMap, reports.toNames]) report(module);
   reports.info(model);
@@ -162,9 +178,14 @@ function runWriters(random: Random, file: Uint8Array, model: Model, soundTables:
     JSON.stringify(modules, (key, value) => (key === "offset" || key === "byteLength" ? undefined : value));
   if (soundTables) assert.equal(restored instanceof SpirvError ? restored.message : answers(restored), answers(model));
 
+  if (soundTables) assert.deepEqual(extractModules(unstrip(bytes, sidecar)), extractModules(file));
+  const asTwin = attempt(() => decodeSync(bytes, { sidecar: random(2) ? file : mutateBytes(random, file) }));
+  if (!(asTwin instanceof SpirvError)) JSON.stringify(asTwin);
+
   // With a fresh checksum, or the damage would never get past it.
   const body = mutateBytes(random, sidecar.subarray(0, -32));
   const damaged = attempt(() => decodeSync(bytes, { sidecar: Buffer.concat([body, hashOf(body)]) }));
+  attempt(() => unstrip(bytes, Buffer.concat([body, hashOf(body)])));
   if (!(damaged instanceof SpirvError)) JSON.stringify([damaged, damaged.modules.map((module) => module.diagnostics)]);
 }
 

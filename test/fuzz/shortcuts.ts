@@ -51,7 +51,7 @@ function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
     for (const at of fate < 2 ? idPositions(spans.read(row, words)) : []) expected[2 * code.rowOf(words[at]) + fate]++;
   }
   const ofFirstDefinitions = (uses: Uint32Array) => uses.filter((_, at) => code.rowOf(code.ids[at >> 1]) === at >> 1);
-  assert.deepEqual(ofFirstDefinitions(countUses(editor, spans, fates, 0)), ofFirstDefinitions(expected));
+  assert.deepEqual(ofFirstDefinitions(countUses(editor, spans, fates)), ofFirstDefinitions(expected));
 }
 
 function compareFinds(random: Random, open: () => SpirvModule) {

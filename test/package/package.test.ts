@@ -129,7 +129,7 @@ test("a program that decodes and looks up loads at most 56 KiB gzipped, with Was
   );
   expect(gzipSync(code).length).toBeLessThanOrEqual(56 * 1024);
   expect([code.includes("WebAssembly"), code.includes("NonPrivatePointer")]).toEqual([true, false]);
-  expect([code.includes("SPVDEBUG"), code.includes("content-range")]).toEqual([false, false]);
+  expect([code.includes("its checksum is wrong"), code.includes("content-range")]).toEqual([false, false]);
   expect(bundled('export { instructionsOf } from "spirv-debuginfo/instructions";')).toContain("NonPrivatePointer");
 });
 

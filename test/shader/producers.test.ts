@@ -202,8 +202,8 @@ test("symbolize finds a store by its operands, and says when several read alike"
       .match(/(?<=↳ ).*/g)
       ?.map((note) => note.replace(/ @\w+|%\d+/, ""));
   };
-  expect(notes(store(5))).toEqual(["OpStore: main at main.comp:5:3", ": main at main.comp:3:3"]);
-  expect(notes(store(5), store(6))?.slice(0, 2)).toEqual([
+  expect(notes(store(5))).toEqual(["OpStore: main at main.comp:5:3"]);
+  expect(notes(store(5), store(6))).toEqual([
     "perhaps OpStore: main at main.comp:5:3",
     "perhaps OpStore: main at main.comp:6:3",
   ]);

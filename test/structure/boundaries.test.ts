@@ -15,7 +15,7 @@ const LAYERS = [
   ["model"],
   ["decode"],
   ["index.ts", "instructions.ts"],
-  ["disassemble", "profile", "reports", "write"],
+  ["disassemble", "profile", "reports", "symbolize", "write"],
   ["node", "worker", "cli", "viewer"],
 ];
 const FIRST_OUTSIDE = LAYERS.findIndex((folders) => folders.includes("reports"));

@@ -6,7 +6,7 @@ import { openModel, quoters } from "../open.js";
 import { warn, writeBytes } from "../output.js";
 
 export async function disasm({ operands: [file], flags }: Arguments): Promise<Exit> {
-  const quoterFor = quoters(flags);
+  const quoterFor = await quoters(flags);
   const context = wholeNumber(flags, "context", 0);
   const module = chooseModule(await openModel(file, flags, { keepConstants: true }));
   const options = {

@@ -1,34 +1,17 @@
 import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
-import type { Access, Location, Model, SpirvModule } from "../../index.js";
+import type { Location, Model, SpirvModule } from "../../index.js";
 import { accessAt, findBinding, tensorValue } from "../../index.js";
 import { withWeightPlaces } from "../../node/files.js";
 import { moduleLabel } from "../../reports/choose-module.js";
-import {
-  accessText,
-  describeLocation,
-  hasDebugInfo,
-  hex,
-  type LineQuoter,
-  tensorText,
-} from "../../reports/describe.js";
+import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
-import { suggest } from "../../reports/suggest.js";
-import { type Arguments, Exit, UsageError } from "../arguments.js";
+import { type Arguments, Exit, expectFreeStdin, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { graphFields, operatorFacts, portFacts } from "../graph-facts.js";
 import { openModel, quoters } from "../open.js";
 import { flush, plural, print, printJson, warn } from "../output.js";
 import { answer, instructionQuery } from "../queries.js";
-import { expectFreeStdin, lineText, stdinLines } from "../stdin-lines.js";
-
-const VERBS: Readonly<Record<Access["kind"], string>> = {
-  read: "reads",
-  write: "writes",
-  update: "updates",
-  pointer: "points to",
-  declaration: "declares",
-};
 
 function jsonOf(found: { module: SpirvModule; location: Location } | null): object | null {
   if (!found) return null;
@@ -49,7 +32,7 @@ function printLocation(model: Model, module: SpirvModule, location: Location, qu
   const access = accessAt(module, location);
   const facts = [
     ...portFacts(module, location),
-    ...(access ? [`${VERBS[access.kind]} ${accessText(access)}`] : []),
+    ...(access ? [touchText(access)] : []),
     ...describeLocation(location, quote),
   ];
   for (const line of facts.length > 0 ? facts : ["no debug info"]) print(`  ${line}`);
@@ -71,7 +54,7 @@ function advisor(model: Model): (module?: SpirvModule) => void {
 export async function lookup({ operands: [file, ...written], flags }: Arguments): Promise<Exit> {
   const queries = written.map(instructionQuery);
   if (queries.length === 0) expectFreeStdin(file);
-  const quoterFor = quoters(flags);
+  const quoterFor = await quoters(flags);
   const { model, modules } = await openModel(file, flags, withWeightPlaces(file));
   const advise = advisor(model);
   const json = flags.json !== undefined;
@@ -111,6 +94,7 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
     show(text, found);
     if (json) print(JSON.stringify(jsonOf(found)));
   };
+  const { lineText, stdinLines } = await import("../stdin-lines.js");
   for await (const lines of stdinLines(true)) {
     for (const text of lines.map((line) => lineText(line).trim())) {
       if (text === "") print(json ? "null" : "");
@@ -138,7 +122,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
   const binding = flags.binding === undefined ? undefined : bindingOf(flags.binding);
   if ((text === undefined) === (binding === undefined))
     throw new UsageError("find takes either TEXT or --binding SET:BINDING");
-  const quoterFor = quoters(flags);
+  const quoterFor = await quoters(flags);
   const { model, modules } = await openModel(file, flags);
   const matches = modules.flatMap((module) => {
     const locations = binding
@@ -160,6 +144,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
     warn(`nothing is bound at set ${binding[0]}, binding ${binding[1]}`);
     return Exit.Finding;
   }
+  const { suggest } = await import("../../reports/suggest.js");
   const near = [...new Set(modules.flatMap((module) => suggest(module, text)))].slice(0, 5);
   warn(
     `nothing matches "${text}"${near.length > 0 ? `; did you mean ${near.map((each) => `"${each}"`).join(", ")}?` : ""}`,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
 import type { Model, SpirvModule } from "../../index.js";
 import { fileError } from "../../node/files.js";
+import { isFolder } from "../../node/walk.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
 import { costsInOneOf, pipelineOf, type TimingsFile } from "../../profile/matching.js";
 import { NO_LOCATION } from "../../profile/namers.js";
@@ -24,7 +25,6 @@ import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, write } from "../output.js";
 import { readTextFile } from "../read-text.js";
-import { isFolder } from "../survey/pool.js";
 
 const FAR = 3;
 

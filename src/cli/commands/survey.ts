@@ -1,4 +1,6 @@
 // The commands that take many files: info, check and coverage.
+import { isSidecar } from "../../containers/mix-ups.js";
+import { isFolder, startsAs } from "../../node/walk.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import type { Share } from "../../reports/coverage.js";
 import { hex, tensorText } from "../../reports/describe.js";
@@ -8,7 +10,7 @@ import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
 import { printSegments, tablePlace } from "../print-segments.js";
 import type { JobName, Results } from "../survey/jobs.js";
-import { expandPaths, isFolder, survey } from "../survey/pool.js";
+import { expandPaths, survey } from "../survey/pool.js";
 
 /** For one file the JSON is its result; for several, or a folder, it is `{files: [{file, …}]}`. */
 async function runSurvey<Name extends JobName>(
@@ -63,6 +65,7 @@ function printModuleInfo(module: ModuleInfo): void {
   const sets = module.debugSets.length > 0 ? ` (${module.debugSets.join(", ")})` : "";
   if (module.debugInfo.length > 0 || sets)
     print(`    has: ${module.debugInfo.join(", ").replace(/names$/, "OpName") || "no records"}${sets}`);
+  for (const [name, hash] of Object.entries(module.hashes ?? {})) print(`    ${name}: ${hash}`);
   if (module.buildIdentifier !== null) print(`    build identifier: ${module.buildIdentifier}`);
   if (module.storagePath !== null) print(`    debug twin: ${module.storagePath}`);
   if (module.advice) print(`    ${module.advice}`);
@@ -74,7 +77,10 @@ function printOtherModule(entry: FileInfo["otherModules"][number]): void {
   print(`  ${language ?? "unknown"} ${kind} module ${name ?? "(unnamed)"}: ${code}; ${tablePlace(entry)}`);
 }
 
-export function info(args: Arguments): Promise<Exit> {
+export async function info(args: Arguments): Promise<Exit> {
+  const [first, ...others] = args.operands;
+  if (others.length === 0 && startsAs(first, isSidecar))
+    return (await import("./sidecar-info.js")).sidecarInfo(first, args.flags);
   return runSurvey("info", args, (file, { container, modules, otherModules, segments, advice, partial }) => {
     const others = otherModules.length > 0 ? `, and ${otherModules.length} with no SPIR-V` : "";
     print(`${file}: ${container}, ${plural(modules.length, "module")}${others}${partial ? ", partial" : ""}`);

@@ -1,9 +1,19 @@
-import { chooseModule } from "../../reports/choose-module.js";
-import { Symbolizer } from "../../reports/symbolize.js";
-import { type Arguments, Exit } from "../arguments.js";
-import { openModel, quoters } from "../open.js";
-import { flush, print, writeBytes } from "../output.js";
-import { expectFreeStdin, type Line, lineText, stdinLines } from "../stdin-lines.js";
+import { setTimeout } from "node:timers/promises";
+import { isSpirvError } from "../../base/errors.js";
+import { shadersUnder } from "../../node/shader-files.js";
+import { openStoreAt } from "../../node/store-folder.js";
+import { isFolder } from "../../node/walk.js";
+import { moduleLabel } from "../../reports/choose-module.js";
+import { LogSymbolizer, type SymbolizedLine } from "../../symbolize/log-symbolizer.js";
+import { type Shader, shadersIn } from "../../symbolize/shaders.js";
+import { type Arguments, Exit, expectFreeStdin, type Flags, storesIn, UsageError } from "../arguments.js";
+import { failureOf } from "../failure.js";
+import { decodeOptions, httpOptions, openModel, quoters } from "../open.js";
+import { flush, print, warn, writeBytes } from "../output.js";
+import { type Line, lineText, stdinLines } from "../stdin-lines.js";
+
+/** How long a line waits for the rest of its message, when a running program has fallen silent. */
+const PATIENCE_MS = 100;
 
 /** The log's own bytes and line ends go through. Notes end as their line does, or else as `usualEnd`. */
 function withNotes({ bytes, end }: Line, notes: string[], usualEnd: string): Buffer[] {
@@ -11,20 +21,74 @@ function withNotes({ bytes, end }: Line, notes: string[], usualEnd: string): Buf
   return [bytes, Buffer.from(notes.length === 0 ? end : noteEnd + notes.join(noteEnd) + noteEnd)];
 }
 
-export async function symbolize({ operands: [file], flags }: Arguments): Promise<Exit> {
-  expectFreeStdin(file);
-  const { modules } = await openModel(file, flags);
-  const module = modules.length === 0 ? undefined : chooseModule({ modules });
-  const symbolizer = module && new Symbolizer(module, quoters(flags)(module));
+async function shadersFor(paths: string[], flags: Flags, onError: (error: Error) => void): Promise<Shader[]> {
+  if (paths.length === 1 && !isFolder(paths[0])) {
+    const { modules } = await openModel(paths[0], flags);
+    return modules.map((module) => ({
+      label: modules.length > 1 ? `module ${moduleLabel(module)}` : paths[0],
+      names: [paths[0], module.name ?? []].flat(),
+      sources: module.units.flatMap(({ file }) => file ?? []),
+      open: () => module,
+    }));
+  }
+  const stores = storesIn(flags);
+  if (paths.length === 0 && stores.length === 0)
+    throw new UsageError("symbolize needs files, folders or --store STORE");
+  if (flags.module !== undefined) throw new UsageError("--module is for one file");
+  const { sidecar: _, ...options } = decodeOptions(flags);
+  const shaders =
+    paths.length === 0
+      ? await shadersIn(...stores.map((store) => openStoreAt(store, httpOptions(flags))))
+      : await shadersUnder([paths, flags.sidecar ?? []].flat(), { ...options, onError });
+  if (shaders.length === 0)
+    throw new UsageError(`there is no SPIR-V in ${(paths.length > 0 ? paths : stores).join(", ")}`);
+  return shaders;
+}
+
+/** The lines of standard input as they come; null when `isWaiting` and none has come for a while. */
+async function* linesOrSilence(isWaiting: () => boolean): AsyncGenerator<Line[] | null> {
+  const input = stdinLines();
+  for (;;) {
+    const next = input.next();
+    if (isWaiting() && (await Promise.race([next, setTimeout(PATIENCE_MS, null, { ref: false })])) === null) yield null;
+    const { done, value } = await next;
+    if (done) return yield null;
+    yield value;
+  }
+}
+
+export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
+  for (const path of operands) expectFreeStdin(path);
+  const reported = new Set<string>();
+  const onError = (error: Error): void => {
+    const { message } = failureOf(error);
+    if (!reported.has(message)) warn(message);
+    reported.add(message);
+  };
+  const shaders = await shadersFor(operands, flags, onError);
+  let symbolizer =
+    shaders.length === 0 ? undefined : new LogSymbolizer(shaders, { quoter: await quoters(flags), onDamage: onError });
+  let waiting: Line[] = [];
   let usualEnd = "\n";
-  for await (const lines of stdinLines()) {
-    usualEnd = lines[0]?.end || usualEnd;
-    const annotated = (line: Line): Buffer[] => withNotes(line, symbolizer?.notes(lineText(line)) ?? [], usualEnd);
-    if (flags.json === undefined) writeBytes(Buffer.concat(lines.flatMap(annotated)));
-    else
-      for (const text of lines.map(lineText))
-        print(JSON.stringify({ text, locations: symbolizer?.mentions(text) ?? [] }));
+  for await (const lines of linesOrSilence(() => waiting.length > 0)) {
+    waiting = waiting.concat(lines ?? []);
+    usualEnd = lines?.[0]?.end || usualEnd;
+    let answers: SymbolizedLine[] | undefined;
+    try {
+      answers = await (lines ? symbolizer?.add(lines.map(lineText)) : symbolizer?.flush());
+    } catch (error) {
+      if (!isSpirvError(error)) throw error;
+      // The program's log must still get through, and must not wait for a failing server at every message.
+      onError(error);
+      warn("the rest of the log is copied as it is");
+      symbolizer = undefined;
+    }
+    answers ??= waiting.map((line) => ({ text: lineText(line), locations: [], notes: [] }));
+    const done = waiting.splice(0, answers.length);
+    if (flags.json === undefined)
+      writeBytes(Buffer.concat(answers.flatMap(({ notes }, at) => withNotes(done[at], notes, usualEnd))));
+    else for (const { notes: _, ...answer } of answers) print(JSON.stringify(answer));
     flush();
   }
-  return Exit.Success;
+  return reported.size > 0 ? Exit.Failure : Exit.Success;
 }

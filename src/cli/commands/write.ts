@@ -1,16 +1,16 @@
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
-import { annotateFile, stripFile, type WriteFileOptions } from "../../node/write-files.js";
-import { type Arguments, Exit, type Flags, required } from "../arguments.js";
+import { annotateFile, unstripFile, type WriteFileOptions } from "../../node/write-files.js";
+import { type Arguments, Exit, type Flags, required, storesIn, UsageError } from "../arguments.js";
 import { readNames } from "../names-input.js";
-import { scanOptions, withProgress } from "../open.js";
-import { plural, print, printJson } from "../output.js";
+import { httpOptions, scanOptions, withProgress } from "../open.js";
+import { print, printJson } from "../output.js";
 
-function withOptions<T>(flags: Flags, work: (options: WriteFileOptions) => Promise<T>): Promise<T> {
+export function withOptions<T>(flags: Flags, work: (options: WriteFileOptions) => Promise<T>): Promise<T> {
   return withProgress((onProgress) => work({ ...scanOptions(flags), module: flags.module, onProgress }));
 }
 
 /** Says nothing where the file itself went to standard output. */
-function report(flags: Flags, result: object, lines: string[]): Exit {
+export function report(flags: Flags, result: object, lines: string[]): Exit {
   if ([flags.out, flags.sidecar].some((path) => path !== undefined && isStandardOutput(path))) return Exit.Success;
   if (flags.json !== undefined) printJson(result);
   else for (const line of lines) print(line);
@@ -26,13 +26,14 @@ export async function annotate({ operands: [file], flags }: Arguments): Promise<
   return report(flags, { output }, [`wrote ${output}`]);
 }
 
-export async function strip({ operands: [file], flags }: Arguments): Promise<Exit> {
+export async function unstrip({ operands: [file], flags }: Arguments): Promise<Exit> {
   const output = required(flags, "out");
   const { sidecar } = flags;
-  const force = flags.force !== undefined;
-  const { removedBytes } = await withOptions(flags, (options) =>
-    stripFile(file, output, { ...options, sidecar, force }),
+  const store = storesIn(flags);
+  if (sidecar === undefined && store.length === 0)
+    throw new UsageError("unstrip needs --sidecar SIDE or --store STORE");
+  await withOptions(flags, (options) =>
+    unstripFile(file, output, { ...options, ...httpOptions(flags), sidecar, store }),
   );
-  const line = `wrote ${output}, less ${plural(removedBytes, "byte")} of debug info${sidecar ? `; its sidecar is ${sidecar}` : ""}`;
-  return report(flags, { output, sidecar: sidecar ?? null, removedBytes }, [line]);
+  return report({ ...flags, sidecar: undefined }, { output }, [`wrote ${output}`]);
 }

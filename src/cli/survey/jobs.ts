@@ -33,7 +33,7 @@ export async function runJob<Name extends JobName>(
   onProgress?: (progress: Progress) => void,
 ): Promise<Outcome<Name>> {
   try {
-    const model = await decodeFile(file, { ...decodeOptions(flags), onProgress });
+    const model = await decodeFile(file, { ...decodeOptions(flags), hashes: name === "info", onProgress });
     return { file, result: JOBS[name](model, chosenModules(model, flags.module)) };
   } catch (error) {
     if (!isSpirvError(error)) throw error;

@@ -1,5 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { filesUnder, isFolder } from "../../node/walk.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { withProgress } from "../open.js";
 import { shippedFile } from "../shipped-file.js";
@@ -17,34 +16,6 @@ export interface Work {
 const WORTH_A_WORKER_MS = 400;
 /** Long enough for the JIT to warm up, or the first files would make the rest look slow. */
 const TRIAL_MS = 250;
-const MODEL_FILE = /\.(spv|vgf|b?pte)(\.gz)?$/i;
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-/** Links to folders are not followed, so a loop of them cannot trap the walk. */
-function filesUnder(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .sort((a, b) => (a.name < b.name ? -1 : 1))
-      .flatMap((entry) => {
-        const path = join(folder, entry.name);
-        return entry.isDirectory()
-          ? filesUnder(path)
-          : MODEL_FILE.test(entry.name) && (entry.isFile() || entry.isSymbolicLink())
-            ? [path]
-            : [];
-      });
-  } catch {
-    // Opening it as a file fails in the same way, and that is reported among the other outcomes.
-    return [folder];
-  }
-}
 
 export function expandPaths(paths: string[]): string[] {
   const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : [path]));

@@ -1,0 +1,70 @@
+import { addTo } from "../../base/collections.js";
+import type { StoreEntry } from "../../index.js";
+import { addToStore } from "../../node/store-add.js";
+import { openStoreAt } from "../../node/store-folder.js";
+import { keysOf } from "../../symbols/store/format.js";
+import { entryLabel } from "../../symbols/store/lookup.js";
+import { withoutBareRepeats } from "../../symbols/store/store.js";
+import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
+import { httpOptions, scanOptions } from "../open.js";
+import { plural, print, printJson, printTable, warn } from "../output.js";
+
+const DIGITS_SHOWN = 16;
+
+function warnOfSharedKeys(entries: StoreEntry[]): void {
+  const byKey = new Map<string, StoreEntry[]>();
+  for (const entry of withoutBareRepeats(entries)) for (const key of keysOf(entry)) addTo(byKey, key, entry);
+  // Entries of one module share all three of its hashes, and are reported once.
+  const rivals = new Map(
+    [...byKey]
+      .filter(([, each]) => each.length > 1)
+      .reverse()
+      .map(([key, each]) => [each.map(entryLabel).join(", "), key]),
+  );
+  for (const [labels, key] of rivals) warn(`the key ${key} is claimed by ${labels}`);
+}
+
+async function list(location: string, flags: Flags): Promise<Exit> {
+  const entries = (await openStoreAt(location, httpOptions(flags)).list()).map(({ filter: _, ...entry }) => entry);
+  if (flags.json !== undefined) printJson({ entries });
+  else {
+    const rows = entries.map(({ id, hashes, moduleBytes, debugBytes, names, buildIdentifier, aliases }) => [
+      ...[id, hashes.sha256, hashes.blake3, hashes.fossilize].map((key) => key.slice(0, DIGITS_SHOWN)),
+      `${moduleBytes}`,
+      `${debugBytes}`,
+      [
+        ...names,
+        ...(buildIdentifier === null ? [] : [`build ${buildIdentifier}`]),
+        ...aliases.map((alias) => `alias ${alias}`),
+      ].join(", "),
+    ]);
+    printTable(["id", "sha256", "blake3", "fossilize", " module bytes", " debug bytes", "names"], rows);
+  }
+  warnOfSharedKeys(entries);
+  return Exit.Success;
+}
+
+async function add(location: string, paths: string[], flags: Flags): Promise<Exit> {
+  let status: Exit = Exit.Success;
+  const onError = ({ message }: Error): void => {
+    warn(message);
+    status = Exit.Failure;
+  };
+  const options = { ...scanOptions(flags), ...httpOptions(flags), aliases: flags.alias?.split("\n"), onError };
+  const entries = await addToStore(location, flags.sidecar === undefined ? paths : [...paths, flags.sidecar], options);
+  if (entries.length === 0 && status === Exit.Success)
+    throw new UsageError(`there is no SPIR-V in ${paths.join(", ")}`);
+  const bare = entries.filter(({ debugBytes }) => debugBytes === 0).length;
+  if (flags.json !== undefined) printJson({ entries });
+  else
+    print(
+      `added ${plural(entries.length, "module")} to ${location}${bare > 0 ? `, ${bare} with no sidecar or twin` : ""}`,
+    );
+  return status;
+}
+
+export function store({ operands: [verb, location, ...paths], flags }: Arguments): Promise<Exit> {
+  if (verb === "list" && paths.length === 0) return list(location, flags);
+  if (verb === "add" && paths.length > 0) return add(location, paths, flags);
+  throw new UsageError("usage: spirv-debuginfo store add STORE FILE…, or store list STORE; see --help");
+}

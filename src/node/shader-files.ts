@@ -1,0 +1,175 @@
+// The modules in some files and folders, each paired with the sidecar or twin that is among them.
+
+import { readFileSync } from "node:fs";
+import { addTo, cached } from "../base/collections.js";
+import { isSpirvError, SpirvError } from "../base/errors.js";
+import { resolveLimits } from "../base/limits.js";
+import { formatOf } from "../containers/formats.js";
+import { isSidecar } from "../containers/mix-ups.js";
+import { type DecodeOptions, decode, hashesOf, type ModuleHashes, type SpirvModule } from "../index.js";
+import { moduleLabel } from "../reports/choose-module.js";
+import { debugInfoAdvice } from "../reports/info.js";
+import { codePrintOf, filterOf } from "../symbolize/fingerprints.js";
+import type { Shader } from "../symbolize/shaders.js";
+import { parseSidecar } from "../symbols/sidecar.js";
+import { keyOf } from "../symbols/store/format.js";
+import { shareOf } from "../write/debug-info.js";
+import { decodeFile, fileError, readWhole, withSource } from "./files.js";
+import { seekable } from "./seekable.js";
+import { storesOf } from "./store-folder.js";
+import { sourceNamesOf } from "./store-writer.js";
+import { filesUnder, isFolder, startOf } from "./walk.js";
+
+/** Options for `shadersUnder`. */
+export interface ShaderFileOptions
+  extends Pick<DecodeOptions, "engine" | "limits" | "signal" | "headers" | "fetch" | "timeout"> {
+  /** Called for each file that cannot be read, which is then passed over. By default, the first such error is thrown. */
+  onError?: (error: SpirvError, path: string) => void;
+}
+
+/** A module, by where it lies. Only facts about it are kept, since there may be thousands. */
+export interface ModuleFile extends Pick<SpirvModule, "index" | "name" | "offset" | "byteLength" | "buildIdentifier"> {
+  path: string;
+  label: string;
+  hashes: ModuleHashes;
+  hasLocations: boolean;
+  sources: string[];
+  filter: Uint8Array;
+  codePrint: number;
+}
+
+export interface Pair {
+  module: ModuleFile;
+  /** A sidecar's path, or a twin. */
+  debugInfo?: string | ModuleFile;
+}
+
+/** So that many builds of the same code cannot make the pairing quadratic. */
+const MOST_TWINS = 16;
+
+/** A module's bytes, and its own share of its sidecar or twin. */
+export async function readPair(
+  { module, debugInfo }: Pair,
+  options: ShaderFileOptions,
+): Promise<{ shipped: Uint8Array; sidecar?: Uint8Array }> {
+  const read = ({ path, offset, byteLength }: ModuleFile): Promise<Uint8Array> =>
+    withSource(
+      path,
+      false,
+      async (source) => (await seekable(source, resolveLimits(options.limits), options)).read(offset, byteLength),
+      options,
+    );
+  const shipped = await read(module);
+  const whole =
+    typeof debugInfo === "string" ? await readWhole(debugInfo, options) : debugInfo && (await read(debugInfo));
+  return { shipped, sidecar: whole && shareOf(shipped, module.index, whole, options) };
+}
+
+async function modulesIn(path: string, options: ShaderFileOptions): Promise<ModuleFile[]> {
+  const { container, modules } = await decodeFile(path, { ...options, store: undefined, hashes: true });
+  return modules.map((module) => ({
+    path,
+    label: modules.length > 1 ? `${path}, module ${moduleLabel(module)}` : path,
+    index: module.index,
+    name: module.name,
+    offset: module.offset,
+    byteLength: module.byteLength,
+    buildIdentifier: module.buildIdentifier,
+    hashes: hashesOf(module) as ModuleHashes,
+    hasLocations: debugInfoAdvice(module, container) === null,
+    sources: sourceNamesOf(module),
+    filter: filterOf(module.code),
+    codePrint: codePrintOf(module.code),
+  }));
+}
+
+async function twinsOf(module: ModuleFile, alike: ModuleFile[], options: ShaderFileOptions): Promise<ModuleFile[]> {
+  const ofBuild = alike.filter(
+    ({ buildIdentifier }) => module.buildIdentifier === null || buildIdentifier === module.buildIdentifier,
+  );
+  const twins: ModuleFile[] = [];
+  for (const debugInfo of ofBuild.slice(0, MOST_TWINS)) {
+    try {
+      await readPair({ module, debugInfo }, options);
+      twins.push(debugInfo);
+    } catch (error) {
+      if (!isSpirvError(error, "bad-sidecar")) throw error;
+    }
+  }
+  return twins;
+}
+
+/** A module that several sidecars or twins fit is in several pairs. `twins` are the modules that are another's. */
+export async function pairsUnder(
+  paths: string[],
+  options: ShaderFileOptions,
+): Promise<{ pairs: Pair[]; twins: Set<ModuleFile>; strays: string[] }> {
+  const isOurs = (start: Uint8Array): boolean => isSidecar(start) || !!formatOf(start);
+  const modules: ModuleFile[] = [];
+  const sidecars = new Map<string, string[]>();
+  const strays = new Set<string>();
+  for (const path of new Set(paths.flatMap((each) => (isFolder(each) ? filesUnder(each, isOurs) : each)))) {
+    try {
+      if (isSidecar(startOf(path))) {
+        for (const hash of new Set(
+          parseSidecar(readFileSync(path)).entries.map((entry) => Buffer.from(entry.hash).toString("hex")),
+        ))
+          addTo(sidecars, hash, path);
+        strays.add(path);
+      } else for (const module of await modulesIn(path, options)) modules.push(module);
+    } catch (cause) {
+      options.signal?.throwIfAborted();
+      const { code, message } = fileError("read", path, cause);
+      const error = new SpirvError(code, message.includes(path) ? message : `${path}: ${message}`, undefined, {
+        cause,
+      });
+      if (!options.onError) throw error;
+      options.onError(error, path);
+    }
+  }
+
+  const described = new Map<number, Map<string, ModuleFile>>();
+  for (const module of modules.filter(({ hasLocations }) => hasLocations))
+    cached(described, module.codePrint, () => new Map()).set(module.hashes.sha256, module);
+  const pairs: Pair[] = [];
+  const twins = new Set<ModuleFile>();
+  for (const module of modules) {
+    const own = sidecars.get(module.hashes.sha256) ?? [];
+    const alike = module.hasLocations ? [] : [...(described.get(module.codePrint)?.values() ?? [])];
+    const fitting = await twinsOf(module, alike, options);
+    for (const path of own) strays.delete(path);
+    for (const twin of fitting) twins.add(twin);
+    for (const debugInfo of own.length > 0 ? own : fitting.length > 0 ? fitting : [undefined])
+      pairs.push({ module, debugInfo });
+  }
+  return { pairs, twins, strays: [...strays] };
+}
+
+/**
+ * The modules in files and folders, for `LogSymbolizer`. Each gets the sidecar or twin that is among them, whatever its
+ * name, or else what `store` has for it.
+ */
+export async function shadersUnder(
+  paths: string[],
+  options: ShaderFileOptions & Pick<DecodeOptions, "store"> = {},
+): Promise<Shader[]> {
+  const { pairs, twins } = await pairsUnder(paths, options);
+  // Where a module and its twin both fit, the answer is given in the first, and it is the module that was shipped.
+  pairs.sort((a, b) => Number(twins.has(a.module)) - Number(twins.has(b.module)));
+  // A shader that no store has is no error here: a note says that it has no lines.
+  const store = options.store && [...storesOf(options), () => null];
+  return pairs.map((pair) => {
+    const { label, path, name, hashes, buildIdentifier, sources, filter } = pair.module;
+    return {
+      label,
+      names: name === null ? [path] : [path, name],
+      sources: typeof pair.debugInfo === "object" ? pair.debugInfo.sources : sources,
+      keys: [...Object.values(hashes), keyOf(buildIdentifier ?? "") ?? []].flat(),
+      filter,
+      async open() {
+        const { shipped, sidecar } = await readPair(pair, options);
+        return (await decode(shipped, { ...options, sidecar, store })).modules[0];
+      },
+    };
+  });
+}

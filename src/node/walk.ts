@@ -1,0 +1,71 @@
+// Finds files by what they hold, since a driver's dumps have names such as 0x0d9b….comp.
+import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { formatOf } from "../containers/formats.js";
+import { isStandardOutput, statsOf } from "./same-file.js";
+
+/** Such a file counts whatever it holds, so that a damaged one is reported. */
+const MODEL_FILE = /\.(spv|vgf|b?pte)(\.gz)?$/i;
+/** What a write that was killed leaves. */
+const TEMPORARY_FILE = /^\..*\.tmp$/;
+
+export function isFolder(path: string): boolean {
+  return !!statsOf(path)?.isDirectory();
+}
+
+/** The first bytes of a regular file; none if it is empty, or anything else. */
+export function startOf(path: string): Uint8Array {
+  const start = new Uint8Array(16);
+  if (isStandardOutput(path) || !statsOf(path)?.isFile()) return start.subarray(0, 0);
+  const descriptor = openSync(path, "r");
+  try {
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** False for a file that cannot be read. */
+export function startsAs(path: string, isWanted: (start: Uint8Array) => boolean): boolean {
+  try {
+    return isWanted(startOf(path));
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The modules and containers under a folder, and any other file whose start `isWanted`. Stores are passed over, as are
+ * links to folders, so a loop of them cannot trap the walk.
+ */
+export function filesUnder(folder: string, isWanted = (start: Uint8Array): boolean => !!formatOf(start)): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const isStore = ["store.json", "objects"].every((name) => entries.some((entry) => entry.name === name));
+    return (isStore ? [] : entries).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return filesUnder(path, isWanted);
+      if (!(entry.isFile() || entry.isSymbolicLink()) || TEMPORARY_FILE.test(entry.name)) return [];
+      return MODEL_FILE.test(entry.name) || startsAs(path, isWanted) ? [path] : [];
+    });
+  } catch {
+    // Opening it as a file fails in the same way, and that is reported as any file's failure is.
+    return [folder];
+  }
+}
+
+/** The deepest folder that holds all of some files and folders. A folder holds itself. */
+export function commonFolder(paths: string[]): string {
+  return paths
+    .map((path) => (isFolder(path) ? resolve(path) : dirname(resolve(path))))
+    .reduce((common, folder) => {
+      let shared = common;
+      while (!isInside(folder, shared) && dirname(shared) !== shared) shared = dirname(shared);
+      return shared;
+    });
+}
+
+/** Both are absolute. */
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
