@@ -1,6 +1,6 @@
 import { formatOf } from "../../containers/formats.js";
+import { isSidecar } from "../../containers/mix-ups.js";
 import { isGzip } from "../../io/gzip.js";
-import { isSidecar } from "../../symbols/sidecar.js";
 import type { Excerpts, Preload, Role } from "../preload.js";
 
 /** A file that the page was given, by a drop or by the command. */
