@@ -59,6 +59,7 @@ const PRODUCTS: Readonly<Record<string, Product>> = {
 };
 
 const UNKNOWN: Extent = { shape: [], elements: Number.NaN, bytes: Number.NaN };
+const MINUS_ONE = 0xffffffff;
 const NOT_A_WEIGHT = -1;
 
 function kindOf(layout: Layout | undefined): Kind {
@@ -180,7 +181,8 @@ class CostReader {
     }
     const { shape: given, elementType } = types.ofType(type);
     if (!given) return UNKNOWN;
-    const shape = given.map((size) => (size !== null && size >= 0 ? size : Number.NaN));
+    // No dimension may be 0 or -1, so either stands for one that is not known.
+    const shape = given.map((size) => (size !== null && size > 0 && size !== MINUS_ONE ? size : Number.NaN));
     const elements = shape.reduce((product, size) => product * size, 1);
     const bits = elementType === "bool" ? 8 : elementType ? code.word(code.operandRow(type, 2), 2) : Number.NaN;
     return { shape, elements, bytes: Math.ceil((elements * bits) / 8) };

@@ -179,6 +179,8 @@ test.each([
   ["half[2,3,7] MATMUL %x %w", "half[2,5,7]", 2 * 3 * 7 * 5, 84],
   ["bool[1,8,8,4] EQUAL %x %w", "float[1]", 0, 256],
   ["%pair FFT2D %false %false %x %w", "float[2,2]", 0, 32],
+  ["float[0,4] ADD %x %w", "float[1]", 0, Number.NaN],
+  ["float[4294967295,4] ADD %x %w", "float[1]", 0, Number.NaN],
   ["float[?,?,?,?] ADD %x %w", "float[1]", 0, Number.NaN],
   ["float[?,?,?,?] CONV2D %n %n %n #3 %false %x %w", "float[6,3,2,4]", Number.NaN, Number.NaN],
   ["float[1,4,4,6] CONV2D %n %n %n #3 %false %x %w", "float[?,?,?,?]", Number.NaN, 384],

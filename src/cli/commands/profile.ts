@@ -26,6 +26,7 @@ import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, write } from "../output.js";
 import { readTextFile } from "../read-text.js";
 
+/** How many times longer or shorter than the others a first run must be for a warning. */
 const FAR = 3;
 
 function optionsOf(flags: Flags): ProfileOptions {
@@ -120,7 +121,7 @@ function printComparison({ rows, unit, by, before, after }: ProfileComparison): 
 }
 
 /** A driver compiles its pipelines in the first run, which can then outweigh all the others. */
-function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Summary | RunSummary, path = ""): void {
+function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Summary | RunSummary, skip: number, path = ""): void {
   const usual = statisticOf("median", rest);
   const isSlow = first > FAR * usual && (stat === "mean" || stat === "max");
   const isFast = usual > FAR * first && (stat === "mean" || stat === "min");
@@ -129,7 +130,7 @@ function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Summary | RunSummar
     ? `${Math.round(first / usual)} times as long as`
     : `1/${Math.round(usual / first)} of the time of`;
   warn(
-    `${path && `in ${path}, `}the first run took ${ratio} the others: --skip 1 leaves it out, and --stat median outvotes it`,
+    `${path && `in ${path}, `}the first run${skip > 0 ? " that was kept" : ""} took ${ratio} the others: --skip ${skip + 1} leaves it out, and --stat median outvotes it`,
   );
 }
 
@@ -166,7 +167,7 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
     if (advice) warn(advice);
   }
   for (const [at, each] of (second ? [result, second] : [result]).entries()) {
-    warnOfWarmUp(each, second && paths[at]);
+    warnOfWarmUp(each, options.skip ?? 0, second && paths[at]);
     warnOfMissing(each, modules, paths[at]);
   }
   return Exit.Success;
