@@ -3,10 +3,11 @@ import { isSpirvError } from "../../base/errors.js";
 import type { Location, Model, SpirvModule } from "../../index.js";
 import { accessAt, findBinding, tensorValue } from "../../index.js";
 import { withWeightPlaces } from "../../node/files.js";
+import { statsOf } from "../../node/same-file.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
-import { type Arguments, Exit, expectFreeStdin, UsageError } from "../arguments.js";
+import { type Arguments, Exit, expectFreeStdin, type Flags, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { graphFields, operatorFacts, portFacts } from "../graph-facts.js";
 import { openModel, quoters } from "../open.js";
@@ -51,11 +52,27 @@ function advisor(model: Model): (module?: SpirvModule) => void {
   };
 }
 
+/** Finding where an old VGF's weights lie costs more than a lookup, so the file is read again if one is asked about. */
+async function openForQueries(file: string, flags: Flags, queries: string[]): ReturnType<typeof openModel> {
+  const canReadAgain = [file, flags.sidecar ?? file].every((path) => path !== "-" && statsOf(path)?.isFile());
+  if (queries.length === 0 || !canReadAgain) return openModel(file, flags, withWeightPlaces(file));
+  const opened = await openModel(file, flags);
+  const lacksPlace = (query: string): boolean => {
+    const found = answer(query, opened.modules);
+    return (
+      found?.location.op === "OpGraphConstantARM" &&
+      graphFields(found.module, found.location).weight?.fileOffset === null
+    );
+  };
+  const isWorthIt = opened.model.container !== "spv" && !opened.model.partial && queries.some(lacksPlace);
+  return isWorthIt ? openModel(file, flags, withWeightPlaces(file)) : opened;
+}
+
 export async function lookup({ operands: [file, ...written], flags }: Arguments): Promise<Exit> {
   const queries = written.map(instructionQuery);
   if (queries.length === 0) expectFreeStdin(file);
   const quoterFor = await quoters(flags);
-  const { model, modules } = await openModel(file, flags, withWeightPlaces(file));
+  const { model, modules } = await openForQueries(file, flags, queries);
   const advise = advisor(model);
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;
