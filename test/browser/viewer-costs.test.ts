@@ -65,7 +65,7 @@ test("a cost that two layers share is shown as both's", async () => {
     await box(62).locator(".share").textContent(),
     (await facts("Cost"))[0],
     await facts("Time split evenly with"),
-  ]).toEqual(["≈37.5%", "Time ≈ 3 ms 37.5%", ["%65 AVG_POOL2D tiny/head/Pool"]]);
+  ]).toEqual(["≈37.5%", "Time ≈3 ms 37.5%", ["%65 AVG_POOL2D tiny/head/Pool"]]);
 });
 
 test("each of a module's graphs keeps its own timings, and a second file erases none", async () => {

@@ -80,6 +80,11 @@ describe("the server", () => {
     await eventually(summary).toContain("30 ms in all");
   });
 
+  test("takes a debug twin as --sidecar", async () => {
+    await view(samplePath("logs/blur.stripped.spv"), "--sidecar", samplePath("logs/blur.spv"));
+    expect(await source()).toContain("#version");
+  });
+
   test("refuses at once timings that fit nothing", () => {
     expect(cli(["view", TINY, "--timings", path("other.csv", "id,time_ms\n9999,1")])).toMatchObject({
       status: 2,
@@ -186,6 +191,30 @@ describe("dropped files", () => {
     await eventually(() => chosen("Group by")).toBe("by operator");
   });
 
+  test.each([
+    ["shipped.spv", "twin.spv"],
+    ["twin.spv", "shipped.spv"],
+    ["same.spv", "same.spv"],
+  ])("pair a module with its debug twin, as %s and then %s", async (first, second) => {
+    const [shipped, twin] = [sample("logs/blur.stripped.spv"), sample("logs/blur.spv")];
+    await open(BLANK);
+    await drop([first, first === "twin.spv" ? twin : shipped]);
+    await drop([second, first === "twin.spv" ? shipped : twin]);
+    const last = `0x${(shipped.length - 4).toString(16)}`;
+    expect([await page.locator("#title").innerText(), await search(last), await title()]).toEqual([
+      first === "same.spv" ? first : "shipped.spv",
+      "1 of 1",
+      "OpFunctionEnd",
+    ]);
+    expect(await source()).toContain("#version");
+  });
+
+  test("show both modules if one is not the other's twin", async () => {
+    await open(BLANK);
+    await drop(samplePath("logs/blur.stripped.spv"), samplePath("logs/store.spv"));
+    expect([await page.getByLabel("Module or graph").locator("option").count(), await news()]).toEqual([2, ""]);
+  });
+
   test("of several modules are all shown, and one that is dropped again is replaced", async () => {
     await open(BLANK);
     await drop(RIPPLE, TINY);
@@ -265,7 +294,7 @@ describe("a saved page", () => {
     );
     expect(statSync(path("saved.html")).size).toBeLessThan(statSync(MOBILENET).size / 2);
     await open(url);
-    expect([await box("layer:mobilenet/block_0").locator(".share").textContent(), requests]).toEqual(["100.0%", []]);
+    expect([await box("layer:mobilenet/block_0").locator(".share").textContent(), requests]).toEqual(["100%", []]);
   });
 
   test("keeps markup in names as text", async () => {

@@ -166,7 +166,7 @@ test("a line whose code was all inlined has its own variables, and the callee's"
   await sourceRow("text of line 7;").click();
   expect(await panel().innerText()).toContain("0 instructions of its own, and 1 inlined");
   expect([await facts("Variables"), await facts("Variables of helper")]).toEqual([
-    ["Foo foo has no value here", `float mine = %${ids.sum} OpFAdd`],
+    ["Foo foo unknown here", `float mine = %${ids.sum} OpFAdd`],
     ["float x = 1"],
   ]);
 });

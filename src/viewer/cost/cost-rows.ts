@@ -18,13 +18,13 @@ export interface CostRow {
 /** Sums the costs of some rows by group, in the groups' order. A cost that covers several groups has a row of its own. */
 export function costRows(
   rows: number[],
-  { nameOf }: Grouping,
+  { noun, nameOf }: Grouping,
   measure: Measure | undefined,
   isAll: boolean,
 ): CostRow[] {
   const table = new Map<string, CostRow>();
   const rowFor = (names: string[]): CostRow => cached(table, names.join("\0"), () => ({ names, rows: [] }));
-  const named = (row: number): string => nameOf(row) ?? "(no name)";
+  const named = (row: number): string => nameOf(row) ?? `(no ${noun.toLowerCase()})`;
   const add = (target: CostRow, { value, rows: sharers }: Charge, count: number): void => {
     target.amount ??= { value: 0, isSplit: false, isPartial: false };
     target.amount.value += (value ?? 0) * (count < sharers.length ? count / sharers.length : 1);

@@ -9,7 +9,6 @@ import type { Measure } from "./measure.js";
 const CHARACTER_WIDTH = 6.9;
 /** What the columns after the name take. */
 const NUMBERS_WIDTH = 164;
-const MOST_NAMED_SHARERS = 3;
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 const ORDERS = {
@@ -116,6 +115,7 @@ export class CostTable {
   }
 
   private rebuild(): void {
+    if (this.element.hidden) return;
     const { subject, costs, found, grouping } = this;
     this.table = costRows(found ?? subject.rows, grouping, costs?.measure, !found);
     this.most = highest(this.table.map(({ amount }) => amount?.value ?? 0));
@@ -152,12 +152,13 @@ export class CostTable {
   private fill(element: HTMLElement, { names, rows, amount }: CostRow): void {
     const { costs } = this;
     const room = Math.max((this.element.clientWidth - NUMBERS_WIDTH) / CHARACTER_WIDTH, 16);
-    const shown = names
-      .slice(0, MOST_NAMED_SHARERS)
-      .map((name, _, { length }) => this.shorten(name, room / length - 3 * (length - 1)));
+    const shown =
+      names.length > 2
+        ? [this.shorten(names[0], room - 9), `${names.length - 1} more`]
+        : names.map((name) => this.shorten(name, names.length > 1 ? room / 2 - 1 : room));
     element.title = names.join("\n+ ").slice(0, 4000);
     element.append(
-      span("name", names.length > 1 && span("tag", `${names.length} share`), shown.join(" + ") || "(no location)"),
+      span("name", shown.join(" + ") || "(no location)"),
       span("count", `${rows.length}`),
       span("cost", costs?.measure.text(amount)),
       span("share", costs?.share(amount)),

@@ -20,7 +20,14 @@ export class Costs {
   share(amount: Amount | undefined): string {
     if (!amount || this.total.isPartial || this.total.value === 0) return "";
     const percent = (100 * amount.value) / this.total.value;
-    return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
+    return percent > 0 && percent < 0.05 ? "<0.1%" : `${percent.toFixed(1).replace("100.0", "100")}%`;
+  }
+
+  /** For where there is little room: its share if that is known, and nothing for no cost. */
+  brief(amount: Amount | undefined): string {
+    if (!amount?.value) return "";
+    const share = this.share(amount);
+    return (amount.isSplit ? share.replace(/^\d/, "≈$&") : share) || this.measure.text(amount);
   }
 
   /** The row that costs most; the first, if none costs anything. */

@@ -38,7 +38,7 @@ export class Measure {
     /** What its column is headed. */
     readonly noun: string,
     readonly charges: Charge[],
-    private readonly format: (value: number) => string,
+    readonly format: (value: number) => string,
   ) {
     for (const charge of charges) for (const row of charge.rows) addTo(this.byRow, row, charge);
   }
@@ -73,7 +73,7 @@ export class Measure {
   text(amount: Amount | undefined): string {
     if (!amount) return "";
     if (amount.isPartial && amount.value === 0) return "unknown";
-    return `${amount.isPartial ? "≥ " : amount.isSplit ? "≈ " : ""}${this.format(amount.value)}`;
+    return `${amount.isPartial ? "≥" : amount.isSplit ? "≈" : ""}${this.format(amount.value)}`;
   }
 }
 

@@ -1,16 +1,22 @@
-import { parseName, type SpirvModule } from "../../index.js";
-import { nodeTexts, placeText } from "../../reports/index.js";
+import { attributesOf, type Graph, parseName, type SpirvModule } from "../../index.js";
+import { attributesText, type FlowNode, nodeTexts, placeText, tensorText } from "../../reports/index.js";
 import { exactRows, showing } from "../queries.js";
 import type { Leaf, Tree } from "./tree.js";
+
+const MOST_DETAILED = 20_000;
 
 /** Finds a graph's operators, inputs and outputs. */
 export class GraphSearch {
   private texts?: string[];
+  private readonly constants: Map<number, string>;
 
   constructor(
     private readonly module: SpirvModule,
+    graph: Graph,
     private readonly tree: Tree,
-  ) {}
+  ) {
+    this.constants = new Map(graph.constants.map((constant) => [constant.id, tensorText(constant)]));
+  }
 
   /** What `lookup` and `find` give, and then whatever else shows the text. */
   find(text: string): Leaf[] {
@@ -28,6 +34,16 @@ export class GraphSearch {
     return [...new Set(exact.concat(tree.leaves.filter((_, at) => has(texts[at]))))];
   }
 
+  /** Its attributes and the types of its weights. */
+  private settingsOf({ id, operation }: FlowNode): string[] {
+    if (!operation) return [];
+    const attributes = attributesOf(this.module, id);
+    const data = operation.inputs.filter(
+      ({ operand, from }) => this.constants.has(from) && !Object.hasOwn(attributes, operand ?? ""),
+    );
+    return [attributesText(attributes), ...data.map(({ operand, from }) => `${operand} ${this.constants.get(from)}`)];
+  }
+
   private textOf({ node, row }: Leaf): string {
     const names = node.operation?.names.filter((name) => name.includes("{")).map(parseName) ?? [];
     const location = names.length > 0 && this.module.lookupRow(row);
@@ -36,13 +52,14 @@ export class GraphSearch {
       : [];
     const plainNames = node.operation?.names.filter((name) => !name.includes("{")) ?? [];
     return [
-      node.label,
+      `%${node.id} ${node.label}`,
       node.layer,
       ...plainNames,
       ...node.results,
       ...node.tensorNames,
       ...names.flatMap(nodeTexts),
       ...frames,
+      ...(this.tree.leaves.length <= MOST_DETAILED ? this.settingsOf(node) : []),
     ].join("\n");
   }
 }

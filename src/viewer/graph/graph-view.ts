@@ -56,7 +56,7 @@ export class GraphView implements View {
     });
     this.picture = new Picture(tree, folds);
     this.describe = new GraphDetails(module, graph, tree, flow);
-    this.finder = new GraphSearch(module, tree);
+    this.finder = new GraphSearch(module, graph, tree);
     this.element = splitPanes("graph", [this.table.element, this.picture.element, this.details.element], [27, 50, 23]);
   }
 

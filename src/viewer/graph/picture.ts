@@ -106,17 +106,12 @@ export class Picture {
     const [most, mostOfRanges] = [false, true].map((ranges) => highest(valuesOf(ranges)));
     for (const [at, { box, shape, mark }] of this.boxes.entries()) {
       const amount = amounts[at];
-      const share = amount?.value ? costs?.share(amount) || costs?.measure.text(amount) : "";
       for (const each of [shape, mark])
         paint(each, box.inside ? 0 : amount?.value, isRange(box.item) ? mostOfRanges : most);
-      shape.querySelector(":scope > .share")?.replaceChildren(share && amount?.isSplit ? `≈${share}` : (share ?? ""));
+      shape.querySelector(".share")?.replaceChildren(costs?.brief(amount) ?? "");
     }
-    setChildren(
-      this.heatLegend,
-      costs && most > 0
-        ? [costs.measure.noun, " 0", html("i"), costs.measure.text({ value: most, isSplit: false, isPartial: false })]
-        : [],
-    );
+    const scale = costs && most > 0 && [costs.measure.noun, " 0", html("i"), costs.measure.format(most)];
+    setChildren(this.heatLegend, scale || []);
   }
 
   private boxOf(item: Item | undefined): Box | undefined {

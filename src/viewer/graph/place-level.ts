@@ -58,14 +58,16 @@ export function placeLevel(sizes: Size[], links: [End, End][]): Placement {
   layout(graph);
 
   const centres = sizes.map((_, at): Point => graph.node(`${at}`));
-  const top = Math.min(...centres.map(({ y }, at) => y - sizes[at].height / 2)) - RANK_GAP / 2;
+  // Lines that fan out from a port need room to turn.
+  const headroom = links.filter(([from]) => "port" in from).length > 1 ? RANK_GAP - STUB : RANK_GAP / 2;
+  const top = Math.min(...centres.map(({ y }, at) => y - sizes[at].height / 2)) - headroom;
   const boxes = sizes.map(({ width, height }, at) => ({
     x: centres[at].x - width / 2,
     y: centres[at].y - height / 2 - top,
     width,
     height,
   }));
-  const height = Math.max(...boxes.map((box) => box.y + box.height)) + RANK_GAP / 2;
+  const height = Math.max(...boxes.map((box) => box.y + box.height)) + RANK_GAP / 2 + 4;
 
   const routes = links.map(([from, to], at) => {
     const points: Point[] = routed.has(at) ? graph.edge(nameOf(from), nameOf(to), `${at}`).points.slice(1, -1) : [];

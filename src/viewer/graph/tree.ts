@@ -111,7 +111,7 @@ export class Tree {
     const paths = new LayerPaths();
     const leaves = nodes.map((node): Leaf => {
       const { operation } = node;
-      const [path, row] = operation ? [paths.first(operation.names), code.rowOf(node.id)] : [NO_PATH, -1];
+      const [path, row] = operation ? [paths.first(operation.names), code.rowAt(operation.offset)] : [NO_PATH, -1];
       return {
         place: node.key.replace(" ", ":"),
         name: "",

@@ -45,7 +45,6 @@ export class Viewport {
       onMove(this.visible);
     });
     frame.call(behaviour).on("dblclick.zoom", null);
-    element.addEventListener("pointerdown", () => element.focus());
     element.addEventListener(
       "wheel",
       (event) => {

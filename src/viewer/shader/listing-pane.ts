@@ -5,7 +5,7 @@ import { type Child, copyButton, counted, html, setChildren, span } from "../ui/
 import { VirtualList } from "../ui/virtual-list.js";
 import type { Assembly } from "./assembly.js";
 import { band } from "./band.js";
-import type { SourceIndex } from "./source-index.js";
+import { inlinedAt, type SourceIndex, type SourceLine } from "./source-index.js";
 
 /** A string, an id, an opcode or a number. What lies between them is plain. */
 const TOKEN = /("(?:[^"\\]|\\.)*"|%\w+|\bOp\w+|(?<= )-?\d\S*)/s;
@@ -49,7 +49,8 @@ export class ListingPane {
   }
 
   /** Lights up a line's own rows and those that were inlined at it. `row` is the selected one, or -1. */
-  select(row: number, own: number[] = [], inlined: number[] = []): void {
+  select(row: number, line: SourceLine | undefined): void {
+    const [own, inlined] = line ? [line.own, inlinedAt(line)] : [[], []];
     const { lines, module } = this.assembly;
     this.own = new Set(own);
     this.inlined = new Set(inlined);
@@ -87,7 +88,7 @@ export class ListingPane {
     const note = assembly.note(row);
     const amount = costs?.measure.of([row]);
     element.append(
-      span("gutter", `0x${code.offsetOf(row).toString(16)}`, costs && span("share", costs.share(amount))),
+      span("gutter", `0x${code.offsetOf(row).toString(16)}`, costs && span("share", costs.brief(amount))),
       span("text", ...coloured(assembly.lines.text(row)), note && span("token-comment", `  ; ${note}`)),
     );
     element.classList.toggle("function", code.bodyAt(row)?.start === row);

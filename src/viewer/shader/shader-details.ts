@@ -125,7 +125,7 @@ export class ShaderDetails {
     return section(title, variables, ({ name, type, current }) => [
       span("faint", type && `${type} `),
       name || "(anonymous)",
-      current.length === 0 && span("faint", " has no value here"),
+      current.length === 0 && span("faint", " unknown here"),
       ...current.map((piece) =>
         piece.path === name
           ? span("", " ", ...this.value(piece))

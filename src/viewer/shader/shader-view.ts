@@ -12,7 +12,7 @@ import type { View } from "../view.js";
 import { Assembly } from "./assembly.js";
 import { ListingPane } from "./listing-pane.js";
 import { ShaderDetails } from "./shader-details.js";
-import { inlinedAt, placeOfLine, SourceIndex, type SourceLine } from "./source-index.js";
+import { placeOfLine, SourceIndex, type SourceLine } from "./source-index.js";
 import { SourcePane } from "./source-pane.js";
 
 /** Source beside instructions. Picking either side lights up the other. */
@@ -63,59 +63,64 @@ export class ShaderView implements View {
     const { rows, lines } = text === "" ? { rows: [], lines: [] } : this.find(text);
     this.listing.markFound(rows);
     this.source.markFound(lines);
-    if (!this.table.element.hidden)
-      this.table.filter(
-        text === ""
-          ? undefined
-          : [...new Set(rows.concat(lines.flatMap(({ own }) => own)))].filter((row) =>
-              this.module.code.isExecutable(row),
-            ),
-      );
+    const all = new Set(rows.concat(lines.flatMap(({ own }) => own)));
+    this.table.filter(text === "" ? undefined : this.work.filter((row) => all.has(row)));
     return rows.map((row) => this.assembly.placeOf(row)).concat(lines.map(placeOfLine));
   }
 
   select(place = "", instead?: Child[]): void {
     if (!this.isOpened) this.openAtEntryPoint();
-    const { index } = this;
     const query = parseQuery(place);
-    const line = query.kind === "line" ? index.lineAt(query) : undefined;
-    const row = query.kind === "line" || query.kind === "name" ? -1 : (exactRows(this.module, place)[0] ?? -1);
-    const lit = line ?? index.lineOf.get(row);
-    this.listing.select(row, lit?.own, lit && inlinedAt(lit));
-    this.source.select(
-      line,
-      line ? undefined : lit,
-      this.module.lookupRow(row)?.callers.map((caller) => index.lineAt(caller)),
-    );
-    this.table.select(line?.own[0] ?? row);
-    this.details.show(
-      line
-        ? this.describe.line(line)
-        : row >= 0
-          ? this.describe.instruction(row)
-          : (instead ?? this.describe.overview()),
-    );
+    const line = query.kind === "line" ? this.index.lineAt(query) : undefined;
+    const [row] = query.kind === "line" || query.kind === "name" ? [] : exactRows(this.module, place);
+    this.table.select(line?.own[0] ?? row ?? -1);
+    if (row !== undefined) this.selectInstruction(row);
+    else {
+      this.listing.select(-1, line);
+      this.source.select(line);
+      this.details.show(line ? this.describe.line(line) : (instead ?? this.describe.overview()));
+    }
   }
 
   showCost(measures: Measure[], chosen: Measure | undefined): void {
     this.describe.costs = measures.map((measure) => new Costs(measure, this.work, measure === chosen));
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
     this.table.element.hidden = !costs;
-    if (costs) this.table.show(measures, costs);
+    this.table.show(measures, costs);
     this.source.showCosts(costs);
     this.listing.showCosts(costs);
+  }
+
+  private selectInstruction(row: number): void {
+    const { index } = this;
+    const line = index.lineOf.get(row);
+    if (!line) this.source.reveal(this.firstLineFrom(row));
+    this.listing.select(row, line);
+    this.source.select(
+      undefined,
+      line,
+      this.module.lookupRow(row)?.callers.map((caller) => index.lineAt(caller)),
+    );
+    this.details.show(this.describe.instruction(row));
   }
 
   private openAtEntryPoint(): void {
     const { code } = this.module;
     const [entry] = this.assembly.instructions.entryPoints;
-    const { start = 0, end = 0 } = code.bodyAt(code.rowOf(entry?.id ?? 0)) ?? code.bodies[0] ?? {};
-    const first = this.work.find(
-      (row) => row > start && row < end && this.index.lineOf.has(row) && !this.module.scopeOf(row)?.inlinedAt,
-    );
+    const { start = 0 } = code.bodyAt(code.rowOf(entry?.id ?? 0)) ?? code.bodies[0] ?? {};
     this.isOpened = true;
     this.listing.scrollTo(start);
-    this.source.reveal(this.index.lineOf.get(first ?? start));
+    this.source.reveal(this.firstLineFrom(start));
+  }
+
+  /** Where a function's own source goes on, for a row of it that has no line. */
+  private firstLineFrom(start: number): SourceLine | undefined {
+    const { module, index } = this;
+    const end = module.code.bodyAt(start)?.end ?? 0;
+    const first = this.work.find(
+      (row) => row >= start && row < end && index.lineOf.has(row) && !module.scopeOf(row)?.inlinedAt,
+    );
+    return index.lineOf.get(first ?? start);
   }
 
   /** What `lookup` and `find` give, or a named id with its uses; and then whatever else shows the text. */

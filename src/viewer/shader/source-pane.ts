@@ -94,7 +94,7 @@ export class SourcePane {
     const amount = costs?.measure.of(line.own);
     const text = line.text === null ? [span("faint", "(no text)")] : (this.highlighter?.line(position) ?? []);
     element.append(
-      span("gutter", `${line.number ?? ""}`, costs && span("share", costs.share(amount))),
+      span("gutter", `${line.number ?? ""}`, costs && span("share", costs.brief(amount))),
       span("text", ...text),
     );
     if (costs) paint(element, amount?.value, this.most);

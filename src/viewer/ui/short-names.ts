@@ -33,7 +33,10 @@ export class ShortNames {
     );
     const kept = new Set(rarestFirst.slice(0, 1));
     const spell = (): string =>
-      pieces.map((piece, at) => (kept.has(at) ? piece : at === 0 || kept.has(at - 1) ? "…" : "")).join("");
+      pieces
+        .map((piece, at) => (kept.has(at) ? piece : at === 0 || kept.has(at - 1) ? "…" : ""))
+        .join("")
+        .replaceAll(".…", "…");
 
     let rivals = holders[rarestFirst[0]];
     for (const at of rarestFirst) {
