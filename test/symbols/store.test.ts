@@ -48,8 +48,7 @@ const filesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((name) => statSync(join(folder, name)).isFile())
     .sort();
-const lineIn = async (file: string, store: string) =>
-  (await decodeFile(file, { store })).modules[0].locations[0]?.line;
+const lineIn = async (file: string, store: string) => (await decodeFile(file, { store })).modules[0].locations[0]?.line;
 const shippedFile = path("shipped.spv", shipped);
 
 describe("keys", () => {
