@@ -1,5 +1,5 @@
 // The command, a process at a time.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, type StdioOptions, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 import { toolPath } from "../test/support/tools.js";
@@ -9,11 +9,11 @@ import { firstQuestion, type Subject, shader } from "./generators.js";
 import type { Figures } from "./jobs.js";
 import { median } from "./race.js";
 
-const COMMAND = "dist/cli.cjs";
+export const COMMAND = "dist/cli.cjs";
 const INPUT = "build/command-input.spv";
 
 /** The median milliseconds of each Node command line, run in turns. Each must succeed, and print its text. */
-function timeCommands(commands: [words: string[], text: string][], rounds: number): number[] {
+export function timeCommands(commands: [words: string[], text: string][], rounds: number): number[] {
   const runs = Array.from({ length: rounds }, () =>
     commands.map(([words, text]) => {
       const start = performance.now();
@@ -51,25 +51,32 @@ export function commandFigures(subject: Subject): Figures {
   };
 }
 
+const PEAK_HOOK = "./build/peak-hook.cjs";
+
+/** The peak bytes of a Node command line. `input` and `output` are file descriptors. */
+export function peakOf(words: string[], status = 0, input?: number, output?: number): number {
+  const contents = 'process.on("exit", () => console.error(require("./bench/peak.ts").peakBytes()));';
+  buildSync({ stdin: { contents, resolveDir: "." }, bundle: true, platform: "node", outfile: PEAK_HOOK });
+  const stdio: StdioOptions = [input ?? "ignore", output ?? "ignore", "pipe"];
+  const run = spawnSync(process.execPath, ["-r", PEAK_HOOK, ...words], { env, stdio });
+  expectAnswer(`${words[1]} ${run.status}`, `${words[1]} ${status}`);
+  return Number(`${run.stderr}`.trimEnd().split("\n").at(-1));
+}
+
 /** Each report's peak memory above an idle Node's, over the size of its input files. */
 export function peakFigures(subject: Subject): Figures {
-  const [hook, timings] = ["./build/peak-hook.cjs", "build/timings.csv"];
-  const contents = 'process.on("exit", () => console.error(require("./bench/peak.ts").peakBytes()));';
-  buildSync({ stdin: { contents, resolveDir: "." }, bundle: true, platform: "node", outfile: hook });
+  const timings = "build/timings.csv";
   const csv = `id,time_us\n${subject.questions.map(({ id }) => `${id},${1 + (id % 90)}\n`).join("")}`;
   writeFileSync(timings, csv);
   writeFileSync(INPUT, subject.bytes);
-  const peakOf = (words: string[], status = 0): number => {
-    const run = spawnSync(process.execPath, ["-r", hook, ...words], { env, stdio: ["ignore", "ignore", "pipe"] });
-    expectAnswer(`${words[1]} ${run.status}`, `${words[1]} ${status}`);
-    return Number(`${run.stderr}`.trimEnd().split("\n").at(-1));
-  };
   const idle = peakOf(["-e", "0"]);
   const size = subject.bytes.length;
   const reports: [name: string, words: string[], inputBytes: number, status?: number][] = [
     ["info", ["info", INPUT], size],
     ["coverage", ["coverage", INPUT], size],
     ["check", ["check", INPUT], size],
+    ["size", ["size", INPUT], size],
+    ["dump", ["dump", INPUT], size],
     ["a find that misses", ["find", INPUT, "nothing"], size, 1],
     ["profile", ["profile", INPUT, timings], size + csv.length],
     ["diff", ["diff", INPUT, INPUT], 2 * size],

@@ -1,6 +1,6 @@
 // Each job from bytes to a checked answer, warm, through the public API. This file runs in Node and in a browser.
 import { decodeSync, type EngineName, lookupMany, type SpirvModule } from "spirv-debuginfo";
-import { coverage, disassemble, info } from "spirv-debuginfo/reports";
+import { coverage, disassemble, info, size } from "spirv-debuginfo/reports";
 import { strip } from "spirv-debuginfo/write";
 import { type Answers, CONTENDERS, expectAnswer } from "./contenders.js";
 import { firstQuestion, type Subject } from "./generators.js";
@@ -45,6 +45,8 @@ export const JOBS = {
     const { operators, instructions } = coverage(open(subject));
     expectTrue(operators.covered + instructions.covered >= subject.questions.length, "count what is covered");
   },
+  size: (subject) =>
+    expectTrue(size(open(subject), { by: "op" }).total.instructions >= subject.questions.length, "count"),
   check: (subject) => expectTrue(open(subject).diagnostics.length === 0, "pass a sound module"),
   strip: ({ bytes }) => expectTrue(strip(bytes).bytes.length < bytes.length, "strip"),
   disassembly,
@@ -89,7 +91,13 @@ export async function warmFigures(
       for (const subject of subjects) lookup(subject, await CONTENDERS.wasmChunks(subject.bytes));
     },
   });
-  const reports = await race({ info: each(JOBS.info), coverage: each(JOBS.coverage), check: each(JOBS.check), copy });
+  const reports = await race({
+    info: each(JOBS.info),
+    coverage: each(JOBS.coverage),
+    size: each(JOBS.size),
+    check: each(JOBS.check),
+    copy,
+  });
   const writing = await race({
     strip: each(JOBS.strip),
     disassembly: each(disassembly),
@@ -108,6 +116,7 @@ export async function warmFigures(
       "first find: time over a memory copy's": first.find / first.copy,
       "info: time over a memory copy's": reports.info / reports.copy,
       "coverage: time over a memory copy's": reports.coverage / reports.copy,
+      "size by operator: time over a memory copy's": reports.size / reports.copy,
       "check: time over a memory copy's": reports.check / reports.copy,
       "first lookup: time in 64 KiB chunks over whole": first.inChunks / first.lookup,
       "first lookup: times faster than the ordinary decoder": ordinary.lookup / first.lookup,

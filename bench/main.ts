@@ -11,6 +11,7 @@ import type { Subject } from "./generators.js";
 import { type Figures, growthFigures, warmFigures } from "./jobs.js";
 import { scalingRatios } from "./scaling.js";
 import { MISSING_TOOLS, timeBinaryParse, timeDisassembler, timeStripping } from "./spirv-tools.js";
+import { storeFigures } from "./store.js";
 import { MOBILENET, mobilenet, WORKLOADS, type Workload } from "./workloads.js";
 
 const { values: flags } = parseArgs({
@@ -118,7 +119,8 @@ function printTable(): void {
 if (flags.shapes) note("other", await scalingRatios(flags.only));
 else {
   for (const workload of WORKLOADS.filter(({ name }) => name.includes(flags.only ?? ""))) await measure(workload);
-  if (!flags.only) note("other", wholeProgramFigures());
+  if ("other".includes(flags.only ?? "")) note("other", wholeProgramFigures());
+  if ("store".includes(flags.only ?? "")) note("other", await storeFigures(flags.quick ? 1000 : 10_000));
 }
 const skipped = [
   ...MISSING_TOOLS,

@@ -4,6 +4,8 @@ const LEAST_ROUNDS = 5;
 const WARM_UP_ROUNDS = 2;
 const RACE_MS = 2500;
 
+const isAsync = (task: () => unknown): boolean => task.constructor.name === "AsyncFunction";
+
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
@@ -17,7 +19,7 @@ export async function race<Name extends string>(tasks: Record<Name, () => unknow
   const end = performance.now() + RACE_MS;
   for (let round = -WARM_UP_ROUNDS; round < LEAST_ROUNDS || performance.now() < end; round++) {
     const bench = new Bench({ time: 0, iterations: 1, warmup: false, throws: true });
-    for (const name of times.keys()) bench.add(name, tasks[name as Name], { async: name.endsWith("Chunks") });
+    for (const name of times.keys()) bench.add(name, tasks[name as Name], { async: isAsync(tasks[name as Name]) });
     for (const { name, result } of await bench.run())
       if (round >= 0 && result.state === "completed") times.get(name)?.push(result.latency.mean);
   }

@@ -1,31 +1,38 @@
 // The files that the view command gives the page, read afresh whenever they change.
+
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { cached } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
-import { decode, type SpirvModule } from "../index.js";
-import { openInput } from "../io/input.js";
-import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/watched-input.js";
-import { type FileSource, withSource } from "../node/files.js";
-import { seekable } from "../node/seekable.js";
+import { decode, hashesOf, type Model, type RandomAccessSource, type SpirvModule, type SymbolStore } from "../index.js";
+import { readDebugInfo } from "../node/debug-info-file.js";
+import { addressOf, type FileSource, withSource } from "../node/files.js";
+import { inMemory, seekable } from "../node/seekable.js";
 import { sourceReader } from "../node/source-files.js";
+import { storedAt, storesOf } from "../node/store-folder.js";
 import { pipelineOf } from "../profile/matching.js";
 import { chosenModules } from "../reports/choose-module.js";
-import { checkSidecarStart } from "../symbols/sidecar.js";
+import { debugInfoIn } from "../symbols/store/lookup.js";
 import { fitTimings } from "../viewer/files/fit-timings.js";
-import { type Excerpts, type Preload, ROUTES, type Role } from "../viewer/preload.js";
+import { type Preload, type PreloadedFile, ROUTES, type Role } from "../viewer/preload.js";
 import { type Flags, UsageError, wholeNumber } from "./arguments.js";
+import { decodeOptions, httpOptions } from "./open.js";
 import { readTextFile } from "./read-text.js";
+import { allOf, base64, recorded, withAddress } from "./view-excerpts.js";
 
-const LARGEST_SAVED = 2 ** 28;
+function whole(name: string, role: Role, bytes: Uint8Array): PreloadedFile {
+  return { name, role, data: allOf(bytes) };
+}
 
-const base64 = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
-
-function whole(name: string, role: Role, bytes: Uint8Array): Preload["files"][number] {
-  return { name, role, data: { size: bytes.length, ranges: [{ offset: 0, bytes: base64(bytes) }] } };
+/** What the stores have for each module, by its SHA-256. */
+async function storedDebugInfo(modules: SpirvModule[], stores: SymbolStore[]): Promise<Record<string, string>> {
+  const stored: Record<string, string> = {};
+  for (const module of modules) {
+    const sha256 = hashesOf(module)?.sha256;
+    const bytes = sha256 && (await debugInfoIn(stores, { sha256, buildIdentifier: module.buildIdentifier }));
+    if (bytes) stored[sha256] = base64(bytes);
+  }
+  return stored;
 }
 
 function statsOf(path: string): ReturnType<typeof statSync> {
@@ -36,25 +43,10 @@ function statsOf(path: string): ReturnType<typeof statSync> {
   }
 }
 
-/** A file that keeps the ranges that are read of it. */
-function recorded(file: FileSource): FileSource & Excerpts {
-  const ranges: Excerpts["ranges"] = [];
-  let saved = 0;
-  const read = (offset: number, length: number): Uint8Array => {
-    const bytes = file.read(offset, length);
-    saved += bytes.length;
-    if (saved > LARGEST_SAVED)
-      throw new SpirvError("limit-exceeded", "a saved page holds at most 256 MiB of modules", offset);
-    ranges.push({ offset, bytes: base64(bytes) });
-    return bytes;
-  };
-  return { size: file.size, read, ranges };
-}
-
 export class ViewFiles {
   /** Every path that has been read. */
   readonly paths = new Set<string>();
-  /** A pipe or an address cannot be read again, so what it gave is kept. */
+  /** A pipe cannot be read again, so what it gave is kept. */
   private readonly kept = new Map<string, Promise<unknown>>();
   private readonly isOnDisk = new Map<string, boolean>();
   private isFirstRead = true;
@@ -84,20 +76,31 @@ export class ViewFiles {
   async preload(): Promise<Preload> {
     const { flags } = this;
     const [partial, skip] = [flags.partial !== undefined, wholeNumber(flags, "skip", 0)];
-    const sidecar = await this.sidecar();
+    const options = decodeOptions(flags);
+    const keyed = await storedAt(this.path, options);
+    const sidecar = (await this.sidecar()) ?? keyed?.sidecar;
     const timings = await this.timings();
-    const [model, data] = await this.withModel(async (file) => {
-      const excerpts = flags.out === undefined ? undefined : recorded(file);
-      const decoded = await decode(excerpts ?? file, { sidecar, partial });
-      return [decoded, excerpts ? { size: excerpts.size, ranges: excerpts.ranges } : { url: ROUTES.file }] as const;
-    });
+    const url = addressOf(this.path);
+    const store = keyed || sidecar ? [] : storesOf(options);
+    const decodeFrom = async (file: RandomAccessSource): Promise<[Model, PreloadedFile["data"]]> => {
+      const excerpts = flags.out === undefined && !keyed && !url ? undefined : recorded(file);
+      const decoded = await decode(excerpts ?? file, { sidecar, partial, store: store.length > 0 ? store : undefined });
+      return [decoded, excerpts ? { size: excerpts.size, ranges: excerpts.ranges } : { url: ROUTES.file }];
+    };
+    const [model, data] = await (keyed
+      ? decodeFrom(inMemory(keyed.module))
+      : url
+        ? withAddress(url, options, decodeFrom)
+        : this.withModel(decodeFrom));
+    const stores = store.filter((each) => typeof each !== "function");
+    const stored = stores.length > 0 ? await storedDebugInfo(model.modules, stores) : undefined;
     const modules = chosenModules(model, flags.module);
     // Later on, timings that no longer fit must not keep a rebuilt model from the page, which says so itself.
     for (const [, bytes] of this.isFirstRead ? timings : []) fitTimings(modules, bytes, { skip });
     this.isFirstRead = false;
-    const files: Preload["files"] = [
-      { name: basename(this.path), role: "model", data },
-      ...(sidecar ? [whole(basename(flags.sidecar ?? ""), "sidecar", sidecar)] : []),
+    const files: PreloadedFile[] = [
+      { name: basename(this.path), role: "model", data, stored },
+      ...(sidecar ? [whole(basename(flags.sidecar ?? "the store's entry"), "sidecar", sidecar)] : []),
       ...timings.map(([path, bytes]) => whole(basename(path), "timings", bytes)),
       ...this.sources(model.modules),
     ];
@@ -116,9 +119,7 @@ export class ViewFiles {
   private async sidecar(): Promise<Uint8Array | undefined> {
     const path = this.flags.sidecar;
     if (path === undefined) return undefined;
-    return this.read(path, () =>
-      withSource(path, false, (source) => readAll(openInput(source), new Pacer(), DEFAULT_LIMITS, checkSidecarStart)),
-    );
+    return this.read(path, () => readDebugInfo(path, httpOptions(this.flags)));
   }
 
   /** One file, or those of a folder. */
@@ -136,7 +137,7 @@ export class ViewFiles {
   }
 
   /** Only the files that a module names and does not embed. */
-  private sources(modules: SpirvModule[]): Preload["files"] {
+  private sources(modules: SpirvModule[]): PreloadedFile[] {
     const root = this.flags["source-root"];
     if (root === undefined) return [];
     const readSource = sourceReader(root, (path) => this.paths.add(path));

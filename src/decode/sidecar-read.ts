@@ -4,19 +4,15 @@ import { isUrl, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/watched-input.js";
 import { createModuleHasher } from "../symbols/hash.js";
-import { checkSidecarStart, isTwin } from "../symbols/sidecar.js";
+import { checkDebugInfoStart } from "../symbols/sidecar.js";
 import type { DecodeOptions } from "./options.js";
 import { restorerOf } from "./restorer.js";
 import type { Session } from "./session.js";
 
-const MAGIC_BYTES = 8;
-
 /** The bytes of a sidecar or a twin. Any other kind of file is refused at its start. */
 export async function readSidecar(source: Source, { limits }: Session, options: DecodeOptions): Promise<Uint8Array> {
   const input = isUrl(source) ? replyInput(await request(source, options)) : openInput(source);
-  return readAll(input, new Pacer(options.signal), limits, (start) => {
-    if (start.length >= MAGIC_BYTES && !isTwin(start)) checkSidecarStart(start);
-  });
+  return readAll(input, new Pacer(options.signal), limits, checkDebugInfoStart);
 }
 
 /** Reads a sidecar into a session, while the file may be read too. */

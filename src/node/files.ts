@@ -1,12 +1,8 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
 import { messageOf, SpirvError } from "../base/errors.js";
-import { resolveLimits } from "../base/limits.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
-import { openInput } from "../io/input.js";
-import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/watched-input.js";
 
 /** Options for `decodeFile`. */
 export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
@@ -119,11 +115,4 @@ export async function decodeFile(path: string, options: FileOptions = {}): Promi
     return decode(stored.module, { ...settings, sidecar: sidecar ?? stored.sidecar, store: undefined, hashes: true });
   const url = addressOf(path);
   return url ? decode(url, settings) : withSource(path, options.partial, (source) => decode(source, settings));
-}
-
-/** All of a file, a pipe or an address. */
-export function readWhole(path: string, options: HttpOptions & Pick<DecodeOptions, "limits">): Promise<Uint8Array> {
-  const read = (source: OpenSource): Promise<Uint8Array> =>
-    readAll(openInput(source), new Pacer(options.signal), resolveLimits(options.limits));
-  return withSource(path, false, read, options);
 }

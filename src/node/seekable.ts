@@ -14,6 +14,9 @@ export async function seekable(
   if ("read" in source && !isGzip(source.read(0, 2))) return source;
   const stored = await readAll(openInput(source), new Pacer(signal), limits);
   if (stored.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", stored.length);
-  const bytes = isGzip(stored) ? gunzipSync(stored, limits, partial).bytes : stored;
+  return inMemory(isGzip(stored) ? gunzipSync(stored, limits, partial).bytes : stored);
+}
+
+export function inMemory(bytes: Uint8Array): FileSource {
   return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }

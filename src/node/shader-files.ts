@@ -14,7 +14,8 @@ import type { Shader } from "../symbolize/shaders.js";
 import { parseSidecar } from "../symbols/sidecar.js";
 import { keyOf } from "../symbols/store/format.js";
 import { shareOf } from "../write/debug-info.js";
-import { decodeFile, fileError, readWhole, withSource } from "./files.js";
+import { readDebugInfo } from "./debug-info-file.js";
+import { decodeFile, fileError, withSource } from "./files.js";
 import { seekable } from "./seekable.js";
 import { storesOf } from "./store-folder.js";
 import { sourceNamesOf } from "./store-writer.js";
@@ -61,7 +62,7 @@ export async function readPair(
     );
   const shipped = await read(module);
   const whole =
-    typeof debugInfo === "string" ? await readWhole(debugInfo, options) : debugInfo && (await read(debugInfo));
+    typeof debugInfo === "string" ? await readDebugInfo(debugInfo, options) : debugInfo && (await read(debugInfo));
   return { shipped, sidecar: whole && shareOf(shipped, module.index, whole, options) };
 }
 

@@ -12,7 +12,8 @@ import type { OpenFile, Piece } from "../write/pieces.js";
 import { planAddUnits, planAnnotate, planEmbed, planRestore, planStrip, type WriteOptions } from "../write/plans.js";
 import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
-import { type FileSource, readWhole, withSource } from "./files.js";
+import { readDebugInfo } from "./debug-info-file.js";
+import { type FileSource, withSource } from "./files.js";
 import { expectApart, isSameFile, statsOf } from "./same-file.js";
 import { seekable } from "./seekable.js";
 import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
@@ -171,7 +172,7 @@ export async function unstripFile(
   expectNoSidecarAt(output);
   expectApart([output], [options.sidecar]);
   const stored = await storedAt(input, options);
-  const given = options.sidecar === undefined ? undefined : await readWhole(options.sidecar, options);
+  const given = options.sidecar === undefined ? undefined : await readDebugInfo(options.sidecar, options);
   if (stored) {
     const original = stored.sidecar ? originalOf(stored.module, 0, stored.sidecar, options) : stored.module;
     const chunks = output.endsWith(".gz") ? gzipped([original]) : [original];

@@ -2,6 +2,7 @@
 import { clip } from "../base/errors.js";
 import type { Clues } from "./clues.js";
 import { mayHold, printsOf } from "./fingerprints.js";
+import { Memory } from "./memory.js";
 import { evidenceOf, type Resolution, resolve, subjectOf } from "./resolve.js";
 import type { Shader, ShaderSet } from "./shaders.js";
 
@@ -10,20 +11,29 @@ export interface Fit {
   resolution: Resolution;
 }
 
-export interface Choice {
+interface Search {
   fits: Fit[];
-  /** The search stopped early, so more may fit. */
+  /** Every shader that has not been ruled out. */
+  possible: Shader[];
+  /** The search stopped early, so more may fit. With no `fits`, the filters alone showed that too many do. */
   isCut: boolean;
+}
+
+export interface Choice extends Search {
   /** Something speaks against even a lone fit. */
   isDoubtful: boolean;
   /** What to say if none fits; null for nothing. */
   absence: string | null;
 }
 
+export const NO_FIT: Choice = { fits: [], possible: [], isCut: false, isDoubtful: false, absence: null };
+
 const MOST_FITS = 16;
 /** Among more than this, a bare `%name` is too weak a clue to be worth opening them all. */
 const MOST_TRIED_FOR_A_NAME = 64;
-const MOST_REMEMBERED = 200_000;
+/** A filter errs once in a thousand times, so when more than this pass, more than `MOST_FITS` truly fit. */
+const crowdAmong = (count: number): number => 4 * MOST_FITS + count / 200;
+const LONGEST_KEY = 1024;
 const SHADER_FILE = /\.(spv|vert|frag|comp|geom|tesc|tese|mesh|task|glsl|hlsl|slang|wgsl)$/i;
 
 /** None for a message about several shaders. A pipeline has one shader for each stage. */
@@ -37,22 +47,17 @@ function handlesOf({ modules, internalIds, pipelines, stage }: Clues): string[] 
   ];
 }
 
-function remember<T>(memory: Map<string, T>, key: string, value: T): void {
-  if (memory.size >= MOST_REMEMBERED) memory.clear();
-  memory.set(key, value);
-}
-
 export class Chooser {
   /** What earlier messages showed that each handle may be. Empty for one that is none of ours. */
-  private readonly byHandle = new Map<string, Shader[]>();
+  private byHandle = new Memory();
   /** The result of each search of them all, since a log repeats itself. */
-  private readonly searched = new Map<string, Shader[]>();
+  private readonly searched = new Memory();
 
   constructor(private readonly shaders: ShaderSet) {}
 
   /** Another run of the program uses the same handles for other shaders. */
   forgetHandles(): void {
-    this.byHandle.clear();
+    this.byHandle = new Memory();
   }
 
   async choose(clues: Clues): Promise<Choice> {
@@ -71,50 +76,45 @@ export class Chooser {
       const absence =
         subject &&
         `this is about ${stranger === undefined ? "a shader that" : `${clip(stranger)}, which`} was not given`;
-      return { fits: [], isCut: false, isDoubtful: false, absence };
+      return { ...NO_FIT, absence };
     }
 
     const likely = known?.filter((shader) => !named || named.includes(shader)) ?? [];
     let pool = likely.length > 0 ? likely : (named ?? all);
-    let fits = await this.search(pool, clues);
+    let found = await this.search(pool, clues);
     // An instruction is better evidence than a handle, which may have been used again.
-    if (fits.length === 0 && isQuote && pool === likely) {
+    if (found.possible.length === 0 && isQuote && pool === likely) {
       pool = named ?? all;
-      fits = await this.search(pool, clues);
+      found = await this.search(pool, clues);
     }
-    const isCut = fits.length > MOST_FITS;
     const isDoubtful = !named && known?.length === 0;
-    const isNews = !isCut && !isDoubtful && (fits.length > 0 || isQuote);
-    for (const handle of isNews ? handles : [])
-      remember(
-        this.byHandle,
-        handle,
-        fits.map(({ shader }) => shader),
-      );
-    return { fits, isCut, isDoubtful, absence: subject && `${subject} is not in ${listOf(pool)}` };
+    const isNews = !isDoubtful && (isQuote || (found.fits.length > 0 && !found.isCut));
+    for (const handle of isNews ? handles : []) this.byHandle.set(handle, found.possible);
+    return { ...found, isDoubtful, absence: subject && `${subject} is not in ${listOf(pool)}` };
   }
 
-  private async search(pool: Shader[], clues: Clues): Promise<Fit[]> {
-    if (pool !== this.shaders.all || pool.length === 1) return this.fitsAmong(pool, clues);
+  private async search(pool: Shader[], clues: Clues): Promise<Search> {
     const evidence = evidenceOf(clues);
-    if (evidence.kind === "id" && /\D/.test(evidence.name) && pool.length > MOST_TRIED_FOR_A_NAME) return [];
-    const key = JSON.stringify([clues.mentions, clues.opcodes, clues.stage]);
-    const fits = await this.fitsAmong(this.searched.get(key) ?? pool, clues);
-    if (key.length < 1024)
-      remember(
-        this.searched,
-        key,
-        fits.map(({ shader }) => shader),
-      );
-    return fits;
+    const isOfAll = pool === this.shaders.all && pool.length > 1;
+    if (evidence.kind === "id" && /\D/.test(evidence.name) && pool.length > MOST_TRIED_FOR_A_NAME) return NO_FIT;
+    const key = isOfAll ? JSON.stringify([clues.mentions, clues.opcodes, clues.stage]) : "";
+    const { prints, areExact } = printsOf(evidence);
+    const passing =
+      this.searched.get(key) ?? pool.filter(({ filter }) => !filter || prints.every((print) => mayHold(filter, print)));
+    const isCrowd =
+      areExact && passing.length > crowdAmong(pool.length) && passing.every(({ filter }) => filter?.length);
+    const fits = isCrowd ? [] : await this.fitsAmong(passing, clues);
+    const isCut = isCrowd || fits.length > MOST_FITS;
+    const possible = isCut ? passing : fits.map(({ shader }) => shader);
+    if (isOfAll && key.length < LONGEST_KEY) this.searched.set(key, possible);
+    return { fits, possible, isCut };
   }
 
   /** Those that agree with every clue or, if none does, the rest. */
   private async fitsAmong(pool: Shader[], clues: Clues): Promise<Fit[]> {
-    const prints = printsOf(evidenceOf(clues));
     const agreeing: Fit[] = [];
     const others: Fit[] = [];
-    for (const shader of pool.filter(({ filter }) => !filter || prints.every((print) => mayHold(filter, print)))) {
+    for (const shader of pool) {
       const resolution = resolve(await this.shaders.open(shader), clues);
       if (resolution && (resolution.agrees || others.length <= MOST_FITS))
         (resolution.agrees ? agreeing : others).push({ shader, resolution });

@@ -61,27 +61,38 @@ export function mayHold(filter: Uint8Array, print: number): boolean {
   return true;
 }
 
-function quotePrints({ opcode, result, operands }: Quote): number[] {
+export interface Prints {
+  /** What any module that a mention fits must have in its filter. */
+  prints: number[];
+  /** Whether they say all that the mention does, so that only a filter's own error lets a wrong module pass. */
+  areExact: boolean;
+}
+
+function quotePrints({ opcode, result, operands }: Quote): Prints {
   const subject = wordOf(result ?? operands[0]);
   if (
     opcode === undefined ||
     subject === null ||
     (opcode === Op.ExtInst ? operands[2]?.startsWith("Debug") : MAY_BE_GLOBAL.test(opcodeName(opcode)))
   )
-    return [];
-  const words = operands.slice(0, OPERANDS_HASHED).map(wordOf);
+    return { prints: [], areExact: false };
+  const words = operands.map(wordOf);
   // Of what runs, only a label has a result and no type.
   if (result !== null) words.splice(opcode === Op.Label ? 0 : 1, 0, subject);
   const head = Array.from({ length: OPERANDS_HASHED }, (_, at) => (at < words.length ? words[at] : 0));
   const prints = [printOf(Kind.Subject, opcode, subject)];
-  return head.includes(null) ? prints : [printOf(Kind.Words, opcode, ...(head as number[])), ...prints];
+  if (head.includes(null)) return { prints, areExact: false };
+  return {
+    prints: [printOf(Kind.Words, opcode, ...(head as number[])), ...prints],
+    areExact: words.length <= OPERANDS_HASHED,
+  };
 }
 
-/** What any module that a mention fits must have in its filter. */
-export function printsOf(mention: Mention): number[] {
+export function printsOf(mention: Mention): Prints {
   if (mention.kind === "quote") return quotePrints(mention.quote);
-  if (mention.kind === "binding") return [printOf(Kind.Binding, mention.set, mention.binding)];
-  return "bytes" in mention ? [memoryPrint(mention.kind)] : [];
+  if (mention.kind === "binding")
+    return { prints: [printOf(Kind.Binding, mention.set, mention.binding)], areExact: false };
+  return { prints: "bytes" in mention ? [memoryPrint(mention.kind)] : [], areExact: false };
 }
 
 /** A hash of what a module runs, which stripping does not change. It is never stored. */

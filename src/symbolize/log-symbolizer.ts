@@ -1,7 +1,7 @@
 import { isSpirvError } from "../base/errors.js";
 import type { SpirvModule } from "../index.js";
 import { describeLocation, hasDebugInfo, type LineQuoter } from "../reports/describe.js";
-import { type Choice, Chooser, type Fit } from "./chooser.js";
+import { type Choice, Chooser, type Fit, NO_FIT } from "./chooser.js";
 import type { Clues, Mention } from "./clues.js";
 import { Messages, type Passage } from "./messages.js";
 import { locationsFor, noteOf, notesOn } from "./notes.js";
@@ -102,14 +102,20 @@ export class LogSymbolizer {
     } catch (error) {
       if (!isSpirvError(error, "bad-store")) throw error;
       this.#options.onDamage?.(error);
-      return { fits: [], isCut: false, isDoubtful: false, absence: error.message };
+      return { ...NO_FIT, absence: error.message };
     }
   }
 
-  #describe({ fits, isCut, isDoubtful, absence }: Choice, clues: Clues, mentions: Mention[]): Partial<SymbolizedLine> {
+  #describe(choice: Choice, clues: Clues, mentions: Mention[]): Partial<SymbolizedLine> {
+    const { fits, possible, isCut, isDoubtful, absence } = choice;
     const evidence = evidenceOf(clues);
     const isMain = mentions.includes(evidence);
-    if (fits.length === 0) return isMain && absence ? { problem: absence, notes: noteOf(absence) } : {};
+    if (fits.length === 0) {
+      const problem = isCut
+        ? `this fits about ${possible.length} shaders; a debug-utils name would say which`
+        : absence;
+      return isMain && problem ? { problem, notes: noteOf(problem) } : {};
+    }
     const [{ shader, resolution }] = fits;
     const areAlike =
       fits.length === 1 || clues.mentions.every((each) => new Set(fits.map((fit) => meaningOf(fit, each))).size === 1);

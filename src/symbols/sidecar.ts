@@ -49,6 +49,11 @@ export function checkSidecarStart(start: Uint8Array): void {
     throw bad(`has version ${u32At(start, 8)}, and this release reads version ${SIDECAR_VERSION}`, 8);
 }
 
+/** The same for what may be a sidecar or a twin. */
+export function checkDebugInfoStart(start: Uint8Array): void {
+  if (start.length >= SIDECAR_MAGIC.length && !isTwin(start)) checkSidecarStart(start);
+}
+
 export function parseSidecar(bytes: Uint8Array): Sidecar {
   checkSidecarStart(bytes);
   const end = bytes.length - HASH_BYTES;

@@ -8,8 +8,16 @@ export interface Excerpts {
 
 export type Role = "model" | "sidecar" | "timings" | "source";
 
+export interface PreloadedFile {
+  name: string;
+  role: Role;
+  data: Excerpts | { url: string };
+  /** From a symbol store: the sidecar or twin of each module, in base64, by its SHA-256. */
+  stored?: Record<string, string>;
+}
+
 export interface Preload {
-  files: { name: string; role: Role; data: Excerpts | { url: string } }[];
+  files: PreloadedFile[];
   /** The module to open at, and to give timings that fit several. */
   module?: number;
   partial?: boolean;

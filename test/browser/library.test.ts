@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchChromium, launchFirefox } from "../support/browsers.js";
-import { scratch } from "../support/command.js";
+import { cli, scratch } from "../support/command.js";
 import { installPacked } from "../support/install.js";
 
 const path = scratch();
@@ -24,6 +24,7 @@ function writeApp(folder: string, specifier: (entry: string) => string) {
       const tap = new DebugInfoStream();
       await new Response((await response()).body.pipeThrough(tap)).arrayBuffer();
       const models = [decodeSync(bytes), await decode(await response()), await decode(new Blob([bytes])), ...(await Promise.all(["model", "members", "padded"].map(async (name) => decode(await fetch("/" + name + ".gz"))))), await tap.model];
+      models.push(await decode(await fetch("/shipped.vgf"), { store: "/symbols" }), await decode(new URL("/model.vgf", location.href)));
       const modules = models.map((model) => model.modules[0]);
       for await (const module of streamModules((await response()).body)) modules.push(module);
       const damaged = await decode(await fetch("/damaged.gz")).catch((error) => error.code);
@@ -65,6 +66,7 @@ const server = createServer(({ url = "/" }, response) => {
 beforeAll(async () => {
   installPacked(path(""));
   path("model.vgf", model);
+  expect(cli(["strip", path("model.vgf"), "-o", path("shipped.vgf"), "--store", path("symbols")]).status).toBe(0);
   path("model.gz", gzipSync(model));
   const members = [0, 900, 900, 5000].map((start, at, all) => gzipSync(model.subarray(start, all[at + 1])));
   path("members.gz", Buffer.concat(members));

@@ -1,4 +1,5 @@
 // What the viewer is given, and how it keeps the user's place.
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, renameSync, statSync } from "node:fs";
 import { get } from "node:http";
@@ -7,6 +8,7 @@ import { describe, expect, test } from "vitest";
 import { strip } from "../../src/write/index.js";
 import { cli, scratch } from "../support/command.js";
 import { graphModule, line, NAMED, shaderModule } from "../support/modules.js";
+import { serve as serveFile } from "../support/server.js";
 import { sample, samplePath } from "../support/tools.js";
 import {
   BLANK,
@@ -83,6 +85,35 @@ describe("the server", () => {
   test("takes a debug twin as --sidecar", async () => {
     await view(samplePath("logs/blur.stripped.spv"), "--sidecar", samplePath("logs/blur.spv"));
     expect(await source()).toContain("#version");
+  });
+
+  test("finds debug info in a store, for a container and for a hash", async () => {
+    for (const [file, shipped] of [
+      [TINY, "shipped.vgf"],
+      [RIPPLE, "shipped.spv"],
+    ])
+      expect(cli(["strip", file, "-o", path(shipped), "--store", path("store")])).toMatchObject({ status: 0 });
+    await open(saved("stored.html", path("shipped.vgf"), "--store", path("store")));
+    expect([await search("59"), (await facts("Layer")).join()]).toEqual([
+      "1 of 1",
+      expect.stringContaining("Conv2D_a"),
+    ]);
+    const hash = createHash("sha256")
+      .update(readFileSync(path("shipped.spv")))
+      .digest("hex");
+    await view(hash.slice(0, 8), "--store", path("store"));
+    expect(await source()).toContain("#version");
+  });
+
+  test("reads an address by range, with its headers", async () => {
+    const { url, seen } = await serveFile(readFileSync(TINY), undefined, 2 ** 31);
+    await view(url.href, "--header", "Authorization: Bearer x");
+    expect([await search("59"), (await facts("Layer")).join()]).toEqual([
+      "1 of 1",
+      expect.stringContaining("Conv2D_a"),
+    ]);
+    expect(seen.bytes).toBeLessThan(200_000);
+    expect(new Set(seen.requests.map(({ headers }) => headers.authorization))).toEqual(new Set(["Bearer x"]));
   });
 
   test("refuses at once timings that fit nothing", () => {

@@ -235,7 +235,7 @@ describe("while a large file is being copied", () => {
 posix("a huge file that is given as a sidecar is refused by its first bytes", () => {
   const [file, huge] = [path("huge/model", graph.bytes), path("huge/weights", "not one")];
   fs.truncateSync(huge, 3 * 2 ** 30);
-  for (const command of [["dump"], ["view", "-o", path("huge/page")]])
+  for (const command of [["dump"], ["view", "-o", path("huge/page")], ["unstrip", "-o", path("huge/full")]])
     expect(cli([...command, file, "--sidecar", huge]).stderr).toContain('does not start with "SPVDEBUG"');
   expect(stripTo(file, path("huge/out"), huge)).toMatchObject(refused);
 });

@@ -140,6 +140,23 @@ describe("a message gets its shader", () => {
       ),
     ).toEqual(["sky.frag:1", "a/blur.comp:1", "sky.frag:2", "set 3, binding 1 is not in any of the 3 shaders"]));
 
+  test("from a crowd without opening it, once a later message narrows what its handle may be", async () => {
+    const opened = new Set();
+    const [twice, once] = await shadersUnder([path("shaders/a"), path("shaders/b")]);
+    const copies = Array.from({ length: 200 }, (_, at) => ({ ...twice, label: `copy ${at}` }));
+    const symbolizer = new LogSymbolizer(
+      [...copies, once].map((each) => ({ ...each, open: () => opened.add(each.label) && each.open() })),
+    );
+    const answer = async (instruction: string) =>
+      (await symbolizer.add(gpu("(0x1)", instruction).split("\n"))).find(({ notes }) => notes.length > 0);
+    expect([(await answer(STORE)).problem, opened.size]).toEqual([
+      expect.stringContaining("fits about 201 shaders"),
+      0,
+    ]);
+    expect((await answer(sum("two"))).locations).toMatchObject([{ file: "b/blur.comp", line: 10 }]);
+    expect((await answer(STORE)).locations).toMatchObject([{ file: "b/blur.comp", line: 20 }]);
+  });
+
   test("by the path that spirv-val gives for a folder", async () => {
     const number = instructionsOf(strip(SHADERS["sky.frag"].bytes).bytes).length - 2;
     expect(

@@ -1,4 +1,4 @@
-import { readWhole } from "../../node/files.js";
+import { readDebugInfo } from "../../node/debug-info-file.js";
 import { parseSidecar, SIDECAR_VERSION } from "../../symbols/sidecar.js";
 import { Exit, type Flags } from "../arguments.js";
 import { scanOptions } from "../open.js";
@@ -6,7 +6,7 @@ import { plural, print, printJson } from "../output.js";
 
 /** `info`, on a sidecar. */
 export async function sidecarInfo(file: string, flags: Flags): Promise<Exit> {
-  const { entries, owners } = parseSidecar(await readWhole(file, scanOptions(flags)));
+  const { entries, owners } = parseSidecar(await readDebugInfo(file, scanOptions(flags)));
   const modules = entries.map(({ index, hash, runs }) => ({
     index,
     hashes: { sha256: Buffer.from(hash).toString("hex") },

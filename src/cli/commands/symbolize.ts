@@ -66,8 +66,10 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
     reported.add(message);
   };
   const shaders = await shadersFor(operands, flags, onError);
-  let symbolizer =
-    shaders.length === 0 ? undefined : new LogSymbolizer(shaders, { quoter: await quoters(flags), onDamage: onError });
+  let symbolizer: LogSymbolizer | undefined = new LogSymbolizer(shaders, {
+    quoter: await quoters(flags),
+    onDamage: onError,
+  });
   let waiting: Line[] = [];
   let usualEnd = "\n";
   for await (const lines of linesOrSilence(() => waiting.length > 0)) {

@@ -8,10 +8,10 @@ const POLL_MS = 500;
 async function load({ files, module, partial, skip, error }: Preload, workspace: Workspace): Promise<void> {
   if (error) return say("news", [{ text: `${pageText(error)}. The page will follow the next change.`, isError: true }]);
   await workspace.add(
-    files.map(({ name, role, data }) => {
+    files.map(({ data, ...file }) => {
       // The worker has no address of its own to resolve one against.
       const whole = "url" in data ? { url: new URL(data.url, location.href).href } : data;
-      return { name, role, data: whole, module, partial, skip };
+      return { ...file, data: whole, module, partial, skip };
     }),
   );
 }

@@ -1,10 +1,11 @@
+import { fromBase64 } from "../../base/bytes.js";
 import { formatOf } from "../../containers/formats.js";
 import { isSidecar } from "../../containers/mix-ups.js";
 import { isGzip } from "../../io/gzip.js";
-import type { Excerpts, Preload, Role } from "../preload.js";
+import type { Excerpts, Preload, PreloadedFile, Role } from "../preload.js";
 
 /** A file that the page was given, by a drop or by the command. */
-export interface InputFile extends Pick<Preload, "module" | "partial" | "skip"> {
+export interface InputFile extends Pick<Preload, "module" | "partial" | "skip">, Pick<PreloadedFile, "stored"> {
   /** With its path, if it came in a folder. */
   name: string;
   role: Role;
@@ -14,13 +15,6 @@ export interface InputFile extends Pick<Preload, "module" | "partial" | "skip"> 
 const MOST_FOLDER_FILES = 2000;
 const TIMINGS_NAME = /\.(csv|tsv|jsonl?|txt)$/i;
 const MODEL_NAME = /\.(spv|spvasm|vgf|b?pte|tflite)$/i;
-
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
-}
 
 /** All of a file that is not a model. */
 export async function bytesOf({ data }: InputFile): Promise<Uint8Array> {

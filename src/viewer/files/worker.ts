@@ -1,8 +1,9 @@
 // Decodes off the main thread, so that the page does not freeze on a large file.
+import { fromBase64 } from "../../base/bytes.js";
 import { type ErrorCode, isSpirvError, messageOf } from "../../base/errors.js";
-import { decode, type Progress, type Source } from "../../index.js";
+import { type DebugInfoFinder, decode, type Progress, type Source } from "../../index.js";
 import { type PackedModel, packModel } from "../../worker/index.js";
-import { fromBase64, type InputFile } from "./input-file.js";
+import type { InputFile } from "./input-file.js";
 
 export interface Request {
   file: InputFile;
@@ -36,7 +37,10 @@ self.onmessage = async ({ data: { file, sidecar } }: MessageEvent<Request>): Pro
     reply({ progress });
   };
   try {
-    const options = { sidecar: sidecar && (await sourceOf(sidecar)), partial: file.partial, onProgress };
+    const { stored, partial } = file;
+    const store: DebugInfoFinder | undefined =
+      stored && (({ sha256 }) => (stored[sha256] ? fromBase64(stored[sha256]) : null));
+    const options = { sidecar: sidecar && (await sourceOf(sidecar)), store, partial, onProgress };
     const { message, transfer } = packModel(await decode(await sourceOf(file), options));
     reply({ model: message }, transfer);
   } catch (error) {
