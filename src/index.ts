@@ -41,6 +41,7 @@ export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
 export { search } from "./model/search.js";
 export {
+  delegatesOf,
   moduleTable,
   type Segment,
   type SegmentPort,

@@ -57,3 +57,8 @@ export function messageOf(error: unknown): string {
 export function clip(text: string, length = 80): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
+
+/** For messages. A password or a query may be a secret. */
+export function shownUrl(url: URL): string {
+  return `${url.protocol}//${url.host}${url.pathname}`;
+}

@@ -13,7 +13,7 @@ export const enum Exit {
 /** Each flag, with the name of its value if it takes one, and its help. */
 export const FLAGS = {
   json: ["", "print JSON"],
-  module: ["N", "pick a module by index or name"],
+  module: ["N", "pick a module by index or name, or those of a .pte's method"],
   sidecar: [
     "SIDE",
     "the file that holds what strip took out or, for reading, a twin: the module with its debug info left in",

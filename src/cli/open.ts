@@ -1,5 +1,5 @@
 import type { HttpOptions, Model, Progress, SpirvModule } from "../index.js";
-import { decodeFile, type FileOptions } from "../node/files.js";
+import { decodeFile, type FileOptions, shownPath } from "../node/files.js";
 import { chosenModules } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
 import { type Flags, headersOf, limitsOf, oneOf, storesIn, wholeNumber } from "./arguments.js";
@@ -50,7 +50,7 @@ export function decodeOptions(flags: Flags): FileOptions {
 
 export function warnOfCut(path: string, { sidecar }: Flags): void {
   const unmatched = sidecar === undefined ? "" : "; a sidecar can be matched only to the modules that are whole";
-  warn(`${path} is cut short, so the answers are partial${unmatched}`);
+  warn(`${shownPath(path)} is cut short, so the answers are partial${unmatched}`);
 }
 
 export async function openModel(

@@ -14,14 +14,18 @@ export function tablePlace({
 function portText(port: SegmentPort): string {
   const elementType = port.elementType ?? (port.format ? `VkFormat ${port.format}` : null);
   const type = port.format === null ? "" : `: ${tensorText({ ...port, elementType })}`;
-  return `resource ${port.resource}${port.name === null ? "" : ` (${port.name})`}${type}`;
+  const alias = port.storage === port.resource ? "" : `, an alias of ${port.storage}`;
+  const kind = port.kind === "buffer" || port.kind === "image" ? ` ${port.kind}` : "";
+  return `resource ${port.resource}${port.name === null ? "" : ` (${port.name})`}${alias}${type}${kind}`;
 }
 
 export function printSegments(segments: Omit<Segment, "text">[], indent: string): void {
   if (segments.length === 0) return;
-  print(
-    `${indent}segments, in ${segments.some(({ step }) => step === null) ? "table order, since the run order is not known" : "run order"}:`,
-  );
+  const ofEach = segments.some(({ method }) => method !== segments[0].method) ? " for each method" : "";
+  const order = segments.some(({ step }) => step === null)
+    ? "table order, since the run order is not known"
+    : `run order${ofEach}`;
+  print(`${indent}segments, in ${order}:`);
   for (const segment of segments) {
     const { name, kind, language, module, workgroups } = segment;
     const code = module !== null ? `module ${module}` : segment.offset === null ? "no code" : language;

@@ -6,7 +6,7 @@ import { cached } from "../base/collections.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
 import { decode, hashesOf, type Model, type RandomAccessSource, type SpirvModule, type SymbolStore } from "../index.js";
 import { readDebugInfo } from "../node/debug-info-file.js";
-import { addressOf, type FileSource, withSource } from "../node/files.js";
+import { addressOf, type FileSource, shownPath, withSource } from "../node/files.js";
 import { inMemory, seekable } from "../node/seekable.js";
 import { sourceReader } from "../node/source-files.js";
 import { storedAt, storesOf } from "../node/store-folder.js";
@@ -99,8 +99,8 @@ export class ViewFiles {
     for (const [, bytes] of this.isFirstRead ? timings : []) fitTimings(modules, bytes, { skip });
     this.isFirstRead = false;
     const files: PreloadedFile[] = [
-      { name: basename(this.path), role: "model", data, stored },
-      ...(sidecar ? [whole(basename(flags.sidecar ?? "the store's entry"), "sidecar", sidecar)] : []),
+      { name: basename(shownPath(this.path)), role: "model", data, stored },
+      ...(sidecar ? [whole(basename(shownPath(flags.sidecar ?? "the store's entry")), "sidecar", sidecar)] : []),
       ...timings.map(([path, bytes]) => whole(basename(path), "timings", bytes)),
       ...this.sources(model.modules),
     ];

@@ -67,7 +67,7 @@ export class DebugInfoStream implements TransformStream<Uint8Array, Uint8Array> 
       request.resolve(result);
       await idle;
     };
-    const fail = (cause: unknown): void => {
+    const fail = (cause: unknown = "it was cancelled"): void => {
       failure ??= { cause };
       request?.reject(cause);
     };

@@ -99,6 +99,7 @@ class CostReader {
     this.outside = this.weightRows.length;
     for (const { start, end } of graphs) {
       for (let row = start + 1; row < end; row++) {
+        if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphSetOutputARM) this.noteOutput(row, start);
         if (code.tags[row] !== Tag.ExtInst || code.setOf(row)?.nonSemantic) continue;
         const kind = cached(this.kinds, code.layoutOf(row), kindOf);
         const result = this.extentOf(row);
@@ -143,6 +144,12 @@ class CostReader {
       lastUsers.data[weight] = row + 1;
       this.uses.push(weight);
     }
+  }
+
+  /** A graph may give a constant as it is. */
+  private noteOutput(row: number, graphStart: number): void {
+    const source = this.code.operandRow(row, 1);
+    if (source >= 0 && source < graphStart) this.weightAt(source);
   }
 
   /** Outside a graph, any value that is a tensor, or several, is a constant. */

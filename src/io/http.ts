@@ -1,5 +1,5 @@
 // One HTTP request, with every way that it can fail as a SpirvError. An abort is the caller's own, and keeps its reason.
-import { messageOf, SpirvError } from "../base/errors.js";
+import { messageOf, SpirvError, shownUrl } from "../base/errors.js";
 import { type Input, openInput, statedLength, statusText, streamInput } from "./input.js";
 import { release } from "./watched-input.js";
 
@@ -22,11 +22,6 @@ export interface Reply {
   body: AsyncIterable<Uint8Array>;
   /** Ends the request, whether or not its body was read. */
   cancel(): void;
-}
-
-/** For messages. A password or a query may be a secret. */
-export function shownUrl(url: URL): string {
-  return `${url.protocol}//${url.host}${url.pathname}`;
 }
 
 /** Node's fetch says only "fetch failed" or "terminated", and keeps what happened as the cause. */

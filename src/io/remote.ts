@@ -1,7 +1,7 @@
 // A file on a server, read by Range requests. Loaded only when a URL is given.
-import { SpirvError } from "../base/errors.js";
+import { SpirvError, shownUrl } from "../base/errors.js";
 import { isGzip } from "./gzip.js";
-import { type HttpOptions, type Reply, replyInput, request, shownUrl } from "./http.js";
+import { type HttpOptions, type Reply, replyInput, request } from "./http.js";
 import { type Input, statedLength } from "./input.js";
 
 /** Requests start and end at multiples of this, and blocks are kept, since tables point back and forth. */
@@ -81,7 +81,10 @@ class RemoteFile implements Input {
 
   private async ask(from: number, end: number): Promise<void> {
     this.open?.reply.cancel();
-    const to = Math.min(Math.max(Math.ceil(end / BLOCK) * BLOCK, from + BLOCK), this.size);
+    let last = Math.max(Math.ceil(Math.min(end, this.size) / BLOCK - 1) * BLOCK, from);
+    // A module ends where the next one's table has been read.
+    while (last > from && this.blocks.has(last)) last -= BLOCK;
+    const to = Math.min(last + BLOCK, this.size);
     const reply = await request(this.url, this.options, { range: [from, to], expected: [RANGE_NOT_SATISFIABLE] });
     if (this.isClosed) reply.cancel();
     this.accept(reply, from, to);

@@ -23,6 +23,8 @@ export interface Weight extends GraphConstant {
   operations: number[];
   /** Their layers, each once. */
   layers: string[];
+  /** Whether a graph gives it as an output, as for a shader segment to read. */
+  isOutput: boolean;
 }
 
 /** The settings of a graph's operator, such as `{stride: [2, 2]}`. Empty for any other id. */
@@ -65,6 +67,7 @@ export function weightsOf(module: SpirvModule): Weight[] {
   const { code, names } = module.resolver;
   const { costs, places } = costsAndPlaces(module);
   const types = new TensorTypes(code);
+  const outputs = new Set(Array.from(code.rowsWith(Op.GraphSetOutputARM), (row) => code.word(row, 1)));
   const weights = Array.from(costs.weights.rows, (row, at): Weight => {
     const bytes = costs.weights.bytes[at];
     return {
@@ -76,6 +79,7 @@ export function weightsOf(module: SpirvModule): Weight[] {
       fileOffset: places[at]?.offset ?? null,
       operations: [],
       layers: [],
+      isOutput: outputs.has(code.ids[row]),
     };
   });
   for (const [operator, row] of costs.rows.entries()) {

@@ -6,6 +6,7 @@ import type { Delegate, FoundVgf } from "../containers/found.js";
 import { type Resource, resourceEntries, type Slot, segmentEntries } from "../containers/vgf/segments.js";
 import type { TensorType } from "../graph/tensor-types.js";
 import type { Model } from "./model.js";
+import type { SpirvModule } from "./module.js";
 
 /** A VGF: the file itself, or one inside an ExecuTorch program. */
 export interface Vgf {
@@ -47,8 +48,12 @@ export interface TableEntry {
 
 /** A tensor that a segment reads or writes. */
 export interface SegmentPort extends TensorType {
-  /** Its entry in the VGF's resource table. One segment's output is a later one's input where these are equal. */
+  /** Its entry in the VGF's resource table. */
   resource: number;
+  /** The first entry that shares its memory. Within one delegate, an output is a later input where these are equal. */
+  storage: number;
+  /** What the segment's code takes it as. */
+  kind: "tensor" | "buffer" | "image" | null;
   /** The VGF's name for it, if it is an input or output of the model. */
   name: string | null;
   /** The descriptor set where the segment's code finds it. */
@@ -99,6 +104,16 @@ const ELEMENT_TYPES: Readonly<Record<number, string>> = {
   1000460003: "Float8E5M2EXT",
 };
 
+/** By VkDescriptorType. */
+const PORT_KINDS: Readonly<Record<number, SegmentPort["kind"]>> = {
+  1: "image",
+  2: "image",
+  3: "image",
+  6: "buffer",
+  7: "buffer",
+  1000460000: "tensor",
+};
+
 const kindOf = (type: number): TableEntry["kind"] => (type === GRAPH_TYPE ? "graph" : "compute");
 
 /** The VGFs of a file, in table order. Delegates that share their data give one. */
@@ -108,6 +123,11 @@ export function vgfsOf(model: Model): Vgf[] {
     byteLength,
     delegates: uses.map(({ method, delegate }) => ({ method, delegate })),
   }));
+}
+
+/** The delegates of an ExecuTorch program that run a module. */
+export function delegatesOf(module: SpirvModule): Delegate[] {
+  return module.parts.found.home?.vgf.uses.map(({ method, delegate }) => ({ method, delegate })) ?? [];
 }
 
 function entriesByVgf(model: Model): TableEntry[][] {
@@ -139,8 +159,15 @@ export function moduleTable(model: Model): TableEntry[] {
 }
 
 function portOf(slot: Slot, resource: Resource | undefined): SegmentPort {
-  const { format = null, shape = null } = resource ?? {};
-  return { ...slot, elementType: ELEMENT_TYPES[format ?? 0] ?? null, shape, format };
+  const { format = null, shape = null, storage = slot.resource, descriptorType = 0 } = resource ?? {};
+  return {
+    ...slot,
+    storage,
+    kind: PORT_KINDS[descriptorType] ?? null,
+    elementType: ELEMENT_TYPES[format ?? 0] ?? null,
+    shape,
+    format,
+  };
 }
 
 function segmentsIn(vgf: FoundVgf, entries: TableEntry[]): Segment[] {

@@ -37,7 +37,7 @@ function moduleParts(model: Model, choice?: ModuleChoice): Part[] {
 }
 
 function vgfParts(model: Model, choice?: ModuleChoice): Part[] {
-  const chosen = choice === undefined ? undefined : chosenModules(model, choice)[0].offset;
+  const chosen = choice === undefined ? undefined : chosenModules(model, choice);
   return vgfsOf(model)
     .map(({ offset, byteLength, delegates: [use] }, number) => ({
       module: null,
@@ -45,7 +45,10 @@ function vgfParts(model: Model, choice?: ModuleChoice): Part[] {
       offset,
       byteLength,
     }))
-    .filter(({ offset, byteLength }) => chosen === undefined || (chosen >= offset && chosen < offset + byteLength));
+    .filter(
+      ({ offset, byteLength }) =>
+        chosen?.some((module) => module.offset >= offset && module.offset < offset + byteLength) ?? true,
+    );
 }
 
 /** Writes each module to `folder`, as `INDEX-NAME.spv` or, for shader source, `table-INDEX-NAME.glsl` or `.hlsl`. */

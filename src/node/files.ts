@@ -1,5 +1,5 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { messageOf, SpirvError } from "../base/errors.js";
+import { messageOf, SpirvError, shownUrl } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
@@ -55,6 +55,11 @@ export function addressOf(path: string): URL | undefined {
   if (!/^https?:\/\//i.test(path)) return undefined;
   if (!URL.canParse(path)) throw new SpirvError("source-failed", `${path} is not a valid address`);
   return new URL(path);
+}
+
+/** For messages: an address's query may hold a token. */
+export function shownPath(path: string): string {
+  return /^https?:\/\//i.test(path) && URL.canParse(path) ? shownUrl(new URL(path)) : path;
 }
 
 /** For a command that shows where weights lie. Over HTTP, an old VGF would take a request for each. */

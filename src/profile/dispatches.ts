@@ -91,9 +91,13 @@ export function dispatchedRows(operators: Operators, timings: Timings, graphId?:
     const entered = enteredGraphs(operators);
     // The emulation layer lowers every entry point into one run.
     const inFirst = entered.length > 1 ? dispatchesOf(operators.module, [entered[0]]).length : Infinity;
-    if (timings.kept.some((sample) => parseWholeNumber(timings.samples.key(sample)) >= inFirst))
-      return join(operators, entered, timings);
-    throw failure;
+    if (!timings.kept.some((sample) => parseWholeNumber(timings.samples.key(sample)) >= inFirst)) throw failure;
+    if (graphId === undefined) return join(operators, entered, timings);
+    if (!entered.some(({ id }) => id === graphId)) throw failure;
+    throw new SpirvError(
+      "timings-mismatch",
+      'the timings are of all its entry points, so leave out the option "graph"',
+    );
   }
   if (fits.length > 1)
     throw new SpirvError(

@@ -109,13 +109,17 @@ function byPipeline(model: Model, modules: SpirvModule[], files: TimingsFile[], 
     throw new SpirvError("bad-timings", `two files are for graph pipeline ${repeated.pipeline}: remove one`);
   const { name, pipeline: last } = numbered[numbered.length - 1];
   const chosen = new Map(modules.map((module) => [module.index, module]));
-  const runs = possibleRuns(segmentsOf(model), last + 1).filter((run) =>
-    run.some(({ module }) => chosen.has(module ?? -1)),
-  );
-  if (runs.length === 0)
+  const possible = possibleRuns(segmentsOf(model), last + 1);
+  if (possible.length === 0)
     throw new SpirvError(
       "timings-mismatch",
       `${name} is for graph segment ${last}, counted from 0, which the model does not have`,
+    );
+  const runs = possible.filter((run) => run.some(({ module }) => chosen.has(module ?? -1)));
+  if (runs.length === 0)
+    throw new SpirvError(
+      "timings-mismatch",
+      `module ${modules[0].index} is no graph of a run that these files can be of`,
     );
   const matchAll = (run: Segment[]): Match[] =>
     numbered.flatMap(({ name, data, pipeline }) => {

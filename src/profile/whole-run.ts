@@ -15,6 +15,10 @@ export interface TimedSegment {
   name: string | null;
   /** The index of its SPIR-V module. */
   module: number | null;
+  /** In an ExecuTorch program, the method that runs it. */
+  method: string | null;
+  /** Which of that method's delegates it is in. */
+  delegate: number | null;
   /** The file that timed it; null if none did, as for a compute shader in the emulation layer. */
   file: string | null;
   /** In the profile's unit; null if it was not timed. */
@@ -23,7 +27,7 @@ export interface TimedSegment {
 
 /** The timings of a whole run, summed by group across its segments. */
 export interface RunProfile extends Omit<Profile, "module" | "instructions"> {
-  /** In run order, those that were not timed included. */
+  /** Those of the method that was run, in order, whether or not they were timed. */
   segments: TimedSegment[];
   /** Each timed instruction. */
   instructions: (Profile["instructions"][number] & {
@@ -55,6 +59,8 @@ function timedSegments(model: Model, matches: Match[], parts: Summary[]): TimedS
   const timed = matches.map(({ file, segment }, at) => ({
     name: segment?.name ?? null,
     module: parts[at].module,
+    method: segment?.method ?? null,
+    delegate: segment?.delegate ?? null,
     file,
     time: parts[at].total,
   }));
@@ -63,10 +69,13 @@ function timedSegments(model: Model, matches: Match[], parts: Summary[]): TimedS
   const placeOf = (segment: Match["segment"]): string =>
     JSON.stringify([segment?.method, segment?.delegate, segment?.step, segment?.tableIndex]);
   const byPlace = new Map(matches.map(({ segment }, at) => [placeOf(segment), timed[at]]));
-  const listed = segmentsOf(model).map(
-    (segment) =>
-      byPlace.get(placeOf(segment)) ?? { name: segment.name, module: segment.module, file: null, time: null },
-  );
+  const methods = new Set(timed.map(({ method }) => method));
+  const listed = segmentsOf(model)
+    .filter(({ method }) => methods.has(method))
+    .map((segment) => {
+      const { name, module, method, delegate } = segment;
+      return byPlace.get(placeOf(segment)) ?? { name, module, method, delegate, file: null, time: null };
+    });
   return [...listed, ...timed.filter((_, at) => !matches[at].segment)];
 }
 
@@ -112,7 +121,7 @@ export function profileRun(
   model: Model,
   files: TimingsFile[],
   options: ProfileOptions & {
-    /** Only this module. It also settles which VGF of a `.pte` was run, where the files fit several. */
+    /** Only this module, or those of this method. It also settles which VGF of a `.pte` was run, where the files fit several. */
     module?: ModuleChoice;
   } = {},
 ): RunProfile {

@@ -40,7 +40,7 @@ export function placeText({
 
 /** `1x224x224x3 int8`. */
 export function tensorText({ shape, elementType }: TensorType): string {
-  return `${shape ? shape.map((size) => size ?? "?").join("x") : "unranked"} ${elementType ?? "?"}`;
+  return `${shape ? shape.map((size) => size ?? "?").join("x") || "scalar" : "unranked"} ${elementType ?? "?"}`;
 }
 
 /** A float that was 32 bits or fewer has no more digits than tell it from its neighbours. */
@@ -75,8 +75,8 @@ export function weightPlaceText({ byteLength, fileOffset, constantId }: Weight):
 }
 
 /** The first few of the layers that use a weight or, where they have no names, of the operators. */
-export function usersText({ layers, operations }: Weight): string {
-  const users = layers.length > 0 ? layers : operations;
+export function usersText({ layers, operations, isOutput }: Weight): string {
+  const users = [...(isOutput ? ["the graph's output"] : []), ...(layers.length > 0 ? layers : operations)];
   const shown = users.slice(0, MOST_USERS).map((user) => (typeof user === "number" ? `%${user}` : nameText(user)));
   return `${shown.join(", ") || "no operator"}${users.length > MOST_USERS ? ` and ${users.length - MOST_USERS} more` : ""}`;
 }

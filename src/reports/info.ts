@@ -119,7 +119,7 @@ export function noModulesAdvice({ container, partial }: Model): string {
   if (partial) return "no SPIR-V arrived before the file was cut short";
   return container === "pte"
     ? "no SPIR-V: no delegate holds a VGF with code. Lower the model with ExecuTorch's VgfPartitioner to get some"
-    : "no SPIR-V: its modules are placeholders or shader source. Run the model converter on a TOSA model to get some";
+    : "no SPIR-V: its modules are placeholders or shader source. The model converter writes SPIR-V for the standard TOSA operators";
 }
 
 function shippedCount(code: InstructionTable): number {

@@ -46,6 +46,18 @@ test("segments come in run order, with their modules and tensors", () => {
   ]);
 });
 
+test("resources of one alias group have one storage", () => {
+  const resources: VgfOptions["resources"] = [
+    [100, [1], 7],
+    [100, [1], 0],
+    [100, [1], 7],
+    [100, [1], 0],
+    [100, [1]],
+  ];
+  const aliased = vgf([{ code }], { resources, segments: [{ name: "s", tableIndex: 0, inputs: [0, 1, 2, 3, 4] }] });
+  expect(segmentsOf(decodeSync(aliased))[0].inputs.map(({ storage }) => storage)).toEqual([0, 1, 0, 1, 4]);
+});
+
 test("the module table has what no segment runs, and placeholders", () => {
   const table = moduleTable(decodeSync(file));
   expect(fields(table.slice(3), "name", "language", "module", "text", "byteLength")).toEqual([

@@ -44,6 +44,16 @@ describe("by range", () => {
     expect(seen.bytes).toBeLessThan(code.length + 2 * SLACK);
   });
 
+  test("no byte of several modules is fetched twice", async () => {
+    const modules = [1, 2, 3].map((count) => ({
+      code: graphModule([NAMED, ...padding.slice(0, count)].join("\n")).bytes,
+    }));
+    const bytes = vgf(modules);
+    const { url, seen } = await serve(bytes);
+    expect((await decode(url)).modules).toHaveLength(3);
+    expect(seen.bytes).toBeLessThanOrEqual(bytes.length);
+  });
+
   test("a gzipped file is not fetched a piece at a time", async () => {
     const { url, seen } = await serve(gzipSync(file, { level: 0 }));
     expect(layerOf(await decode(url))).toBe("net/front/Abs");

@@ -190,3 +190,12 @@ test.each([
   const costs = operatorCosts(decodeSync(operatorsModule(`%y = ${operator}`, { constants }).bytes).modules[0]);
   expect([...costs.macs, ...costs.activationBytes, costs.weightUses.length]).toEqual([macs, activationBytes, 1]);
 });
+
+test("a constant that a graph gives as it is counts as a weight", () => {
+  const { bytes, ids } = operatorsModule("OpGraphSetOutputARM %table #0", {
+    constants: "%table = OpConstantNull float[5]",
+  });
+  expect(weightsOf(decodeSync(bytes).modules[0])).toMatchObject([
+    { id: ids.table, byteLength: 20, isOutput: true, operations: [] },
+  ]);
+});

@@ -54,7 +54,7 @@ describe("a whole run", () => {
         { name: "net/early", time: 5 },
       ],
     });
-    expect(result.segments).toEqual([
+    expect(result.segments).toMatchObject([
       { name: "first", module: 1, file: FILES[1].name, time: 5 },
       { name: "shader", module: null, file: null, time: null },
       { name: "last", module: 0, file: FILES[0].name, time: 20 },
@@ -79,6 +79,30 @@ describe("a whole run", () => {
     }));
     expect(profileRun(model, files).segments.map(({ time }) => time)).toEqual([2, null, 1]);
     expect(() => profileRun(model, [files[0], files[0]])).toThrow(/both time module 0/);
+  });
+
+  test("of one method leaves out the others, and a method's name picks its modules", () => {
+    const blobs = ["ABS", "EXP", "EXP"].map((op, at) =>
+      vgf([{ code: graphOf(op, `${at}`) }], { segments: [{ name: "s", tableIndex: 0 }] }),
+    );
+    const program = pte(blobs, { otherMethod: "encode" });
+    const places = (...args: Parameters<typeof profileRun>) =>
+      profileRun(...args).segments.map(({ method, delegate, time }) => [method, delegate, time]);
+    expect(places(decodeSync(program), [pipeline(0, "ABS", 3), pipeline(1, "EXP", 2)])).toEqual([
+      ["forward", 0, 3],
+      ["forward", 1, 2],
+    ]);
+    expect(() => profileRun(decodeSync(program), [pipeline(0, "EXP", 2)])).toThrow(/1 .*of forward, 2 .*of encode/);
+    expect(places(decodeSync(program), [pipeline(0, "EXP", 2)], { module: "encode" })).toEqual([["encode", 0, 2]]);
+    const { rows } = cli(["size", path("two.pte", program), "--module", "forward", "--json"]).json();
+    expect(rows.map(({ name }) => name)).toEqual(["0", "1"]);
+  });
+
+  test("is not guessed from one file whose name says otherwise", () => {
+    const { name, data } = pipeline(0, "ABS", 1);
+    expect(cli(["profile", path("named.vgf", file), path(name, data), "--module", 0]).stderr).toContain(
+      "is for module 1, not module 0",
+    );
   });
 
   test("of a .pte is of the one delegate that it fits, or else of them all", () => {

@@ -90,8 +90,7 @@ export function bpte(program: Uint8Array, otherBytes = 100): Uint8Array {
 export interface VgfOptions {
   /** In run order. With `names`, resource 5 is the model's input and 6 its output. */
   segments?: VgfSegment[];
-  /** A VkFormat and a shape for each. */
-  resources?: [number, number[]][];
+  resources?: [format: number, shape: number[], aliasGroup?: number][];
   weights?: Uint8Array;
   /** The weights' length, where they will be streamed after these bytes. */
   weightBytes?: number;
@@ -160,8 +159,16 @@ export function vgf(
       ? [{ list: listed }]
       : [];
   const described = resources?.map(
-    ([format, shape]): Node => ({
-      table: [null, { u32: format }, null, { table: [vector(BigInt64Array.from(shape, BigInt))] }],
+    ([format, shape, group]): Node => ({
+      table: [
+        null,
+        { u32: format },
+        null,
+        { table: [vector(BigInt64Array.from(shape, BigInt))] },
+        null,
+        null,
+        group === undefined ? null : { u32: group },
+      ],
     }),
   );
   const sections = [
@@ -197,16 +204,25 @@ export interface PteOptions {
   /** Each delegate's back end and blob. By default, a VgfBackend for each blob. */
   delegates?: [backend: string, blob: number][];
   constants?: Uint8Array[];
+  /** A second method, which has the last delegate. */
+  otherMethod?: string;
 }
 
 export function pte(
   blobs: Uint8Array[],
-  { inline = false, delegates = blobs.map((_, at) => ["VgfBackend", at]), constants = [] }: PteOptions = {},
+  {
+    inline = false,
+    delegates = blobs.map((_, at) => ["VgfBackend", at]),
+    constants = [],
+    otherMethod,
+  }: PteOptions = {},
 ): Uint8Array {
   const references = delegates.map(
     ([backend, blob]): Node => ({ table: [backend, { table: [{ u8: inline ? 0 : 1 }, { u32: blob }] }] }),
   );
-  const plans: Node = { list: [{ table: ["forward", null, null, null, null, null, null, { list: references }] }] };
+  const plan = (name: string, list: Node[]): Node => ({ table: [name, null, null, null, null, null, null, { list }] });
+  const others = otherMethod ? [plan(otherMethod, references.splice(-1))] : [];
+  const plans: Node = { list: [plan("forward", references), ...others] };
   const data = (list: Uint8Array[]): Node => ({ list: list.map((bytes) => ({ table: [{ bytes, size: 1 }] })) });
   if (inline) return flatbuffer([null, plans, data(constants), data(blobs)], "ET12");
 

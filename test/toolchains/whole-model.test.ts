@@ -101,6 +101,24 @@ describe.each(["model-converter", "model-converter-0.10"])("from %s", (converter
   });
 });
 
+test("a shader's buffers are joined to the graphs' tensors by their alias groups", () => {
+  const text = readFileSync(`${SOURCES}/weighted-segments.mlir`, "utf8").replaceAll(
+    "TYPE_TENSOR_ARM",
+    "TYPE_STORAGE_BUFFER",
+  );
+  const file = convert(path("buffers.mlir", text), path("buffers.vgf"));
+  const [before, shader, after] = json("info", file).segments;
+  const ports = [before.outputs[0], shader.inputs[0], shader.outputs[0], after.inputs[0]];
+  const groups = vgfDump(file).resources.map(({ alias_group_id }) => alias_group_id);
+  expect(ports.map(({ storage }) => storage)).toEqual(ports.map(({ resource }) => groups.indexOf(groups[resource])));
+  expect(ports.map(({ kind, storage }) => [kind, storage])).toEqual([
+    ["tensor", ports[0].resource],
+    ["buffer", ports[0].resource],
+    ["buffer", ports[2].storage],
+    ["tensor", ports[2].storage],
+  ]);
+});
+
 test("a real run's folder gives one table, with each segment's timings on its own layers", () => {
   const file = convert(`${SOURCES}/weighted-segments.mlir`, path("run.vgf"));
   const { timings } = runScenario(file, 4);

@@ -1,4 +1,5 @@
 import type { SpirvModule } from "../../index.js";
+import { shownPath } from "../../node/files.js";
 import { chosenModules } from "../../reports/choose-module.js";
 import { hex } from "../../reports/describe.js";
 import { VERDICTS } from "../../reports/diff/change.js";
@@ -34,12 +35,13 @@ export async function diff({ operands: [beforeFile, afterFile], flags }: Argumen
   const after = await open(afterFile, flags.sidecar);
   const result = diffModules(before, after);
   const hasCode = ({ modules }: typeof before): boolean => modules.some(({ code }) => code.bodies.length > 0);
-  if (hasCode(before) && !hasCode(after)) warn(`${afterFile} has no function or graph, so all went with its code`);
+  if (hasCode(before) && !hasCode(after))
+    warn(`${shownPath(afterFile)} has no function or graph, so all went with its code`);
   const isEmpty = result.unchecked.length === before.modules.length;
   if (flags.json !== undefined) printJson(result);
   else if (!isEmpty) printDiff(result, before.modules.length > 1);
   if (!isEmpty) return result.lost.length > 0 ? Exit.Finding : Exit.Success;
   // Not a pass, or a build that forgot its debug flag would get through every gate; and not a loss either.
-  warn(`nothing to compare: ${beforeFile} has no layer names, lines, scopes or described variables`);
+  warn(`nothing to compare: ${shownPath(beforeFile)} has no layer names, lines, scopes or described variables`);
   return Exit.Failure;
 }

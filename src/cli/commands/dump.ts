@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import { splitLines } from "../../base/source-lines.js";
 import type { Graph, Port, SpirvModule } from "../../index.js";
 import { attributesOf, segmentsOf, weightsOf } from "../../index.js";
-import { withWeightPlaces } from "../../node/files.js";
-import { chooseModule, moduleLabel } from "../../reports/choose-module.js";
+import { shownPath, withWeightPlaces } from "../../node/files.js";
+import { chooseModule, labelWithMethod } from "../../reports/choose-module.js";
 import {
   attributesText,
   functionText,
@@ -69,7 +69,7 @@ function printWeights(module: SpirvModule): void {
 }
 
 function printModule(module: SpirvModule): void {
-  print(`module ${moduleLabel(module)}`);
+  print(`module ${labelWithMethod(module)}`);
   for (const graph of module.graphs) printGraph(module, graph);
   printWeights(module);
   for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
@@ -103,7 +103,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
     modules.length > 0 &&
     modules.every((module) => module.code.bodies.every(({ kind }) => kind !== "graph"))
   ) {
-    throw new UsageError(`--format ${format} draws ML graphs, and ${file} has none`);
+    throw new UsageError(`--format ${format} draws ML graphs, and ${shownPath(file)} has none`);
   }
   if (format === "json") printJson(dumpWith(model, modules, (operations) => operations));
   else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));

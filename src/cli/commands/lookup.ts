@@ -4,7 +4,7 @@ import type { Location, Model, SpirvModule } from "../../index.js";
 import { accessAt, findBinding, tensorValue } from "../../index.js";
 import { withWeightPlaces } from "../../node/files.js";
 import { statsOf } from "../../node/same-file.js";
-import { moduleLabel } from "../../reports/choose-module.js";
+import { labelWithMethod } from "../../reports/choose-module.js";
 import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, UsageError } from "../arguments.js";
@@ -28,7 +28,7 @@ function printLocation(model: Model, module: SpirvModule, location: Location, qu
     tensor?.kind === "tensor" && tensor.elementType ? `(${tensorText(tensor)})` : "",
     `@${hex(location.offset)}`,
   ];
-  if (model.modules.length > 1) heading.push(`in module ${moduleLabel(module)}`);
+  if (model.modules.length > 1) heading.push(`in module ${labelWithMethod(module)}`);
   print(heading.filter(Boolean).join(" "));
   const access = accessAt(module, location);
   const facts = [

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
-import type { Model, SpirvModule } from "../../index.js";
+import { type Model, type SpirvModule, segmentsOf } from "../../index.js";
 import { fileError } from "../../node/files.js";
 import { isFolder } from "../../node/walk.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
@@ -96,10 +96,10 @@ function printProfile(result: Summary | RunSummary): void {
   print();
   printTable(
     [` ${unit}`, " share", "segment", "file"],
-    result.segments.map(({ name, file, time }) => [
+    result.segments.map(({ name, method, delegate, file, time }) => [
       time === null ? "" : amountIn(unit, time),
       time === null ? "" : percent(total ? time / total : 0),
-      name ?? "",
+      `${name ?? ""}${method === null ? "" : `, in delegate ${delegate} of ${method}`}`,
       file ?? "(not timed)",
     ]),
   );
@@ -143,6 +143,14 @@ function warnOfMissing(result: Summary | RunSummary, modules: SpirvModule[], pat
     warn(`the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`);
 }
 
+/** One file is matched by what it fits, but the runner's name for it may say otherwise. */
+function warnOfName(result: Summary | RunSummary, model: Model, path: string): void {
+  const pipeline = pipelineOf(basename(path));
+  if ("segments" in result || pipeline === undefined || model.container !== "vgf") return;
+  const named = segmentsOf(model).filter(({ kind }) => kind === "graph")[pipeline]?.module ?? result.module;
+  if (named !== result.module) warn(`by its name, ${path} is for module ${named}, not module ${result.module}`);
+}
+
 export async function profile({ operands: [file, ...paths], flags }: Arguments): Promise<Exit> {
   const format = formatOf(flags, paths.length === 2, "one timings file");
   const options = optionsOf(flags);
@@ -169,6 +177,7 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
   for (const [at, each] of (second ? [result, second] : [result]).entries()) {
     warnOfWarmUp(each, options.skip ?? 0, second && paths[at]);
     warnOfMissing(each, modules, paths[at]);
+    warnOfName(each, model, paths[at]);
   }
   return Exit.Success;
 }

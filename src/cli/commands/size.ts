@@ -1,7 +1,8 @@
 import type { Model, SpirvModule } from "../../index.js";
 import { moduleTable } from "../../index.js";
+import { shownPath } from "../../node/files.js";
 import { NO_LOCATION } from "../../profile/namers.js";
-import { type Figures, MEASURES, type Measure } from "../../profile/size/figures.js";
+import { doesApply, type Figures, MEASURES, type Measure } from "../../profile/size/figures.js";
 import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../profile/size/formats.js";
 import {
   compareSizes,
@@ -50,7 +51,7 @@ function printSize(summary: SizeSummary, columns: Measure[]): void {
   const shareAt = columns.indexOf(measure) + 1;
   const cells = new LazyList(rows.length + 1, (at) => {
     const row = at < rows.length ? rows.at(at) : { name: "total", ...total };
-    const texts = columns.map((column) => countText(row[column]));
+    const texts = columns.map((column) => (doesApply(row, column) ? countText(row[column]) : ""));
     texts.splice(shareAt, 0, share(row));
     texts.push(row.name ?? NO_LOCATION);
     return texts;
@@ -87,9 +88,9 @@ function printComparison(comparison: SizeComparison, columns: Measure[]): void {
 function warnOfGaps(file: string, { model, modules }: Opened, { total }: SizeSummary): void {
   const uncounted = moduleTable(model).filter(({ module }) => module === null);
   if (uncounted.length > 0 && modules.length > 0)
-    warn(`${file}: not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
+    warn(`${shownPath(file)}: not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
   if (modules.some(hasGraph) && Object.values(total).includes(null))
-    warn(`${file}: some figures are unknown, since a shape is dynamic or an operator is not known`);
+    warn(`${shownPath(file)}: some figures are unknown, since a shape is dynamic or an operator is not known`);
 }
 
 export async function size({ operands: files, flags }: Arguments): Promise<Exit> {
@@ -97,7 +98,7 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
   const options = { ...groupingOf(flags), measure: oneOf(flags, "measure", MEASURES) };
   const open = async (file: string, sidecar?: string): Promise<Opened> => {
     const opened = await openModel(file, { ...flags, sidecar });
-    if (opened.modules.length === 0) warn(`${file}: ${noModulesAdvice(opened.model)}`);
+    if (opened.modules.length === 0) warn(`${shownPath(file)}: ${noModulesAdvice(opened.model)}`);
     return opened;
   };
   const { model, modules } = await open(files[0], files.length === 1 ? flags.sidecar : undefined);

@@ -1,5 +1,7 @@
 // The commands that take many files: info, check and coverage.
+
 import { isSidecar } from "../../containers/mix-ups.js";
+import { shownPath } from "../../node/files.js";
 import { isFolder, startsAs } from "../../node/walk.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import type { Share } from "../../reports/coverage.js";
@@ -24,15 +26,16 @@ async function runSurvey<Name extends JobName>(
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;
   for (const outcome of outcomes) {
+    const file = shownPath(outcome.file);
     if ("error" in outcome) {
       const { message } = outcome.error;
-      warn(message.includes(outcome.file) ? message : `${outcome.file}: ${message}`);
+      warn(message.includes(file) ? message : `${file}: ${message}`);
       if (json && !several) print(JSON.stringify({ error: outcome.error }));
       status = Exit.Failure;
       continue;
     }
-    if (outcome.result.partial) warnOfCut(outcome.file, flags);
-    if (!json) show(outcome.file, outcome.result);
+    if (outcome.result.partial) warnOfCut(file, flags);
+    if (!json) show(file, outcome.result);
     else if (!several) printJson(outcome.result);
     if (fails(outcome.result)) status = Math.max(status, Exit.Finding);
   }

@@ -26,15 +26,21 @@ export interface SegmentEntry {
 }
 
 export interface Resource {
+  descriptorType: number;
+  /** The first entry of its alias group; its own, if it is in none. */
+  storage: number;
   format: number;
   shape: (number | null)[] | null;
 }
 
 const enum ResourceSlot {
+  DescriptorType = 0,
   Format = 1,
   Description = 3,
+  AliasGroup = 6,
 }
 
+const NO_ALIAS_GROUP = 0xffffffff;
 const HIGHEST_RANK = 64;
 
 /** Null for a section that did not arrive, or is damaged. */
@@ -83,6 +89,7 @@ function* readSegments(buffer: FlatBuffer, bytes: Uint8Array): Parse<SegmentEntr
 
 function* readResources(buffer: FlatBuffer, bytes: Uint8Array): Parse<Resource[]> {
   const resources: Resource[] = [];
+  const firstOfGroup = new Map<number, number>();
   for (const at of yield* buffer.elements(yield* buffer.root(), 0)) {
     const entry = yield* buffer.table(at);
     const description = yield* buffer.child(entry, ResourceSlot.Description);
@@ -92,7 +99,12 @@ function* readResources(buffer: FlatBuffer, bytes: Uint8Array): Parse<Resource[]
       sizes && sizes.byteLength <= 8 * HIGHEST_RANK
         ? Array.from({ length: sizes.byteLength / 8 }, (_, axis) => u64At(bytes, sizes.offset + 8 * axis))
         : null;
+    const group = entry.fields[ResourceSlot.AliasGroup]
+      ? yield* buffer.scalar(entry, ResourceSlot.AliasGroup, 4)
+      : NO_ALIAS_GROUP;
     resources.push({
+      descriptorType: yield* buffer.scalar(entry, ResourceSlot.DescriptorType, 4),
+      storage: group === NO_ALIAS_GROUP ? resources.length : cached(firstOfGroup, group, () => resources.length),
       format: yield* buffer.scalar(entry, ResourceSlot.Format, 4),
       shape: shape?.map((size) => (Number.isSafeInteger(size) ? size : null)) ?? null,
     });

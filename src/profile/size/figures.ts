@@ -24,6 +24,11 @@ export type Measure = keyof Figures;
 /** In the order in which they decide what is costliest. */
 export const MEASURES = ["macs", "weightBytes", "activationBytes", "bytes", "instructions"] as const;
 
+/** False for a shader's arithmetic and tensors, which are not unknown as a dynamic shape's are: it has none. */
+export function doesApply(figures: Figures, measure: Measure): boolean {
+  return figures[measure] !== null || (figures.macs ?? figures.weightBytes ?? figures.activationBytes) !== null;
+}
+
 const [MACS, WEIGHT_BYTES, ACTIVATION_BYTES, BYTES, INSTRUCTIONS, IS_OF_GRAPH, WIDTH] = [0, 1, 2, 3, 4, 5, 6];
 
 /** The figures of each group, in one array. NaN is unknown. */

@@ -5,12 +5,13 @@ import { csvLine, foldedLines, type Overlay, profileToOverlay } from "../formats
 import { NO_LOCATION } from "../namers.js";
 import { Operators } from "../operators.js";
 import { chargesOf } from "./charges.js";
-import { type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
+import { doesApply, type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
 import { modulesOf, type Size, type SizeComparison, type SizeSubject } from "./size.js";
 
 const SIDES = ["before", "after", "change"] as const;
 
-const cellsOf = (figures: Figures): (number | string)[] => MEASURES.map((measure) => figures[measure] ?? "unknown");
+const cellsOf = (figures: Figures): (number | string)[] =>
+  MEASURES.map((measure) => figures[measure] ?? (doesApply(figures, measure) ? "unknown" : ""));
 const nameOf = ({ name }: Pick<SizeRow, "name">): string => printable(name ?? NO_LOCATION);
 
 export function* sizeCsvLines(

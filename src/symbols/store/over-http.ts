@@ -1,6 +1,6 @@
 import { concat } from "../../base/bytes.js";
-import { SpirvError } from "../../base/errors.js";
-import { type HttpOptions, request, shownUrl } from "../../io/http.js";
+import { SpirvError, shownUrl } from "../../base/errors.js";
+import { type HttpOptions, request } from "../../io/http.js";
 import { MARKER } from "./format.js";
 import { SymbolStore } from "./store.js";
 

@@ -23,7 +23,7 @@ export class SegmentFlow {
     this.segments = segmentsOf(here.owner.model);
     const writers = new Map<string, { from: number; output: SegmentPort }>();
     for (const [to, { vgf, method, delegate, inputs, outputs }] of this.segments.entries()) {
-      const keyOf = ({ resource }: SegmentPort): string => `${vgf} ${delegate} ${resource} ${method}`;
+      const keyOf = ({ storage }: SegmentPort): string => `${vgf} ${delegate} ${storage} ${method}`;
       for (const input of inputs) {
         const writer = writers.get(keyOf(input));
         if (writer) this.handovers.push({ ...writer, to, input });
