@@ -59,7 +59,7 @@ class RemoteFile implements Input {
     while (!this.blocks.has(start)) {
       const { open } = this;
       if (open && start >= open.from && start < open.to) this.keep(open, (await open.blocks.next()).value);
-      else await this.ask(start, this.isGzipped ? this.size : offset + ahead + (ahead > BLOCK ? BLOCK : 0));
+      else await this.ask(start, this.endOfRequest(offset + ahead, ahead > BLOCK));
     }
     return this.blocks.get(start)?.subarray(offset - start) ?? null;
   };
@@ -68,6 +68,13 @@ class RemoteFile implements Input {
     this.isClosed = true;
     this.open?.reply.cancel();
   };
+
+  /** What follows a long read is usually wanted next, unless it is a table that has been read already. */
+  private endOfRequest(end: number, isLong: boolean): number {
+    if (this.isGzipped) return this.size;
+    const last = end - 1 - ((end - 1) % BLOCK);
+    return this.blocks.has(last) ? last : end + (isLong ? BLOCK : 0);
+  }
 
   private keep(open: { from: number }, block: Uint8Array): void {
     if (open.from === 0) this.isGzipped = isGzip(block);
@@ -81,10 +88,7 @@ class RemoteFile implements Input {
 
   private async ask(from: number, end: number): Promise<void> {
     this.open?.reply.cancel();
-    let last = Math.max(Math.ceil(Math.min(end, this.size) / BLOCK - 1) * BLOCK, from);
-    // A module ends where the next one's table has been read.
-    while (last > from && this.blocks.has(last)) last -= BLOCK;
-    const to = Math.min(last + BLOCK, this.size);
+    const to = Math.min(Math.max(Math.ceil(end / BLOCK) * BLOCK, from + BLOCK), this.size);
     const reply = await request(this.url, this.options, { range: [from, to], expected: [RANGE_NOT_SATISFIABLE] });
     if (this.isClosed) reply.cancel();
     this.accept(reply, from, to);

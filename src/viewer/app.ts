@@ -8,12 +8,13 @@ import { matchSources } from "./files/source-texts.js";
 import { type Outcome, Workspace } from "./files/workspace.js";
 import { Folds } from "./graph/folds.js";
 import { GraphView } from "./graph/graph-view.js";
-import { describeMiss } from "./queries.js";
+import { describeMiss, placeAfterRebuild } from "./queries.js";
 import { sameItems } from "./same-items.js";
 import { SearchBox } from "./search-box.js";
 import { SegmentFlow } from "./segments/segment-flow.js";
 import { showSegments } from "./segments/segment-strip.js";
 import { ShaderView } from "./shader/shader-view.js";
+import { heading } from "./ui/details.js";
 import { byId, setChildren, setOptions } from "./ui/dom.js";
 import { pageText, say } from "./ui/messages.js";
 import type { View } from "./view.js";
@@ -74,8 +75,10 @@ export class App {
     // A twin has the ids of the module that it has just been paired with.
     const keepsPlace = stays || !(before || wanted.file) || (!!before && part?.owner.debugFile === before.owner.file);
     const cost = isTimed && before && part.owner === before.owner ? undefined : wanted.cost;
+    const isRebuilt = before && part === placed && part?.owner.file !== before.owner.file;
+    const at = isRebuilt && wanted.at ? placeAfterRebuild(wanted.at, before.module, part.module) : wanted.at;
     if (!part) this.render();
-    else go({ ...part.address, cost, ...(keepsPlace ? {} : { at: undefined, q: undefined }) }, keepsPlace);
+    else go({ ...part.address, cost, at, ...(keepsPlace ? {} : { at: undefined, q: undefined }) }, keepsPlace);
   }
 
   private render(): void {
@@ -107,7 +110,8 @@ export class App {
     const isNewSearch = q !== shown.query;
     const matches = this.search(q);
     if (isNewSearch && at === undefined && matches.length > 0) go({ at: matches[0] }, true);
-    else view.select(at, q !== "" && matches.length === 0 ? describeMiss(q, part, parts) : undefined);
+    else if (q !== "" && matches.length === 0) view.select(at, describeMiss(q, part, parts));
+    else view.select(at, at ? heading("Not found", `The address asks for ${at}, which is not here.`) : undefined);
     this.searchBox.show(matches);
   }
 

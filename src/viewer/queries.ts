@@ -30,18 +30,38 @@ export function exactRows(module: SpirvModule, text: string): number[] {
   return found.length === 0 && /;|spirv_id_\d/i.test(text) ? labelledRows(module, text) : found.map(rowOf);
 }
 
+type TextTest = (text: string | null) => boolean;
+
 /**
  * A test for text that shows the query. Beside exact matches, only whole words count: `features.1` must not bring in
- * `features.10`. `%12` and `@64` name one instruction, and are no part of another's text.
+ * `features.10`. Nor does a number run on, if `isShown` anywhere as it is. `%12` and `@64` name one instruction, and are no
+ * part of another's text.
  */
-export function showing(query: string, hasExact: boolean): ((text: string | null) => boolean) | undefined {
+export function showing(query: string, hasExact: boolean, isShown: (has: TextTest) => boolean): TextTest | undefined {
   const { kind } = parseQuery(query);
   const isText = hasExact
     ? kind === "name" && !/^(%|0x)/i.test(query)
     : kind === "name" || kind === "line" || /^\d+$/.test(query);
+  if (!isText) return undefined;
   const literal = query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const pattern = new RegExp(hasExact ? `(?<!\\w)${literal}(?!\\w)` : literal, "i");
-  return isText ? (text) => text !== null && pattern.test(text) : undefined;
+  const matching = (source: string): TextTest => {
+    const pattern = new RegExp(source, "i");
+    return (text) => text !== null && pattern.test(text);
+  };
+  if (hasExact) return matching(`(?<!\\w)${literal}(?!\\w)`);
+  const wholeNumber = matching(`${literal}(?!\\d)`);
+  return /\d$/.test(query) && isShown(wholeNumber) ? wholeNumber : matching(literal);
+}
+
+/** A rebuild numbers its instructions anew, so one that was selected is found again by its layer, or gives way to its line. */
+export function placeAfterRebuild(place: string, before: SpirvModule, after: SpirvModule): string | undefined {
+  const { kind } = parseQuery(place);
+  const [was] = kind === "line" || kind === "name" ? [] : search(before, place);
+  if (!was) return place;
+  const isLike = ({ op, layer }: Location): boolean => op === was.op && layer === was.layer;
+  if (search(after, place).some((now) => isLike(now) && now.file === was.file && now.line === was.line)) return place;
+  if (was.layer !== null) return after.find(was.layer).find(isLike)?.id?.toString();
+  return was.line === null ? undefined : `${was.file}:${was.line}`;
 }
 
 /** What the details say of a search that found nothing. */

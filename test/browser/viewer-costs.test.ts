@@ -1,10 +1,30 @@
 // Timings and sizes in the viewer.
+
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { graph } from "../../bench/generators.js";
+import { decodeSync } from "../../src/index.js";
+import { strip } from "../../src/write/index.js";
 import { scratch } from "../support/command.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { samplePath } from "../support/tools.js";
-import { box, chosen, drop, facts, news, page, rows, shoot, summary, texts, title, view } from "./page.js";
+import {
+  BLANK,
+  box,
+  chosen,
+  drop,
+  facts,
+  news,
+  open,
+  page,
+  rows,
+  search,
+  shoot,
+  summary,
+  texts,
+  title,
+  view,
+} from "./page.js";
 
 const path = scratch();
 const TINY = "examples/tiny-net.vgf";
@@ -149,4 +169,37 @@ test("a shader's timings are by line", async () => {
     [expect.stringMatching(/^11 ?75.0% float dist/)],
   ]);
   await shoot("shader-timings");
+});
+
+test("a slow first run is pointed out when the timings come before their model", async () => {
+  await open(BLANK);
+  await drop("examples/tiny-net.timings.json");
+  await drop(TINY);
+  expect(await news()).toContain("the first run took");
+});
+
+test("a block's total leaves out the blocks whose numbers start with its own", async () => {
+  const { graphs } = JSON.parse(readFileSync(samplePath("models/mobilenet_v2.names.json"), "utf8"));
+  const inside = graphs[0].operations.flatMap(({ name, ids }) => (name.includes("/block_1/") ? ids : []));
+  await view(samplePath("models/mobilenet_v2.named.vgf"));
+  expect(await search("block_1")).toBe(`1 of ${inside.length}`);
+});
+
+test("the range that hides the hot operator is the hottest box", async () => {
+  const { bytes, questions } = graph(1100);
+  const times = questions.map(({ id }, at) => `${id},${at === 777 ? 100 : 1}`);
+  await view(path("chain.spv", strip(bytes).bytes), "--timings", path("chain.csv", `id,time_us\n${times.join("\n")}`));
+  const heats = (boxes: string) =>
+    page.locator(boxes).evaluateAll((all) => all.map(({ style }) => style.getPropertyValue("--heat")));
+  expect((await heats(".box.range")).filter((heat) => heat !== "1%")).toEqual(["100%"]);
+  expect(await heats(".box.node")).not.toContain("100%");
+});
+
+test("a line's share includes what is inlined there", async () => {
+  const file = "examples/ripple-optimized.spv";
+  const [{ id }] = decodeSync(readFileSync(file)).modules[0].find("waves.glsl:11");
+  await view(file, "--timings", path("inlined.csv", `id,cycles\n${id},40`));
+  expect(await texts(rows("Source").filter({ has: page.locator(".inclusive") }))).toEqual([
+    expect.stringMatching(/^15\s*100% .*height\(/),
+  ]);
 });

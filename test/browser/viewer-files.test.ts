@@ -1,4 +1,5 @@
 // What the viewer is given, and how it keeps the user's place.
+
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, renameSync, statSync } from "node:fs";
@@ -6,6 +7,7 @@ import { get } from "node:http";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { strip } from "../../src/write/index.js";
+import { assemble } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { graphModule, line, NAMED, shaderModule } from "../support/modules.js";
 import { serve as serveFile } from "../support/server.js";
@@ -72,6 +74,18 @@ describe("the server", () => {
     await page.reload();
     await eventually(source).toContain("the fourth;");
     expect([await title(), await news()]).toEqual(["main.comp:2", ""]);
+  });
+
+  test("after a rebuild, gives an instruction's line if its id now means another", async () => {
+    const built = (first: number, second: number) =>
+      shaderModule(`${line(first)}\n%x = OpFAdd %float %one %one\n${line(second)}\n%y = OpFAdd %float %x %x`, {
+        text: `a${first};\nb;\nc;`,
+      });
+    const { bytes, ids } = built(2, 3);
+    await open(`${await serve([path("moved.spv", bytes)])}#at=${ids.x}`);
+    expect(await title()).toContain("OpFAdd");
+    path("moved.spv", built(1, 2).bytes);
+    await eventually(title).toBe("main.comp:2");
   });
 
   test("follows timings, and serves a pipe's module again", async () => {
@@ -299,6 +313,14 @@ describe("sources that are not embedded", () => {
     expect(await blur()).toEqual(numbered);
     await page.getByRole("tab", { name: "blur.h" }).click();
     expect(await source()).not.toContain("(no text)");
+  });
+
+  test("are not guessed between two of one name", async () => {
+    const { bytes } = assemble(`OpCapability 1\nSTRINGS\nOpSource 2 450 $"a/util.glsl"\nOpSource 2 450 $"b/util.glsl"`);
+    await open(BLANK);
+    await drop(["two.spv", bytes]);
+    await drop(["util.glsl", "float f();"]);
+    expect(await news()).toContain("util.glsl could be a/util.glsl or b/util.glsl");
   });
 
   test("may be dropped as a folder", async () => {

@@ -1,4 +1,5 @@
 // The parts of the viewer that need no page.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeSync } from "../../src/index.js";
@@ -6,6 +7,7 @@ import { layOut } from "../../src/viewer/graph/layout.js";
 import { neighbourhood } from "../../src/viewer/graph/neighbourhood.js";
 import { isGroup, Tree } from "../../src/viewer/graph/tree.js";
 import { ShortNames } from "../../src/viewer/ui/short-names.js";
+import { ShortPaths } from "../../src/viewer/ui/short-paths.js";
 import { assemble } from "../support/builder.js";
 import { seeded } from "../support/random.js";
 
@@ -101,4 +103,10 @@ test("short names stay different", () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("a shortened path keeps its name, its line, and the folders that tell it apart", () => {
+  const paths = ["/home/me/game/lib/util.glsl:4", "/home/me/game/other/util.glsl:4", "C:\\game\\shaders\\sky.frag:12"];
+  const short = new ShortPaths(paths);
+  expect(paths.map((path) => short.of(path, 14))).toEqual(["…lib/util.glsl:4", "…other/util.glsl:4", "…sky.frag:12"]);
 });

@@ -6,6 +6,8 @@ export interface Grouping {
   /** What its column is headed. */
   noun: string;
   nameOf(row: number): string | null;
+  /** Its names are `file:line`. */
+  isPath?: boolean;
 }
 
 export interface CostRow {
@@ -47,5 +49,7 @@ export function costRows(
     add(target, charge, sharers.length);
   }
   for (const charge of (isAll && measure?.charges) || []) if (charge.rows.length === 0) add(rowFor([]), charge, 0);
-  return [...table.values()];
+  // A group whose every cost is shared would otherwise have a second row, which says that it is free.
+  const sharing = new Set([...shared.values()].flat());
+  return [...table.values()].filter(({ amount, rows }) => amount || !rows.every((row) => sharing.has(row)));
 }

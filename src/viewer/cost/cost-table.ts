@@ -1,6 +1,7 @@
 import { go } from "../address.js";
 import { button, counted, html, setOptions, span } from "../ui/dom.js";
 import { ShortNames } from "../ui/short-names.js";
+import { ShortPaths } from "../ui/short-paths.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { type CostRow, costRows, type Grouping } from "./cost-rows.js";
 import { type Costs, highest, paint } from "./costs.js";
@@ -45,7 +46,7 @@ export class CostTable {
   private found?: number[];
   private table: CostRow[] = [];
   /** Of all the groups, so that a search does not change how one is spelled. */
-  private names?: ShortNames;
+  private names?: ShortNames | ShortPaths;
   private most = 0;
   private order = { column: "cost" as Column, isReversed: false };
   private picked?: CostRow;
@@ -110,7 +111,9 @@ export class CostTable {
 
   private shorten(name: string, length: number): string {
     if (name.length <= length) return name;
-    this.names ??= new ShortNames(this.subject.rows.map((row) => this.grouping.nameOf(row) ?? name));
+    this.names ??= new (this.grouping.isPath ? ShortPaths : ShortNames)(
+      this.subject.rows.map((row) => this.grouping.nameOf(row) ?? name),
+    );
     return this.names.of(name, length);
   }
 

@@ -32,3 +32,8 @@ export function matchSources(module: SpirvModule, given: SourceText[]): Map<stri
   }
   return matched;
 }
+
+/** The files with no text whose last part is that of `name`. */
+export function lackedNamesakes({ sources }: SpirvModule, name: string): string[] {
+  return sources.filter(({ file, text }) => !text && likeness(file, name) > 0).map(({ file }) => file);
+}

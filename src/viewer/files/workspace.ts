@@ -7,7 +7,7 @@ import type { Measure } from "../cost/measure.js";
 import { failure, type Message, pageText } from "../ui/messages.js";
 import { bytesOf, type InputFile } from "./input-file.js";
 import { OpenModel, type Part } from "./open-model.js";
-import { matchSources, type SourceText } from "./source-texts.js";
+import { lackedNamesakes, matchSources, type SourceText } from "./source-texts.js";
 import { TimingsFile } from "./timings-file.js";
 import { decodeInWorker } from "./worker-client.js";
 
@@ -84,8 +84,9 @@ export class Workspace {
       const messages: Message[] = [];
       await edit(messages);
       await this.pair();
+      const idle = this.timings.filter(({ measure }) => !measure);
       for (const timings of this.timings) timings.fitTo(this.parts);
-      this.report(added, messages);
+      this.report([...added, ...idle.flatMap(({ file, measure }) => (measure ? file : []))], messages);
     };
     this.queue = this.queue.then(run, run);
     return this.queue;
@@ -169,7 +170,12 @@ export class Workspace {
     }
     const used = this.usedSources();
     const texts = this.sources.filter(({ file }) => isNew(file));
-    if (texts.length > 0 && !texts.some((source) => used.has(source))) {
+    const namesakes =
+      texts.length === 1 ? parts.flatMap(({ module }) => lackedNamesakes(module, texts[0].file.name)) : [];
+    if (namesakes.length > 1 && !used.has(texts[0])) {
+      const choices = [...new Set(namesakes)].slice(0, 5).join(" or ");
+      messages.push({ text: `${texts[0].file.name} could be ${choices}. Drop the folder that holds them.` });
+    } else if (texts.length > 0 && !texts.some((source) => used.has(source))) {
       const subject = texts.length > 1 ? `${texts.length} text files are` : `${texts[0].file.name} is`;
       messages.push({
         text: `${subject} kept as source text, which no open shader lacks under that name. To see a shader, drop its compiled .spv.`,

@@ -7,7 +7,7 @@ const MOST_DETAILED = 20_000;
 
 /** Finds a graph's operators, inputs and outputs. */
 export class GraphSearch {
-  private texts?: string[];
+  private builtTexts?: string[];
   private readonly constants: Map<number, string>;
 
   constructor(
@@ -27,11 +27,15 @@ export class GraphSearch {
     const isExact = ({ node }: Leaf): boolean =>
       node.kind === "output" ? node.label === text : ids.has(node.id) || !!node.operation?.inputs.some(uses);
     const exact = tree.leaves.filter(isExact);
-    const has = showing(text, exact.length > 0);
+    const has = showing(text, exact.length > 0, (test) => this.texts.some(test));
     if (!has) return exact;
-    this.texts ??= tree.leaves.map((leaf) => this.textOf(leaf));
     const { texts } = this;
     return [...new Set(exact.concat(tree.leaves.filter((_, at) => has(texts[at]))))];
+  }
+
+  private get texts(): string[] {
+    this.builtTexts ??= this.tree.leaves.map((leaf) => this.textOf(leaf));
+    return this.builtTexts;
   }
 
   /** Its attributes and the types of its weights. */

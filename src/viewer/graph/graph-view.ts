@@ -28,7 +28,11 @@ function groupingsOf(module: SpirvModule, graph: Graph, tree: Tree): Grouping[] 
     { noun: "Type", nameOf: (row) => leafOf(row).node.label },
   ];
   if (graph.layers.length === 0) return byOperator;
-  return [{ noun: "Layer", nameOf: (row) => leafOf(row).node.layer }, ...byOperator, { noun: "Line", nameOf: lineOf }];
+  return [
+    { noun: "Layer", nameOf: (row) => leafOf(row).node.layer },
+    ...byOperator,
+    { noun: "Line", nameOf: lineOf, isPath: true },
+  ];
 }
 
 /** A graph's costs, its picture, and the details of what is picked in either. */

@@ -6,7 +6,7 @@ import { ALL_KINDS, KIND_LABELS, kindOf } from "./kinds.js";
 import { type Box, type Layout, type Line, layOut, type Shown } from "./layout.js";
 import { Minimap } from "./minimap.js";
 import { isRange, neighbourhood } from "./neighbourhood.js";
-import { boxShape, labelSides, lineShape } from "./shapes.js";
+import { boxShape, fitLabels, labelSides, lineShape } from "./shapes.js";
 import { ancestorsOf, type Group, type Item, isGroup, type Span, type Tree } from "./tree.js";
 import { Viewport } from "./viewport.js";
 
@@ -98,16 +98,18 @@ export class Picture {
   showCosts(costs: Costs | undefined): void {
     this.costs = costs;
     const amounts = this.boxes.map(({ box }) => costs?.measure.of(this.tree.rowsOf(box.item)));
-    // A range can hold thousands of layers, and would leave the rest no colour.
-    const valuesOf = (ranges: boolean): number[] =>
-      amounts.map((amount, at) =>
-        this.boxes[at].box.inside || isRange(this.boxes[at].box.item) !== ranges ? 0 : (amount?.value ?? 0),
-      );
-    const [most, mostOfRanges] = [false, true].map((ranges) => highest(valuesOf(ranges)));
-    for (const [at, { box, shape, mark }] of this.boxes.entries()) {
+    // A range can hold thousands of layers, and its sum would leave the rest no colour, so it has that of its costliest.
+    const heats = this.boxes.map(({ box: { item, inside } }, at) =>
+      isRange(item)
+        ? highest(item.items.map((each) => costs?.measure.of(this.tree.rowsOf(each))?.value ?? 0))
+        : inside
+          ? 0
+          : (amounts[at]?.value ?? 0),
+    );
+    const most = highest(heats);
+    for (const [at, { shape, mark }] of this.boxes.entries()) {
       const amount = amounts[at];
-      for (const each of [shape, mark])
-        paint(each, box.inside ? 0 : amount?.value, isRange(box.item) ? mostOfRanges : most);
+      for (const each of [shape, mark]) paint(each, heats[at], most);
       shape.querySelector(".share")?.replaceChildren(costs?.brief(amount) ?? "");
     }
     const scale = costs && most > 0 && [costs.measure.noun, " 0", html("i"), costs.measure.format(most)];
@@ -139,6 +141,7 @@ export class Picture {
     const shapes = (isOpen: boolean): SVGGElement[] =>
       this.boxes.filter(({ box }) => !!box.inside === isOpen).map(({ shape }) => shape);
     setChildren(this.viewport.drawing, [...shapes(true), ...this.lines.map(({ shape }) => shape), ...shapes(false)]);
+    fitLabels(this.viewport.drawing);
     this.showCosts(this.costs);
     this.markFound(this.found);
     return true;

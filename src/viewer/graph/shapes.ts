@@ -21,23 +21,24 @@ export function shortName(item: Item, length: number): string {
   return (siblingNames.get(parent) as ShortNames).of(item.name, length);
 }
 
+function label(className: string, x: number, y: number, text: string, room: number): SVGElement {
+  return svg("text", { class: className, x, y, "data-room": room }, text);
+}
+
 /** Text that is too long even when shortened is squeezed, since what is left is what tells it apart. */
-function label(
-  className: string,
-  x: number,
-  y: number,
-  text: string,
-  room: number,
-  width = CHARACTER_WIDTH,
-): SVGElement {
-  const squeeze = text.length * width > room + 2 * width && { textLength: room, lengthAdjust: "spacingAndGlyphs" };
-  return svg("text", { class: className, x, y, ...squeeze }, text);
+export function fitLabels(drawing: SVGElement): void {
+  const labels = [...drawing.querySelectorAll<SVGTextElement>("[data-room]")];
+  // All are measured before any is changed, so that the page is laid out once.
+  for (const each of labels.filter((text) => text.getComputedTextLength() > Number(text.dataset.room))) {
+    each.setAttribute("textLength", `${each.dataset.room}`);
+    each.setAttribute("lengthAdjust", "spacingAndGlyphs");
+  }
 }
 
 function leafShape({ width, height }: Box, leaf: Leaf): SVGElement[] {
   const { node, row } = leaf;
   const isPort = row < 0;
-  const detail = isPort ? (node.results[0] ?? leaf.inputs[0]?.edge.label ?? "") : shortName(leaf, 19) || `%${node.id}`;
+  const detail = isPort ? (node.results[0] ?? leaf.inputs[0]?.edge.label ?? "") : shortName(leaf, 17) || `%${node.id}`;
   return [
     svg("title", {}, clip(`%${node.id} ${node.label}\n${node.layer ?? ""}`, 2000)),
     svg("rect", { class: "body", width, height, rx: isPort ? height / 2 : 5 }),
@@ -46,8 +47,8 @@ function leafShape({ width, height }: Box, leaf: Leaf): SVGElement[] {
       : [
           svg("path", { class: "kind", "data-kind": kindOf(node.label), d: `M7 0H5Q0 0 0 5V${height - 5}q0 5 5 5h2z` }),
         ]),
-    label("name", 14, 12, clip(node.label, 28), width - 24, isPort ? CHARACTER_WIDTH : 8.4),
-    label("detail", 14, 28, detail, width - (isPort ? 24 : 56), 6),
+    label("name", 14, 12, clip(node.label, 28), width - 24),
+    label("detail", 14, 28, detail, width - (isPort ? 24 : 66)),
   ];
 }
 
@@ -77,10 +78,7 @@ function groupShape(box: Box, group: Group, tree: Tree): SVGElement[] {
     svg("rect", { class: "body", width, height, rx: 7 }),
     ...(inside
       ? []
-      : [
-          ...kindBar(box, tree),
-          label("detail", 24, 29, counted(group.end - group.first, "op") + piece, width - 70, 6),
-        ]),
+      : [...kindBar(box, tree), label("detail", 24, 29, counted(group.end - group.first, "op") + piece, width - 70)]),
     label("name", 24, 14, shortName(group, room / CHARACTER_WIDTH), room),
     svg(
       "g",
@@ -96,8 +94,8 @@ function rangeShape({ width, height }: Box, { items, first, end }: Range): SVGEl
   return [
     svg("title", {}, "Click to draw these"),
     svg("rect", { class: "body", width, height, rx: 7 }),
-    label("name", 10, 12, `${title(items[0])} … ${title(items[items.length - 1])}`, width - 20, 6.6),
-    label("detail", 10, 28, counted(end - first, "op"), width - 70, 6),
+    label("name", 10, 12, `${title(items[0])} … ${title(items[items.length - 1])}`, width - 20),
+    label("detail", 10, 28, counted(end - first, "op"), width - 70),
   ];
 }
 

@@ -7,7 +7,7 @@ import { fact, heading, section, textSection } from "../ui/details.js";
 import { type Child, counted, html, span } from "../ui/dom.js";
 import type { Assembly } from "./assembly.js";
 import { callerVariables } from "./line-variables.js";
-import { inlinedAt, placeOfLine, type SourceIndex, type SourceLine } from "./source-index.js";
+import { inlinedAt, placeOfLine, type SourceIndex, type SourceLine, type SourcePage } from "./source-index.js";
 
 const VERBS = { read: "reads", write: "writes", update: "updates", pointer: "points to", declaration: "declares" };
 
@@ -47,6 +47,7 @@ export class ShaderDetails {
     const { code } = module;
     const location = module.lookupRow(row) as Location;
     const { id, op, offset } = location;
+    const page = this.index.lineOf.get(row)?.page;
     const access = instructions.byRow(row)?.access;
     const operands =
       instructions.byRow(row)?.operands.flatMap((each) => (each.kind === "id" ? code.rowOf(each.value) : [])) ?? [];
@@ -57,7 +58,7 @@ export class ShaderDetails {
         `${id ? `id ${id}, ` : ""}byte 0x${offset.toString(16)}${isListed ? "" : ". Debug info is not in the listing"}`,
       ),
       html("pre", {}, assembly.lines.text(row).trim()),
-      ...describeCosts(this.costs, [row], (other) => this.rowItem(other)),
+      ...describeCosts(this.costs, [row], (other) => this.rowItem(other, page)),
       section("Source", location.line === null && location.function === null ? [] : [location], (frame) =>
         this.frameItem(frame),
       ),
@@ -66,16 +67,16 @@ export class ShaderDetails {
       section(
         "Operands",
         [...new Set(operands)].filter((each) => each >= 0),
-        (other) => this.rowItem(other),
+        (other) => this.rowItem(other, page),
       ),
-      section("Used by", assembly.usesOf(row), (other) => this.rowItem(other)),
+      section("Used by", assembly.usesOf(row), (other) => this.rowItem(other, page)),
       this.variables("Variables", code.bodyAt(row) ? currentVariables(module, location) : []),
     ];
   }
 
   line(line: SourceLine): Child[] {
     const { module, instructions } = this.assembly;
-    const { own } = line;
+    const { own, page } = line;
     const inlined = inlinedAt(line);
     const work = own.filter((row) => module.code.isExecutable(row));
     const accesses = new Map(
@@ -91,7 +92,7 @@ export class ShaderDetails {
     return [
       ...heading(placeOfLine(line), summary),
       !!line.text?.trim() && html("pre", {}, line.text.trim()),
-      ...describeCosts(this.costs, own, (other) => this.rowItem(other)),
+      ...describeCosts(this.costs, own, (other) => this.rowItem(other, page)),
       section("Cost of what is inlined", inlined.length > 0 ? this.costs : [], ({ measure }) =>
         fact(measure.noun, measure.text(measure.of(inlined)) || "none"),
       ),
@@ -156,11 +157,16 @@ export class ShaderDetails {
     ];
   }
 
-  private rowItem(row: number): Child[] {
+  /** Its file is named unless that is `here`. */
+  private rowItem(row: number, here: SourcePage | undefined): Child[] {
     const line = this.index.lineOf.get(row);
     return [
       link(clip(this.assembly.lines.text(row).trim(), 72), this.at(row)),
-      line && span("faint", ` line\u00a0${line.number}`),
+      line &&
+        span(
+          "faint",
+          line.page === here || this.index.pages.length === 1 ? ` line\u00a0${line.number}` : ` ${placeOfLine(line)}`,
+        ),
     ];
   }
 

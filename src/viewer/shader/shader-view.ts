@@ -1,4 +1,3 @@
-import { endsWithPath, pathKey } from "../../base/paths.js";
 import { parseQuery, type SpirvModule } from "../../index.js";
 import { functionText } from "../../reports/index.js";
 import { CostTable } from "../cost/cost-table.js";
@@ -12,7 +11,7 @@ import type { View } from "../view.js";
 import { Assembly } from "./assembly.js";
 import { ListingPane } from "./listing-pane.js";
 import { ShaderDetails } from "./shader-details.js";
-import { placeOfLine, SourceIndex, type SourceLine } from "./source-index.js";
+import { inlinedAt, placeOfLine, SourceIndex, type SourceLine } from "./source-index.js";
 import { SourcePane } from "./source-pane.js";
 
 /** Source beside instructions. Picking either side lights up the other. */
@@ -50,7 +49,7 @@ export class ShaderView implements View {
       rows: this.work,
       placeOf: (row) => assembly.placeOf(row),
       groupings: [
-        { noun: "Line", nameOf: lineName },
+        { noun: "Line", nameOf: lineName, isPath: true },
         { noun: "Function", nameOf: (row) => functionText(module.lookupRow(row, false)?.function ?? null) },
         { noun: "Opcode", nameOf: (row) => module.code.opName(row) },
       ],
@@ -63,7 +62,9 @@ export class ShaderView implements View {
     const { rows, lines } = text === "" ? { rows: [], lines: [] } : this.find(text);
     this.listing.markFound(rows);
     this.source.markFound(lines);
-    const all = new Set(rows.concat(lines.flatMap(({ own }) => own)));
+    const all = new Set(
+      rows.concat(lines.flatMap((line) => (line.own.length > 0 || rows.length > 0 ? line.own : inlinedAt(line)))),
+    );
     this.table.filter(text === "" ? undefined : this.work.filter((row) => all.has(row)));
     return rows.map((row) => this.assembly.placeOf(row)).concat(lines.map(placeOfLine));
   }
@@ -128,17 +129,26 @@ export class ShaderView implements View {
     const { assembly, module } = this;
     const named = /^%\D/.test(text) ? module.code.rowOf(assembly.lines.idOf(text) ?? 0) : -1;
     const exact = named >= 0 ? [named, ...assembly.usesOf(named)] : exactRows(module, text);
-    const has = showing(text, exact.length > 0);
+    const query = parseQuery(text);
+    const typed = query.kind === "line" ? this.index.linesAt(query) : [];
+    // A line whose code was all inlined is shown itself, and not only the lines that the code came from.
+    if (typed.length > 0 && typed.every(({ own }) => own.length === 0)) return { rows: [], lines: typed };
+    const has = showing(
+      text,
+      exact.length > 0,
+      (test) =>
+        assembly.texts.some(test) || this.index.pages.some(({ lines }) => lines.some((line) => test(line.text))),
+    );
     if (!has) return { rows: exact, lines: [] };
 
-    const query = parseQuery(text);
-    const lines = this.index.pages.flatMap(({ file, lines, byNumber }) => {
-      if (query.kind === "line" && endsWithPath(pathKey(file), pathKey(query.file)))
-        return byNumber.get(query.line) ?? [];
+    const lines = this.index.pages.flatMap(({ file, lines }) => {
       const isFile = has(file);
       return lines.filter((line) => line.number !== null && (has(line.text) || (isFile && line.own.length > 0)));
     });
     const { texts } = assembly;
-    return { rows: [...new Set(exact.concat(assembly.rows.filter((_, position) => has(texts[position]))))], lines };
+    return {
+      rows: [...new Set(exact.concat(assembly.rows.filter((_, position) => has(texts[position]))))],
+      lines: [...new Set(typed.concat(lines))],
+    };
   }
 }

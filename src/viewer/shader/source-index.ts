@@ -1,6 +1,6 @@
 import { addTo, cached } from "../../base/collections.js";
 import { renumber } from "../../base/line-directives.js";
-import { pathKey } from "../../base/paths.js";
+import { endsWithPath, pathKey } from "../../base/paths.js";
 import type { Location, SpirvModule } from "../../index.js";
 import { SourceLines, splitLines } from "../../reports/index.js";
 
@@ -82,6 +82,13 @@ export class SourceIndex {
 
   lineAt({ file, line }: Pick<Location, "file" | "line">): SourceLine | undefined {
     return this.byKey.get(pathKey(file ?? ""))?.byNumber.get(line ?? 0);
+  }
+
+  /** As a user types one: the file is matched by its trailing parts. */
+  linesAt({ file, line }: Numbered): SourceLine[] {
+    return this.pages.flatMap(
+      (page) => (endsWithPath(pathKey(page.file), pathKey(file)) && page.byNumber.get(line)) || [],
+    );
   }
 
   private page(file: string): SourcePage {

@@ -2,13 +2,15 @@ import { pathKey } from "../../base/paths.js";
 import { go } from "../address.js";
 import { type Costs, highest, paint } from "../cost/costs.js";
 import { button, copyButton, html, span } from "../ui/dom.js";
-import { ShortNames } from "../ui/short-names.js";
+import { ShortPaths } from "../ui/short-paths.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { band } from "./band.js";
 import { Highlighter } from "./highlight.js";
-import { placeOfLine, type SourceLine, type SourcePage } from "./source-index.js";
+import { inlinedAt, placeOfLine, type SourceLine, type SourcePage } from "./source-index.js";
 
 const TAB_LENGTH = 24;
+
+const withInlined = (line: SourceLine): number[] => line.own.concat(inlinedAt(line));
 
 /** The sources, a file at a time. */
 export class SourcePane {
@@ -32,7 +34,7 @@ export class SourcePane {
     private readonly pages: SourcePage[],
     private readonly language: string,
   ) {
-    const names = new ShortNames(pages.map(({ file }) => pathKey(file)));
+    const names = new ShortPaths(pages.map(({ file }) => pathKey(file)));
     const tab = (page: SourcePage): HTMLElement =>
       button(names.of(pathKey(page.file), TAB_LENGTH), () => this.showPage(page), { role: "tab", title: page.file });
     this.tabs = new Map(pages.map((page) => [page, tab(page)]));
@@ -68,7 +70,7 @@ export class SourcePane {
   showCosts(costs: Costs | undefined): void {
     this.costs = costs;
     const lines = costs ? this.pages.flatMap((page) => page.lines) : [];
-    this.most = highest(lines.map(({ own }) => costs?.measure.of(own)?.value ?? 0));
+    this.most = highest(lines.map((line) => costs?.measure.of(withInlined(line))?.value ?? 0));
     this.list.refill();
   }
 
@@ -91,12 +93,12 @@ export class SourcePane {
   private fill(element: HTMLElement, position: number): void {
     const line = (this.page as SourcePage).lines[position];
     const { costs } = this;
-    const amount = costs?.measure.of(line.own);
+    const amount = costs?.measure.of(withInlined(line));
+    const share = costs && span("share", costs.brief(amount));
+    if (share && costs.measure.of(inlinedAt(line))?.value)
+      Object.assign(share, { className: "share inclusive", title: "With the code that is inlined here" });
     const text = line.text === null ? [span("faint", "(no text)")] : (this.highlighter?.line(position) ?? []);
-    element.append(
-      span("gutter", `${line.number ?? ""}`, costs && span("share", costs.brief(amount))),
-      span("text", ...text),
-    );
+    element.append(span("gutter", `${line.number ?? ""}`, share), span("text", ...text));
     if (costs) paint(element, amount?.value, this.most);
     else band(element, line);
   }

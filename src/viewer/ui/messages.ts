@@ -10,8 +10,8 @@ export interface Message {
 
 /** The library and the command advise with their own options, which mean nothing on a page. */
 const FOR_THE_PAGE: [RegExp, string][] = [
-  [/pass its --sidecar/, "drop its sidecar or debug twin on this page"],
-  [/open the (\.dbg\.spv that has the same build identifier).*/, "drop the $1 on this page"],
+  [/pass its --sidecar or --store/, "drop its sidecar or debug twin on this page"],
+  [/pass the (\.dbg\.spv that has the same build identifier).*/, "drop the $1 on this page"],
   [/ \(name another with the option "column"\)/, ""],
   [/: pick (.*) with the option "column"/, ": $1"],
   [/[:;,] [^:;,]* the option "\w+"/, ""],

@@ -11,17 +11,23 @@ function piecesOf(name: string): string[] {
 /** Shortens names so that they can still be told apart: what goes first is what they have in common. */
 export class ShortNames {
   private readonly names: string[];
+  /** The first part of a fused name, where no other starts with it. */
+  private readonly heads = new Map<string, string>();
   /** The name that each short form was given to. */
   private readonly owners = new Map<string, string>();
   /** For a piece at a position: the names that have it there. */
   private index?: Map<string, number[]>;
 
   constructor(names: Iterable<string>) {
-    this.names = [...new Set(names)];
+    const byHead = new Map<string, string[]>();
+    for (const name of new Set(names)) addTo(byHead, name.split(";", 1)[0], name);
+    for (const [head, fused] of byHead) if (head !== "" && fused.length === 1) this.heads.set(fused[0], head);
+    this.names = [...byHead.values()].flat().map((name) => this.heads.get(name) ?? name);
   }
 
   /** About `length` characters, and more where it takes more to tell it from the others. */
-  of(name: string, length: number): string {
+  of(whole: string, length: number): string {
+    const name = whole.length <= length ? whole : (this.heads.get(whole) ?? whole);
     if (name.length <= length) return name;
     const pieces = piecesOf(name).slice(0, MOST_PIECES);
     const holders = pieces.map((piece, at) => this.holders(`${at} ${piece}`));
