@@ -169,8 +169,8 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/write.js")).unstrip,
   },
   store: {
-    operands: "add|list STORE [FILE…]",
-    summary: "add shipped modules to a symbol store, with their sidecars or twins; or list one",
+    operands: "add|list|repair STORE [FILE…]",
+    summary: "add shipped modules to a symbol store, with their sidecars or twins; or list or mend one",
     details: "Each FILE is a module, a container, a sidecar or a folder of them. They are paired by content.",
     flags: ["json", "engine", "limit", "sidecar", "alias", ...FETCHING],
     examples: ["add symbols/ shipped/ debug/", "add symbols/ 0d9b1258 --alias 0x5C1F03A9D2E47B60", "list symbols/"],

@@ -10,9 +10,10 @@ import { type DecodeOptions, decode, hashesOf, type ModuleHashes, type SpirvModu
 import { moduleLabel } from "../reports/choose-module.js";
 import { debugInfoAdvice } from "../reports/info.js";
 import { codePrintOf, filterOf } from "../symbolize/fingerprints.js";
-import type { Shader } from "../symbolize/shaders.js";
+import { type Shader, storedShader } from "../symbolize/shaders.js";
 import { parseSidecar } from "../symbols/sidecar.js";
 import { keyOf } from "../symbols/store/format.js";
+import { claimsIn } from "../symbols/store/lookup.js";
 import { shareOf } from "../write/debug-info.js";
 import { readDebugInfo } from "./debug-info-file.js";
 import { decodeFile, fileError, withSource } from "./files.js";
@@ -159,18 +160,27 @@ export async function shadersUnder(
   pairs.sort((a, b) => Number(twins.has(a.module)) - Number(twins.has(b.module)));
   // A shader that no store has is no error here: a note says that it has no lines.
   const store = options.store && [...storesOf(options), () => null];
+  const stores = (store || []).filter((each) => typeof each !== "function");
+  const counts = new Map<ModuleFile, number>();
+  for (const { module } of pairs) counts.set(module, (counts.get(module) ?? 0) + 1);
   return pairs.map((pair) => {
+    const { debugInfo } = pair;
     const { label, path, name, hashes, buildIdentifier, sources, filter } = pair.module;
     return {
-      label,
+      label:
+        (counts.get(pair.module) ?? 0) > 1
+          ? `${label} with ${typeof debugInfo === "object" ? debugInfo.label : debugInfo}`
+          : label,
       names: name === null ? [path] : [path, name],
-      sources: typeof pair.debugInfo === "object" ? pair.debugInfo.sources : sources,
+      sources: typeof debugInfo === "object" ? debugInfo.sources : sources,
       keys: [...Object.values(hashes), keyOf(buildIdentifier ?? "") ?? []].flat(),
       filter,
       async open() {
         const { shipped, sidecar } = await readPair(pair, options);
         return (await decode(shipped, { ...options, sidecar, store })).modules[0];
       },
+      builds: async () =>
+        (await claimsIn(stores, (each) => each.find(hashes.sha256, options.signal))).map(storedShader),
     };
   });
 }

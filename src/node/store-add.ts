@@ -2,9 +2,10 @@ import { relative } from "node:path";
 import { clip, SpirvError } from "../base/errors.js";
 import { decodeSync, type StoreEntry } from "../index.js";
 import { keyOf } from "../symbols/store/format.js";
+import { debugInfoIn } from "../symbols/store/lookup.js";
 import { statsOf } from "./same-file.js";
 import { pairsUnder, readPair, type ShaderFileOptions } from "./shader-files.js";
-import { storedAt } from "./store-folder.js";
+import { openStoreAt, storedAt } from "./store-folder.js";
 import { type NewEntry, StoreWriter, storedName } from "./store-writer.js";
 import { commonFolder } from "./walk.js";
 
@@ -52,6 +53,10 @@ export async function addToStore(store: string, paths: string[], options: StoreA
     options.signal?.throwIfAborted();
     const { path, name } = pair.module;
     const bytes = await readPair(pair, options);
+    // An alias is for the entry that the module has already, if it comes with no debug info.
+    if (aliases.length > 0)
+      bytes.sidecar ??=
+        (await debugInfoIn([openStoreAt(store)], { ...pair.module.hashes, buildIdentifier: null })) ?? undefined;
     const madeFrom = statsOf(typeof pair.debugInfo === "object" ? pair.debugInfo.path : (pair.debugInfo ?? path));
     entries.push(
       writer.add({ ...entryOf(bytes.shipped, bytes.sidecar), name: storedName(relative(root, path), name), madeFrom }),

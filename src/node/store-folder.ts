@@ -71,7 +71,9 @@ export async function storedAt(
   options: HttpOptions & Pick<DecodeOptions, "store">,
 ): Promise<StoredModule | undefined> {
   const stores = storesOf(options).filter((each) => typeof each !== "function");
-  return stores.length > 0 && keyOf(path) !== null && !existsSync(path)
-    ? storedModule(stores, path, options.signal)
+  // Drivers name their dumps like 0x0d9b….comp.
+  const key = path.replace(/(?<=[\da-f]{16})\.\w+$/i, "");
+  return stores.length > 0 && keyOf(key) !== null && !existsSync(path)
+    ? storedModule(stores, key, options.signal)
     : undefined;
 }

@@ -56,17 +56,18 @@ export function sourceNamesOf({ units }: SpirvModule): string[] {
   return [...new Set(units.flatMap(({ file }) => file?.slice(-LONGEST_NAME) ?? []))].slice(0, MOST_SOURCES);
 }
 
+export const storedFilter = ({ code }: SpirvModule): string => Buffer.from(filterOf(code)).toString("base64");
+
 export class StoreWriter {
   private readonly folder: StoreFolder;
   private readonly temporary = `tmp/${randomUUID()}`;
-  private waiting: StoreEntry[] = [];
+  private readonly isDurable: boolean;
+  private waiting: { entry: StoreEntry; isListed?: boolean }[] = [];
   private waitingBytes = 0;
 
   /** With `isDurable`, files are flushed to the disk, as they must be before the only other copy is replaced. */
-  constructor(
-    location: string,
-    private readonly isDurable = false,
-  ) {
+  constructor(location: string, { isDurable = false, mendsMarker = false } = {}) {
+    this.isDurable = isDurable;
     if (addressOf(location))
       throw new SpirvError(
         "cannot-write",
@@ -80,6 +81,7 @@ export class StoreWriter {
         (name) => name === "tmp" || name === "lost+found" || name.startsWith("."),
       );
       if (isEmpty) this.withFile(MARKER_TEXT, () => this.link(MARKER));
+      else if (mendsMarker && !this.folder.read(MARKER, LONGEST_KEY_FILE)?.length) this.replace(MARKER, MARKER_TEXT);
       expectMarker(location, this.folder.read(MARKER, LONGEST_KEY_FILE));
     });
   }
@@ -108,25 +110,36 @@ export class StoreWriter {
       writeNewFile(this.placeFor(this.temporary), object, accessFor(null, madeFrom), this.isDurable);
       renameSync(this.folder.pathOf(this.temporary), this.placeFor(path));
     });
-    const filter = Buffer.from(filterOf(described.code)).toString("base64");
-    this.waiting.push({ ...entry, filter });
-    this.waitingBytes += filter.length;
+    this.enter({ ...entry, filter: storedFilter(described) });
     return entry;
+  }
+
+  /** Has the next `commit` list an entry, unless it `isListed`, and claim its keys. By default, its keys say whether it is. */
+  enter(entry: StoreEntry, isListed?: boolean): void {
+    this.waiting.push({ entry, isListed });
+    this.waitingBytes += entry.filter?.length ?? 0;
+  }
+
+  replace(path: string, text: string): void {
+    this.writing(() => {
+      writeNewFile(this.placeFor(this.temporary), text, null, this.isDurable);
+      renameSync(this.folder.pathOf(this.temporary), this.placeFor(path));
+    });
   }
 
   /** The catalog comes before the keys, so an entry that has its last key is known to be listed. */
   commit(): void {
-    const entries = this.waiting;
+    const { waiting } = this;
     this.waiting = [];
     this.waitingBytes = 0;
     this.writing(() => {
-      const unlisted = entries.filter((entry) => !this.isListed(entry));
+      const unlisted = waiting.flatMap(({ entry, isListed = this.isListed(entry) }) => (isListed ? [] : entry));
       if (unlisted.length > 0) {
         this.withFile(serializeEntries(unlisted), () => {
           for (let page = this.pageCount(); !this.link(catalogPath(page)); ) page++;
         });
       }
-      for (const { filter: _, ...entry } of entries) {
+      for (const { filter: _, ...entry } of waiting.map((each) => each.entry)) {
         this.withFile(serializeEntries([entry]), () => {
           for (const key of keysOf(entry)) this.claim(key, entry);
         });
@@ -139,6 +152,7 @@ export class StoreWriter {
     const held = this.exists(path) ? this.entryAt(path) : undefined;
     return (
       held?.id === id &&
+      this.exists(catalogPath(0)) &&
       names.every((name) => held.names.includes(name)) &&
       aliases.every((alias) => held.aliases.includes(alias))
     );

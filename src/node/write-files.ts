@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
-import { type DecodeOptions, decode, type HttpOptions, type SyncOptions } from "../index.js";
+import { type DecodeOptions, decode, decodeSync, type HttpOptions, type SyncOptions } from "../index.js";
 import { chosenModules } from "../reports/choose-module.js";
+import { debugInfoAdvice } from "../reports/info.js";
 import { sha256Of } from "../symbols/store/format.js";
 import { debugInfoIn, notInStore } from "../symbols/store/lookup.js";
 import { originalOf } from "../write/debug-info.js";
@@ -150,7 +151,7 @@ export async function stripFile(
     const plan = planStrip(file, options, sidecar?.entries);
     const before = sidecar && [await sidecar.update(plan, output, options)];
     if (options.store !== undefined) {
-      const writer = new StoreWriter(options.store, true);
+      const writer = new StoreWriter(options.store, { isDurable: true });
       addStripped(writer, file, plan, options.name ?? basename(output === "-" ? input : output), statsOf(input));
       writer.commit();
     }
@@ -158,6 +159,9 @@ export async function stripFile(
   });
   return { removedBytes };
 }
+
+const noDebugInfo = (what: string): SpirvError =>
+  new SpirvError("not-in-store", `the store has ${what}, but no debug info for it`);
 
 /** `unstrip`, on files. The debug info is a `sidecar`'s path, or is found in a `store`; then `input` may be a key. */
 export async function unstripFile(
@@ -174,6 +178,7 @@ export async function unstripFile(
   const stored = await storedAt(input, options);
   const given = options.sidecar === undefined ? undefined : await readDebugInfo(options.sidecar, options);
   if (stored) {
+    if (!stored.sidecar && debugInfoAdvice(decodeSync(stored.module).modules[0], "spv")) throw noDebugInfo(input);
     const original = stored.sidecar ? originalOf(stored.module, 0, stored.sidecar, options) : stored.module;
     const chunks = output.endsWith(".gz") ? gzipped([original]) : [original];
     return writeAtomically([{ path: output, chunks }], { signal: options.signal });
@@ -181,11 +186,13 @@ export async function unstripFile(
   const stores = storesOf(options).filter((each) => typeof each !== "function");
   await rewrite(input, output, options, async (file) => {
     const originals = new Map<number, Uint8Array>();
-    for (const { index, offset, byteLength, buildIdentifier } of chosenModules(file.model, options.module)) {
+    for (const module of chosenModules(file.model, options.module)) {
+      const { index, offset, byteLength, buildIdentifier } = module;
       const bytes = file.read(offset, byteLength);
       const sha256 = sha256Of(bytes);
       const debugInfo = given ?? (await debugInfoIn(stores, { sha256, buildIdentifier }, options.signal));
       if (debugInfo === null) throw notInStore(stores, `module ${index}, with the SHA-256 ${sha256},`);
+      if (!debugInfo && debugInfoAdvice(module, "spv")) throw noDebugInfo(`module ${index}`);
       if (debugInfo) originals.set(index, originalOf(bytes, index, debugInfo, options));
     }
     return { pieces: planRestore(file, originals) };

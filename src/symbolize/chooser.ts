@@ -22,6 +22,8 @@ interface Search {
 export interface Choice extends Search {
   /** Something speaks against even a lone fit. */
   isDoubtful: boolean;
+  /** What the message calls its shader, if that is none of these. */
+  unknownName?: string;
   /** What to say if none fits; null for nothing. */
   absence: string | null;
 }
@@ -90,7 +92,8 @@ export class Chooser {
     const isDoubtful = !named && known?.length === 0;
     const isNews = !isDoubtful && (isQuote || (found.fits.length > 0 && !found.isCut));
     for (const handle of isNews ? handles : []) this.byHandle.set(handle, found.possible);
-    return { ...found, isDoubtful, absence: subject && `${subject} is not in ${listOf(pool)}` };
+    const unknownName = named ? undefined : clues.names[0];
+    return { ...found, isDoubtful, unknownName, absence: subject && `${subject} is not in ${listOf(pool)}` };
   }
 
   private async search(pool: Shader[], clues: Clues): Promise<Search> {
@@ -114,10 +117,12 @@ export class Chooser {
   private async fitsAmong(pool: Shader[], clues: Clues): Promise<Fit[]> {
     const agreeing: Fit[] = [];
     const others: Fit[] = [];
-    for (const shader of pool) {
-      const resolution = resolve(await this.shaders.open(shader), clues);
-      if (resolution && (resolution.agrees || others.length <= MOST_FITS))
-        (resolution.agrees ? agreeing : others).push({ shader, resolution });
+    for (const listed of pool) {
+      for (const shader of await this.shaders.buildsOf(listed)) {
+        const resolution = resolve(await this.shaders.open(shader), clues);
+        if (resolution && (resolution.agrees || others.length <= MOST_FITS))
+          (resolution.agrees ? agreeing : others).push({ shader, resolution });
+      }
       if (agreeing.length > MOST_FITS) break;
     }
     return agreeing.length > 0 ? agreeing : others;

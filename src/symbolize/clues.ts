@@ -32,6 +32,8 @@ export class Clues {
   /** Debug-utils names and file names. */
   readonly names: string[] = [];
   readonly keys: string[] = [];
+  /** The layers found its line themselves. */
+  isLocated = false;
 }
 
 // "internal ID 3" and "Dispatch Index 0" are no SPIR-V ids.
@@ -129,8 +131,9 @@ export function readLine(clues: Clues, line: string): Mention[] {
     // A shader's own printf can say anything.
     if (mention && !(mention.kind === "id" && text.includes("DEBUG-PRINTF"))) mentions.push(mention);
   }
-  for (const [name] of rest.matchAll(/\bOp[A-Z]\w+/g)) clues.opcodes.push(opcodeNamed(name) ?? -1);
+  for (const [name] of rest.matchAll(/(?<=\b|\bSpv)Op[A-Z]\w+/g)) clues.opcodes.push(opcodeNamed(name) ?? -1);
   addIdentity(clues, rest);
+  clues.isLocated ||= text.startsWith("Shader validation error occurred");
   for (const mention of mentions) clues.mentions.push(mention);
   return mentions;
 }

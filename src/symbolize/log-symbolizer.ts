@@ -1,4 +1,4 @@
-import { isSpirvError } from "../base/errors.js";
+import { clip, isSpirvError } from "../base/errors.js";
 import type { SpirvModule } from "../index.js";
 import { describeLocation, hasDebugInfo, type LineQuoter } from "../reports/describe.js";
 import { type Choice, Chooser, type Fit, NO_FIT } from "./chooser.js";
@@ -24,6 +24,8 @@ export interface SymbolizedLine {
   locations: MentionedLocation[];
   /** The label of the shader that those are in. */
   shader?: string;
+  /** Why the shader may be another, though it has what the message points at. */
+  caveat?: string;
   /** Where several shaders fit: up to 17 of them. */
   candidates?: Candidate[];
   /** Why a line that points at an instruction has no location. */
@@ -50,7 +52,7 @@ function meaningOf({ resolution }: Fit, mention: Mention): string {
 }
 
 function briefly({ shader, locations }: Candidate): string {
-  const [place = "no debug info", ...rest] = locations.filter(hasDebugInfo).flatMap((each) => describeLocation(each));
+  const [place = "no line", ...rest] = locations.filter(hasDebugInfo).flatMap((each) => describeLocation(each));
   return `${shader}: ${[place, ...rest.map((text) => text.trim())].join(" ")}`;
 }
 
@@ -107,7 +109,7 @@ export class LogSymbolizer {
   }
 
   #describe(choice: Choice, clues: Clues, mentions: Mention[]): Partial<SymbolizedLine> {
-    const { fits, possible, isCut, isDoubtful, absence } = choice;
+    const { fits, possible, isCut, isDoubtful, unknownName, absence } = choice;
     const evidence = evidenceOf(clues);
     const isMain = mentions.includes(evidence);
     if (fits.length === 0) {
@@ -120,11 +122,13 @@ export class LogSymbolizer {
     const areAlike =
       fits.length === 1 || clues.mentions.every((each) => new Set(fits.map((fit) => meaningOf(fit, each))).size === 1);
     if (isCut || isDoubtful || !areAlike) {
-      if (!isMain) return {};
+      if (!isMain || clues.isLocated) return {};
       const candidates = fits.map((fit) => ({
         shader: fit.shader.label,
         locations: locationsFor(fit.resolution, mentions),
       }));
+      // Much else in a log looks like an id.
+      if (evidence.kind === "id" && !candidates.some(({ locations }) => locations.some(hasDebugInfo))) return {};
       const problem = isDoubtful
         ? "an earlier message about this shader fitted none that was given, so this may only look like"
         : `this fits ${isCut ? "at least " : ""}${fits.length} shaders`;
@@ -138,9 +142,16 @@ export class LogSymbolizer {
       fits.length > 1 ? `, or ${fits.length === 2 ? fits[1].shader.label : `${fits.length - 1} more like it`}` : "";
     const quote =
       this.#options.quoter?.(module) ?? ((file: string, line: number): string | null => module.sourceLine(file, line));
-    const where = `in ${shader.label}${others}`;
-    const notes = notesOn(resolution, clues, mentions, quote, this.#namesShaders ? where : undefined);
+    const caveat =
+      unknownName === undefined ? undefined : `no shader that was given is called ${clip(unknownName, 200)}`;
+    const where = `in ${shader.label}${others}${caveat ? `, though ${caveat}` : ""}`;
+    const notes = notesOn(resolution, clues, mentions, quote, this.#namesShaders || caveat ? where : undefined);
     const isBare = isMain && evidence.kind !== "id" && !locations.some(hasDebugInfo);
-    return { locations, shader: shader.label, notes: isBare ? noteOf(`${where}, which has no line for it`) : notes };
+    return {
+      locations,
+      shader: shader.label,
+      ...(caveat && { caveat }),
+      notes: isBare ? noteOf(`${where}, which has no line for it`) : notes,
+    };
   }
 }

@@ -50,10 +50,21 @@ function locationsOf(module: SpirvModule, row: number): MentionedLocation[] {
   return location ? [{ ...location, access: accessAt(module, location) }] : [];
 }
 
+/** False for a load, store or atomic of another resource than the message gives. A sample has two, so it always may. */
+function mayTouch(module: SpirvModule, row: number, { mentions }: Clues): boolean {
+  const { code } = module;
+  const bindings = mentions.filter((each) => each.kind === "binding");
+  const access =
+    bindings.length > 0 && /^Op(Load|Store|Atomic)/.test(code.opName(row)) && accessAt(module, code.offsetOf(row));
+  if (!access || access.binding === null) return true;
+  return bindings.some(({ set, binding }) => binding === access.binding && set === (access.set ?? 0));
+}
+
 /** Null if the module does not have what the message is about. */
 export function resolve(module: SpirvModule, clues: Clues): Resolution | null {
   const evidence = evidenceOf(clues);
   let meant = rowsOf(module, evidence, clues);
+  if (evidence.kind === "quote") meant = meant.filter((row) => mayTouch(module, row, clues));
   if (meant.length === 0 && evidence.kind !== "id") return null;
   const rows = new Map(clues.mentions.map((each) => [each, each === evidence ? meant : rowsOf(module, each, clues)]));
   if ([...rows.values()].every((each) => each.length === 0)) return null;

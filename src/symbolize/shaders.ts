@@ -1,12 +1,14 @@
 // The shaders that a log may be about. Each is opened only when a message could mean it.
+
 import { fromBase64 } from "../base/bytes.js";
 import { addTo } from "../base/collections.js";
+import { isSpirvError } from "../base/errors.js";
 import { pathParts } from "../base/paths.js";
 import type { SpirvModule, SymbolStore } from "../index.js";
 import { decodeSync } from "../index.js";
 import { chooseModule } from "../reports/choose-module.js";
 import { keysOf } from "../symbols/store/format.js";
-import { claimsIn, entryLabel } from "../symbols/store/lookup.js";
+import { type Claim, claimsIn, entryLabel } from "../symbols/store/lookup.js";
 import type { Clues } from "./clues.js";
 
 /** A module that a log may be about. */
@@ -23,11 +25,12 @@ export interface Shader {
   filter?: Uint8Array;
   /** Gives the shipped module with its debug info. It may be called again. */
   open(): SpirvModule | Promise<SpirvModule>;
+  /** Called if `open` fails with `ambiguous-key`: the same module with each debug info that it may have. */
+  builds?(): Promise<Shader[]>;
 }
 
-/** Every entry of some stores, from their catalogs. */
-export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
-  return (await claimsIn(stores, (store) => store.list())).map(({ store, entry: { filter = "", ...entry } }) => ({
+export function storedShader({ store, entry: { filter = "", ...entry } }: Claim): Shader {
+  return {
     label: entryLabel(entry),
     names: entry.names,
     sources: entry.sources,
@@ -37,7 +40,12 @@ export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
       const { module, sidecar } = await store.read(entry);
       return chooseModule(decodeSync(module, { sidecar }));
     },
-  }));
+  };
+}
+
+/** Every entry of some stores, from their catalogs. */
+export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
+  return (await claimsIn(stores, (store) => store.list())).map(storedShader);
 }
 
 const KEY_START = 8;
@@ -47,7 +55,8 @@ const MOST_OPEN_BYTES = 2 ** 24;
 const baseName = (path: string): string => pathParts(path).at(-1) ?? "";
 /** `blur.comp`, for `blur.comp.stripped.spv`. */
 const bareName = (path: string): string => baseName(path).replace(/(\.(spv|gz|stripped|dbg|debug))+$/i, "");
-const stemOf = (path: string): string => baseName(path).split(".")[0];
+/** `blur`, for `Blur.comp` and `blur:main`. */
+const stemOf = (path: string): string => baseName(path).split(/[.:]/)[0].toLowerCase();
 
 /** How many folders two paths share at their ends, and one for the name. */
 function sharedEnd(a: string, b: string): number {
@@ -65,6 +74,7 @@ export class ShaderSet {
   private readonly byKey = new Map<string, Shader[]>();
   /** The least recently used comes first. */
   private readonly opened = new Map<Shader, SpirvModule>();
+  private readonly builds = new Map<Shader, Shader[]>();
   private openBytes = 0;
 
   constructor(readonly all: Shader[]) {
@@ -86,6 +96,20 @@ export class ShaderSet {
     );
     const shaders = new Set(hashed.length > 0 ? hashed : names.flatMap((name) => this.called(name)));
     return shaders.size > 0 ? [...shaders] : null;
+  }
+
+  /** The shader itself, unless a store has several builds of it. */
+  async buildsOf(shader: Shader): Promise<Shader[]> {
+    if (!shader.builds) return [shader];
+    try {
+      if (!this.builds.has(shader)) await this.open(shader);
+    } catch (error) {
+      if (!isSpirvError(error, "ambiguous-key")) throw error;
+      const builds = await shader.builds();
+      if (builds.length < 2) throw error;
+      this.builds.set(shader, builds);
+    }
+    return this.builds.get(shader) ?? [shader];
   }
 
   async open(shader: Shader): Promise<SpirvModule> {

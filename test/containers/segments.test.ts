@@ -49,9 +49,9 @@ test("segments come in run order, with their modules and tensors", () => {
 test("resources of one alias group have one storage", () => {
   const resources: VgfOptions["resources"] = [
     [100, [1], 7],
-    [100, [1], 0],
+    [100, [1], 2],
     [100, [1], 7],
-    [100, [1], 0],
+    [100, [1], 2],
     [100, [1]],
   ];
   const aliased = vgf([{ code }], { resources, segments: [{ name: "s", tableIndex: 0, inputs: [0, 1, 2, 3, 4] }] });

@@ -101,6 +101,7 @@ describe("weights", () => {
     expect(weightsOf(decodeSync(bytes).modules[0])).toEqual([
       {
         id: ids.shared,
+        isOutput: false,
         constantId: 0,
         names: ["net/kernel"],
         elementType: "float32",

@@ -57,8 +57,8 @@ for (const [name, { bytes }] of Object.entries(SHADERS)) {
 
 const STORE = `OpStore %${ids.out} %${ids.sum} 2 4`;
 const sum = (value: "one" | "two" | "tile") => `%${ids.sum} = OpFAdd %${ids.float} %${ids.one} %${ids[value]}`;
-const gpu = (handle: string, instruction: string) =>
-  `Validation Error: [ VUID-x ]\nvkCmdDraw(): (set = 0, binding = 1, index 0) access out of bounds.\nShader Module ${handle}\nSPIR-V Instruction: ${instruction}\n\n`;
+const gpu = (handle: string, instruction: string, resource = "") =>
+  `Validation Error: [ VUID-x ]\nvkCmdDraw(): ${resource} access out of bounds.\nShader Module ${handle}\nSPIR-V Instruction: ${instruction}\n\n`;
 const core = (text: string, object = "") =>
   `Validation Error: [ VUID-x ]\nvkCreateComputePipelines(): ${text}\nObjects: 1\n    [0] VkShaderModule ${object}\n\n`;
 
@@ -85,6 +85,7 @@ describe("a message gets its shader", () => {
     ["(sky.frag.spv)(0x1)", "sky.frag:20"],
     ["(C:\\game\\b\\blur.comp.spv)(0x1)", "b/blur.comp:20"],
     ["(sky)(0x1)", "sky.frag:20"],
+    ["(SKY:main)(0x1)", "sky.frag:20"],
     ["(blur.comp)(0x1)", "? a/blur.comp:20 b/blur.comp:20"],
     [
       `(shader ${createHash("sha256").update(strip(SHADERS["sky.frag"].bytes).bytes).digest("hex").slice(0, 8)})(0x1)`,
@@ -139,6 +140,26 @@ describe("a message gets its shader", () => {
         core("[Set 3, Binding 1]"),
       ),
     ).toEqual(["sky.frag:1", "a/blur.comp:1", "sky.frag:2", "set 3, binding 1 is not in any of the 3 shaders"]));
+
+  test("by the resource that its instruction touches", async () =>
+    expect(
+      await answers(
+        ...[2, 7].map((binding) => gpu(`(0x${binding})`, STORE, `(set = 0, binding = ${binding}, index 0)`)),
+      ),
+    ).toEqual(["b/blur.comp:20", "this instruction is not in any of the 3 shaders"]));
+
+  test("with a caveat, if its name is none of theirs", async () => {
+    const symbolizer = new LogSymbolizer(await shadersUnder([path("shaders")]));
+    const lines = await symbolizer.add(gpu("(bloom)(0x1)", sum("two")).split("\n"));
+    expect(lines.flatMap(({ caveat }) => caveat ?? [])).toEqual(["no shader that was given is called bloom"]);
+  });
+
+  test("or is left alone, if the layers have found its line", async () =>
+    expect(
+      await answers(
+        "Validation Error: [ x ]\nvkCmdDraw(): (set = 0, binding = 1, index 0)\nShader validation error occurred at sky.frag:20\n\n",
+      ),
+    ).toEqual([]));
 
   test("from a crowd without opening it, once a later message narrows what its handle may be", async () => {
     const opened = new Set();

@@ -15,7 +15,8 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DebugInfoStream, decode, openStore } from "../../src/index.js";
-import { addToStore, decodeFile, openStoreAt, stripFiles } from "../../src/node/index.js";
+import { addToStore, decodeFile, openStoreAt, repairStore, stripFiles } from "../../src/node/index.js";
+import { shadersIn } from "../../src/reports/index.js";
 import { extractModules, strip } from "../../src/write/index.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { vgf } from "../support/containers.js";
@@ -92,6 +93,47 @@ describe("keys", () => {
     expect([twins, status, stderr]).toEqual([true, 2, expect.stringMatching(/2 entries.*0\.spv.*1\.spv/)]);
     expect(cli(["store", "list", store]).stderr).toMatch(/claimed by 0\.spv.*1\.spv/);
     expect([await lineIn(entries[0].id, store), await lineIn(entries[1].id, store)]).toEqual([5, 6]);
+  });
+
+  test.each([true, false])(
+    "an alias that is given by file leads to the debug info (which came first: %s)",
+    async (isFirst) => {
+      const store = path(`aliased-${isFirst}`);
+      const steps = [
+        () => addToStore(store, [shippedFile, path("aliased.side", sidecar)]),
+        () => addToStore(store, [shippedFile], { aliases: ["abcdef0123456789"] }),
+      ];
+      const [first, second] = isFirst ? steps : steps.toReversed();
+      await first();
+      const unstrip = () => cli(["unstrip", "abcdef01", "--store", store, "-o", path("aliased.spv")]);
+      if (!isFirst) expect(unstrip()).toMatchObject({ status: 2, stderr: expect.stringContaining("no debug info") });
+      await second();
+      expect([await lineIn("0xabcdef0123456789.comp", store), unstrip().status]).toEqual([5, 0]);
+      expect(readFileSync(path("aliased.spv")).equals(full)).toBe(true);
+      expect((await shadersIn(openStoreAt(store))).map(({ keys }) => keys.includes("abcdef0123456789"))).toEqual([
+        true,
+      ]);
+    },
+  );
+
+  test("a log about a module that has two builds lists both, and the other modules still answer", async () => {
+    const other = shader(7, 1);
+    const store = await storeOf(full, shader(6).bytes, other.bytes);
+    const about = (name: string) =>
+      `Validation Error: [ x ]\nShader Module (${name})(0x${name.length})\nSPIR-V Instruction: %${ids.sum} = OpFAdd %${ids.float} %${ids.one} %${ids.one}\n\n`;
+    const files = [shippedFile, path("other.spv", strip(other.bytes).bytes)];
+    const { stdout, status } = await cliAsync(
+      ["symbolize", ...files, "--store", store, "--json"],
+      about("shipped") + about("other"),
+    );
+    const lines = stdout
+      .trim()
+      .split("\n")
+      .map((each) => JSON.parse(each));
+    expect(lines.flatMap(({ candidates = [] }) => candidates.map(({ locations }) => locations[0].line))).toEqual([
+      5, 6,
+    ]);
+    expect([placesIn(stdout), status]).toEqual([["main.comp:7"], 0]);
   });
 
   test("a missing module is an error, unless it has lines of its own or the store is only the default", async () => {
@@ -255,6 +297,33 @@ describe("damage", () => {
     }
   });
 
+  test.each([
+    ["an empty page", (store) => writeFileSync(join(store, "catalog/1"), "")],
+    ["a missing page", (store) => rmSync(join(store, "catalog/1"))],
+    ["a missing page at the end of a batch", (store) => rmSync(join(store, "catalog/3"))],
+    ["an empty marker", (store) => writeFileSync(join(store, "store.json"), "")],
+  ])("by %s is reported, and repaired from the keys", async (_, damage) => {
+    const store = await storeOf(full);
+    for (const size of [1, 2, 3, 4])
+      await stripFiles([path(`more/${size}.spv`, shader(5, size).bytes)], path("more-out"), { store });
+    const listed = async () => (await openStoreAt(store).list()).sort((a, b) => a.moduleBytes - b.moduleBytes);
+    const before = await listed();
+    damage(store);
+    await expect(listed()).rejects.toMatchObject({ code: "bad-store" });
+    expect(cli(["store", "repair", store, "--json"]).json()).toMatchObject({ entries: 5, errors: [] });
+    expect(await listed()).toEqual(before);
+  });
+
+  test("to keys is repaired from the catalog, and to an object is reported", async () => {
+    const store = await storeOf(full, shader(9, 1).bytes);
+    const [, { id }] = await openStoreAt(store).list();
+    rmSync(join(store, "keys"), { recursive: true });
+    rmSync(join(store, "objects", id.slice(0, 2), id));
+    expect(await repairStore(store)).toMatchObject({ relisted: 0, errors: [{ code: "bad-store" }] });
+    expect(await lineIn(shippedFile, store)).toBe(5);
+    await expect(repairStore(path("more"))).rejects.toThrow(/is not a symbol store/);
+  });
+
   test("a later version is refused, for reading and for writing", async () => {
     const store = await storeOf(full);
     writeFileSync(join(store, "store.json"), '{"format":"spirv-debuginfo-store","version":2}');
@@ -330,10 +399,10 @@ describe("over HTTP", () => {
     await expect(lineIn("deadbeef", `${hiding.address}/other`)).rejects.toMatchObject({ code: "http-error" });
   });
 
-  test("symbolize still copies the log when the server fails", async () => {
+  test.each(["objects", "catalog", "store.json"])("symbolize still copies the log when %s fails", async (part) => {
     const { address } = await serveFolder(
       await storeOf(full),
-      (url, response) => url.includes("objects") && response.writeHead(503).end(),
+      (url, response) => url.includes(part) && response.writeHead(503).end(),
     );
     const log = `before\n%${ids.sum}\nafter\n`;
     expect(await cliAsync(["symbolize", "--store", address], log)).toEqual({

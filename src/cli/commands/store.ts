@@ -2,10 +2,12 @@ import { addTo } from "../../base/collections.js";
 import type { StoreEntry } from "../../index.js";
 import { addToStore } from "../../node/store-add.js";
 import { openStoreAt } from "../../node/store-folder.js";
+import { repairStore } from "../../node/store-repair.js";
 import { keysOf } from "../../symbols/store/format.js";
 import { entryLabel } from "../../symbols/store/lookup.js";
 import { withoutBareRepeats } from "../../symbols/store/store.js";
 import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
+import { failureOf } from "../failure.js";
 import { httpOptions, scanOptions } from "../open.js";
 import { plural, print, printJson, printTable, warn } from "../output.js";
 
@@ -63,8 +65,17 @@ async function add(location: string, paths: string[], flags: Flags): Promise<Exi
   return status;
 }
 
+async function repair(location: string, flags: Flags): Promise<Exit> {
+  const { entries, relisted, errors } = await repairStore(location);
+  for (const { message } of errors) warn(`${message}; add its module again`);
+  if (flags.json !== undefined) printJson({ entries, relisted, errors: errors.map(failureOf) });
+  else print(`${location} has ${plural(entries, "module")}, of which ${relisted} had to be listed again`);
+  return errors.length > 0 ? Exit.Failure : Exit.Success;
+}
+
 export function store({ operands: [verb, location, ...paths], flags }: Arguments): Promise<Exit> {
   if (verb === "list" && paths.length === 0) return list(location, flags);
+  if (verb === "repair" && paths.length === 0) return repair(location, flags);
   if (verb === "add" && paths.length > 0) return add(location, paths, flags);
-  throw new UsageError("usage: spirv-debuginfo store add STORE FILE…, or store list STORE; see --help");
+  throw new UsageError("usage: spirv-debuginfo store add STORE FILE…, or store list|repair STORE; see --help");
 }

@@ -65,11 +65,21 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
     if (!reported.has(message)) warn(message);
     reported.add(message);
   };
-  const shaders = await shadersFor(operands, flags, onError);
-  let symbolizer: LogSymbolizer | undefined = new LogSymbolizer(shaders, {
-    quoter: await quoters(flags),
-    onDamage: onError,
-  });
+  let symbolizer: LogSymbolizer | undefined;
+  /** The program's log must still get through, and must not wait for a failing server at every message. */
+  const giveUp = (error: unknown): void => {
+    if (!isSpirvError(error)) throw error;
+    onError(error);
+    warn("the rest of the log is copied as it is");
+    symbolizer = undefined;
+  };
+  try {
+    const shaders = await shadersFor(operands, flags, onError);
+    symbolizer = new LogSymbolizer(shaders, { quoter: await quoters(flags), onDamage: onError });
+  } catch (error) {
+    if (storesIn(flags).length === 0) throw error;
+    giveUp(error);
+  }
   let waiting: Line[] = [];
   let usualEnd = "\n";
   for await (const lines of linesOrSilence(() => waiting.length > 0)) {
@@ -79,11 +89,7 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
     try {
       answers = await (lines ? symbolizer?.add(lines.map(lineText)) : symbolizer?.flush());
     } catch (error) {
-      if (!isSpirvError(error)) throw error;
-      // The program's log must still get through, and must not wait for a failing server at every message.
-      onError(error);
-      warn("the rest of the log is copied as it is");
-      symbolizer = undefined;
+      giveUp(error);
     }
     answers ??= waiting.map((line) => ({ text: lineText(line), locations: [], notes: [] }));
     const done = waiting.splice(0, answers.length);

@@ -55,7 +55,8 @@ export const catalogPath = (page: number): string => `catalog/${page}`;
 export const sha256Of = (bytes: Uint8Array): string => bytesToHex(hashOf(bytes));
 
 export function damaged(store: string, path: string, fault: string): SpirvError {
-  return new SpirvError("bad-store", `the store ${store} is damaged: ${path} ${fault}`);
+  const remedy = path.startsWith("catalog/") ? "; store repair mends that" : "";
+  return new SpirvError("bad-store", `the store ${store} is damaged: ${path} ${fault}${remedy}`);
 }
 
 function parsed(bytes: Uint8Array): unknown {

@@ -1,5 +1,6 @@
 // Asking several stores at once.
 
+import { distinct } from "../../base/collections.js";
 import { clip, SpirvError } from "../../base/errors.js";
 import { isSidecar } from "../../containers/mix-ups.js";
 import { originalModule } from "../original.js";
@@ -19,7 +20,7 @@ export function entryLabel({ id, names }: StoreEntry): string {
   return names.length === 0 ? id.slice(0, ID_DIGITS) : `${clip(names[0], 200)} (${id.slice(0, ID_DIGITS)})`;
 }
 
-/** What any of the stores gives, each entry once. */
+/** What any of the stores gives, each entry once. One with no debug info leaves its aliases to those that have some. */
 export async function claimsIn(
   stores: SymbolStore[],
   ask: (store: SymbolStore) => Promise<StoreEntry[]>,
@@ -28,7 +29,14 @@ export async function claimsIn(
   for (const store of stores)
     for (const entry of await ask(store)) if (!claims.has(entry.id)) claims.set(entry.id, { store, entry });
   const kept = new Set(withoutBareRepeats(Array.from(claims.values(), ({ entry }) => entry)));
-  return [...claims.values()].filter(({ entry }) => kept.has(entry));
+  const bare = new Map<string, StoreEntry>();
+  for (const { entry } of claims.values()) if (!kept.has(entry)) bare.set(entry.hashes.sha256, entry);
+  return [...claims.values()]
+    .filter(({ entry }) => kept.has(entry))
+    .map(({ store, entry }) => ({
+      store,
+      entry: { ...entry, aliases: distinct([...entry.aliases, ...(bare.get(entry.hashes.sha256)?.aliases ?? [])]) },
+    }));
 }
 
 export function notInStore(stores: SymbolStore[], what: string): SpirvError {
@@ -53,7 +61,13 @@ function onlyClaim(claims: Claim[], key: string): Claim | undefined {
 export async function storedModule(stores: SymbolStore[], key: string, signal?: AbortSignal): Promise<StoredModule> {
   const claim = onlyClaim(await claimsIn(stores, (store) => store.find(key, signal)), key);
   if (!claim) throw notInStore(stores, key);
-  return claim.store.read(claim.entry, signal);
+  const stored = await claim.store.read(claim.entry, signal);
+  // An alias may have been given to the module before its debug info was.
+  const { hashes } = claim.entry;
+  return {
+    ...stored,
+    sidecar: stored.sidecar ?? (await debugInfoIn(stores, { ...hashes, buildIdentifier: null }, signal)) ?? undefined,
+  };
 }
 
 /**

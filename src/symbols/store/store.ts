@@ -33,12 +33,14 @@ export interface StoredModule {
 
 export const MOST_SLOTS = 1024;
 export const LONGEST_KEY_FILE = 2 ** 20;
-const MOST_PAGES = 100_000;
-const PAGES_AT_ONCE = 8;
+export const MOST_PAGES = 100_000;
+export const LONGEST_PAGE = 2 ** 27;
+/** A small server keeps as few as five connections waiting. */
+const PAGES_AT_ONCE = 4;
 const LONGEST_CATALOG = 2 ** 30;
 
 /** Each once, with every name and alias that it was added under. */
-function merged(entries: StoreEntry[]): StoreEntry[] {
+export function merged(entries: StoreEntry[]): StoreEntry[] {
   const byId = new Map<string, StoreEntry>();
   for (const entry of entries) {
     const first = byId.get(entry.id);
@@ -97,16 +99,22 @@ export class SymbolStore {
   async list(signal?: AbortSignal): Promise<StoreEntry[]> {
     await this.#check(signal);
     const pages: StoreEntry[][] = [];
+    const read = (page: number): Promise<Uint8Array | null> =>
+      this.#files.read(catalogPath(page), LONGEST_PAGE, signal);
+    let ahead: (Uint8Array | null)[] = [];
     for (let room = LONGEST_CATALOG; pages.length < MOST_PAGES && room > 0; ) {
-      const paths = Array.from({ length: PAGES_AT_ONCE }, (_, at) => catalogPath(pages.length + at));
-      const files = await Promise.all(
-        paths.map((path) => this.#files.read(path, LONGEST_CATALOG / PAGES_AT_ONCE, signal)),
-      );
-      for (const [at, bytes] of files.entries()) {
-        if (!bytes) return merged(pages.flat());
-        pages.push(this.#parse(paths[at], bytes));
-        room -= bytes.length;
+      const page = pages.length;
+      if (ahead.length === 0)
+        ahead = await Promise.all(Array.from({ length: PAGES_AT_ONCE }, (_, at) => read(page + at)));
+      let bytes = ahead.shift();
+      if (!bytes) {
+        if (ahead.length > 0 ? !ahead.some(Boolean) : !(await read(page + 1))) return merged(pages.flat());
+        // A job may have added both pages since this one was asked for.
+        bytes = await read(page);
+        if (!bytes) throw damaged(this.location, catalogPath(page), "is missing, and a later page is there");
       }
+      pages.push(this.#parse(catalogPath(page), bytes));
+      room -= bytes.length;
     }
     throw new SpirvError(
       "limit-exceeded",
