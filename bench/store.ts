@@ -118,5 +118,6 @@ export async function storeFigures(count: number): Promise<Figures> {
     "one answer by hash: time from that store over one of 128": await hashLookupGrowth(subjects[0]),
     ...(await logFigures(subjects)),
   };
+  rmSync(ROOT, { recursive: true });
   return figures;
 }

@@ -13,7 +13,7 @@ const LIBRARY = {
   instructions: "src/instructions.ts",
   ...Object.fromEntries(["reports", "write", "node", "worker"].map((name) => [name, `src/${name}/index.ts`])),
 };
-const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/survey/worker.ts" };
+const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/threads/worker.ts" };
 
 /** A user's bundler cannot tell that setting these up has no effect, but it can drop a whole chunk. */
 const DROPPABLE = [

@@ -157,7 +157,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     operands: "FILE…",
     summary: "remove debug info, keeping it in a sidecar or a store if asked",
     details: "With several files or a folder, OUT is a folder, which gets the same relative paths.",
-    flags: [...WRITING, "out", "sidecar", "store", "force"],
+    flags: [...WRITING, "out", "sidecar", "store", "force", "jobs"],
     examples: ["model.pte -o shipped.pte --sidecar model.spvdebug", "build/shaders/ -o shipped/ --store symbols/"],
     load: async () => (await import("./commands/strip.js")).strip,
   },

@@ -79,21 +79,28 @@ export class Stripper {
     if (options.store !== undefined) this.writer = new StoreWriter(options.store);
   }
 
-  /** The result is final only after `finish`. */
-  async strip(job: StripJob): Promise<StrippedFile> {
-    const { file, output, name } = job;
+  /** The result is final only after `finish`. Null for a file that needs `stripLarge`. */
+  stripIfSmall(job: StripJob): StrippedFile | null {
+    const { file, output } = job;
     const result: StrippedFile = { file, output, removedBytes: 0 };
     try {
       const stats = statSync(file, { bigint: true });
       this.makeFolder(dirname(output));
-      if (!this.stripQuickly(job, stats, result))
-        result.removedBytes = (await stripFile(file, output, { ...this.options, name })).removedBytes;
+      if (!this.stripQuickly(job, stats, result)) return null;
     } catch (cause) {
-      this.options.signal?.throwIfAborted();
       result.error = fileError("read", file, cause);
     }
     if (this.writer?.isPageFull || this.waitingBytes > MOST_WAITING_BYTES) this.finish();
     return result;
+  }
+
+  async stripLarge({ file, output, name }: StripJob): Promise<StrippedFile> {
+    try {
+      return { file, output, removedBytes: (await stripFile(file, output, { ...this.options, name })).removedBytes };
+    } catch (cause) {
+      this.options.signal?.throwIfAborted();
+      return { file, output, removedBytes: 0, error: fileError("read", file, cause) };
+    }
   }
 
   finish(): void {
@@ -150,7 +157,7 @@ export async function stripFiles(
   const [stripper, pacer] = [new Stripper(options), new Pacer(options.signal)];
   const results: StrippedFile[] = [];
   for (const job of jobs) {
-    results.push(await stripper.strip(job));
+    results.push(stripper.stripIfSmall(job) ?? (await stripper.stripLarge(job)));
     await pacer.breathe();
   }
   stripper.finish();

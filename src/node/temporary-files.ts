@@ -1,7 +1,7 @@
 // Files that must not outlive the process. Signals are caught only while there are some.
 import { rmSync } from "node:fs";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const paths = new Set<string>();
 
 function removeAll(): void {

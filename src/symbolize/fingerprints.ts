@@ -36,12 +36,14 @@ export function filterOf(code: InstructionTable): Uint8Array {
   for (const kind of ["push constants", "shared memory"] as const)
     if (variablesOf(code, kind).length > 0) prints.push(memoryPrint(kind));
   const [wordsStart, subjectStart] = [printOf(Kind.Words), printOf(Kind.Subject)];
-  for (let row = 0; row < code.count; row++) {
-    if (code.isDebug(row) || !code.bodyAt(row)) continue;
-    const opcode = code.opcode(row);
-    let print = mix(wordsStart, opcode);
-    for (let at = 1; at <= OPERANDS_HASHED; at++) print = mix(print, code.word(row, at));
-    prints.push(print, mix(mix(subjectStart, opcode), code.ids[row] || code.word(row, 1)));
+  for (const { start, end } of code.bodies) {
+    for (let row = start; row < end; row++) {
+      if (code.isDebug(row)) continue;
+      const opcode = code.opcode(row);
+      let print = mix(wordsStart, opcode);
+      for (let at = 1; at <= OPERANDS_HASHED; at++) print = mix(print, code.word(row, at));
+      prints.push(print, mix(mix(subjectStart, opcode), code.ids[row] || code.word(row, 1)));
+    }
   }
   const filter = new Uint8Array(BYTES_PER_PRINT * prints.length + 8);
   for (const print of prints) {

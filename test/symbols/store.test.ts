@@ -13,6 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { DebugInfoStream, decode, openStore } from "../../src/index.js";
 import { addToStore, decodeFile, openStoreAt, repairStore, stripFiles } from "../../src/node/index.js";
@@ -257,6 +258,31 @@ describe("strip, on many files,", () => {
       ["a/x.spv", "b/x.spv"],
       Buffer.from(shipped),
     ]);
+  });
+
+  test("gives the same on several threads, with a gzipped file and a bad one among them", async () => {
+    for (let size = 0; size < 40; size++) path(`threads/${size}.spv`, shader(5, size).bytes);
+    const inputs = [
+      path("threads"),
+      path("threads/packed.spv.gz", gzipSync(full)),
+      path("threads/cut.spv", full.subarray(0, 22)),
+    ];
+    const [one, three] = [1, 3].map((jobs) =>
+      cli([
+        "strip",
+        ...inputs,
+        "-o",
+        path("threads-out"),
+        "--store",
+        path(`threads-${jobs}`),
+        "--jobs",
+        jobs,
+        "--json",
+      ]),
+    );
+    expect([three.status, three.json().files]).toEqual([2, one.json().files]);
+    expect(three.json().files.filter(({ error }) => !error)).toHaveLength(41);
+    expect(await openStoreAt(path("threads-3")).list()).toHaveLength(40);
   });
 
   test("can replace them, and a second time loses nothing", async () => {

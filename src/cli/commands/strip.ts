@@ -1,12 +1,12 @@
 import { sum } from "../../base/collections.js";
 import { addressOf } from "../../node/files.js";
-import { stripFiles } from "../../node/strip-many.js";
+import { stripJobs } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
 import { stripFile } from "../../node/write-files.js";
-import { type Arguments, Exit, type Flags, required, storesIn, UsageError } from "../arguments.js";
-import { failureOf } from "../failure.js";
+import { type Arguments, Exit, type Flags, required, storesIn, UsageError, wholeNumber } from "../arguments.js";
 import { scanOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
+import { stripInThreads } from "../threads/strip.js";
 import { report, withOptions } from "./write.js";
 
 /** Of the variable's stores, the first folder is written to. An address there is only for reading. */
@@ -22,27 +22,21 @@ async function stripMany(paths: string[], flags: Flags, store: string | undefine
   if (flags.sidecar !== undefined) throw new UsageError("a sidecar is for one file: for several, use --store");
   if (output === "-" || paths.some((path) => path === "-" || addressOf(path)))
     throw new UsageError("several files are stripped from files into a folder, not from or to a stream");
-  const results = await stripFiles(paths, output, {
-    ...scanOptions(flags),
-    module: flags.module,
-    store,
-    force: flags.force !== undefined,
-  });
-  if (results.length === 0) throw new UsageError(`there is no SPIR-V, VGF or .pte file in ${paths.join(", ")}`);
-  const files = results.map(({ error, ...result }) =>
-    error ? { file: result.file, error: failureOf(error) } : result,
-  );
+  const jobs = stripJobs(paths, output);
+  if (jobs.length === 0) throw new UsageError(`there is no SPIR-V, VGF or .pte file in ${paths.join(", ")}`);
+  const options = { ...scanOptions(flags), module: flags.module, store, force: flags.force !== undefined };
+  const files = await stripInThreads(jobs, options, wholeNumber(flags, "jobs", 1, 256));
   for (const each of files)
     if ("error" in each)
       warn(each.error.message.includes(each.file) ? each.error.message : `${each.file}: ${each.error.message}`);
-  const written = results.filter(({ error }) => !error).length;
-  const removedBytes = sum(results.map((result) => result.removedBytes));
+  const savings = files.flatMap((each) => ("error" in each ? [] : each.removedBytes));
+  const [written, removedBytes] = [savings.length, sum(savings)];
   if (flags.json !== undefined) printJson({ output, store: store ?? null, removedBytes, files });
   else
     print(
       `wrote ${plural(written, "file")} to ${output}, less ${plural(removedBytes, "byte")} of debug info${store ? `, which is in ${store}` : ""}`,
     );
-  return written < results.length ? Exit.Failure : Exit.Success;
+  return written < files.length ? Exit.Failure : Exit.Success;
 }
 
 export async function strip({ operands, flags }: Arguments): Promise<Exit> {

@@ -11,8 +11,7 @@ import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
 import { printSegments, tablePlace } from "../print-segments.js";
-import type { JobName, Results } from "../survey/jobs.js";
-import { expandPaths, survey } from "../survey/pool.js";
+import { type JobName, type Results, survey } from "../threads/survey.js";
 
 /** For one file the JSON is its result; for several, or a folder, it is `{files: [{file, …}]}`. */
 async function runSurvey<Name extends JobName>(
@@ -21,7 +20,7 @@ async function runSurvey<Name extends JobName>(
   show: (file: string, result: Results[Name]) => void,
   fails: (result: Results[Name]) => boolean = () => false,
 ): Promise<Exit> {
-  const outcomes = await survey(name, expandPaths(operands), flags);
+  const outcomes = await survey(name, operands, flags);
   const several = operands.length > 1 || isFolder(operands[0]);
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;

@@ -1,13 +1,16 @@
 // What info, check and coverage compute for one file. The results are plain data, so a worker can post them.
+
 import { isSpirvError } from "../../base/errors.js";
 import type { Diagnostic, Model, Progress, SpirvModule } from "../../index.js";
 import { decodeFile } from "../../node/files.js";
+import { filesUnder, isFolder } from "../../node/walk.js";
 import { chosenModules } from "../../reports/choose-module.js";
 import { type Coverage, coverage } from "../../reports/coverage.js";
 import { type FileInfo, info } from "../../reports/info.js";
-import type { Flags } from "../arguments.js";
+import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { type Failure, failureOf } from "../failure.js";
-import { decodeOptions } from "../open.js";
+import { decodeOptions, withProgress } from "../open.js";
+import type { Take } from "./pool.js";
 
 export interface Results {
   info: FileInfo;
@@ -26,7 +29,7 @@ const JOBS: { [Name in JobName]: (model: Model, modules: SpirvModule[]) => Resul
 };
 
 /** A bad file is an outcome like any other, so that the rest are still read. */
-export async function runJob<Name extends JobName>(
+async function runJob<Name extends JobName>(
   name: Name,
   file: string,
   flags: Flags,
@@ -39,4 +42,32 @@ export async function runJob<Name extends JobName>(
     if (!isSpirvError(error)) throw error;
     return { file, error: failureOf(error) };
   }
+}
+
+export async function surveyEach<Name extends JobName>(
+  { name, files, flags }: { name: Name; files: string[]; flags: Flags },
+  take: Take,
+): Promise<[number, Outcome<Name>][]> {
+  const outcomes: [number, Outcome<Name>][] = [];
+  for (let at = take(); at !== undefined; at = take()) outcomes.push([at, await runJob(name, files[at], flags)]);
+  return outcomes;
+}
+
+/** Runs a job on every file, and on those under folders. */
+export async function survey<Name extends JobName>(
+  name: Name,
+  paths: string[],
+  flags: Flags,
+): Promise<Outcome<Name>[]> {
+  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : [path]));
+  if (files.length === 0) throw new UsageError(`there is no .spv, .vgf, .pte or .bpte file in ${paths.join(", ")}`);
+  const threads = wholeNumber(flags, "jobs", 1, 256);
+  if (files.length === 1) return [await withProgress((onProgress) => runJob(name, files[0], flags, onProgress))];
+  const { inThreads } = await import("./pool.js");
+  // Only the main thread has standard input.
+  return inThreads(
+    { kind: "survey", task: { name, files, flags }, count: files.length },
+    surveyEach<Name>,
+    files.includes("-") ? 1 : threads,
+  );
 }

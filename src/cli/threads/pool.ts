@@ -1,0 +1,68 @@
+// Shares many files among threads, which take them by counting up one number.
+import { setImmediate } from "node:timers/promises";
+import { shippedFile } from "../shipped-file.js";
+
+/** Gives the position of the next file to do; undefined when it is time to stop. */
+export type Take = () => number | undefined;
+
+/** Does files until `take` gives no more. Both `task` and the outcomes are plain data, so that they can be posted. */
+export type Work<Task, Outcome> = (task: Task, take: Take) => Promise<[at: number, Outcome][]>;
+
+/** What every thread is given. */
+export interface Shared<Task> {
+  /** Which work a worker is to do. */
+  kind: "survey" | "strip";
+  task: Task;
+  count: number;
+  next: Int32Array;
+}
+
+/** A worker takes tens of milliseconds to start and more to warm up, so one is added only for this much work left. */
+const WORTH_A_WORKER_MS = 400;
+/** Long enough for the JIT to warm up, or the first files would make the rest look slow. */
+const TRIAL_MS = 250;
+
+export function taker({ count, next }: Shared<unknown>, until = Infinity): Take {
+  return () => {
+    const at = performance.now() < until ? Atomics.add(next, 0, 1) : count;
+    return at < count ? at : undefined;
+  };
+}
+
+async function inWorker<Outcome>(shared: Shared<unknown>): Promise<[number, Outcome][]> {
+  const { Worker } = await import("node:worker_threads");
+  return new Promise((resolve, reject) => {
+    new Worker(shippedFile("cli-worker.cjs"), { workerData: shared }).once("message", resolve).once("error", reject);
+  });
+}
+
+/**
+ * Gives the outcomes in order. Unless `threads` says how many, some are added only if the first files show that they will pay.
+ * After an abort, each thread finishes what it has taken.
+ */
+export async function inThreads<Task, Outcome>(
+  job: Omit<Shared<Task>, "next">,
+  work: Work<Task, Outcome>,
+  threads: number | undefined,
+  signal?: AbortSignal,
+): Promise<Outcome[]> {
+  const shared = { ...job, next: new Int32Array(new SharedArrayBuffer(4)) };
+  signal?.addEventListener("abort", () => Atomics.store(shared.next, 0, job.count));
+  const start = performance.now();
+  const first = threads ? [] : await work(job.task, taker(shared, start + TRIAL_MS));
+  const left = job.count - first.length;
+  if (!threads && left > 1) {
+    const { availableParallelism } = await import("node:os");
+    const leftMs = ((performance.now() - start) / first.length) * left;
+    threads = Math.min(availableParallelism(), 1 + Math.floor(leftMs / WORTH_A_WORKER_MS));
+  }
+  const workers = Array.from({ length: Math.min(threads ?? 1, left) - 1 }, () => inWorker<Outcome>(shared));
+  // Workers start while this thread waits.
+  const own = setImmediate().then(() => work(job.task, taker(shared)));
+  const rest = await Promise.all([...workers, own]);
+  signal?.throwIfAborted();
+  return [first, ...rest]
+    .flat()
+    .sort((a, b) => a[0] - b[0])
+    .map(([, outcome]) => outcome);
+}
