@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
-import { buildSync } from "esbuild";
+import { bundledWhole, loadedAtStart } from "../test/support/bundles.js";
 import { browserFigures, HAS_CHROMIUM } from "./browser.js";
 import { commandFigures, peakFigures, startRatio, threadGain } from "./commands.js";
 import { freshResults, longStream, memoryGrowth } from "./fresh.js";
@@ -31,12 +31,7 @@ function note(workload: string, figures: Figures): void {
   for (const [measure, figure] of Object.entries(figures)) table[measure] = { ...table[measure], [workload]: figure };
 }
 
-/** What a bundler keeps of a program that decodes and looks up. */
-function bundledReader(): string {
-  const contents = 'import { decode } from "spirv-debuginfo"; (await decode(self.file)).modules[0].lookup(1);';
-  return buildSync({ stdin: { contents, resolveDir: "." }, bundle: true, minify: true, format: "esm", write: false })
-    .outputFiles[0].text;
-}
+const READER = 'import { decode } from "spirv-debuginfo"; (await decode(self.file)).modules[0].lookup(1);';
 
 function memoryFigures(subjects: Subject[]): { figures: Figures; retainedBytes: number } {
   const bytes = subjects.reduce((total, subject) => total + subject.bytes.length, 0);
@@ -92,7 +87,9 @@ function wholeProgramFigures(): Figures {
   if (existsSync(MOBILENET))
     figures["command: lookup on MobileNetV2, time over node -e 0"] = startRatio(MOBILENET, mobilenet());
   figures["command: check on 1,000 medium shaders, gain from threads"] = threadGain(1000, 100);
-  figures["a program that decodes and looks up, KiB gzipped"] = gzipSync(bundledReader()).length / 1024;
+  const kibibytes = (code: string): number => gzipSync(code).length / 1024;
+  figures["a program that decodes and looks up: KiB gzipped, at its start"] = kibibytes(loadedAtStart(READER, "."));
+  figures["a program that decodes and looks up: KiB gzipped, as one file"] = kibibytes(bundledWhole(READER, "."));
   return figures;
 }
 

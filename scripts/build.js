@@ -11,6 +11,7 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const LIBRARY = {
   index: "src/index.ts",
   instructions: "src/instructions.ts",
+  store: "src/store.ts",
   ...Object.fromEntries(["reports", "write", "node", "worker"].map((name) => [name, `src/${name}/index.ts`])),
 };
 const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/threads/worker.ts" };
@@ -23,7 +24,7 @@ const DROPPABLE = [
   { name: "module", test: /src.model.module\.ts/ },
   // decodeSync imports the sidecar code outright. With the two apart from `decode`, that loads it only when it is needed.
   { name: "decode", test: /src.decode.(decode|debug-info-stream)\.ts/ },
-  { name: "sidecar", test: /src.decode.restorer|src.symbols.hash/ },
+  { name: "sidecar", test: /src.decode.restorer|src.symbols.(module-hashes|hash)/ },
   { name: "timings-columns", test: /src.profile.columns/ },
   { name: "csv", test: /papaparse|src.profile.csv/ },
   { name: "source-map-codec", test: /sourcemap-codec/ },

@@ -69,5 +69,4 @@ export type { Piece, Variable, VariableInScope } from "./shader/variable.js";
 export type { VariableCounts } from "./shader/variable-counts.js";
 export type { ModuleHashes } from "./symbols/module-hashes.js";
 export type { StoreEntry } from "./symbols/store/format.js";
-export { openStore } from "./symbols/store/over-http.js";
-export { type StoredModule, type StoreFiles, SymbolStore } from "./symbols/store/store.js";
+export type { StoredModule, StoreFiles, SymbolStore } from "./symbols/store/store.js";

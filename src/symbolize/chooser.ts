@@ -3,7 +3,7 @@ import { clip } from "../base/errors.js";
 import type { Clues } from "./clues.js";
 import { mayHold, printsOf } from "./fingerprints.js";
 import { Memory } from "./memory.js";
-import { evidenceOf, type Resolution, resolve, subjectOf } from "./resolve.js";
+import { evidenceOf, isResource, type Resolution, resolve, subjectOf } from "./resolve.js";
 import type { Shader, ShaderSet } from "./shaders.js";
 
 export interface Fit {
@@ -20,15 +20,15 @@ interface Search {
 }
 
 export interface Choice extends Search {
-  /** Something speaks against even a lone fit. */
-  isDoubtful: boolean;
+  /** What speaks against even a lone fit. */
+  doubt?: string;
   /** What the message calls its shader, if that is none of these. */
   unknownName?: string;
   /** What to say if none fits; null for nothing. */
   absence: string | null;
 }
 
-export const NO_FIT: Choice = { fits: [], possible: [], isCut: false, isDoubtful: false, absence: null };
+export const NO_FIT: Choice = { fits: [], possible: [], isCut: false, absence: null };
 
 const MOST_FITS = 16;
 /** Among more than this, a bare `%name` is too weak a clue to be worth opening them all. */
@@ -64,8 +64,9 @@ export class Chooser {
 
   async choose(clues: Clues): Promise<Choice> {
     const { all } = this.shaders;
-    const isQuote = evidenceOf(clues).kind === "quote";
-    const subject = subjectOf(evidenceOf(clues));
+    const evidence = evidenceOf(clues);
+    const isQuote = evidence.kind === "quote";
+    const subject = subjectOf(evidence);
     const handles = handlesOf(clues);
     const known = handles.map((handle) => this.byHandle.get(handle)).find(Boolean);
     const named = this.shaders.namedIn(clues);
@@ -89,11 +90,18 @@ export class Chooser {
       pool = named ?? all;
       found = await this.search(pool, clues);
     }
-    const isDoubtful = !named && known?.length === 0;
-    const isNews = !isDoubtful && (isQuote || (found.fits.length > 0 && !found.isCut));
+    const isUnknown = !named && known?.length === 0;
+    // A position may have been counted in another form of the module, so its absence rules nothing out.
+    const isNews = !isUnknown && (isQuote || isResource(evidence) || (found.fits.length > 0 && !found.isCut));
     for (const handle of isNews ? handles : []) this.byHandle.set(handle, found.possible);
     const unknownName = named ? undefined : clues.names[0];
-    return { ...found, isDoubtful, unknownName, absence: subject && `${subject} is not in ${listOf(pool)}` };
+    const isOtherOpcode = evidence.kind === "offset" && found.fits[0]?.resolution.agrees === false;
+    const doubt = isUnknown
+      ? "an earlier message about this shader fitted none that was given"
+      : isOtherOpcode
+        ? "the message names another opcode than is at that byte"
+        : undefined;
+    return { ...found, doubt, unknownName, absence: subject && `${subject} is not in ${listOf(pool)}` };
   }
 
   private async search(pool: Shader[], clues: Clues): Promise<Search> {

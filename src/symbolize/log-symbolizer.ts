@@ -109,7 +109,7 @@ export class LogSymbolizer {
   }
 
   #describe(choice: Choice, clues: Clues, mentions: Mention[]): Partial<SymbolizedLine> {
-    const { fits, possible, isCut, isDoubtful, unknownName, absence } = choice;
+    const { fits, possible, isCut, doubt, unknownName, absence } = choice;
     const evidence = evidenceOf(clues);
     const isMain = mentions.includes(evidence);
     if (fits.length === 0) {
@@ -121,7 +121,7 @@ export class LogSymbolizer {
     const [{ shader, resolution }] = fits;
     const areAlike =
       fits.length === 1 || clues.mentions.every((each) => new Set(fits.map((fit) => meaningOf(fit, each))).size === 1);
-    if (isCut || isDoubtful || !areAlike) {
+    if (isCut || doubt || !areAlike) {
       if (!isMain || clues.isLocated) return {};
       const candidates = fits.map((fit) => ({
         shader: fit.shader.label,
@@ -129,8 +129,8 @@ export class LogSymbolizer {
       }));
       // Much else in a log looks like an id.
       if (evidence.kind === "id" && !candidates.some(({ locations }) => locations.some(hasDebugInfo))) return {};
-      const problem = isDoubtful
-        ? "an earlier message about this shader fitted none that was given, so this may only look like"
+      const problem = doubt
+        ? `${doubt}, so this may only look like`
         : `this fits ${isCut ? "at least " : ""}${fits.length} shaders`;
       return { candidates, problem, notes: noteOf(`${problem}:`, ...candidates.map(briefly)) };
     }

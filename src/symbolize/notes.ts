@@ -38,7 +38,8 @@ export function notesOn(
   };
   return mentions.flatMap((mention) => {
     const locations = resolution.found.get(mention) ?? [];
-    const doubt = mention.kind === "quote" && locations.length > 1 ? "perhaps " : "";
+    const isSure = mention.kind === "quote" ? locations.length === 1 : mention.kind !== "offset" || resolution.agrees;
+    const doubt = isSure ? "" : "perhaps ";
     return locations.flatMap((location) => {
       if (!hasDebugInfo(location) || shown.has(keyOf(location))) return [];
       shown.add(keyOf(location));

@@ -15,7 +15,7 @@ export interface MentionedLocation extends Location {
 export interface Resolution {
   module: SpirvModule;
   found: Map<Mention, MentionedLocation[]>;
-  /** False if a lesser clue disagrees, which counts against the module only beside one where none does. */
+  /** False if a lesser clue disagrees: a position with the quoted instruction, or an opcode with the position. */
   agrees: boolean;
 }
 
@@ -29,6 +29,8 @@ const quotedIn = /* @__PURE__ */ new WeakMap<SpirvModule, QuotedInstructions>();
 export function evidenceOf({ mentions }: Clues): Mention {
   return mentions.reduce((best, mention) => (RANKS[mention.kind] < RANKS[best.kind] ? mention : best));
 }
+
+export const isResource = ({ kind }: Mention): boolean => RANKS[kind] === RANKS.binding;
 
 function rowsOf(module: SpirvModule, mention: Mention, { stage }: Clues): number[] {
   const { code } = module;
@@ -74,7 +76,7 @@ export function resolve(module: SpirvModule, clues: Clues): Resolution | null {
   for (const [mention, [row]] of rows) {
     const rank = RANKS[mention.kind];
     // The instruction says more than the resource that it touches.
-    if (rank === RANKS.binding && rank > RANKS[evidence.kind]) rows.delete(mention);
+    if (isResource(mention) && rank > RANKS[evidence.kind]) rows.delete(mention);
     if (rank !== RANKS.offset || evidence.kind !== "quote") continue;
     // A position tells apart instructions that read alike. One that misses was counted in another form of the module.
     if (meant.includes(row)) meant = [row];

@@ -3,8 +3,8 @@ import { cpSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
+import { bundledWhole, loadedAtStart } from "../support/bundles.js";
 import { scratch } from "../support/command.js";
 import { install, installPacked } from "../support/install.js";
 import { mustRun, tool } from "../support/tools.js";
@@ -35,13 +35,14 @@ const COMMON_PROGRAM = `
   import { decodeSync } from "spirv-debuginfo";
   import { instructionsOf } from "spirv-debuginfo/instructions";
   import { disassemble } from "spirv-debuginfo/reports";
+  import { openStore, SymbolStore } from "spirv-debuginfo/store";
   import { addUnits, extractModules, strip } from "spirv-debuginfo/write";
 
   const file = readFileSync(process.argv[2]);
   const [first] = decodeSync(file).modules;
   const { bytes, sidecar } = strip(file);
   const blob = new Blob([bytes, sidecar, addUnits(file, []), ...extractModules(file), ...disassemble(first)]);
-  console.log(\`\${instructionsOf(first).byId(59)?.op} \${blob.size > file.length}\`);`;
+  console.log(\`\${instructionsOf(first).byId(59)?.op} \${blob.size > file.length && openStore("http://127.0.0.1/") instanceof SymbolStore}\`);`;
 
 beforeAll(() => {
   tarball = installPacked(path("packed"));
@@ -101,31 +102,12 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
   });
 });
 
-const BUNDLING = { bundle: true, minify: true, format: "esm", write: false, external: ["node:*"] } as const;
-
-/** What a user's bundler keeps of a program. */
-function bundled(program: string): string {
-  return buildSync({ ...BUNDLING, stdin: { contents: program, resolveDir: path("packed") } }).outputFiles[0].text;
-}
-
-/** The same with code splitting on, less the chunks that load only for an `import()`. */
-function loadedAtStart(program: string): string {
-  const { outputFiles, metafile } = buildSync({
-    ...BUNDLING,
-    stdin: { contents: program, resolveDir: path("packed") },
-    splitting: true,
-    metafile: true,
-    outdir: "out",
-  });
-  const chunks = new Set(["out/stdin.js"]);
-  for (const chunk of chunks)
-    for (const { path, kind } of metafile.outputs[chunk].imports) if (kind === "import-statement") chunks.add(path);
-  return Array.from(chunks, (chunk) => outputFiles.find((file) => file.path === resolve(chunk))?.text).join("");
-}
+const bundled = (program: string) => bundledWhole(program, path("packed"));
 
 test("a program that decodes and looks up loads at most 56 KiB gzipped, with Wasm and without the operand grammar", () => {
   const code = loadedAtStart(
     `import { decode } from "spirv-debuginfo"; console.log((await decode(await fetch("a"))).modules[0].lookup(1));`,
+    path("packed"),
   );
   expect(gzipSync(code).length).toBeLessThanOrEqual(56 * 1024);
   expect([code.includes("WebAssembly"), code.includes("NonPrivatePointer")]).toEqual([true, false]);
@@ -140,7 +122,7 @@ test.each([
   ["/reports", "printable", 400],
   ["/reports", "tensorText", 400],
   ["", "lookupMany", 1500],
-  ["/reports", "coverage", 12000],
+  ["/reports", "coverage", 13000],
   ["/write", "locationText", 1500],
   ["/node", "sourcesUnder", 1800],
 ])("importing from spirv-debuginfo%s only %s costs at most %i bytes", (entry, name, most) =>

@@ -21,7 +21,7 @@ const LAYERS = [
 const FIRST_OUTSIDE = LAYERS.findIndex((folders) => folders.includes("reports"));
 /** Helpers, tables and file formats. A module's contents are reached only through the entry points. */
 const OPEN_TO_ALL = ["base", "grammar", "io", "kernels", "containers", "symbols", "index.ts", "instructions.ts"];
-const ENTRY_POINTS = ["index", "instructions", "reports/index", "write/index", "node/index", "worker/index"];
+const ENTRY_POINTS = ["index", "instructions", "store", "reports/index", "write/index", "node/index", "worker/index"];
 
 const config = ts.parseJsonConfigFileContent(
   ts.readConfigFile("tsconfig.json", ts.sys.readFile).config,

@@ -131,6 +131,22 @@ describe("a message gets its shader", () => {
       "this is about other.spv, which was not given",
     ]));
 
+  test.each(["[Set 0, Binding 9]", "SPIR-V uses 90000 bytes of shared memory", "is using push constants"])(
+    "not at all, once none has had its resource: %s",
+    async (resource) =>
+      expect((await answers(core(resource, "0x1"), core("[Set 0, Binding 2]", "0x1")))[1]).toBe(
+        "this is about a shader that was not given",
+      ),
+  );
+
+  test("only perhaps, if the byte that it gives holds another opcode", async () => {
+    const failure = (op: string) =>
+      `SPIR-V offset ${SHADERS["sky.frag"].offsets.sum}: sky.frag.spv has a bad ${op}\n\n`;
+    expect(await answers(failure("OpFAdd"), failure("OpFMul"))).toEqual(["sky.frag:10", "? sky.frag:10"]);
+    const [module] = decodeSync(SHADERS["sky.frag"].bytes).modules;
+    expect(["OpFAdd", "OpFMul"].map((op) => symbolize(module, failure(op)).includes("perhaps"))).toEqual([false, true]);
+  });
+
   test("by its stage, and by the size of its shared memory", async () =>
     expect(
       await answers(

@@ -15,9 +15,10 @@ import {
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { DebugInfoStream, decode, openStore } from "../../src/index.js";
+import { DebugInfoStream, decode } from "../../src/index.js";
 import { addToStore, decodeFile, openStoreAt, repairStore, stripFiles } from "../../src/node/index.js";
 import { shadersIn } from "../../src/reports/index.js";
+import { openStore } from "../../src/store.js";
 import { extractModules, strip } from "../../src/write/index.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { vgf } from "../support/containers.js";
