@@ -14,7 +14,7 @@ const LAYERS = [
   ["symbols"],
   ["model"],
   ["decode"],
-  ["index.ts", "instructions.ts"],
+  ["index.ts", "instructions.ts", "store.ts"],
   ["disassemble", "profile", "reports", "symbolize", "write"],
   ["node", "worker", "cli", "viewer"],
 ];

@@ -140,10 +140,11 @@ describe("a message gets its shader", () => {
   );
 
   test("only perhaps, if the byte that it gives holds another opcode", async () => {
-    const failure = (op: string) =>
-      `SPIR-V offset ${SHADERS["sky.frag"].offsets.sum}: sky.frag.spv has a bad ${op}\n\n`;
+    const { bytes, sidecar } = strip(SHADERS["sky.frag"].bytes);
+    const { offset } = instructionsOf(bytes).at(-4);
+    const failure = (op: string) => `SPIR-V offset ${offset}: sky.frag.spv has a bad ${op}\n\n`;
     expect(await answers(failure("OpFAdd"), failure("OpFMul"))).toEqual(["sky.frag:10", "? sky.frag:10"]);
-    const [module] = decodeSync(SHADERS["sky.frag"].bytes).modules;
+    const [module] = decodeSync(bytes, { sidecar }).modules;
     expect(["OpFAdd", "OpFMul"].map((op) => symbolize(module, failure(op)).includes("perhaps"))).toEqual([false, true]);
   });
 
