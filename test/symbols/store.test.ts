@@ -261,6 +261,20 @@ describe("strip, on many files,", () => {
     ]);
   });
 
+  test.skipIf(process.platform === "win32")("on several threads, leaves no temporary file at Ctrl-C", async () => {
+    const [out, store] = [path("interrupted-out"), path("interrupted-store")];
+    for (let at = 1; at <= 1500; at++) path(`interrupted/${at}.spv`, shader(at).bytes);
+    const words = ["strip", path("interrupted"), "-o", out, "--store", store, "--jobs", "2"];
+    const child = spawn(process.execPath, [CLI, ...words]);
+    const exit = once(child, "exit");
+    await expect.poll(() => existsSync(join(store, "objects")), { interval: 2, timeout: 20_000 }).toBe(true);
+    child.kill("SIGINT");
+    expect(await exit).toEqual([null, "SIGINT"]);
+    const written = existsSync(out) ? readdirSync(out) : [];
+    expect([written.filter((name) => !name.endsWith(".spv")), readdirSync(join(store, "tmp"))]).toEqual([[], []]);
+    expect(await repairStore(store)).toEqual({ entries: written.length, relisted: 0, errors: [] });
+  });
+
   test("gives the same on several threads, with a gzipped file and a bad one among them", async () => {
     for (let size = 0; size < 40; size++) path(`threads/${size}.spv`, shader(5, size).bytes);
     const inputs = [
@@ -339,6 +353,13 @@ describe("damage", () => {
     await expect(listed()).rejects.toMatchObject({ code: "bad-store" });
     expect(cli(["store", "repair", store, "--json"]).json()).toMatchObject({ entries: 5, errors: [] });
     expect(await listed()).toEqual(before);
+  });
+
+  test("is not found in a sound store, which a repair leaves as it is", async () => {
+    const store = await storeOf(full, shader(9, 1).bytes);
+    const files = () => readdirSync(store, { recursive: true }).sort();
+    const before = files();
+    expect([await repairStore(store), files()]).toEqual([{ entries: 2, relisted: 0, errors: [] }, before]);
   });
 
   test("to keys is repaired from the catalog, and to an object is reported", async () => {

@@ -44,7 +44,7 @@ export function merged(entries: StoreEntry[]): StoreEntry[] {
   const byId = new Map<string, StoreEntry>();
   for (const entry of entries) {
     const first = byId.get(entry.id);
-    if (!first) byId.set(entry.id, entry);
+    if (!first) byId.set(entry.id, { ...entry, names: [...entry.names], aliases: [...entry.aliases] });
     for (const list of first ? (["names", "aliases"] as const) : []) first?.[list].push(...entry[list]);
   }
   return Array.from(byId.values(), (entry) => ({
