@@ -134,3 +134,25 @@ export function shader(functions: number, seed = 1): Subject {
   }
   return { bytes: b.build(), questions };
 }
+
+/** One block of `size` instructions, each on its own line, and each a value of one variable, under `depth` blocks and calls. */
+export function oneBlock(size: number, depth: number, name: string): Uint8Array {
+  const b = new ModuleBuilder();
+  const debug = b.def("OpExtInstImport", 0, "OpenCL.DebugInfo.100");
+  const text = b.def("OpString", 0, name);
+  const nothing = b.def("OpTypeVoid", 0);
+  const record = (number: number, ...operands: number[]): number =>
+    b.def("OpExtInst", nothing, debug, number, operands);
+  const [none, source, expression] = [record(0), record(35, text), record(31)];
+  let scope = record(20, text, none, source, 1, 1, record(1, 1, 4, source, 2), text, 0, 1, none);
+  const variable = record(26, text, none, source, 1, 1, scope, 0);
+  let call = record(25, 1, scope);
+  for (let level = 1; level < depth; level++)
+    [scope, call] = [record(21, source, 1, 1, scope), record(25, 1, scope, call)];
+  b.def("OpFunction", nothing, 0, nothing);
+  b.def("OpLabel", 0);
+  record(23, scope, call);
+  for (let at = 0; at < size; at++)
+    record(29, variable, b.op("OpLine", text, at + 1, 1).def("OpFAdd", nothing, nothing, nothing), expression);
+  return b.op("OpReturn").op("OpFunctionEnd").build();
+}

@@ -6,7 +6,7 @@ import { ModuleBuilder } from "../test/support/builder.js";
 import { vgf } from "../test/support/containers.js";
 import { chunked } from "../test/support/streams.js";
 import { expectAnswer } from "./contenders.js";
-import { graph } from "./generators.js";
+import { graph, oneBlock } from "./generators.js";
 
 const times = <T>(length: number, make: (at: number) => T): T[] => Array.from({ length }, (_, at) => make(at));
 
@@ -27,28 +27,6 @@ function namedGraph(
   const debugGraph = b.op("OpGraphEndARM").def("OpExtInst", nothing, debug, 1, id, strings[0]);
   for (const [name, members] of records(ids)) b.def("OpExtInst", nothing, debug, 2, debugGraph, strings[name], members);
   return b.build();
-}
-
-/** One block of `size` instructions, each on its own line, and each a value of one variable, under `depth` blocks and calls. */
-function oneBlock(size: number, depth: number, name: string): Uint8Array {
-  const b = new ModuleBuilder();
-  const debug = b.def("OpExtInstImport", 0, "OpenCL.DebugInfo.100");
-  const text = b.def("OpString", 0, name);
-  const nothing = b.def("OpTypeVoid", 0);
-  const record = (number: number, ...operands: number[]): number =>
-    b.def("OpExtInst", nothing, debug, number, operands);
-  const [none, source, expression] = [record(0), record(35, text), record(31)];
-  let scope = record(20, text, none, source, 1, 1, record(1, 1, 4, source, 2), text, 0, 1, none);
-  const variable = record(26, text, none, source, 1, 1, scope, 0);
-  let call = record(25, 1, scope);
-  for (let level = 1; level < depth; level++)
-    [scope, call] = [record(21, source, 1, 1, scope), record(25, 1, scope, call)];
-  b.def("OpFunction", nothing, 0, nothing);
-  b.def("OpLabel", 0);
-  record(23, scope, call);
-  for (let at = 0; at < size; at++)
-    record(29, variable, b.op("OpLine", text, at + 1, 1).def("OpFAdd", nothing, nothing, nothing), expression);
-  return b.op("OpReturn").op("OpFunctionEnd").build();
 }
 
 function everything(bytes: Uint8Array): void {

@@ -1,3 +1,4 @@
+import { cached } from "../../base/collections.js";
 import { functionText } from "../describe.js";
 import { type Binding, bindingsOf } from "./bindings.js";
 import type { Finding } from "./change.js";
@@ -8,9 +9,12 @@ import { Survivors } from "./survivors.js";
 /** The paths that unchanged code gives a holder at fewer places than it did. */
 function thinnedPaths({ origin, survival }: Matching, olds: Binding[], news: Binding[]): string[] {
   const places = (bindings: Binding[] = []): number => new Set(bindings.map(({ site }) => site)).size;
-  const now = groupBy(news, ({ path, holder }) => `${origin[holder]} ${path}`);
+  // A path can be long, and have many holders, so a key has only its number.
+  const numbers = new Map<string, number>();
+  const keyOf = (holder: number, path: string): string => `${holder} ${cached(numbers, path, () => numbers.size)}`;
+  const now = groupBy(news, ({ path, holder }) => keyOf(origin[holder], path));
   const unchanged = groupBy(olds, ({ path, holder, site }) =>
-    survival[holder] >= Proof.Sure && (site < 0 || survival[site] === Proof.Unchanged) ? `${holder} ${path}` : null,
+    survival[holder] >= Proof.Sure && (site < 0 || survival[site] === Proof.Unchanged) ? keyOf(holder, path) : null,
   );
   return [...unchanged].flatMap(([key, bindings]) => (places(now.get(key)) < places(bindings) ? bindings[0].path : []));
 }
