@@ -125,7 +125,8 @@ function* scanVgfs(
   candidates: Map<number, Candidate>,
   report: Report,
 ): Parse<void> {
-  for (const vgf of vgfs) context.vgfs.push(Object.assign(candidates.get(vgf.offset)?.vgf ?? vgf, { uses: vgf.uses }));
+  const first = context.vgfs.length;
+  for (const vgf of vgfs) context.vgfs.push(vgf);
   const numbering = new Numbering(vgfs.length, report);
   let lastEnd = 0;
   try {
@@ -134,6 +135,8 @@ function* scanVgfs(
       lastEnd = offset + byteLength;
       const candidate = candidates.get(offset);
       if (candidate) {
+        // Only now, since a file that can seek would not have read past an earlier VGF's error.
+        context.vgfs[first + number] = Object.assign(candidate.vgf, { uses: vgfs[number].uses });
         for (const module of candidate.modules) numbering.add(number, module);
         if (candidate.error) throw candidate.error;
       } else {
