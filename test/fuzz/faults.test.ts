@@ -40,3 +40,6 @@ test("500 fuzz cases end in an answer or a SpirvError", async () => {
   for (let number = 0; number < 500; number++) outcomes.add(await runCase(number));
   expect([...outcomes]).toEqual(expect.arrayContaining(["decoded", "truncated", "bad-container", "zero-word-count"]));
 });
+
+test("a partial .pte has the same tables from a stream, when damage in one VGF hides a later one", async () =>
+  expect(await runCase(9734)).toBe("decoded"));
