@@ -62,3 +62,8 @@ export function clip(text: string, length = 80): string {
 export function shownUrl(url: URL): string {
   return `${url.protocol}//${url.host}${url.pathname}`;
 }
+
+/** A message that names its file, once. */
+export function messageAbout(file: string, message: string): string {
+  return message.includes(file) ? message : `${file}: ${message}`;
+}

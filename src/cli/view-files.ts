@@ -9,7 +9,7 @@ import { readDebugInfo } from "../node/debug-info-file.js";
 import { addressOf, type FileSource, shownPath, withSource } from "../node/files.js";
 import { inMemory, seekable } from "../node/seekable.js";
 import { sourceReader } from "../node/source-files.js";
-import { storedAt, storesOf } from "../node/store-folder.js";
+import { storedAt, storesOf, withoutFinders } from "../node/store-folder.js";
 import { pipelineOf } from "../profile/matching.js";
 import { chosenModules } from "../reports/choose-module.js";
 import { debugInfoIn } from "../symbols/store/lookup.js";
@@ -92,7 +92,7 @@ export class ViewFiles {
       : url
         ? withAddress(url, options, decodeFrom)
         : this.withModel(decodeFrom));
-    const stores = store.filter((each) => typeof each !== "function");
+    const stores = withoutFinders(store);
     const stored = stores.length > 0 ? await storedDebugInfo(model.modules, stores) : undefined;
     const modules = chosenModules(model, flags.module);
     // Later on, timings that no longer fit must not keep a rebuilt model from the page, which says so itself.

@@ -50,16 +50,18 @@ function fileSource(descriptor: number, size: number): FileSource {
   };
 }
 
+const ADDRESS = /^https?:\/\//i;
+
 /** The URL that a path spells, if it is an HTTP(S) address. */
 export function addressOf(path: string): URL | undefined {
-  if (!/^https?:\/\//i.test(path)) return undefined;
+  if (!ADDRESS.test(path)) return undefined;
   if (!URL.canParse(path)) throw new SpirvError("source-failed", `${path} is not a valid address`);
   return new URL(path);
 }
 
 /** For messages: an address's query may hold a token. */
 export function shownPath(path: string): string {
-  return /^https?:\/\//i.test(path) && URL.canParse(path) ? shownUrl(new URL(path)) : path;
+  return ADDRESS.test(path) && URL.canParse(path) ? shownUrl(new URL(path)) : path;
 }
 
 /** For a command that shows where weights lie. Over HTTP, an old VGF would take a request for each. */

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { addTo, cached } from "../base/collections.js";
-import { isSpirvError, SpirvError } from "../base/errors.js";
+import { isSpirvError, messageAbout, SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
@@ -18,7 +18,7 @@ import { shareOf } from "../write/debug-info.js";
 import { readDebugInfo } from "./debug-info-file.js";
 import { decodeFile, fileError, withSource } from "./files.js";
 import { seekable } from "./seekable.js";
-import { storesOf } from "./store-folder.js";
+import { storesOf, withoutFinders } from "./store-folder.js";
 import { sourceNamesOf } from "./store-writer.js";
 import { filesUnder, isFolder, startOf } from "./walk.js";
 
@@ -122,7 +122,7 @@ export async function pairsUnder(
     } catch (cause) {
       options.signal?.throwIfAborted();
       const { code, message } = fileError("read", path, cause);
-      const error = new SpirvError(code, message.includes(path) ? message : `${path}: ${message}`, undefined, {
+      const error = new SpirvError(code, messageAbout(path, message), undefined, {
         cause,
       });
       if (!options.onError) throw error;
@@ -160,7 +160,7 @@ export async function shadersUnder(
   pairs.sort((a, b) => Number(twins.has(a.module)) - Number(twins.has(b.module)));
   // A shader that no store has is no error here: a note says that it has no lines.
   const store = options.store && [...storesOf(options), () => null];
-  const stores = (store || []).filter((each) => typeof each !== "function");
+  const stores = withoutFinders(store || []);
   const counts = new Map<ModuleFile, number>();
   for (const { module } of pairs) counts.set(module, (counts.get(module) ?? 0) + 1);
   return pairs.map((pair) => {

@@ -65,12 +65,16 @@ export function storesOf(options: HttpOptions & Pick<DecodeOptions, "store">): (
     .map((each) => (typeof each === "string" || each instanceof URL ? openStoreAt(each, options) : each));
 }
 
+export function withoutFinders(stores: (SymbolStore | DebugInfoFinder)[]): SymbolStore[] {
+  return stores.filter((each) => typeof each !== "function");
+}
+
 /** What a store has under `path`, if that is a key and not a file. */
 export async function storedAt(
   path: string,
   options: HttpOptions & Pick<DecodeOptions, "store">,
 ): Promise<StoredModule | undefined> {
-  const stores = storesOf(options).filter((each) => typeof each !== "function");
+  const stores = withoutFinders(storesOf(options));
   // Drivers name their dumps like 0x0d9b….comp.
   const key = path.replace(/(?<=[\da-f]{16})\.\w+$/i, "");
   return stores.length > 0 && keyOf(key) !== null && !existsSync(path)

@@ -26,7 +26,7 @@ import { bareSidecar } from "../write/debug-info.js";
 import type { OpenFile } from "../write/pieces.js";
 import type { StripPlan } from "../write/plans.js";
 import { writeNewFile } from "./atomic-write.js";
-import { accessFor } from "./file-access.js";
+import { type Access, accessFor } from "./file-access.js";
 import { addressOf, fileError } from "./files.js";
 import { codeOf, StoreFolder } from "./store-folder.js";
 
@@ -106,9 +106,7 @@ export class StoreWriter {
     this.writing(() => {
       const path = objectPath(entry.id);
       const held = this.exists(path) && this.folder.read(path, object.length);
-      if (held && sameBytes(held, object)) return;
-      writeNewFile(this.placeFor(this.temporary), object, accessFor(null, madeFrom), this.isDurable);
-      renameSync(this.folder.pathOf(this.temporary), this.placeFor(path));
+      if (!held || !sameBytes(held, object)) this.replace(path, object, accessFor(null, madeFrom));
     });
     this.enter({ ...entry, filter: storedFilter(described) });
     return entry;
@@ -120,9 +118,9 @@ export class StoreWriter {
     this.waitingBytes += entry.filter?.length ?? 0;
   }
 
-  replace(path: string, text: string): void {
+  replace(path: string, content: Uint8Array | string, access: Access | null = null): void {
     this.writing(() => {
-      writeNewFile(this.placeFor(this.temporary), text, null, this.isDurable);
+      writeNewFile(this.placeFor(this.temporary), content, access, this.isDurable);
       renameSync(this.folder.pathOf(this.temporary), this.placeFor(path));
     });
   }

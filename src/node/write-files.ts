@@ -18,7 +18,7 @@ import { type FileSource, withSource } from "./files.js";
 import { expectApart, isSameFile, statsOf } from "./same-file.js";
 import { seekable } from "./seekable.js";
 import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
-import { storedAt, storesOf } from "./store-folder.js";
+import { storedAt, storesOf, withoutFinders } from "./store-folder.js";
 import { addStripped, StoreWriter } from "./store-writer.js";
 
 /** Options for the functions that write files. */
@@ -183,7 +183,7 @@ export async function unstripFile(
     const chunks = output.endsWith(".gz") ? gzipped([original]) : [original];
     return writeAtomically([{ path: output, chunks }], { signal: options.signal });
   }
-  const stores = storesOf(options).filter((each) => typeof each !== "function");
+  const stores = withoutFinders(storesOf(options));
   await rewrite(input, output, options, async (file) => {
     const originals = new Map<number, Uint8Array>();
     for (const module of chosenModules(file.model, options.module)) {

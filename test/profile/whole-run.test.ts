@@ -54,10 +54,10 @@ describe("a whole run", () => {
         { name: "net/early", time: 5 },
       ],
     });
-    expect(result.segments).toMatchObject([
-      { name: "first", module: 1, file: FILES[1].name, time: 5 },
-      { name: "shader", module: null, file: null, time: null },
-      { name: "last", module: 0, file: FILES[0].name, time: 20 },
+    expect(result.segments).toEqual([
+      { name: "first", module: 1, method: null, delegate: null, file: FILES[1].name, time: 5 },
+      { name: "shader", module: null, method: null, delegate: null, file: null, time: null },
+      { name: "last", module: 0, method: null, delegate: null, file: FILES[0].name, time: 20 },
     ]);
     expect(Object.values(Object.values(profileToOverlay(model.modules[0], result))[0].results)).toEqual([
       { value: 20 },

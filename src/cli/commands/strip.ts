@@ -1,4 +1,5 @@
 import { sum } from "../../base/collections.js";
+import { messageAbout } from "../../base/errors.js";
 import { addressOf } from "../../node/files.js";
 import { stripJobs } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
@@ -26,9 +27,7 @@ async function stripMany(paths: string[], flags: Flags, store: string | undefine
   if (jobs.length === 0) throw new UsageError(`there is no SPIR-V, VGF or .pte file in ${paths.join(", ")}`);
   const options = { ...scanOptions(flags), module: flags.module, store, force: flags.force !== undefined };
   const files = await stripInThreads(jobs, options, wholeNumber(flags, "jobs", 1, 256));
-  for (const each of files)
-    if ("error" in each)
-      warn(each.error.message.includes(each.file) ? each.error.message : `${each.file}: ${each.error.message}`);
+  for (const each of files) if ("error" in each) warn(messageAbout(each.file, each.error.message));
   const savings = files.flatMap((each) => ("error" in each ? [] : each.removedBytes));
   const [written, removedBytes] = [savings.length, sum(savings)];
   if (flags.json !== undefined) printJson({ output, store: store ?? null, removedBytes, files });

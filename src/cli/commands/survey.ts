@@ -1,5 +1,6 @@
 // The commands that take many files: info, check and coverage.
 
+import { messageAbout } from "../../base/errors.js";
 import { isSidecar } from "../../containers/mix-ups.js";
 import { shownPath } from "../../node/files.js";
 import { isFolder, startsAs } from "../../node/walk.js";
@@ -27,8 +28,7 @@ async function runSurvey<Name extends JobName>(
   for (const outcome of outcomes) {
     const file = shownPath(outcome.file);
     if ("error" in outcome) {
-      const { message } = outcome.error;
-      warn(message.includes(file) ? message : `${file}: ${message}`);
+      warn(messageAbout(file, outcome.error.message));
       if (json && !several) print(JSON.stringify({ error: outcome.error }));
       status = Exit.Failure;
       continue;
