@@ -1,6 +1,6 @@
 // Output goes straight to the descriptors: making process.stdout costs more than decoding most files.
 import { writeSync } from "node:fs";
-import { LazyList } from "../reports/lazy-list.js";
+import { LazyList } from "../base/lazy-list.js";
 import { printable } from "../reports/printable.js";
 
 const FLUSH_AT = 65536;

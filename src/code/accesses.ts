@@ -104,11 +104,12 @@ export function touchedRows(code: InstructionTable, row: number): number[] {
 /** The row that `row` is derived from, with the steps between them; null if it is derived from none. */
 function derivation(code: InstructionTable, row: number): Trail | null {
   const from = (word: number, steps: Step[] = []): Trail => ({ root: code.operandRow(row, word), steps });
-  const chain = (word: number, hasElement: boolean): Step[] =>
-    Array.from(code.words(row, word).subarray(0, LONGEST_TRAIL), (id, at) => ({
-      kind: hasElement && at === 0 ? "element" : "index",
-      id,
-    }));
+  const chain = (word: number, hasElement: boolean): Step[] => {
+    const steps: Step[] = [];
+    for (let at = word, end = Math.min(code.length(row), word + LONGEST_TRAIL); at < end; at++)
+      steps.push({ kind: hasElement && at === word ? "element" : "index", id: code.word(row, at) });
+    return steps;
+  };
   const opcode = code.opcode(row);
   switch (opcode) {
     case Op.AccessChain:

@@ -215,7 +215,8 @@ export class IndexedCode implements InstructionTable {
 
   words(row: number, from = 0): Uint32Array {
     const length = this.length(row);
-    const start = row < 0 ? 0 : this.seek(row);
+    if (from >= length) return NO_WORDS;
+    const start = this.seek(row);
     return this.page.subarray(start + from, start + length);
   }
 

@@ -77,7 +77,8 @@ export class KeyIndex {
       this.multiplier = (Math.random() * 2 ** 32) | 1;
       this.shift = Math.clz32(keys.length) - 1;
     }
-    const slots = allocate(Uint32Array, dense ? highest + 1 : 2 ** (32 - this.shift));
+    // Fresh memory that is read before it is written faults twice.
+    const slots = allocate(Uint32Array, dense ? highest + 1 : 2 ** (32 - this.shift)).fill(0);
     const following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
     for (let at = keys.length - 1; at >= 0; at--) {
       if (keys[at] === 0) continue;

@@ -13,10 +13,15 @@ export class Strings {
     this.decoded = new RowCache(code.count);
   }
 
-  /** Null unless the row is an OpString or an OpName. */
-  at(row: number): string | null {
+  /** Whether a row is an OpString or an OpName. */
+  isAt(row: number): boolean {
     const tag = this.code.tag(row);
-    if (tag !== Tag.String && tag !== Tag.Name) return null;
+    return tag === Tag.String || tag === Tag.Name;
+  }
+
+  /** Null for a row that is neither. */
+  at(row: number): string | null {
+    if (!this.isAt(row)) return null;
     return this.decoded.get(row) ?? this.decoded.set(row, this.code.literalString(row, 2));
   }
 

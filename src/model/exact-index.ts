@@ -49,7 +49,8 @@ export class ExactIndex {
     const { code, hasShaderCode } = this.resolver;
     for (const { name, id } of this.ports) add(name, [code.rowOf(id)]);
     const hasVariables = hasShaderCode && this.focus?.hasShaderNames !== false;
-    for (const { name, pieces } of hasVariables ? this.resolver.shader.variables.list() : []) {
+    for (const row of hasVariables ? this.resolver.shader.variables.rows : []) {
+      const { name, pieces } = this.resolver.shader.variables.at(row);
       for (const { path, id } of pieces) {
         const group = [code.rowOf(id)];
         add(path, group);

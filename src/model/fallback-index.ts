@@ -1,4 +1,4 @@
-import { addTo, cached } from "../base/collections.js";
+import { addTo, cached, distinct } from "../base/collections.js";
 import type { Frame } from "../base/frames.js";
 import { plainFunctionName } from "../base/frames.js";
 import { contentType, isVariable, touchedRows, trailOf } from "../code/accesses.js";
@@ -6,18 +6,27 @@ import { Op } from "../grammar/op.generated.js";
 import { Debug } from "../grammar/tags.js";
 import { fixedInteger } from "../shader/access-paths.js";
 import type { ExactIndex } from "./exact-index.js";
-import { type Group, type LineGroups, lineFiler } from "./groups.js";
+import { type Group, groupsAtLine, type LineGroups, lineFiler } from "./groups.js";
 import type { Resolver } from "./resolver.js";
 
 const INDEX_CARRIERS: readonly number[] = [Op.Load, Op.Bitcast, Op.UConvert, Op.SConvert];
 const DEEPEST_MODULE = 64;
 const MOST_CALLERS = 256;
 
+/** Two numbers for each run of rows: its first, and one past its last. */
+type Runs = number[];
+
 interface Functions {
-  own: Map<string, Group[]>;
+  own: Map<string, Runs[]>;
   /** The code that was inlined into each function, and at each line. */
-  inlinedInto: Map<string, Group[]>;
+  inlinedInto: Map<string, Runs[]>;
   byCallSite: LineGroups;
+}
+
+function addRun<Key>(runs: Map<Key, Runs>, key: Key, start: number, end: number): void {
+  const known = cached(runs, key, (): Runs => []);
+  if (known.at(-1) === start) known[known.length - 1] = end;
+  else known.push(start, end);
 }
 
 /** What `find` tries when nothing matches exactly: functions, members, call sites, and where a node came from. */
@@ -40,7 +49,7 @@ export class FallbackIndex {
 
   named(text: string): Group[] {
     const members = this.membersNamed(text);
-    return [...(this.functions.own.get(text) ?? []), ...(members.length > 0 ? [members] : [])];
+    return [...this.rowsIn(this.functions.own.get(text)), ...(members.length > 0 ? [members] : [])];
   }
 
   *names(): Iterable<string> {
@@ -48,11 +57,13 @@ export class FallbackIndex {
   }
 
   inlinedInto(name: string): Group[] {
-    return this.functions.inlinedInto.get(name) ?? [];
+    return this.rowsIn(this.functions.inlinedInto.get(name));
   }
 
-  get byCallSite(): LineGroups {
-    return this.resolver.code.has(Debug.InlinedAt) ? this.functions.byCallSite : new Map();
+  inlinedAt(file: string, line: number): Group[] {
+    return this.resolver.code.has(Debug.InlinedAt)
+      ? this.rowsIn(groupsAtLine(this.functions.byCallSite, file, line))
+      : [];
   }
 
   /** Global variables, by the line that declares each. */
@@ -64,6 +75,15 @@ export class FallbackIndex {
     return this.built.declarations;
   }
 
+  private rowsIn(lists: Runs[] = []): Group[] {
+    return distinct(lists).map((runs) => {
+      const rows: Group = [];
+      for (let at = 0; at < runs.length; at += 2)
+        for (let row = runs[at]; row < runs[at + 1]; row++) if (!this.resolver.code.isDebug(row)) rows.push(row);
+      return rows;
+    });
+  }
+
   /** `a.b`, `a[].b` and `a[*].b` find every element's `b`; `a[2].b` and `a[i].b` only that spelling. */
   private membersNamed(text: string): Group {
     const rows = this.members.get(text.replace(/\[.*?\]+/g, "")) ?? [];
@@ -72,7 +92,11 @@ export class FallbackIndex {
     const { variables, paths } = shader;
     const indexText = (id: number): string => {
       let row = code.rowOf(id);
-      for (let hops = 0; hops < 3 && INDEX_CARRIERS.includes(code.opcode(row)) && !variables.values.has(row); hops++)
+      for (
+        let hops = 0;
+        hops < 3 && INDEX_CARRIERS.includes(code.opcode(row)) && variables.givenTo(row, 1).length === 0;
+        hops++
+      )
         row = code.operandRow(row, 3);
       return `${fixedInteger(code, id) ?? variables.holding(row)?.path ?? code.nameOf(code.ids[row])}`;
     };
@@ -103,29 +127,33 @@ export class FallbackIndex {
     if (this.built.functions) return this.built.functions;
     const { resolver } = this;
     const { code } = resolver;
-    const byName = new Map<string | null, Group>();
-    const byCall = new Map<number, Group>();
-    for (const { start, end } of code.bodies.filter(({ kind }) => kind === "function")) {
-      const { lines, scopes } = resolver.shader;
-      for (let row = start; row < end; row++) {
+    const byName = new Map<string | null, Runs>();
+    const byCall = new Map<number, Runs>();
+    for (const body of code.bodies.filter(({ kind }) => kind === "function")) {
+      const { shader } = resolver;
+      const { lines, scopes } = shader;
+      for (let start = body.start, row = start; row < body.end; row++) {
         if (code.isDebug(row)) continue;
         const scope = scopes.at(row);
-        addTo(byName, scope ? scope.function : scopes.unscopedFunction(row, lines.at(row)), row);
-        if (scope && scope.inlinedAt >= 0) addTo(byCall, scope.inlinedAt, row);
+        const end = shader.placeEnd(row, body.end);
+        addRun(byName, scope ? scope.function : scopes.unscopedFunction(row, lines.at(row, true)), start, end);
+        if (scope && scope.inlinedAt >= 0) addRun(byCall, scope.inlinedAt, start, end);
+        start = end;
+        row = end - 1;
       }
     }
 
     const functions: Functions = { own: new Map(), inlinedInto: new Map(), byCallSite: new Map() };
-    const addNamed = (names: Map<string, Group[]>, name: string | null, group: Group): void => {
-      if (name !== null) for (const key of new Set([name, plainFunctionName(name)])) addTo(names, key, group);
+    const addNamed = (names: Map<string, Runs[]>, name: string | null, runs: Runs): void => {
+      if (name !== null) for (const key of new Set([name, plainFunctionName(name)])) addTo(names, key, runs);
     };
-    for (const [name, group] of byName) addNamed(functions.own, name, group);
+    for (const [name, runs] of byName) addNamed(functions.own, name, runs);
     const addLine = lineFiler(functions.byCallSite);
-    for (const [call, group] of byCall) {
+    for (const [call, runs] of byCall) {
       const callers: readonly Frame[] = resolver.shader.scopes.innermostCallers(call, MOST_CALLERS);
       for (const caller of callers) {
-        addNamed(functions.inlinedInto, caller.function, group);
-        addLine(caller.file, caller.line, group);
+        addNamed(functions.inlinedInto, caller.function, runs);
+        addLine(caller.file, caller.line, runs);
       }
     }
     this.built.functions = functions;
@@ -164,9 +192,10 @@ export class FallbackIndex {
 
     const globals: number[] = [];
     for (let row = 0; row < code.count; row++) {
+      if (code.isDebug(row)) continue;
       for (const touched of touchedRows(code, row)) {
         const { root, steps } = trailOf(code, touched);
-        add(root, steps, row);
+        if (steps.length > 0 || (root === row && !code.bodyAt(row))) add(root, steps, row);
       }
       if (isVariable(code, row) && !code.bodyAt(row)) globals.push(row);
     }

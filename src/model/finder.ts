@@ -35,7 +35,11 @@ export class Finder {
     const atLine = (lines: LineGroups): Group[] =>
       query.kind === "line" ? groupsAtLine(lines, pathKey(query.file), query.line) : [];
     const calls = (): Group[] =>
-      query.kind === "line" ? atLine(fallback.byCallSite) : inShader ? fallback.inlinedInto(text) : [];
+      query.kind === "line"
+        ? fallback.inlinedAt(pathKey(query.file), query.line)
+        : inShader
+          ? fallback.inlinedInto(text)
+          : [];
 
     let groups = exact.byName.get(text) ?? [];
     if (query.kind === "line") {

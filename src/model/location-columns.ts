@@ -33,29 +33,41 @@ function onlyPlainLayer({ code, strings }: Resolver, row: number): string | null
   return text !== null && isPlainName(text) ? text : null;
 }
 
+/** Ids mostly come in module order, and the next is then close by. */
+const LOOK_AHEAD_ROWS = 64;
+
 /** `lookup` for many ids at once, as columns, with no object for each. */
 export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): LocationColumns {
   const { resolver } = module;
-  const { code } = resolver;
+  const { code, hasGraphRecords, hasShaderCode } = resolver;
   const { length } = ids;
   const texts = (): (string | null)[] => new Array(length);
   const [layers, files, functions] = [texts(), texts(), texts()];
   const [offsets, lines, columns] = [new Float64Array(length), new Float64Array(length), new Float64Array(length)];
-  if (resolver.hasGraphRecords && length > SHARE_TO_DECODE_ALL * code.count) resolver.strings.decodeAll();
+  if (hasGraphRecords && length > SHARE_TO_DECODE_ALL * code.count) resolver.strings.decodeAll();
   // One location serves for all. Filling it in replaces an empty list, and never adds to it.
   let place: Location | undefined;
   const noNames: string[] = [];
+  // The rows that `place` holds for.
+  let [start, end] = [0, 0];
   for (let at = 0; at < length; at++) {
     const row = code.rowOf(ids[at]);
     offsets[at] = row < 0 ? -1 : code.offsetOf(row);
     layers[at] = files[at] = functions[at] = null;
     if (row < 0) continue;
-    if (resolver.hasGraphRecords && !resolver.hasShaderCode) layers[at] = onlyPlainLayer(resolver, row);
-    if (layers[at] !== null) continue;
+    if (!hasShaderCode) {
+      if (!hasGraphRecords || code.links.first(ids[at]) < 0) continue;
+      layers[at] = onlyPlainLayer(resolver, row);
+      if (layers[at] !== null) continue;
+    }
     place ??= resolver.locate(row, false);
-    place.layer = place.file = place.line = place.column = place.function = null;
-    place.names = place.tensorNames = noNames;
-    layers[at] = resolver.fill(place, row, false).layer;
+    if (row < start || row >= end) {
+      place.layer = place.file = place.line = place.column = place.function = null;
+      place.names = place.tensorNames = noNames;
+      layers[at] = resolver.fill(place, row, false).layer;
+      start = row;
+      end = hasGraphRecords ? row : resolver.shader.placeEnd(row, Math.min(row + LOOK_AHEAD_ROWS, code.count));
+    }
     if (place.line === null && place.function === null) continue;
     files[at] = place.file;
     lines[at] = place.line ?? 0;

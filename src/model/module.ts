@@ -258,7 +258,8 @@ export class SpirvModule {
 
   /** Every source variable, with each id that ever holds it. */
   get variables(): Variable[] {
-    this.#built.variables ??= this.resolver.hasShaderCode ? this.resolver.shader.variables.list() : [];
+    const { hasShaderCode, shader } = this.resolver;
+    this.#built.variables ??= hasShaderCode ? shader.variables.rows.map((row) => shader.variables.at(row)) : [];
     return this.#built.variables;
   }
 

@@ -1,8 +1,8 @@
 // A profile's long lists. A cost that covers several instructions is split evenly among them.
 import { Column } from "../base/collections.js";
+import { LazyList } from "../base/lazy-list.js";
 import type { Location } from "../index.js";
 import { functionText } from "../reports/describe.js";
-import { LazyList } from "../reports/lazy-list.js";
 import { PairTable } from "../reports/pair-table.js";
 import type { Charges } from "./costs.js";
 import { NO_LOCATION } from "./namers.js";

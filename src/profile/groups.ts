@@ -1,5 +1,5 @@
 import { Column, distinct } from "../base/collections.js";
-import { LazyList } from "../reports/lazy-list.js";
+import { LazyList } from "../base/lazy-list.js";
 import { NO_NAME } from "../reports/name-column.js";
 import { PairTable } from "../reports/pair-table.js";
 import type { Costs } from "./costs.js";

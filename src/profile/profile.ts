@@ -1,7 +1,7 @@
 import { distinct } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
+import type { LazyList } from "../base/lazy-list.js";
 import type { SpirvModule } from "../index.js";
-import type { LazyList } from "../reports/lazy-list.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
 import { Costs } from "./costs.js";
 import { groupCosts } from "./groups.js";

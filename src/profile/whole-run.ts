@@ -1,10 +1,10 @@
 // One profile from the timing files of several segments.
 import { cached, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
+import { LazyList } from "../base/lazy-list.js";
 import type { Model, SpirvModule } from "../index.js";
 import { segmentsOf } from "../index.js";
 import { chosenModules, type ModuleChoice } from "../reports/choose-module.js";
-import { LazyList } from "../reports/lazy-list.js";
 import { type Match, matchFiles, type TimingsFile } from "./matching.js";
 import { telltaleDepth } from "./namers.js";
 import { type Profile, type ProfileOptions, type ProfileRow, type Summary, summarize } from "./profile.js";

@@ -1,3 +1,4 @@
+import { LazyList } from "../base/lazy-list.js";
 import type {
   Attributes,
   Graph,
@@ -10,7 +11,6 @@ import type {
   Weight,
 } from "../index.js";
 import { attributesOf, segmentsOf, weightsOf } from "../index.js";
-import { LazyList } from "./lazy-list.js";
 
 /** An operator with its settings. */
 export interface DumpedOperation extends Operation {

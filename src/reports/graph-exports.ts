@@ -1,11 +1,11 @@
 import { addTo } from "../base/collections.js";
 import { clip } from "../base/errors.js";
+import { LazyList } from "../base/lazy-list.js";
 import type { Graph, SpirvModule } from "../index.js";
 import { attributesOf, parseName, weightsOf } from "../index.js";
 import { attributeText, nameText, nodeTexts, placeText, tensorText, weightPlaceText } from "./describe.js";
 import { type FlowNode, flowOf } from "./flow.js";
 import { LayerPaths } from "./layer-path.js";
-import { LazyList } from "./lazy-list.js";
 import { printable } from "./printable.js";
 import { ownFrame } from "./python-frames.js";
 

@@ -1,7 +1,7 @@
 // Which variable a value is at one instruction, and the reverse. It follows control flow, which a plain lookup never needs.
 import { CurrentValues } from "./current-values.js";
 import type { ShaderInfo } from "./shader-info.js";
-import type { VariableInScope } from "./variable.js";
+import type { Binding, VariableInScope } from "./variable.js";
 import type { Entry, Holding } from "./variables.js";
 
 const MOST_CANDIDATES = 16;
@@ -18,11 +18,12 @@ export class Holders {
     const { scopes, variables } = this.shader;
     const here = scopes.functionOf(scopes.at(row)?.scope ?? -1);
     const isLocal = ({ entry }: { entry: Entry }): boolean => scopes.functionOf(entry.scope) === here;
-    const candidates = variables.values.get(holder)?.slice(0, MOST_CANDIDATES) ?? [];
-    for (const { entry, binding, type } of [
+    const candidates = variables.givenTo(holder, MOST_CANDIDATES);
+    for (const { entry, row: record, type } of [
       ...candidates.filter(isLocal),
       ...candidates.filter((each) => !isLocal(each)),
     ]) {
+      const binding = entry.bindings.find((each) => each.row === record) as Binding;
       const rivals = variables
         .inCopy(entry, row)
         .filter(({ declares, member }) => !declares && binding.member.startsWith(member));

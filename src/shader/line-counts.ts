@@ -1,5 +1,5 @@
 import type { IndexedCode } from "../code/indexed-code.js";
-import { isCodeTag, Tag } from "../grammar/tags.js";
+import { Debug, isCodeTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import type { Lines } from "./lines.js";
 
 /** The instructions of a module's functions that do work, counted. */
@@ -10,23 +10,34 @@ export interface LineCounts {
   withLine: number;
 }
 
+const DOES_WORK = 1;
+const CHANGES_LINE = 2;
+const CHANGES: readonly number[] = [Tag.Line, Tag.NoLine, Debug.Line, Debug.NoLine, Tag.Terminator, Tag.FunctionEnd];
+const EFFECTS = /* @__PURE__ */ Uint8Array.from(
+  { length: LAST_TAG + 1 },
+  (_, tag) => (isCodeTag(tag) ? DOES_WORK : 0) | (CHANGES.includes(tag) ? CHANGES_LINE : 0),
+);
+
+/** It asks for the line once for each stretch of rows in which nothing changes it. */
 export function lineCounts(code: IndexedCode, lines: Lines): LineCounts {
   const { tags } = code;
-  const isShared = lines.isSharedByNeighbours;
+  const effects = EFFECTS;
+  const isShared = !lines.differsByRow && !lines.isStale;
   let total = 0;
   let withLine = 0;
   for (const { kind, start, end } of code.bodies) {
-    let isKnown = false;
-    let hasLine = false;
-    for (let row = start; kind === "function" && row < end; row++) {
-      if (!isCodeTag(tags[row])) {
-        isKnown = false;
-        continue;
+    for (let row = start; kind === "function" && row < end; ) {
+      const first = row++;
+      let count = effects[tags[first]] & DOES_WORK;
+      if (isShared && tags[first] !== Tag.Terminator) {
+        for (; row < end && effects[tags[row]] < CHANGES_LINE; row++) count += effects[tags[row]];
+        if (row < end && tags[row] === Tag.Terminator) {
+          count++;
+          row++;
+        }
       }
-      if (!isKnown) hasLine = lines.at(row, true) !== null;
-      isKnown = isShared && tags[row] !== Tag.Terminator;
-      total++;
-      if (hasLine) withLine++;
+      total += count;
+      if (count > 0 && lines.at(first, true)) withLine += count;
     }
   }
   return { total, withLine };

@@ -60,6 +60,9 @@ export class InEffect {
 
 /** The source line of any instruction, from DebugLine or else OpLine. */
 export class Lines {
+  /** Whether rows under one OpLine can differ, for a habit of the producer's. */
+  readonly differsByRow: boolean;
+  private readonly producer: Producer;
   private readonly debugLines?: InEffect;
   private readonly coreLines?: InEffect;
   private declared?: Map<number, Line>;
@@ -75,24 +78,20 @@ export class Lines {
 
   constructor(
     private readonly records: Records,
-    private readonly isStale?: (row: number, line: Line) => boolean,
+    readonly isStale?: (row: number, line: Line) => boolean,
   ) {
     const { code } = records;
     if (code.importsSet("shader")) this.debugLines = new InEffect(code, Debug.Line, Debug.NoLine);
     if (code.has(Tag.Line)) this.coreLines = new InEffect(code, Tag.Line, Tag.NoLine);
     this.decoded = new RowCache(code.count);
+    this.producer = producerOf(code.data.generator);
+    this.differsByRow = this.producer === Producer.Mlir || this.producer === Producer.Naga;
   }
 
   /** A pass over many rows can ask for a `fleeting` answer, which the next such call overwrites. */
   at(row: number, fleeting = false): Line | null {
     const line = this.inEffectAt(row, fleeting);
     return line && !this.isStale?.(row, line) ? line : null;
-  }
-
-  /** Whether neighbours in a block have one line, unless a debug instruction lies between them. */
-  get isSharedByNeighbours(): boolean {
-    const producer = producerOf(this.records.code.data.generator);
-    return !this.isStale && producer !== Producer.Mlir && producer !== Producer.Naga;
   }
 
   areSame(row: number, other: number): boolean {
@@ -129,7 +128,7 @@ export class Lines {
     const { code } = this.records;
     const stating = this.coreLines?.at(row) ?? -1;
     const line = this.statedBy(stating, fleeting);
-    const producer = producerOf(code.data.generator);
+    const { producer } = this;
     // MLIR never ends a global's OpLine, which would then cover the unrelated types and constants after it.
     if (
       producer === Producer.Mlir &&

@@ -27,12 +27,25 @@ export function layoutVaries(tag: number): boolean {
 
 /** Reads any shader set's records by operand name. The grammars say where an operand is, and whether it is a literal. */
 export class Records {
+  /** Where a module has one shader set, a record's tag mostly gives its layout. */
+  private readonly byTag?: (Layout | undefined)[];
+
   constructor(
     readonly code: IndexedCode,
     readonly strings: Strings,
-  ) {}
+  ) {
+    if ([...code.imports.values()].filter(({ set }) => set.kind === "shader").length === 1) this.byTag = [];
+  }
 
   layout(row: number): Layout | undefined {
+    const { byTag } = this;
+    const tag = this.code.tag(row);
+    if (!byTag || tag <= Tag.ShaderRecord || layoutVaries(tag)) return this.readLayout(row);
+    byTag[tag - Tag.ShaderRecord] ??= this.readLayout(row);
+    return byTag[tag - Tag.ShaderRecord];
+  }
+
+  private readLayout(row: number): Layout | undefined {
     const { code } = this;
     const set = code.setOf(row)?.set;
     if (!set) return undefined;

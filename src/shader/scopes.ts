@@ -65,7 +65,10 @@ export function isScope(tag: number): boolean {
 export class Scopes {
   private readonly inEffect?: InEffect;
   private readonly owners: Chains;
-  private readonly decoded: RowCache<Scope | null>;
+  /** By the row of a DebugScope in inlined code. All others of one lexical scope are alike, and go by its row. */
+  private readonly decoded: RowCache<Scope>;
+  private lastRecord = -1;
+  private lastScope: Scope | null = null;
   private readonly callSites: RowCache<CallSite>;
   private lastLongChain?: { inlinedAt: number; callers: readonly Frame[] };
   private definitions?: Map<number, number>;
@@ -88,8 +91,14 @@ export class Scopes {
     let record = this.inEffect?.at(row) ?? -1;
     if (record < 0 && this.inEffect) record = this.inEffect.at(this.beforeMerge(row));
     if (record < 0) return null;
-    const known = this.decoded.get(record);
-    return known === undefined ? this.decoded.set(record, this.decode(record)) : known;
+    if (record !== this.lastRecord) this.lastScope = this.decode(record);
+    this.lastRecord = record;
+    return this.lastScope;
+  }
+
+  /** Whether a DebugNoScope is in effect. What then applies is inferred for each row. */
+  isCancelledAt(row: number): boolean {
+    return this.records.code.tag(this.inEffect?.lastChange(row) ?? -1) === Debug.NoScope;
   }
 
   /**
@@ -102,7 +111,7 @@ export class Scopes {
     if (code.opcode(merge) !== Op.SelectionMerge && code.opcode(merge) !== Op.LoopMerge) return -1;
     let before = merge - 1;
     while (before > merge - MOST_RECORDS_BETWEEN && code.isDebug(before)) before--;
-    return this.onSameLine(before, merge) ? before : -1;
+    return !code.isTerminator(before) && this.onSameLine(before, merge) ? before : -1;
   }
 
   describe(row: number): LexicalScope | null {
@@ -254,11 +263,11 @@ export class Scopes {
   private decode(record: number): Scope | null {
     const scope = this.records.scope(record, "Scope");
     if (!isScope(this.records.code.tag(scope))) return null;
-    return {
-      scope,
-      inlinedAt: this.inlinedAt(record, "Inlined At"),
-      function: this.functionName(scope),
-      described: undefined,
-    };
+    const inlinedAt = this.inlinedAt(record, "Inlined At");
+    const key = inlinedAt < 0 ? scope : record;
+    return (
+      this.decoded.get(key) ??
+      this.decoded.set(key, { scope, inlinedAt, function: this.functionName(scope), described: undefined })
+    );
   }
 }

@@ -1,5 +1,5 @@
 import { addTo, cached } from "../base/collections.js";
-import type { IndexedCode } from "../code/indexed-code.js";
+import { KeyIndex } from "../code/key-index.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
@@ -9,14 +9,13 @@ import type { Records } from "./records.js";
 import { isLexicalBlock, isScope, type Scopes } from "./scopes.js";
 import type { Types } from "./types.js";
 import type { Binding, Piece, Variable } from "./variable.js";
+import { VariableRows } from "./variable-rows.js";
 
 export interface Entry {
   variable: Variable;
   /** The row of its lexical scope; with only OpName, of its OpFunction. */
   scope: number;
   bindings: Binding[];
-  /** Its pieces, by member path and then by id. */
-  pieces: Map<string, Map<number, Piece>>;
 }
 
 /** The variable or member that an id stands for. */
@@ -26,33 +25,21 @@ export interface Holding {
   type: number;
 }
 
-/** The row of the variable that a DebugDeclare or DebugValue is about. */
-export function boundVariable(records: Records, row: number): number {
-  const subject = records.target(row, "Local Variable");
-  return records.code.tag(subject) === Debug.InlinedVariable ? records.target(subject, "Variable") : subject;
-}
+/** In place of a scope's row. */
+const GLOBAL = -2;
 
-/** DebugInfoNone stands for a value that was optimised away. */
-export function canHold(code: IndexedCode, holder: number): boolean {
-  return holder >= 0 && code.tags[holder] < Tag.DraftRecord;
-}
-
-/** The rows that an OpName alone makes a variable of. Where locals are described, the others are the compiler's temporaries. */
-export function namedCandidates(code: IndexedCode): number[] {
-  const rows = code.has(Tag.Function) ? code.rowsTagged(Tag.Variable) : [];
-  return code.has(Debug.LocalVariable) ? rows.filter((row) => !code.bodyAt(row)) : rows;
-}
-
-/** Source variables, the ids that hold them, and which are in scope where. */
+/** Source variables, the ids that hold them, and which are in scope where. Each is made when it is asked for. */
 export class Variables {
+  /** Of each variable's record or, with only OpName, of the variable itself. */
+  readonly rows: number[];
+  private readonly table: VariableRows;
+  /** These search the claims: by variable, and by the memory or the value that holds one. */
+  private readonly bySubject: KeyIndex;
+  private readonly byMemory: KeyIndex;
+  private readonly byValue: KeyIndex;
   private readonly entries = new Map<number, Entry>();
-  private readonly byScope = new Map<number, Entry[]>();
-  private readonly globals: Entry[] = [];
+  private byScope?: Map<number, number[]>;
   private readonly expressions = new Map<number, Expression>();
-  /** By the row of the memory that holds it throughout. */
-  private readonly stored = new Map<number, Holding>();
-  /** By the row of a value: each DebugValue that gives it to a variable. */
-  readonly values = new Map<number, (Holding & { entry: Entry; binding: Binding })[]>();
   private readonly units: Chains;
 
   constructor(
@@ -61,29 +48,47 @@ export class Variables {
     private readonly scopes: Scopes,
     private readonly types: Types,
   ) {
-    const { code } = records;
-    this.units = new Chains((row) =>
-      code.tags[row] === Debug.CompilationUnit ? CHAIN_END : records.scope(row, "Parent"),
+    const { tags } = records.code;
+    this.units = new Chains((row) => (tags[row] === Debug.CompilationUnit ? CHAIN_END : records.scope(row, "Parent")));
+    this.table = new VariableRows(records);
+    const { described, named, claims, subjects, holders } = this.table;
+    this.rows = described.concat(named);
+    const isValue = (holder: number, row: number): boolean =>
+      tags[row] === Debug.Value && !(tags[holder - 1] === Tag.Variable && this.expression(row).dereferences);
+    const values = holders.map((holder, claim) => (isValue(holder, claims[claim]) ? holder : 0));
+    this.bySubject = new KeyIndex(subjects, true);
+    this.byValue = new KeyIndex(values, true);
+    this.byMemory = new KeyIndex(
+      holders.map((holder, claim) => holder - values[claim]),
+      false,
     );
-    for (const row of code.rowsTagged(Debug.GlobalVariable, Debug.LocalVariable)) {
-      if (code.tags[row] === Debug.GlobalVariable || code.tags[row] === Debug.LocalVariable) this.addDescribed(row);
-    }
-    for (const row of code.rowsTagged(Debug.Declare, Debug.Value)) this.addBinding(row);
-    for (const row of namedCandidates(code)) if (!this.stored.has(row) && !this.values.has(row)) this.addNamed(row);
   }
 
-  /** What a variable or pointer parameter is the memory of. */
+  /**
+   * What a variable or pointer parameter is the memory of. After inlining, a callee's parameter is declared in the
+   * caller's variable, whose name comes first.
+   */
   storedIn(holder: number): Holding | null {
-    return this.stored.get(holder) ?? null;
+    return this.claimed(this.byMemory.first(holder + 1));
   }
 
   /** The same or, for a value, the first variable that it is ever given to. */
   holding(holder: number): Holding | null {
-    return this.storedIn(holder) ?? this.values.get(holder)?.[0] ?? null;
+    return this.storedIn(holder) ?? this.claimed(this.byValue.first(holder + 1));
   }
 
-  list(): Variable[] {
-    return Array.from(this.entries.values(), (entry) => entry.variable);
+  /** The first `most` DebugValues that give a value to a variable. */
+  givenTo(holder: number, most: number): { entry: Entry; row: number; type: number }[] {
+    const { claims, subjects } = this.table;
+    const given: ReturnType<Variables["givenTo"]> = [];
+    for (let at = this.byValue.first(holder + 1); at >= 0 && given.length < most; at = this.byValue.next(at))
+      given.push({ entry: this.entry(subjects[at] - 1), row: claims[at], type: this.claimed(at)?.type ?? -1 });
+    return given;
+  }
+
+  /** For one of `rows`. It is not kept, so a pass over them all holds one at a time. */
+  at(row: number): Variable {
+    return (this.entries.get(row) ?? this.make(row)).variable;
   }
 
   /** Innermost scope first, then globals. In inlined code, the pieces are those of that copy. */
@@ -103,11 +108,13 @@ export class Variables {
     const declaredLater = ({ variable }: Entry): boolean =>
       variable.kind === "local" && variable.file === line?.file && variable.line > (line.endLine ?? line.line);
     const locals = [...chain, functionRow]
-      .flatMap((scope) => (scope >= 0 && this.byScope.get(scope)) || [])
+      .flatMap((scope) => (scope < 0 ? [] : this.declaredIn(scope)))
       .filter((entry) => !declaredLater(entry));
 
     const unit = here ? this.units.end(innermost) : -1;
-    const globals = this.globals.filter((entry) => unit < 0 || [unit, -1].includes(this.units.end(entry.scope)));
+    const globals = this.declaredIn(GLOBAL).filter(
+      (entry) => unit < 0 || [unit, -1].includes(this.units.end(entry.scope)),
+    );
     return [...locals, ...globals].map((entry) => {
       const { variable } = entry;
       const bindings = this.inCopy(entry, row);
@@ -127,92 +134,126 @@ export class Variables {
       : bindings.filter((binding) => (scopes.copyAt(binding.row, owner) ?? copy) === copy);
   }
 
-  private add(row: number, scope: number, variable: Variable): Entry {
-    const entry: Entry = { variable, scope, bindings: [], pieces: new Map() };
-    this.entries.set(row, entry);
-    if (variable.kind === "global") this.globals.push(entry);
-    else addTo(this.byScope, scope, entry);
+  private entry(row: number): Entry {
+    return cached(this.entries, row, () => this.make(row));
+  }
+
+  private declaredIn(scope: number): Entry[] {
+    if (!this.byScope) {
+      this.byScope = new Map();
+      for (const row of this.rows) addTo(this.byScope, this.isGlobal(row) ? GLOBAL : this.parentOf(row), row);
+    }
+    return this.byScope.get(scope)?.map((row) => this.entry(row)) ?? [];
+  }
+
+  private parentOf(row: number): number {
+    const { code } = this.records;
+    if (code.tags[row] === Tag.Variable) return this.scopes.enclosingFunction(row);
+    const parent = this.records.scope(row, "Parent");
+    return isScope(code.tag(parent)) ? parent : -1;
+  }
+
+  private isGlobal(row: number, parent: number = this.parentOf(row)): boolean {
+    const { tags } = this.records.code;
+    if (tags[row] === Tag.Variable) return parent < 0;
+    return tags[row] === Debug.GlobalVariable || tags[parent] === Debug.CompilationUnit;
+  }
+
+  private make(row: number): Entry {
+    const scope = this.parentOf(row);
+    if (this.records.code.tags[row] === Tag.Variable) return { variable: this.named(row, scope), scope, bindings: [] };
+    const entry: Entry = { variable: this.described(row, scope), scope, bindings: [] };
+    this.addClaims(entry, row);
     return entry;
   }
 
-  private addDescribed(row: number): void {
+  private described(row: number, scope: number): Variable {
     const { records } = this;
-    const { code } = records;
-    const name = records.text(row, "Name");
-    if (name === null) return;
-    const parent = records.scope(row, "Parent");
-    const global = code.tags[row] === Debug.GlobalVariable || code.tag(parent) === Debug.CompilationUnit;
+    const { ids } = records.code;
+    const isGlobal = this.isGlobal(row, scope);
     const type = records.target(row, "Type");
     const typeName = this.types.names.of(type);
-    const entry = this.add(row, isScope(code.tag(parent)) ? parent : -1, {
-      id: code.ids[row],
-      name,
-      kind: global ? "global" : records.number(row, "Arg Number") === null ? "local" : "parameter",
-      function: global ? null : this.scopes.functionName(parent),
+    return {
+      id: ids[row],
+      name: records.text(row, "Name") ?? "",
+      kind: isGlobal ? "global" : records.number(row, "Arg Number") === null ? "local" : "parameter",
+      function: isGlobal ? null : this.scopes.functionName(scope),
       file: records.fileOf(row),
       line: records.number(row, "Line") ?? 0,
       type: typeName,
-      typeId: typeName === null ? null : code.ids[type],
+      typeId: typeName === null ? null : ids[type],
       pieces: [],
-    });
-    const holder = records.target(row, "Variable");
-    if (this.addPiece(entry, "", holder)) this.stored.set(holder, { path: name, type });
+    };
   }
 
-  private addNamed(row: number): void {
+  private named(row: number, scope: number): Variable {
     const { code, strings } = this.records;
     const id = code.ids[row];
-    const name = strings.nameOf(id);
-    if (name === null) return;
-    const scope = this.scopes.enclosingFunction(row);
-    this.add(row, scope, {
+    const name = strings.nameOf(id) ?? "";
+    const line = this.lines.at(row, true);
+    return {
       id,
       name,
       kind: scope < 0 ? "global" : code.opcode(row) === Op.FunctionParameter ? "parameter" : "local",
       function: scope < 0 ? null : (strings.nameOf(code.ids[scope]) ?? `%${code.ids[scope]}`),
-      file: this.lines.at(row)?.file ?? null,
-      line: this.lines.at(row)?.line ?? 0,
+      file: line?.file ?? null,
+      line: line?.line ?? 0,
       type: null,
       typeId: null,
       pieces: [{ path: name, id }],
-    });
+    };
   }
 
-  private addBinding(row: number): void {
-    const { records } = this;
-    const { code } = records;
-    const subject = boundVariable(records, row);
-    const entry = this.entries.get(subject);
-    if (!entry) return;
-    const { fragment, dereferences } = this.expression(records.target(row, "Expression"));
-    const [wholeType, indexes] = [records.target(subject, "Type"), records.list(row, "Indexes")];
-    const member = this.types.path(wholeType, indexes, fragment);
-    const declares = code.tags[row] === Debug.Declare;
-    const holder = records.target(row, declares ? "Variable" : "Value");
-    const binding = { row, declares, member, piece: this.addPiece(entry, member, holder) };
-    entry.bindings.push(binding);
-    if (!binding.piece) return;
-    const type = fragment ? -1 : this.types.partType(wholeType, indexes);
-    if (!declares && !(dereferences && code.tags[holder] === Tag.Variable))
-      addTo(this.values, holder, { path: binding.piece.path, type, entry, binding });
-    // After inlining, a callee's parameter is declared in the caller's variable, whose name comes first.
-    else if (!this.stored.has(holder)) this.stored.set(holder, { path: binding.piece.path, type });
-  }
-
-  private addPiece(entry: Entry, member: string, holder: number): Piece | null {
+  private addClaims({ variable, bindings }: Entry, subject: number): void {
     const { code } = this.records;
-    if (!canHold(code, holder)) return null;
-    const byId = cached(entry.pieces, member, () => new Map<number, Piece>());
-    return cached(byId, code.ids[holder], (id) => {
-      // Pieces of one member share their path's string.
-      const piece: Piece = { path: byId.values().next().value?.path ?? entry.variable.name + member, id };
+    const { claims, holders } = this.table;
+    const addPiece = (path: string, holder: number): Piece => {
+      const piece: Piece = { path, id: code.ids[holder] };
       if (code.opcode(holder) === Op.Undef) piece.optimizedOut = true;
-      entry.variable.pieces.push(piece);
+      variable.pieces.push(piece);
       return piece;
-    });
+    };
+    // By member, and then by holder. Pieces of one member share their path's string.
+    let known: Map<string, { path: string; pieces: Map<number, Piece> }> | undefined;
+    for (let claim = this.bySubject.first(subject + 1); claim >= 0; ) {
+      const row = claims[claim];
+      const holder = holders[claim] - 1;
+      const member = this.memberOf(row, subject);
+      const path = variable.name + member;
+      claim = this.bySubject.next(claim);
+      if (claim >= 0) known ??= new Map();
+      const others = known && cached(known, member, () => ({ path, pieces: new Map<number, Piece>() }));
+      const piece =
+        holder < 0
+          ? null
+          : others
+            ? cached(others.pieces, holder, () => addPiece(others.path, holder))
+            : addPiece(path, holder);
+      if (row !== subject) bindings.push({ row, declares: code.tags[row] === Debug.Declare, member, piece });
+    }
   }
 
-  private expression(row: number): Expression {
-    return cached(this.expressions, row, () => readExpression(this.records, row));
+  /** The path within its variable of what a record is about. */
+  private memberOf(row: number, subject: number): string {
+    const { records } = this;
+    const { fragment } = this.expression(row);
+    const indexes = records.list(row, "Indexes");
+    return fragment || indexes.length > 0 ? this.types.path(records.target(subject, "Type"), indexes, fragment) : "";
+  }
+
+  private claimed(claim: number): Holding | null {
+    if (claim < 0) return null;
+    const { records } = this;
+    const [row, subject] = [this.table.claims[claim], this.table.subjects[claim] - 1];
+    const member = this.memberOf(row, subject);
+    const whole = records.target(subject, "Type");
+    const type = this.expression(row).fragment ? -1 : this.types.partType(whole, records.list(row, "Indexes"));
+    return { path: records.text(subject, "Name") + member, type };
+  }
+
+  private expression(record: number): Expression {
+    const { records } = this;
+    const row = records.target(record, "Expression");
+    return this.expressions.get(row) ?? cached(this.expressions, row, () => readExpression(records, row));
   }
 }

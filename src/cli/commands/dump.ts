@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { LazyList } from "../../base/lazy-list.js";
 import { splitLines } from "../../base/source-lines.js";
 import type { Graph, Port, SpirvModule } from "../../index.js";
 import { attributesOf, segmentsOf, weightsOf } from "../../index.js";
@@ -17,7 +18,6 @@ import {
 import { dumpWith } from "../../reports/dump.js";
 import { dotLines, explorerFile } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
-import { LazyList } from "../../reports/lazy-list.js";
 import { toNames } from "../../reports/names-file.js";
 import { ownFrame } from "../../reports/python-frames.js";
 import { toSourceMap } from "../../reports/source-map.js";

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
+import { LazyList } from "../../base/lazy-list.js";
 import { type Model, type SpirvModule, segmentsOf } from "../../index.js";
 import { fileError } from "../../node/files.js";
 import { isFolder } from "../../node/walk.js";
@@ -19,7 +20,6 @@ import {
 import { STATISTICS, statisticOf } from "../../profile/statistics.js";
 import { type RunSummary, summarizeRun } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../reports/info.js";
-import { LazyList } from "../../reports/lazy-list.js";
 import { type Arguments, Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";

@@ -1,3 +1,4 @@
+import { LazyList } from "../../base/lazy-list.js";
 import type { Model, SpirvModule } from "../../index.js";
 import { moduleTable } from "../../index.js";
 import { shownPath } from "../../node/files.js";
@@ -13,7 +14,6 @@ import {
 } from "../../profile/size/size.js";
 import { countText } from "../../reports/describe.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
-import { LazyList } from "../../reports/lazy-list.js";
 import { type Arguments, Exit, oneOf } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";

@@ -1,7 +1,7 @@
 import { distinct, sum } from "../../base/collections.js";
 import { SpirvError } from "../../base/errors.js";
+import { LazyList } from "../../base/lazy-list.js";
 import type { Model, SpirvModule } from "../../index.js";
-import { LazyList } from "../../reports/lazy-list.js";
 import { type Grouping, telltaleDepth } from "../namers.js";
 import { Operators } from "../operators.js";
 import { chargesOf } from "./charges.js";

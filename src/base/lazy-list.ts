@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from "../base/collections.js";
+import { lastAtOrBelow } from "./collections.js";
 
 /** A list whose items are made as they are read, so that printing a long one holds only one at a time. */
 export class LazyList<T> {
