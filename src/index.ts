@@ -2,6 +2,7 @@
 
 export { type ErrorCode, SpirvError } from "./base/errors.js";
 export type { Frame } from "./base/frames.js";
+export type { LazyList } from "./base/lazy-list.js";
 export { DEFAULT_LIMITS, type Limits } from "./base/limits.js";
 export type { Diagnostic, DiagnosticCode } from "./check/checker.js";
 export type { Body, DebugSetKind, InstructionTable } from "./code/table.js";
@@ -32,11 +33,12 @@ export type { EngineName } from "./kernels/kernel.js";
 export { accessAt, currentVariables, findBinding } from "./model/accesses.js";
 export { type CodeRuns, codeRuns, type Extent } from "./model/code-runs.js";
 export { hashesOf } from "./model/hashes.js";
+export { type ListedGraph, listGraphs, listLocations, listVariables } from "./model/lists.js";
 export type { Location } from "./model/location.js";
 export { type LocationColumns, lookupMany } from "./model/location-columns.js";
 export { Model, type ModelJson } from "./model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "./model/module.js";
-export { attributesOf, operatorCosts, type Weight, weightsOf } from "./model/operators.js";
+export { attributesOf, operatorCosts } from "./model/operators.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "./model/query.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
 export { search } from "./model/search.js";
@@ -59,6 +61,7 @@ export {
   hasSourceText,
   tensorValue,
 } from "./model/summaries.js";
+export { type ListedWeight, listWeights, type Weight, weightsOf } from "./model/weights.js";
 export type { Access } from "./shader/accesses.js";
 export type { LineCounts } from "./shader/line-counts.js";
 export type { Line } from "./shader/lines.js";

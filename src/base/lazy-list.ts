@@ -1,16 +1,20 @@
 import { lastAtOrBelow } from "./collections.js";
 
-/** A list whose items are made as they are read, so that printing a long one holds only one at a time. */
+/** A list whose items are made each time that they are read, so that a pass over a long one holds one at a time. */
 export class LazyList<T> {
   constructor(
+    /** How many items there are. */
     readonly length: number,
+    /** Makes the item at a position from 0 up to `length`. */
     readonly at: (index: number) => T,
   ) {}
 
-  static from<S, T>(items: readonly S[], make: (item: S) => T): LazyList<T> {
+  /** One item for each of `items`. */
+  static from<S, T>(items: ArrayLike<S>, make: (item: S) => T): LazyList<T> {
     return new LazyList(items.length, (index) => make(items[index]));
   }
 
+  /** The items of one list after another. */
   static concat<T>(lists: LazyList<T>[]): LazyList<T> {
     let length = 0;
     const starts = lists.map((list) => {
@@ -23,11 +27,31 @@ export class LazyList<T> {
     });
   }
 
+  /** `change` runs as an item is read. */
   map<U>(change: (item: T) => U): LazyList<U> {
     return new LazyList(this.length, (index) => change(this.at(index)));
   }
 
+  /** Reads every item now, and keeps only the positions of those that pass. */
+  filter(keeps: (item: T) => boolean): LazyList<T> {
+    const kept = new Uint32Array(this.length);
+    let count = 0;
+    for (let index = 0; index < this.length; index++) if (keeps(this.at(index))) kept[count++] = index;
+    return LazyList.from(kept.subarray(0, count), this.at);
+  }
+
+  /** Makes every item. */
+  toJSON(): T[] {
+    return [...this];
+  }
+
+  /** In order. */
   *[Symbol.iterator](): IterableIterator<T> {
     for (let index = 0; index < this.length; index++) yield this.at(index);
   }
 }
+
+/** An object with some of its lists as `LazyList`s. */
+export type WithLazy<T, Lists extends keyof T> = Omit<T, Lists> & {
+  [List in Lists]: T[List] extends (infer Item)[] ? LazyList<Item> : never;
+};

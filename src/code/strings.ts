@@ -7,7 +7,7 @@ const BATCH_WORDS = 8192;
 
 /** OpStrings and OpNames, each decoded once, when first asked for. */
 export class Strings {
-  private readonly decoded: RowCache<string>;
+  readonly decoded: RowCache<string>;
 
   constructor(private readonly code: IndexedCode) {
     this.decoded = new RowCache(code.count);

@@ -1,7 +1,9 @@
 // The settings of a graph's operators, read from the constants that hold them.
+import { cached } from "../base/collections.js";
 import { literalValue } from "../code/constants.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
+import type { Layout, OperandLayout } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { roleOf } from "./operand-roles.js";
 import { TensorTypes } from "./tensor-types.js";
@@ -21,6 +23,7 @@ const ENUMERANTS: Readonly<Record<string, readonly string[]>> = {
 };
 
 const LONGEST_LIST = 64;
+const MOST_KEPT_VALUES = 4096;
 
 /** TOSA's integer types all say that they have no sign, but their values have one unless an attribute says not. */
 function scalarAt(code: IndexedCode, row: number, type: number, unsigned: boolean): AttributeScalar | null {
@@ -66,21 +69,54 @@ function valueAt(code: IndexedCode, types: TensorTypes, row: number, unsigned: b
   return values?.every((value) => value !== null) ? values : null;
 }
 
-/** Empty for a row that is not a graph's operator, or is one that the grammar lacks. */
-export function attributesAt(code: IndexedCode, row: number): Attributes {
-  const attributes: Attributes = {};
-  const types = new TensorTypes(code);
-  const layout = code.graphAt(row) && code.isExecutable(row) ? code.layoutOf(row) : undefined;
-  for (const operand of layout?.operands ?? []) {
-    const { name, word, literal } = operand;
-    const role = roleOf(operand);
-    if (role === "data" || word >= code.length(row)) continue;
-    const source = literal ? -1 : code.operandRow(row, word);
-    if (role === "scale" && types.of(source).shape?.some((size) => size !== 1)) continue;
-    // RESCALE's input_unsigned and output_unsigned come before its input_zp and output_zp.
-    const unsigned = attributes[name.replace(/_zp$/, "_unsigned")] === true;
-    const value = literal ? code.word(row, word) : valueAt(code, types, source, unsigned);
-    attributes[name] = (typeof value === "number" && ENUMERANTS[name]?.[value - 1]) || value;
+/** An operand that is, or may be, a setting. */
+interface Setting extends OperandLayout {
+  isScale: boolean;
+  /** RESCALE's input_unsigned and output_unsigned come before its input_zp and output_zp. */
+  signName: string;
+}
+
+function settingsOf(layout: Layout | undefined): Setting[] {
+  return (layout?.operands ?? [])
+    .filter((operand) => roleOf(operand) !== "data")
+    .map((operand) => ({
+      ...operand,
+      isScale: roleOf(operand) === "scale",
+      signName: operand.name.replace(/_zp$/, "_unsigned"),
+    }));
+}
+
+/** Most operators share a few constants, so the values that were read lately are kept. */
+export class AttributeReader {
+  private readonly types: TensorTypes;
+  private readonly settings = new Map<Layout | undefined, Setting[]>();
+  /** By twice the constant's row, plus one if it is read as unsigned. */
+  private readonly values = new Map<number, Attributes[string]>();
+
+  constructor(private readonly code: IndexedCode) {
+    this.types = new TensorTypes(code);
   }
-  return attributes;
+
+  /** Empty for a row that is not a graph's operator, or is one that the grammar lacks. */
+  at(row: number): Attributes {
+    const { code, types } = this;
+    const attributes: Attributes = {};
+    const layout = code.graphAt(row) && code.isExecutable(row) ? code.layoutOf(row) : undefined;
+    const words = code.words(row);
+    for (const { name, word, literal, isScale, signName } of cached(this.settings, layout, settingsOf)) {
+      if (word >= words.length) continue;
+      const source = literal ? -1 : code.rowOf(words[word]);
+      if (isScale && types.of(source).shape?.some((size) => size !== 1)) continue;
+      const value = literal ? words[word] : this.constant(source, attributes[signName] === true);
+      attributes[name] = (typeof value === "number" && ENUMERANTS[name]?.[value - 1]) || value;
+    }
+    return attributes;
+  }
+
+  private constant(row: number, unsigned: boolean): Attributes[string] {
+    const { code, types, values } = this;
+    if (values.size >= MOST_KEPT_VALUES) values.clear();
+    const value = cached(values, 2 * row + Number(unsigned), () => valueAt(code, types, row, unsigned));
+    return Array.isArray(value) ? value.slice() : value;
+  }
 }

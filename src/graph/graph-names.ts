@@ -59,7 +59,7 @@ export function firstLayer(names: readonly Name[]): string | null {
 /** The names that graph records give to ids. Each string is parsed once. */
 export class GraphNames {
   /** By the row of a string, and of each record that uses it. */
-  private readonly parsed: RowCache<Name>;
+  readonly parsed: RowCache<Name>;
 
   constructor(
     private readonly code: IndexedCode,

@@ -1,16 +1,15 @@
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Body } from "../code/table.js";
-import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { type GraphNames, rawNames } from "./graph-names.js";
-import { LayerCounter } from "./layer-counter.js";
+import { LayerNumbers } from "./layer-numbers.js";
 import type { Interfaces } from "./ports.js";
 import type { GraphOutline } from "./types.js";
 
 type Counts = Pick<GraphOutline, "operations" | "layers" | "namedOperations">;
 
-function countOperations(code: IndexedCode, { start, end }: Body, layers?: LayerCounter): Counts {
-  const { links, tags, ids } = code;
+function countOperations(code: IndexedCode, { start, end }: Body, layers?: LayerNumbers): Counts {
+  const { links, ids } = code;
   const { linkRows } = code.data;
   layers?.restart(Math.min(end - start, linkRows.length));
   let operations = 0;
@@ -19,10 +18,8 @@ function countOperations(code: IndexedCode, { start, end }: Body, layers?: Layer
     if (!code.isExecutable(row)) continue;
     operations++;
     let isNamed = false;
-    for (let link = links.first(ids[row]); layers && link >= 0; link = links.next(link)) {
-      const string = tags[linkRows[link]] === Tag.DebugOperation ? code.operandRow(linkRows[link], GraphWord.Name) : -1;
-      if (code.tag(string) === Tag.String && layers.add(string)) isNamed = true;
-    }
+    for (let link = links.first(ids[row]); layers && link >= 0; link = links.next(link))
+      if (layers.ofLink(link) >= 0) isNamed = true;
     if (isNamed) namedOperations++;
   }
   return { operations, layers: layers?.count ?? 0, namedOperations };
@@ -30,11 +27,7 @@ function countOperations(code: IndexedCode, { start, end }: Body, layers?: Layer
 
 /** Each graph's ports and counts, with no object or string for an operator. */
 export function outlineGraphs(code: IndexedCode, names: GraphNames, interfaces: Interfaces): GraphOutline[] {
-  const layers = code.has(Tag.DebugOperation) ? new LayerCounter(code) : undefined;
-  if (layers) {
-    code.tabulateIds();
-    code.links.tabulate();
-  }
+  const layers = code.has(Tag.DebugOperation) ? new LayerNumbers(code) : undefined;
   return code.bodies
     .filter(({ kind }) => kind === "graph")
     .map((body) => ({

@@ -3,7 +3,7 @@
 import { distinct } from "../base/collections.js";
 import { plainFunctionName } from "../base/frames.js";
 import { pathParts } from "../base/paths.js";
-import type { Location, TensorType, Weight } from "../index.js";
+import type { ListedWeight, Location, TensorType, Weight } from "../index.js";
 import { type Access, type AttributeScalar, type Attributes, type ParsedName, parseName } from "../index.js";
 import { modelFrames } from "./python-frames.js";
 
@@ -68,17 +68,20 @@ export function attributesText(attributes: Attributes): string {
 }
 
 /** `864 bytes at byte 4016 of the file (constant 3)`. */
-export function weightPlaceText({ byteLength, fileOffset, constantId }: Weight): string {
+export function weightPlaceText({ byteLength, fileOffset, constantId }: Weight | ListedWeight): string {
   const size = byteLength === null ? "unknown size" : `${countText(byteLength)} bytes`;
   if (constantId === null) return `${size}, in the module`;
   return `${size}, ${fileOffset === null ? "outside the module" : `at byte ${fileOffset} of the file`} (constant ${constantId})`;
 }
 
 /** The first few of the layers that use a weight or, where they have no names, of the operators. */
-export function usersText({ layers, operations, isOutput }: Weight): string {
-  const users = [...(isOutput ? ["the graph's output"] : []), ...(layers.length > 0 ? layers : operations)];
-  const shown = users.slice(0, MOST_USERS).map((user) => (typeof user === "number" ? `%${user}` : nameText(user)));
-  return `${shown.join(", ") || "no operator"}${users.length > MOST_USERS ? ` and ${users.length - MOST_USERS} more` : ""}`;
+export function usersText({ layers, operations, isOutput }: Weight | ListedWeight): string {
+  const users = layers.length > 0 ? layers : operations;
+  const shown = isOutput ? ["the graph's output"] : [];
+  const more = shown.length + users.length - MOST_USERS;
+  for (const user of users)
+    if (shown.push(typeof user === "number" ? `%${user}` : nameText(user)) === MOST_USERS) break;
+  return `${shown.join(", ") || "no operator"}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
 /** A function's name without the parameter types that glslang adds to it; `??` for none. */

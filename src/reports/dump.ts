@@ -1,4 +1,3 @@
-import { LazyList } from "../base/lazy-list.js";
 import type {
   Attributes,
   Graph,
@@ -10,7 +9,15 @@ import type {
   SpirvModule,
   Weight,
 } from "../index.js";
-import { attributesOf, segmentsOf, weightsOf } from "../index.js";
+import {
+  attributesOf,
+  listGraphs,
+  listLocations,
+  listVariables,
+  listWeights,
+  segmentsOf,
+  weightsOf,
+} from "../index.js";
 
 /** An operator with its settings. */
 export interface DumpedOperation extends Operation {
@@ -19,7 +26,7 @@ export interface DumpedOperation extends Operation {
 }
 
 /** What `dump --json` prints: a model's own JSON, with its segments, attributes and weights. */
-export interface Dump<Operations = DumpedOperation[]> extends Omit<ModelJson, "modules"> {
+export interface Dump extends Omit<ModelJson, "modules"> {
   /** In run order. */
   segments: Segment[];
   /** In table order. */
@@ -27,37 +34,51 @@ export interface Dump<Operations = DumpedOperation[]> extends Omit<ModelJson, "m
     /** Its ML graphs. */
     graphs: (Omit<Graph, "operations"> & {
       /** In module order. */
-      operations: Operations;
+      operations: DumpedOperation[];
     })[];
     /** Of those graphs. */
     weights: Weight[];
   })[];
 }
 
-/** `listOf` may leave the operators to be made as they are read. */
-export function dumpWith<Operations>(
+function dumpOf<Module>(
   model: Model,
   modules: SpirvModule[],
-  listOf: (operations: LazyList<DumpedOperation>) => Operations,
-): Dump<Operations> {
-  return {
-    container: model.container,
-    partial: model.partial,
-    segments: segmentsOf(model),
-    modules: modules.map((module) => ({
-      ...module.toJSON(),
-      graphs: module.graphs.map((graph) => ({
-        ...graph,
-        operations: listOf(
-          LazyList.from(graph.operations, (each) => ({ ...each, attributes: attributesOf(module, each.id) })),
-        ),
-      })),
-      weights: weightsOf(module),
-    })),
+  dumpModule: (module: SpirvModule) => Module,
+): Omit<Dump, "modules"> & { modules: Module[] } {
+  const { container, partial } = model;
+  return { container, partial, segments: segmentsOf(model), modules: modules.map(dumpModule) };
+}
+
+function dumper(module: SpirvModule): (operation: Operation) => DumpedOperation {
+  return ({ id, offset, op, names, layer, inputs, results }) => {
+    const attributes = attributesOf(module, id);
+    return { id, offset, op, names, layer, inputs, results, attributes };
   };
+}
+
+/** A `Dump` whose long lists are made as they are read. */
+export function lazyDump(model: Model, modules: SpirvModule[]): object {
+  return dumpOf(model, modules, (module) => {
+    const { index, name, offset, byteLength, bound, version, generator, partial } = module;
+    const { debugSets, buildIdentifier, storagePath, units, sources } = module;
+    return {
+      ...{ index, name, offset, byteLength, bound, version, generator, partial },
+      ...{ debugSets, buildIdentifier, storagePath },
+      graphs: listGraphs(module).map((graph) => ({ ...graph, operations: graph.operations.map(dumper(module)) })),
+      ...{ units, sources },
+      locations: listLocations(module),
+      variables: listVariables(module),
+      weights: listWeights(module),
+    } satisfies Record<keyof Dump["modules"][number], unknown>;
+  });
 }
 
 /** All that is known of a model, or of some of its modules, as plain data. */
 export function dump(model: Model, modules: SpirvModule[] = model.modules): Dump {
-  return dumpWith(model, modules, (operations) => [...operations]);
+  return dumpOf(model, modules, (module) => ({
+    ...module.toJSON(),
+    graphs: module.graphs.map((graph) => ({ ...graph, operations: graph.operations.map(dumper(module)) })),
+    weights: weightsOf(module),
+  }));
 }

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
-import { LazyList } from "../../base/lazy-list.js";
 import { splitLines } from "../../base/source-lines.js";
-import type { Graph, Port, SpirvModule } from "../../index.js";
-import { attributesOf, segmentsOf, weightsOf } from "../../index.js";
+import type { ListedGraph, Port, SpirvModule } from "../../index.js";
+import { attributesOf, listGraphs, listLocations, listVariables, listWeights, segmentsOf } from "../../index.js";
 import { shownPath, withWeightPlaces } from "../../node/files.js";
 import { chooseModule, labelWithMethod } from "../../reports/choose-module.js";
 import {
@@ -15,7 +14,7 @@ import {
   usersText,
   weightPlaceText,
 } from "../../reports/describe.js";
-import { dumpWith } from "../../reports/dump.js";
+import { lazyDump } from "../../reports/dump.js";
 import { dotLines, explorerFile } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { toNames } from "../../reports/names-file.js";
@@ -35,7 +34,7 @@ function pythonLine(module: SpirvModule, id: number): string | null {
   return location?.line && location.column === null ? placeText(ownFrame(location)) : null;
 }
 
-function printGraph(module: SpirvModule, graph: Graph): void {
+function printGraph(module: SpirvModule, graph: ListedGraph): void {
   print(
     `  graph %${graph.id} ${[...graph.names, ...graph.entryPoints.map((name) => `(entry point ${name})`)].join(" ")}`,
   );
@@ -43,7 +42,7 @@ function printGraph(module: SpirvModule, graph: Graph): void {
     print(`    ${kind} %${each.id} ${tensorText(each)} ${each.name ?? ""}`.trimEnd());
   for (const input of graph.inputs) port("input", input);
   for (const output of graph.outputs) port("output", output);
-  const rows = LazyList.from(graph.operations, ({ id, op, results, names }) => [
+  const rows = graph.operations.map(({ id, op, results, names }) => [
     `%${id}`,
     op,
     results.map(tensorText).join(", "),
@@ -59,7 +58,7 @@ function printGraph(module: SpirvModule, graph: Graph): void {
 }
 
 function printWeights(module: SpirvModule): void {
-  const rows = LazyList.from(weightsOf(module), (weight) => [
+  const rows = listWeights(module).map((weight) => [
     `%${weight.id}`,
     tensorText(weight),
     weightPlaceText(weight),
@@ -70,12 +69,12 @@ function printWeights(module: SpirvModule): void {
 
 function printModule(module: SpirvModule): void {
   print(`module ${labelWithMethod(module)}`);
-  for (const graph of module.graphs) printGraph(module, graph);
+  for (const graph of listGraphs(module)) printGraph(module, graph);
   printWeights(module);
   for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
   for (const { file, text } of module.sources)
     print(`  source ${file} (${text ? plural(splitLines(text).length, "line") : "no text"})`);
-  const rows = module.locations
+  const rows = listLocations(module)
     .filter(({ names, tensorNames }) => names.length + tensorNames.length === 0)
     .map((location) => {
       const frames = [
@@ -91,7 +90,8 @@ function printModule(module: SpirvModule): void {
       ];
     });
   if (rows.length > 0) printTable([" offset", " id", "instruction", "line", "function"], rows, "  ");
-  if (module.variables.length > 0) printVariables(module.variables, "  ");
+  const variables = listVariables(module);
+  if (variables.length > 0) printVariables(variables, "  ");
 }
 
 export async function dump({ operands: [file], flags }: Arguments): Promise<Exit> {
@@ -105,7 +105,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   ) {
     throw new UsageError(`--format ${format} draws ML graphs, and ${shownPath(file)} has none`);
   }
-  if (format === "json") printJson(dumpWith(model, modules, (operations) => operations));
+  if (format === "json") printJson(lazyDump(model, modules));
   else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
   else if (format === "model-explorer") printJson(explorerFile(modules, basename(file)));

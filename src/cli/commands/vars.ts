@@ -1,5 +1,6 @@
+import { LazyList } from "../../base/lazy-list.js";
 import type { Variable, VariableInScope } from "../../index.js";
-import { currentVariables } from "../../index.js";
+import { currentVariables, listVariables } from "../../index.js";
 import { functionText, placeText } from "../../reports/describe.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel } from "../open.js";
@@ -14,7 +15,7 @@ function holdersText(variable: Variable | VariableInScope): string {
   return held.length > 0 ? "(unknown here)" : "(no value)";
 }
 
-export function printVariables(variables: Variable[], indent = ""): void {
+export function printVariables(variables: LazyList<Variable>, indent = ""): void {
   const rows = variables.map((variable) => [
     variable.name || "(anonymous)",
     variable.type ?? "",
@@ -32,11 +33,15 @@ export async function vars({ operands: [file], flags }: Arguments): Promise<Exit
   if (found === null) warn(`${query}: not found`);
   const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
     module: module.index,
-    variables: found ? currentVariables(module, found.location) : module.variables,
+    variables: found
+      ? LazyList.from(currentVariables(module, found.location), (each): Variable => each)
+      : listVariables(module),
   }));
 
   if (flags.json !== undefined)
-    printJson(lists.flatMap(({ module, variables }) => variables.map((variable) => ({ module, ...variable }))));
+    printJson(
+      LazyList.concat(lists.map(({ module, variables }) => variables.map((variable) => ({ module, ...variable })))),
+    );
   else if (lists.some(({ variables }) => variables.length > 0)) {
     for (const { module, variables } of lists)
       if (variables.length > 0) printVariables(variables, model.modules.length > 1 ? `module ${module}: ` : "");

@@ -1,0 +1,68 @@
+// A module's long lists, with no object for an item until it is read. Functions, so that a bundler can leave them out.
+import { Column, NO_WORDS } from "../base/collections.js";
+import { LazyList, type WithLazy } from "../base/lazy-list.js";
+import { isDebugTag, Tag } from "../grammar/tags.js";
+import { constantAt, GraphReader } from "../graph/graphs.js";
+import { layerLister } from "../graph/layer-lists.js";
+import { Interfaces } from "../graph/ports.js";
+import type { Graph } from "../graph/types.js";
+import type { Variable } from "../shader/variable.js";
+import type { Location } from "./location.js";
+import type { SpirvModule } from "./module.js";
+import type { Resolver } from "./resolver.js";
+
+/** A graph whose long lists are made as they are read. */
+export type ListedGraph = WithLazy<Graph, "constants" | "operations" | "tensors" | "layers">;
+
+const READS_BETWEEN_CLEARING = 1024;
+
+/** Keeps a pass over many items from filling the caches with every name. */
+export function forgetful<T>({ names, strings }: Resolver, read: (row: number) => T): (row: number) => T {
+  let reads = 0;
+  return (row) => {
+    if (++reads % READS_BETWEEN_CLEARING === 0) for (const cache of [names.parsed, strings.decoded]) cache.clear();
+    return read(row);
+  };
+}
+
+/** `module.graphs`, with their long lists made as they are read. */
+export function listGraphs(module: SpirvModule): ListedGraph[] {
+  const { resolver } = module;
+  const { code, names } = resolver;
+  if (!code.has(Tag.Graph)) return [];
+  const reader = new GraphReader(code, names, new Interfaces(code, module.parts.found.bindingNames));
+  const layersOf = layerLister(code);
+  const list = <T>(rows: Column<Uint32Array>, read: (row: number) => T): LazyList<T> =>
+    LazyList.from(rows.view(), forgetful(resolver, read));
+  return reader.graphs.map(({ body, constants, operations, tensors }) => ({
+    ...reader.head(body),
+    constants: list(constants, (row) => constantAt(code, reader.types, row)),
+    operations: list(operations, (row) => reader.operation(row)),
+    tensors: list(tensors, (record) => reader.tensors.at(record)),
+    layers: layersOf(operations.view()),
+  }));
+}
+
+/** `module.locations`, made as they are read. */
+export function listLocations({ resolver }: SpirvModule): LazyList<Location> {
+  const { code, hasGraphRecords, hasShaderCode } = resolver;
+  const { tags, ids, links, count } = code;
+  const hasLine = forgetful(resolver, (row) => resolver.locate(row, false).line !== null);
+  const rows = new Column(NO_WORDS);
+  for (let row = 0; row < count; row++) {
+    if (isDebugTag(tags[row]) || (!hasShaderCode && links.first(ids[row]) < 0) || !hasLine(row)) continue;
+    const end = hasGraphRecords ? row + 1 : resolver.shader.placeEnd(row, count);
+    for (; row < end; row++) if (!isDebugTag(tags[row])) rows.push(row);
+    row--;
+  }
+  return LazyList.from(
+    rows.view(),
+    forgetful(resolver, (row) => resolver.locate(row)),
+  );
+}
+
+/** `module.variables`, made as they are read. */
+export function listVariables({ resolver }: SpirvModule): LazyList<Variable> {
+  const { shader, hasShaderCode } = resolver;
+  return LazyList.from(hasShaderCode ? shader.variables.rows : [], (row) => shader.variables.at(row));
+}
