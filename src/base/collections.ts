@@ -16,7 +16,7 @@ export class Column<T extends Uint8Array | Uint32Array> {
 
   push(value: number): void {
     // Room that is never written costs nothing, but each outgrown copy does, until it is collected.
-    this.reserve(1, 8 * this.length + 16);
+    if (this.length === this.data.length) this.reserve(1, 8 * this.length + 16);
     this.data[this.length++] = value;
   }
 
@@ -24,7 +24,7 @@ export class Column<T extends Uint8Array | Uint32Array> {
     return (this.length === this.data.length ? this.data : this.data.subarray(0, this.length)) as T;
   }
 
-  private reserve(extra: number, expected: number): void {
+  reserve(extra: number, expected = 0): void {
     if (this.length + extra <= this.data.length) return;
     const Type = this.data.constructor as Parameters<typeof allocate<T>>[0];
     const grown = allocate(Type, Math.max(this.length + extra, expected, Math.ceil(this.data.length * 1.5)));

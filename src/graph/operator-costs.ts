@@ -1,6 +1,8 @@
 // What each operator of a graph costs, from its types alone. NaN stands for unknown, since it spreads through sums.
 import { Column, cached, sum } from "../base/collections.js";
+import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
+import { RowCache } from "../code/row-cache.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, type Layout } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
@@ -40,22 +42,24 @@ interface Extent {
 interface Kind {
   roles: Role[];
   macs: number | Product;
-  /** The word of the operand that `macs` reads. */
+  /** The word of the weight. */
   word: number;
+  /** Whether the sum is for each element of the input, which comes before the weight, and not of the result. */
+  isTransposed: boolean;
 }
 
-/** From an operator's result, the weight or second matrix, and the input. */
-type Product = (result: Extent, weight: number[], input: Extent) => number;
+/** The axes of the weight, or second matrix, that each element of the result is summed over. */
+type Product = readonly number[];
 
 const PRODUCTS: Readonly<Record<string, Product>> = {
   // The weight is [OC, KH, KW, IC], or has a depth as well.
-  CONV2D: (result, weight) => result.elements * weight[1] * weight[2] * weight[3],
-  CONV3D: (result, weight) => result.elements * weight[1] * weight[2] * weight[3] * weight[4],
-  TRANSPOSE_CONV2D: (_, weight, input) => input.elements * weight[0] * weight[1] * weight[2],
+  CONV2D: [1, 2, 3],
+  CONV3D: [1, 2, 3, 4],
+  TRANSPOSE_CONV2D: [0, 1, 2],
   // [KH, KW, C, M]
-  DEPTHWISE_CONV2D: (result, weight) => result.elements * weight[0] * weight[1],
+  DEPTHWISE_CONV2D: [0, 1],
   // B is [N, C, W].
-  MATMUL: (result, matrix) => result.elements * matrix[1],
+  MATMUL: [1],
 };
 
 const UNKNOWN: Extent = { shape: [], elements: Number.NaN, bytes: Number.NaN };
@@ -65,12 +69,13 @@ const NOT_A_WEIGHT = -1;
 function kindOf(layout: Layout | undefined): Kind {
   // An operator that is not known, or calls one, may be a convolution.
   const macs = !layout || layout.name === "CALL" ? Number.NaN : (PRODUCTS[layout.name] ?? 0);
-  return { roles: rolesOf(layout), macs, word: (layout?.byName.get("weight") ?? layout?.byName.get("B"))?.word ?? 0 };
+  const word = (layout?.byName.get("weight") ?? layout?.byName.get("B"))?.word ?? 0;
+  return { roles: rolesOf(layout), macs, word, isTransposed: layout?.name === "TRANSPOSE_CONV2D" };
 }
 
 class CostReader {
   private readonly types: TensorTypes;
-  private readonly extents = new Map<number, Extent>();
+  private readonly extents: RowCache<Extent>;
   private readonly kinds = new Map<Layout | undefined, Kind>();
   private readonly uses = new Column(new Uint32Array(0));
   private readonly weightRows = new Column(new Uint32Array(0));
@@ -83,7 +88,8 @@ class CostReader {
 
   constructor(private readonly code: IndexedCode) {
     this.types = new TensorTypes(code);
-    this.numbers = new Int32Array(code.count);
+    this.extents = new RowCache(code.count);
+    this.numbers = allocate(Int32Array, (code.bodies.findLast(({ kind }) => kind === "graph")?.start ?? -1) + 1);
   }
 
   read(): Omit<OperatorCosts, "weights"> & { weightRows: Uint32Array; weightBytes: Float64Array } {
@@ -94,14 +100,15 @@ class CostReader {
     const [macs, activationBytes] = [new Float64Array(most), new Float64Array(most)];
     let count = 0;
     if (most > 0) code.tabulateIds();
+    uses.reserve(most);
     for (let row = 0, end = graphs.at(-1)?.start ?? 0; row < end; row++)
       if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphConstantARM) this.weightAt(row);
     this.outside = this.weightRows.length;
     for (const { start, end } of graphs) {
       for (let row = start + 1; row < end; row++) {
         if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphSetOutputARM) this.noteOutput(row, start);
-        if (code.tags[row] !== Tag.ExtInst || code.setOf(row)?.nonSemantic) continue;
-        const kind = cached(this.kinds, code.layoutOf(row), kindOf);
+        const kind = code.tags[row] === Tag.ExtInst ? this.kindAt(row) : null;
+        if (kind === null) continue;
         const result = this.extentOf(row);
         rows[count] = row;
         macs[count] = this.macsOf(row, kind, result);
@@ -122,24 +129,40 @@ class CostReader {
     };
   }
 
-  private macsOf(row: number, { macs, word }: Kind, result: Extent): number {
+  /** Null for an instruction that does not compute. */
+  private kindAt(row: number): Kind | null {
+    const { code, kinds } = this;
+    const imported = code.setOf(row);
+    if (imported?.nonSemantic) return null;
+    const layout = imported?.set.layout(code.page[code.seek(row) + 4]);
+    return kinds.get(layout) ?? cached(kinds, layout, kindOf);
+  }
+
+  private macsOf(row: number, { macs, word, isTransposed }: Kind, result: Extent): number {
     if (typeof macs === "number") return macs;
     const { code } = this;
-    const input = this.extentOf(code.operandRow(row, word - 1));
-    return macs(result, this.extentOf(code.operandRow(row, word)).shape, input);
+    const { shape } = this.extentOf(code.operandRow(row, word));
+    let product = (isTransposed ? this.extentOf(code.operandRow(row, word - 1)) : result).elements;
+    for (let at = 0; at < macs.length; at++) product *= macs[at] < shape.length ? shape[macs[at]] : Number.NaN;
+    return product;
   }
 
   private noteWeights(row: number, roles: Role[], graphStart: number): void {
-    const { code, numbers, lastUsers } = this;
+    const { code, numbers, lastUsers, outside } = this;
     const start = code.seek(row);
     const { page } = code;
     for (let word = FIRST_OPERAND, length = page[start] >>> 16; word < length; word++) {
       const source = code.rowOf(page[start + word]);
       if (source < 0 || source > graphStart) continue;
-      const role = roles[word - FIRST_OPERAND] ?? "data";
-      const isOutside = numbers[source] > 0 && numbers[source] <= this.outside;
-      if (!isOutside && (role === "setting" || (role === "scale" && this.extentOf(source).elements === 1))) continue;
-      const weight = this.weightAt(source);
+      const role = word - FIRST_OPERAND < roles.length ? roles[word - FIRST_OPERAND] : "data";
+      const known = numbers[source];
+      if (
+        role !== "data" &&
+        !(known > 0 && known <= outside) &&
+        (role === "setting" || this.extentOf(source).elements === 1)
+      )
+        continue;
+      const weight = known > 0 ? known - 1 : this.weightAt(source);
       if (weight === NOT_A_WEIGHT || lastUsers.data[weight] === row + 1) continue;
       lastUsers.data[weight] = row + 1;
       this.uses.push(weight);
@@ -168,13 +191,8 @@ class CostReader {
   }
 
   private extentOf(value: number): Extent {
-    const id = this.code.word(value, 1);
-    let extent = this.extents.get(id);
-    if (!extent) {
-      extent = this.measure(this.code.rowOf(id));
-      this.extents.set(id, extent);
-    }
-    return extent;
+    const type = this.code.operandRow(value, 1);
+    return type < 0 ? UNKNOWN : (this.extents.get(type) ?? this.extents.set(type, this.measure(type)));
   }
 
   private measure(type: number): Extent {

@@ -1,5 +1,7 @@
 import { Column } from "../base/collections.js";
-import { Debug, isDebugTag, Tag } from "../grammar/tags.js";
+import type { IndexedCode } from "../code/indexed-code.js";
+import type { Body } from "../code/table.js";
+import { Debug, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import type { SpirvModule } from "./module.js";
 
 /** How much of a module something takes. */
@@ -20,58 +22,111 @@ export interface CodeRuns {
   runs: Uint32Array;
 }
 
+const IS_DEBUG = /* @__PURE__ */ Uint8Array.from({ length: LAST_TAG + 1 }, (_, tag) => (isDebugTag(tag) ? 1 : 0));
+
+class Measurer {
+  readonly debugInfo: Extent = { instructions: 0, bytes: 0 };
+  readonly runs = new Column(new Uint32Array(0));
+  private readonly offsets: Uint32Array;
+
+  constructor(private readonly code: IndexedCode) {
+    this.offsets = code.data.stripped?.offsets ?? code.data.offsets;
+  }
+
+  /** Adds a range's debug instructions to `debugInfo`, and gives the rest. The loop has no branch to guess wrong. */
+  measure(start: number, end: number): Extent {
+    const { offsets, debugInfo } = this;
+    const { tags, data } = this.code;
+    const isDebug = IS_DEBUG;
+    const endOffset = end < offsets.length ? offsets[end] : data.byteLength / 4;
+    let all = 0;
+    let debugCount = 0;
+    let debugWords = 0;
+    for (let row = end - 1, next = endOffset | 0; row >= start; row--) {
+      const words = (next - offsets[row]) | 0;
+      // What a sidecar put back has no words.
+      const isThere = -words >>> 31;
+      next = offsets[row] | 0;
+      all += isThere;
+      debugCount += isThere & isDebug[tags[row]];
+      debugWords += words & -isDebug[tags[row]];
+    }
+    debugInfo.instructions += debugCount;
+    debugInfo.bytes += 4 * debugWords;
+    return { instructions: all - debugCount, bytes: start < end ? 4 * (endOffset - offsets[start] - debugWords) : 0 };
+  }
+
+  /** Where nothing was inlined, a whole function is one run. A row that a scope covers stands for it, if one does. */
+  addWhole({ start, end }: Body): void {
+    const { code } = this;
+    const { tags } = code;
+    let row = end - 1;
+    for (let after = -1; row >= start; row--) {
+      if (tags[row] === Debug.NoScope) after = -1;
+      else if (tags[row] === Debug.Scope && after >= 0) {
+        row = after;
+        break;
+      } else if (!IS_DEBUG[tags[row]] && !code.isRestored(row)) after = row;
+    }
+    this.addRun(Math.max(row, start), this.measure(start, end));
+  }
+
+  addSplit({ start, end }: Body, byLine: boolean): void {
+    const { code } = this;
+    const { tags } = code;
+    let [from, first] = [start, -1];
+    let inScope = false;
+    const close = (to: number): void => {
+      this.addRun(first, this.measure(from, to));
+      [from, first] = [to, -1];
+    };
+    for (let row = start; row < end; row++) {
+      const tag = tags[row];
+      if (!IS_DEBUG[tag]) {
+        if (first < 0 && !code.isRestored(row)) first = row;
+        if (tag !== Tag.Terminator) continue;
+        inScope = false;
+        close(row + 1);
+        continue;
+      }
+      const isScope = tag === Debug.Scope || tag === Debug.NoScope;
+      const isLine = tag === Debug.Line || tag === Debug.NoLine || tag === Tag.Line || tag === Tag.NoLine;
+      if (isScope) inScope = tag === Debug.Scope;
+      // Outside any scope, a line can show that code was inlined.
+      if (first >= 0 && (isScope || (isLine && (byLine || !inScope)))) close(row);
+    }
+    close(end);
+  }
+
+  private addRun(row: number, { instructions, bytes }: Extent): void {
+    if (instructions === 0) return;
+    this.runs.push(row);
+    this.runs.push(instructions);
+    this.runs.push(bytes);
+  }
+}
+
 /**
  * Measures a module with no object for an instruction. The instructions of a run have the same source function and
  * callers and, with `byLine`, the same line.
  */
 export function codeRuns(module: SpirvModule, byLine = false): CodeRuns {
   const { code } = module.resolver;
-  const { tags, count, data } = code;
-  const offsets = data.stripped?.offsets ?? data.offsets;
-  const runs = new Column(new Uint32Array(0));
-  const end = data.byteLength / 4;
-  // Where nothing was inlined, a whole function is one run.
-  const splits = byLine || code.has(Debug.InlinedAt);
-  let debugCount = 0;
-  let debugWords = 0;
-  let otherCount = 0;
-  let otherWords = 0;
-  let inFunction = false;
-  let inScope = false;
-  let isOpen = false;
-  for (let row = 0; row < count; row++) {
-    const tag = tags[row];
-    const words = ((row + 1 < count ? offsets[row + 1] : end) - offsets[row]) | 0;
-    if (tag === Tag.Function) inFunction = true;
-    if (isDebugTag(tag)) {
-      debugCount += words > 0 ? 1 : 0;
-      debugWords += words;
-      const isScope = tag === Debug.Scope || tag === Debug.NoScope;
-      const isLine = tag === Debug.Line || tag === Debug.NoLine || tag === Tag.Line || tag === Tag.NoLine;
-      if (isScope) inScope = tag === Debug.Scope;
-      // Outside any scope, a line can show that code was inlined.
-      if (splits && (isScope || (isLine && (byLine || !inScope)))) isOpen = false;
-    } else if (words > 0 && inFunction) {
-      if (!isOpen) {
-        runs.push(row);
-        runs.push(0);
-        runs.push(0);
-      }
-      const { data: cells, length } = runs;
-      if (inScope) cells[length - 3] = row;
-      cells[length - 2]++;
-      cells[length - 1] += 4 * words;
-      inFunction = tag !== Tag.FunctionEnd;
-      isOpen = inFunction && !(splits && tag === Tag.Terminator);
-      inScope &&= inFunction && tag !== Tag.Terminator;
-    } else if (words > 0) {
-      otherCount++;
-      otherWords += words;
-    }
-  }
-  return {
-    debugInfo: { instructions: debugCount, bytes: 4 * debugWords },
-    declarations: { instructions: otherCount, bytes: 4 * otherWords },
-    runs: runs.view(),
+  const measurer = new Measurer(code);
+  const declarations: Extent = { instructions: 0, bytes: 0 };
+  let row = 0;
+  const declareUpTo = (end: number): void => {
+    const { instructions, bytes } = measurer.measure(row, end);
+    declarations.instructions += instructions;
+    declarations.bytes += bytes;
   };
+  for (const body of code.bodies) {
+    if (body.kind !== "function") continue;
+    declareUpTo(body.start);
+    if (byLine || code.has(Debug.InlinedAt)) measurer.addSplit(body, byLine);
+    else measurer.addWhole(body);
+    row = body.end;
+  }
+  declareUpTo(code.count);
+  return { debugInfo: measurer.debugInfo, declarations, runs: measurer.runs.view() };
 }

@@ -13,7 +13,8 @@ export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
 /** A regular file. Reads are synchronous: each is small, and far cheaper than a trip through the thread pool. */
 export interface FileSource {
   size: number;
-  read(offset: number, length: number): Uint8Array;
+  /** It may put the bytes in `room`, which must be long enough. */
+  read(offset: number, length: number, room?: Uint8Array): Uint8Array;
 }
 
 export type OpenSource = FileSource | Uint8Array | AsyncIterable<Uint8Array>;
@@ -38,14 +39,28 @@ export function fileError(verb: "read" | "write", path: string, cause: unknown):
 function fileSource(descriptor: number, size: number): FileSource {
   return {
     size,
-    read(offset, length) {
-      const bytes = new Uint8Array(Math.max(Math.min(length, size - offset), 0));
+    read(offset, length, room) {
+      const wanted = Math.max(Math.min(length, size - offset), 0);
+      const bytes = room?.subarray(0, wanted) ?? new Uint8Array(wanted);
       for (let filled = 0; filled < bytes.length; ) {
         const count = readSync(descriptor, bytes, filled, Math.min(bytes.length - filled, 2 ** 30), offset + filled);
         if (count === 0) throw new SpirvError("truncated", "the file shrank while it was being read", offset + filled);
         filled += count;
       }
       return bytes;
+    },
+  };
+}
+
+/** A decode keeps nothing that it is handed, so one buffer serves for all its reads, and leaves none to collect. */
+function throughOneBuffer(source: OpenSource): OpenSource {
+  if (!("read" in source)) return source;
+  let room = new Uint8Array(0);
+  return {
+    size: source.size,
+    read(offset, length) {
+      if (length > room.length) room = new Uint8Array(length);
+      return source.read(offset, length, room);
     },
   };
 }
@@ -121,5 +136,7 @@ export async function decodeFile(path: string, options: FileOptions = {}): Promi
   if (stored)
     return decode(stored.module, { ...settings, sidecar: sidecar ?? stored.sidecar, store: undefined, hashes: true });
   const url = addressOf(path);
-  return url ? decode(url, settings) : withSource(path, options.partial, (source) => decode(source, settings));
+  return url
+    ? decode(url, settings)
+    : withSource(path, options.partial, (source) => decode(throughOneBuffer(source), settings));
 }

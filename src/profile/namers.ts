@@ -4,7 +4,9 @@ import { SpirvError } from "../base/errors.js";
 import type { Body, LexicalScope, Location } from "../index.js";
 import { functionText } from "../reports/describe.js";
 import { NO_NAME } from "../reports/name-column.js";
+import { OpNumbers } from "../reports/op-numbers.js";
 import { ownFrame } from "../reports/python-frames.js";
+import { WordCursor } from "../reports/word-cursor.js";
 import type { Charges } from "./costs.js";
 import type { Operators } from "./operators.js";
 
@@ -47,11 +49,26 @@ export function telltaleDepth(modules: Charges[]): number {
   return Math.min(shared + 1, longest);
 }
 
+function opNamer({ module: { code }, texts }: Operators): Namer {
+  const cursor = new WordCursor(code);
+  const numbers = new OpNumbers();
+  const names: number[] = [];
+  return (row) => {
+    const start = cursor.seek(row);
+    const number = numbers.of(cursor.words, start);
+    while (names.length <= number) names.push(NO_NAME);
+    if (names[number] === NO_NAME) names[number] = texts.add(code.opName(row));
+    return names[number];
+  };
+}
+
 export function namerFor(operators: Operators, by: Grouping, depth: number): Namer {
   const { module, texts } = operators;
-  const numbers = new Map<string, number>();
-  const add = (text: string): number => texts.add(text);
-  const numberOf = (text: string | null): number => (text === null ? NO_NAME : cached(numbers, text, add));
+  let [lastText, lastNumber]: [string | null, number] = [null, NO_NAME];
+  const numberOf = (text: string | null): number => {
+    if (text !== lastText) [lastText, lastNumber] = [text, text === null ? NO_NAME : texts.add(text)];
+    return lastNumber;
+  };
   const locate = (row: number, withCallers = false): Location => module.lookupRow(row, withCallers) as Location;
   const functions = new Map<string | null, number>();
   const addFunction = (name: string | null): number => numberOf(name && functionText(name));
@@ -87,7 +104,7 @@ export function namerFor(operators: Operators, by: Grouping, depth: number): Nam
     ["line", (row) => numberOf(sourceLine(locate(row)))],
     ["function", enclosing],
     ["callee", callee],
-    ["op", (row) => numberOf(module.code.opName(row))],
+    ["op", opNamer(operators)],
   ]);
   const namer = namers.get(by);
   if (!namer) throw new SpirvError("bad-timings", `costs are grouped by ${GROUPINGS.join(", ")}, not by ${by}`);

@@ -6,6 +6,7 @@ import { NO_NAME } from "../../reports/name-column.js";
 import { type Grouping, type Namer, namerFor } from "../namers.js";
 import type { Operators } from "../operators.js";
 import { Sums } from "./figures.js";
+import { opCounts } from "./op-counts.js";
 
 const DEBUG_INFO = "(debug info)";
 const DECLARATIONS = "(declarations)";
@@ -54,10 +55,13 @@ export class Tally {
       this.groups = new Column(new Uint32Array(0));
       const namer = namerFor(operators, by, depth);
       const { module, graphs } = operators;
-      const measured = codeRuns(module, by === "line");
-      if (graphs.length > 0) this.addOperators(module, operatorCosts(module), namer);
-      else this.addShader(operators, by, measured, namer);
-      this.debugBytes += measured.debugInfo.bytes;
+      if (graphs.length === 0 && by === "op") this.addShaderOps(operators);
+      else {
+        const measured = codeRuns(module, by === "line");
+        if (graphs.length > 0) this.addOperators(module, operatorCosts(module), namer);
+        else this.addShader(operators, by, measured, namer);
+        this.debugBytes += measured.debugInfo.bytes;
+      }
       this.current++;
     }
     this.addWeights();
@@ -86,11 +90,9 @@ export class Tally {
     return group;
   }
 
-  private addCode(text: number, instructions: number, bytes: number): number {
-    const group = this.groupOf(text);
-    this.sums.addCode(group, instructions, bytes);
+  private addCode(text: number, instructions: number, bytes: number): void {
+    this.sums.addCode(this.groupOf(text), instructions, bytes);
     this.sums.addCode(TOTAL, instructions, bytes);
-    return group;
   }
 
   private addOperators(module: SpirvModule, costs: OperatorCosts, namer: Namer): void {
@@ -102,13 +104,18 @@ export class Tally {
         return this.weightBytes.push(costs.weights.bytes[at]) - 1;
       }),
     );
+    uses.reserve(2 * weightUses.length);
     sums.reserve(this.count + Math.min(rows.length, this.modules[this.current].texts.count));
-    sums.addWork(TOTAL, 0, 0, 0);
+    let [allBytes, allMacs, allActivationBytes] = [0, 0, 0];
     for (let operator = 0; operator < rows.length; operator++) {
       const row = rows[operator];
-      const group = this.addCode(namer(row, NO_NAME), 1, bytesAt(module, row));
+      const group = this.groupOf(namer(row, NO_NAME));
+      const bytes = bytesAt(module, row);
+      sums.addCode(group, 1, bytes);
       sums.addWork(group, macs[operator], 0, activationBytes[operator]);
-      sums.addWork(TOTAL, macs[operator], 0, activationBytes[operator]);
+      allBytes += bytes;
+      allMacs += macs[operator];
+      allActivationBytes += activationBytes[operator];
       for (let use = weightStarts[operator]; use < weightStarts[operator + 1]; use++) {
         const weight = weights[weightUses[use]];
         uses.push(group);
@@ -116,6 +123,8 @@ export class Tally {
         lastUses.data[weight] = uses.length / 2;
       }
     }
+    sums.addCode(TOTAL, rows.length, allBytes);
+    sums.addWork(TOTAL, allMacs, 0, allActivationBytes);
   }
 
   /** Once for each group that uses it, and once for the total. One that nothing uses is in the total alone. */
@@ -132,16 +141,18 @@ export class Tally {
     }
   }
 
-  /** Every byte of a shader is in some group. */
+  /** Every byte of a shader is in some group, here and below. */
+  private addShaderOps({ module: { code }, texts }: Operators): void {
+    this.addCode(texts.add(HEADER), 0, HEADER_BYTES);
+    for (const { row, instructions, bytes } of opCounts(code)) {
+      this.addCode(texts.add(code.opName(row)), instructions, bytes);
+      if (code.isDebug(row)) this.debugBytes += bytes;
+    }
+  }
+
   private addShader({ module, texts }: Operators, by: Grouping, measured: CodeRuns, namer: Namer): void {
     const { code } = module;
     const { debugInfo, declarations, runs } = measured;
-    if (by === "op") {
-      this.addCode(texts.add(HEADER), 0, HEADER_BYTES);
-      for (let row = 0; row < code.count; row++)
-        if (!code.isRestored(row)) this.addCode(namer(row, NO_NAME), 1, bytesAt(module, row));
-      return;
-    }
     this.addCode(texts.add(DECLARATIONS), declarations.instructions, HEADER_BYTES + declarations.bytes);
     if (debugInfo.bytes > 0) this.addCode(texts.add(DEBUG_INFO), debugInfo.instructions, debugInfo.bytes);
     // Code whose source function is not known goes by the OpFunction that holds it.
