@@ -39,6 +39,7 @@ export { type LocationColumns, lookupMany } from "./model/location-columns.js";
 export { Model, type ModelJson } from "./model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "./model/module.js";
 export { attributesOf, operatorCosts } from "./model/operators.js";
+export { forEachPlace } from "./model/places.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "./model/query.js";
 export type { DebugRecord, RecordOperand } from "./model/raw-record.js";
 export { search } from "./model/search.js";

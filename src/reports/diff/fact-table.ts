@@ -29,6 +29,13 @@ const MOST_PARTS = 256;
 export const kindOf = (fact: Fact): Kind => fact & ((1 << KIND_BITS) - 1);
 export const factOf = (kind: Kind, number: number): Fact => (number << KIND_BITS) | kind;
 
+const ownerText = (name: string | null): string => functionText(name && clip(name, 512));
+
+function scopeText({ isFunction, function: name, file, line, column }: LexicalScope): string {
+  const place = placeText({ file: pathKey(file ?? "??"), line, column });
+  return `${isFunction ? "" : "a block of "}${ownerText(name)} at ${place}`;
+}
+
 /** Numbers the facts of both sides alike. Text is made only for those that are reported. */
 export class FactTable {
   readonly texts: TextTable;
@@ -36,6 +43,12 @@ export class FactTable {
   private readonly lines = new PairTable();
   /** A list, and the fact that follows it. */
   private readonly lists = new PairTable();
+  private readonly firsts = new Column(new Uint32Array(0));
+  /** A scope is a pair of `halves`: its function and file, and its line and column. */
+  private readonly scopes = new PairTable();
+  private readonly halves = new PairTable();
+  private readonly described: LexicalScope[] = [];
+  private readonly functions = new Map<string | null, number>();
   private readonly files = new Map<string, number>();
   private readonly parts = new Map<number, number[]>();
 
@@ -44,14 +57,17 @@ export class FactTable {
   }
 
   line({ file, line }: Line): Fact {
-    const text = this.files.get(file) ?? cached(this.files, file, () => this.texts.add(pathKey(file)));
-    return factOf(Kind.Line, this.lines.add(text, line | 0));
+    return factOf(Kind.Line, this.lines.add(this.fileText(file), line | 0));
   }
 
-  scope({ isFunction, function: name, file, line, column }: LexicalScope): Fact {
-    const place = placeText({ file: pathKey(file ?? "??"), line, column });
-    const text = `${isFunction ? "" : "a block of "}${functionText(name && clip(name, 512))} at ${place}`;
-    return factOf(Kind.Scope, this.texts.add(text));
+  scope(scope: LexicalScope): Fact {
+    const { halves, described } = this;
+    const { isFunction, function: name, file, line, column } = scope;
+    const owner = this.functions.get(name) ?? cached(this.functions, name, () => this.texts.add(ownerText(name)));
+    const place = halves.add((line ?? 0) | 0, (column ?? 0) | 0);
+    const number = this.scopes.add(halves.add(2 * owner + Number(isFunction), this.fileText(file ?? "??")), place);
+    described[number] ??= scope;
+    return factOf(Kind.Scope, number);
   }
 
   /** The texts of a name's parts. Each counts alone, so fusing two layers loses neither. */
@@ -67,12 +83,21 @@ export class FactTable {
   nameOf(fact: Fact): string {
     const { texts, lines } = this;
     const number = fact >> KIND_BITS;
+    if (kindOf(fact) === Kind.Scope) return scopeText(this.described[number]);
     if (kindOf(fact) !== Kind.Line) return texts.text(number);
     return `${texts.text(lines.first(number))}:${lines.second(number) >>> 0}`;
   }
 
   append(list: FactList, fact: Fact): FactList {
-    return list === NO_FACTS ? fact : -2 - this.lists.add(list, fact);
+    if (list === NO_FACTS) return fact;
+    const number = this.lists.add(list, fact);
+    if (number === this.firsts.length) this.firsts.push(this.firstIn(list));
+    return -2 - number;
+  }
+
+  /** NO_FACTS for an empty list. */
+  firstIn(list: FactList): Fact {
+    return list < NO_FACTS ? this.firsts.data[-2 - list] : list;
   }
 
   factsIn(list: FactList): Fact[] {
@@ -81,6 +106,10 @@ export class FactTable {
     for (; rest < NO_FACTS; rest = this.lists.first(-2 - rest)) facts.push(this.lists.second(-2 - rest));
     if (rest !== NO_FACTS) facts.push(rest);
     return facts.reverse();
+  }
+
+  private fileText(file: string): number {
+    return this.files.get(file) ?? cached(this.files, file, () => this.texts.add(pathKey(file)));
   }
 }
 

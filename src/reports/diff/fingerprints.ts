@@ -113,6 +113,15 @@ export class Printer {
     return prints;
   }
 
+  /** One hash of a body. `values` has those of the globals; the body's own rows are borrowed, and left as 0. */
+  printBody(rows: Uint32Array, values: Float64Array): number {
+    const hash = new Hash();
+    for (let at = 1; at < rows.length; at++) values[rows[at]] = at;
+    for (let at = 0; at < rows.length; at++) hash.add(this.print(rows[at], values));
+    for (let at = 1; at < rows.length; at++) values[rows[at]] = 0;
+    return hash.value;
+  }
+
   /** The rows of an instruction's id operands, its type aside. */
   operands(row: number): number[] {
     const start = this.cursor.seek(row);

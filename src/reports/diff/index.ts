@@ -1,7 +1,7 @@
 import { SpirvError } from "../../base/errors.js";
 import type { Model, SpirvModule } from "../../index.js";
 import { ambiguousModule } from "../choose-module.js";
-import { describedVariables } from "./bindings.js";
+import { DescribedVariables, Identities } from "./bindings.js";
 import type { Diff } from "./change.js";
 import { FactTable } from "./fact-table.js";
 import { factChanges } from "./facts.js";
@@ -32,9 +32,10 @@ export function diff(before: Pick<Model, "modules"> | SpirvModule, after: Pick<M
   for (const [at, module] of olds.entries()) {
     const table = new FactTable([module.code, news[at].code]);
     const matching = matchInstructions(new Side(module, table), new Side(news[at], table));
-    if (matching.before.facts.present.facts.length === 0 && describedVariables(module).size === 0)
-      result.unchecked.push(module.index);
-    for (const { verdict, ...change } of [...factChanges(matching), ...variableChanges(matching)])
+    const identities = new Identities();
+    const [were, are] = [module, news[at]].map((each) => new DescribedVariables(each, identities));
+    if (matching.before.facts.present.facts.length === 0 && were.bound === 0) result.unchecked.push(module.index);
+    for (const { verdict, ...change } of [...factChanges(matching), ...variableChanges(matching, were, are)])
       result[verdict].push({ module: module.index, ...change });
   }
   return result;

@@ -40,15 +40,7 @@ function matchGlobals(matching: Matching): void {
 
 /** A hash of each body, by its first row. Locals count by position, since those of one type have one fingerprint. */
 function bodyPrints({ bodies, globalPrints, printer }: Side): Map<number, number> {
-  const values = globalPrints.slice();
-  for (const rows of bodies) for (let at = 1; at < rows.length; at++) values[rows[at]] = at;
-  return new Map(
-    bodies.map((rows) => {
-      const hash = new Hash();
-      for (let at = 0; at < rows.length; at++) hash.add(printer.print(rows[at], values));
-      return [rows[0], hash.value];
-    }),
-  );
+  return new Map(bodies.map((rows) => [rows[0], printer.printBody(rows, globalPrints)]));
 }
 
 function matchUnchangedBodies(matching: Matching): void {

@@ -1,94 +1,95 @@
 import { Op } from "../../grammar/op.generated.js";
 import { setNamed } from "../../grammar/sets.js";
-import type { LexicalScope, Line, SpirvModule } from "../../index.js";
+import type { InstructionTable, LexicalScope, Line, SpirvModule } from "../../index.js";
+import { forEachPlace } from "../../index.js";
 import { NameColumn, NO_NAME } from "../name-column.js";
-import { type Fact, type FactList, FactSet, type FactTable, factOf, Kind, kindOf, NO_FACTS } from "./fact-table.js";
+import { type Fact, FactSet, type FactTable, factOf, Kind, kindOf, NO_FACTS } from "./fact-table.js";
 
 /** What debug info says of each instruction of one module. */
 export class RowFacts {
   /** By row: its line, its names, its tensors' names and its scope, in that order. */
   readonly lists: Int32Array;
-  /** By row: its line or first layer; -1 if it has neither. */
-  readonly places: Int32Array;
   /** By row: 1 in inlined code. */
   readonly inlined: Uint8Array;
   readonly present = new FactSet();
-  private readonly presentPlaces = new FactSet();
-  private readonly scopes = new Map<number, Fact>();
-  private readonly hasLines: boolean;
+  private readonly code: InstructionTable;
   private readonly named?: { names: NameColumn; tensors: NameColumn };
-  // Neighbours mostly share their line and scope.
-  private line: Line | null = null;
-  private lineFact = NO_FACTS;
-  private scope: LexicalScope | null = null;
-  private scopeFact = NO_FACTS;
-  /** The row that has the line and scope of the last, as nothing lies between them; -1 if none does. */
-  private sequel = -1;
+  private readonly scopes = new Map<number, Fact>();
+  private placed?: { places: Int32Array; present: FactSet };
+  /** The rows before this have their names. */
+  private namedUpTo = 0;
 
-  /** `rows` are all but the debug instructions. */
   constructor(
-    private readonly module: SpirvModule,
+    module: SpirvModule,
     readonly table: FactTable,
-    rows: Uint32Array,
   ) {
     const { code } = module;
+    this.code = code;
     this.lists = new Int32Array(code.count).fill(NO_FACTS);
-    this.places = new Int32Array(code.count).fill(-1);
     this.inlined = new Uint8Array(code.count);
     const sets = module.debugSets.map((name) => setNamed(name).kind);
-    this.hasLines = sets.includes("shader") || code.rowsWith(Op.Line).length > 0;
     if (sets.includes("graph")) {
       const { texts } = table;
       this.named = { names: new NameColumn(code, texts, "names"), tensors: new NameColumn(code, texts, "tensorNames") };
     }
-    for (let at = 0; at < rows.length; at++) this.gather(rows[at]);
+    if (sets.includes("shader") || code.rowsWith(Op.Line).length > 0)
+      forEachPlace(module, (start, end, line, scope) => this.addRun(start, end, line, scope));
+    this.addNamesUpTo(code.count);
+  }
+
+  /** By row: its line or first layer; -1 if it has neither. Only changed code needs them. */
+  get places(): Int32Array {
+    return (this.placed ?? this.findPlaces()).places;
   }
 
   /** Whether any row has this place. Every module has rows with none. */
   hasPlace(place: number): boolean {
-    return place < 0 || this.presentPlaces.has(place);
+    return place < 0 || (this.placed ?? this.findPlaces()).present.has(place);
   }
 
-  private gather(row: number): void {
-    const { module, named } = this;
-    const { code } = module;
-    const isExecutable = this.hasLines && code.isExecutable(row);
-    if (isExecutable && row === this.sequel) this.repeat(row);
-    else this.describe(row, isExecutable);
-    this.sequel = isExecutable && !named && !code.isTerminator(row) ? row + 1 : -1;
+  private findPlaces(): { places: Int32Array; present: FactSet } {
+    const present = new FactSet();
+    const places = this.lists.map((list) => {
+      const first = this.table.firstIn(list);
+      if (first === NO_FACTS || (kindOf(first) !== Kind.Line && kindOf(first) !== Kind.Layer)) return -1;
+      present.add(first);
+      return first;
+    });
+    this.placed = { places, present };
+    return this.placed;
   }
 
-  private repeat(row: number): void {
-    this.lists[row] = this.lists[row - 1];
-    this.places[row] = this.places[row - 1];
-    this.inlined[row] = this.inlined[row - 1];
-  }
-
-  private describe(row: number, isExecutable: boolean): void {
-    const { module, named } = this;
-    const { code } = module;
-    const line = isExecutable ? module.lineOf(row) : null;
-    const scope = isExecutable ? module.scopeOf(row) : null;
-    if (line) {
-      if (line !== this.line) this.lineFact = this.table.line(line);
-      this.line = line;
-      this.add(row, this.lineFact);
+  private addRun(start: number, end: number, line: Line | null, scope: LexicalScope | null): void {
+    const { code, lists, inlined, named } = this;
+    const isInlined = scope !== null && scope.inlinedAt !== null;
+    for (let row = start, first = -1; row < end; row++) {
+      if (!code.isExecutable(row)) continue;
+      if (isInlined) inlined[row] = 1;
+      if (first >= 0) lists[row] = lists[first];
+      else {
+        this.addNamesUpTo(row);
+        if (line) this.add(row, this.table.line(line));
+        this.addNamesUpTo(row + 1);
+        if (scope) this.add(row, this.scopes.get(scope.id) ?? this.enter(scope));
+        if (!named) first = row;
+      }
     }
-    if (named) {
+  }
+
+  private enter(scope: LexicalScope): Fact {
+    const fact = this.table.scope(scope);
+    this.scopes.set(scope.id, fact);
+    return fact;
+  }
+
+  private addNamesUpTo(end: number): void {
+    const { code, named } = this;
+    for (; named && this.namedUpTo < end; this.namedUpTo++) {
+      const row = this.namedUpTo;
+      if (code.isDebug(row)) continue;
       this.addNames(row, named.names, code.opcode(row) === Op.GraphARM ? Kind.Graph : Kind.Layer);
       this.addNames(row, named.tensors, Kind.Tensor);
     }
-    if (scope) {
-      if (scope !== this.scope) this.enter(scope);
-      this.add(row, this.scopeFact);
-      if (scope.inlinedAt !== null) this.inlined[row] = 1;
-    }
-  }
-
-  private enter(scope: LexicalScope): void {
-    this.scope = scope;
-    this.scopeFact = this.scopes.get(scope.id) ?? this.table.scope(scope);
-    this.scopes.set(scope.id, this.scopeFact);
   }
 
   private addNames(row: number, column: NameColumn, kind: Kind): void {
@@ -100,12 +101,7 @@ export class RowFacts {
   }
 
   private add(row: number, fact: Fact): void {
-    const list: FactList = this.lists[row];
-    if (list === NO_FACTS && (kindOf(fact) === Kind.Line || kindOf(fact) === Kind.Layer)) {
-      this.places[row] = fact;
-      this.presentPlaces.add(fact);
-    }
-    this.lists[row] = this.table.append(list, fact);
+    this.lists[row] = this.table.append(this.lists[row], fact);
     this.present.add(fact);
   }
 }

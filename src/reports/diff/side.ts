@@ -37,7 +37,7 @@ export class Side {
     this.rows = rowsOfCode(code);
     this.printer = new Printer(code);
     this.globalPrints = this.printer.printAll(this.splitBodies());
-    this.facts = new RowFacts(module, table, this.rows);
+    this.facts = new RowFacts(module, table);
     this.isStripped = this.facts.present.facts.length === 0 && code.rowsWith(Op.String).length === 0;
   }
 

@@ -1,6 +1,6 @@
 import { cached } from "../../base/collections.js";
 import { functionText } from "../describe.js";
-import { type Binding, bindingsOf } from "./bindings.js";
+import type { Binding, Described, DescribedVariables } from "./bindings.js";
 import type { Finding } from "./change.js";
 import { groupBy, type Matching, Proof } from "./matching.js";
 import { lineage, missingParts } from "./members.js";
@@ -19,22 +19,18 @@ function thinnedPaths({ origin, survival }: Matching, olds: Binding[], news: Bin
   return [...unchanged].flatMap(([key, bindings]) => (places(now.get(key)) < places(bindings) ? bindings[0].path : []));
 }
 
-/** Whether a variable has one record on each side, and both give all of it the same holder. Most are like that. */
-function isKeptWhole({ origin }: Matching, name: string, olds: Binding[], news: Binding[]): boolean {
-  if (olds.length !== 1 || news.length !== 1) return false;
-  return olds[0].path === name && news[0].path === name && origin[news[0].holder] === olds[0].holder;
-}
-
 /** What became of each variable or member that nothing holds any more, or that lacks one of its records. */
-export function variableChanges(matching: Matching): Finding[] {
-  const { before, after } = matching;
-  const [olds, news] = [before, after].map(bindingsOf);
+export function variableChanges(matching: Matching, olds: DescribedVariables, news: DescribedVariables): Finding[] {
+  const { before, origin } = matching;
   let survivors: Survivors | undefined;
+  const isKeptWhole = (identity: number): boolean =>
+    olds.soleHolder(identity) >= 0 && origin[news.soleHolder(identity)] === olds.soleHolder(identity);
+  const changed = Array.from({ length: olds.bound }, (_, identity) => identity).filter((each) => !isKeptWhole(each));
 
-  return [...olds].flatMap(([key, { variable, bindings }]) => {
+  return changed.flatMap((identity) => {
+    const { variable, bindings } = olds.describe(identity) as Described;
     const { name } = variable;
-    const now = news.get(key)?.bindings ?? [];
-    if (isKeptWhole(matching, name, bindings, now)) return [];
+    const { bindings: now = [], isOptimizedOut = false } = news.describe(identity) ?? {};
     const owner = variable.function === null ? "global" : `in ${functionText(variable.function)}`;
     const finding = (path: string, proof: Proof, more = ""): Finding => ({
       verdict: proof >= Proof.Sure ? "lost" : proof === Proof.Guess ? "uncertain" : "removed",
@@ -60,11 +56,8 @@ export function variableChanges(matching: Matching): Finding[] {
       .map((path) => finding(path, Proof.Sure, ", for one of its values"));
     if (missing.length === 0) return thinned;
 
-    survivors ??= new Survivors(
-      matching,
-      new Set([...news.values()].flatMap((each) => each.bindings.map(({ holder }) => holder))),
-    );
-    const proofOf = survivors.of(variable, bindings, news.get(key)?.isOptimizedOut ?? false);
+    survivors ??= new Survivors(matching, new Set(news.holders.view()));
+    const proofOf = survivors.of(variable, bindings, isOptimizedOut);
     return [
       ...missing.map((part) => finding(part.path, aroundUnrecorded.has(part.path) ? Proof.Sure : proofOf(part))),
       ...thinned,
