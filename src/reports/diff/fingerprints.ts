@@ -58,6 +58,10 @@ const ROLES: Partial<Record<OperandKind, Role>> = { result: Role.Result, type: R
 /** The value of one of these decides what the words after it are. */
 const STEERING: OperandKind[] = ["enum", "string", "opcode"];
 
+function numberRows(rows: Uint32Array, values: Float64Array, step: number): void {
+  for (let at = 1; at < rows.length; at++) values[rows[at]] = at * step;
+}
+
 /** Hashes instructions. The grammar is walked once for each form of instruction, not for each instruction. */
 export class Printer {
   private readonly spans: OperandSpans;
@@ -115,11 +119,10 @@ export class Printer {
 
   /** One hash of a body. `values` has those of the globals; the body's own rows are borrowed, and left as 0. */
   printBody(rows: Uint32Array, values: Float64Array): number {
-    const hash = new Hash();
-    for (let at = 1; at < rows.length; at++) values[rows[at]] = at;
-    for (let at = 0; at < rows.length; at++) hash.add(this.print(rows[at], values));
-    for (let at = 1; at < rows.length; at++) values[rows[at]] = 0;
-    return hash.value;
+    numberRows(rows, values, 1);
+    const hash = this.printEach(rows, values);
+    numberRows(rows, values, 0);
+    return hash;
   }
 
   /** The rows of an instruction's id operands, its type aside. */
@@ -129,6 +132,12 @@ export class Printer {
     const rows: number[] = [];
     for (let at = 1; at < roles.length; at++) if (roles[at] === Role.Id) rows.push(this.code.operandRow(row, at));
     return rows;
+  }
+
+  private printEach(rows: Uint32Array, values: Float64Array): number {
+    const hash = new Hash();
+    for (let at = 0; at < rows.length; at++) hash.add(this.print(rows[at], values));
+    return hash.value;
   }
 
   private rolesOf(row: number, words: Uint32Array, start: number): Role[] {
