@@ -80,3 +80,11 @@ export function copyWords(source: Uint32Array, from: number, to: number, target:
   else for (let word = from; word < to; word++) target[at + word - from] = source[word];
   return at + to - from;
 }
+
+/** As `filter`, which on a typed array goes through a list of boxed numbers. */
+export function rowsWhere(rows: ArrayLike<number>, keeps: (row: number) => boolean): Uint32Array {
+  const kept = new Uint32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) if (keeps(rows[at])) kept[count++] = rows[at];
+  return kept.subarray(0, count);
+}

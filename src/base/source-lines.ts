@@ -22,6 +22,14 @@ export function splitLines(text: string): string[] {
   return text.replace(/^\uFEFF|(\r\n|\n|\r)$/g, "").split(/\r\n|\n|\r/);
 }
 
+/** How many lines `splitLines` gives, with no string for each. */
+export function countTextLines(text: string): number {
+  const ends = /(?:\r\n|\n|\r(?!\n))(?!$)/g;
+  let count = 1;
+  while (ends.test(text)) count++;
+  return count;
+}
+
 const hasCode = (line = ""): boolean => /^\s*(?!\/[/*])[^#\s*]/.test(line);
 
 function split(text: string): SplitText {

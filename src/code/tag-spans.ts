@@ -25,13 +25,18 @@ export class TagSpans {
       start = Math.min(start, tags.indexOf(tag));
       end = Math.max(end, ends[tag]);
     }
-    const rows = isWanted ? rowsAmong(tags, isWanted, start, end) : [];
-    return keeps ? rows.filter(keeps) : rows;
+    return isWanted ? rowsAmong(tags, isWanted, start, end, keeps) : [];
   }
 }
 
-function rowsAmong(tags: Uint8Array, isWanted: Uint8Array, start: number, end: number): number[] {
+function rowsAmong(
+  tags: Uint8Array,
+  isWanted: Uint8Array,
+  start: number,
+  end: number,
+  keeps?: (row: number) => boolean,
+): number[] {
   const rows: number[] = [];
-  for (let row = start; row < end; row++) if (isWanted[tags[row]] === 1) rows.push(row);
+  for (let row = start; row < end; row++) if (isWanted[tags[row]] === 1 && (!keeps || keeps(row))) rows.push(row);
   return rows;
 }

@@ -100,7 +100,13 @@ export function* scanModule(
 ): Parse<void> {
   const { reader } = context;
   const borrowable = context.borrow ? reader.whole?.subarray(offset, offset + byteLength) : undefined;
-  const scanner = new ModuleScanner(context.engine, context.budget, { fileOffset: offset, byteLength, borrowable });
+  const knownBytes = reader.seekable ? Math.min(byteLength, reader.size - offset) : 0;
+  const scanner = new ModuleScanner(context.engine, context.budget, {
+    fileOffset: offset,
+    byteLength,
+    borrowable,
+    knownBytes,
+  });
   const hasher = context.createHasher?.();
   const copy = context.keepConstants && !scanner.borrows ? new Column(NO_BYTES) : undefined;
   reader.holding = false;

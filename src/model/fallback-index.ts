@@ -34,7 +34,7 @@ export class FallbackIndex {
   private built: {
     origins?: Map<string, Group[]>;
     functions?: Functions;
-    members?: Map<string, Group>;
+    members?: Map<string, Group[]>;
     declarations?: LineGroups;
   } = {};
 
@@ -86,7 +86,7 @@ export class FallbackIndex {
 
   /** `a.b`, `a[].b` and `a[*].b` find every element's `b`; `a[2].b` and `a[i].b` only that spelling. */
   private membersNamed(text: string): Group {
-    const rows = this.members.get(text.replace(/\[.*?\]+/g, "")) ?? [];
+    const rows = this.members.get(text.replace(/\[.*?\]+/g, ""))?.flat() ?? [];
     if (!/\[(?!\*?\])/.test(text)) return rows;
     const { code, shader } = this.resolver;
     const { variables, paths } = shader;
@@ -161,14 +161,16 @@ export class FallbackIndex {
   }
 
   /** By member path without its indexes: from the variable, from its block's or buffer reference's name, or bare. */
-  private get members(): Map<string, Group> {
+  private get members(): Map<string, Group[]> {
     if (this.built.members) return this.built.members;
     const { code, hasShaderCode } = this.resolver;
-    const members = new Map<string, Group>();
+    const members = new Map<string, Group[]>();
     this.built.members = members;
     if (!hasShaderCode) return members;
     const { paths, variables } = this.resolver.shader;
     const blockNames = new Map<number, string | null>();
+    // Rows that have the same keys share a group.
+    const groups = new Map<string, Group>();
     const add = (root: number, steps: ReturnType<typeof trailOf>["steps"], row: number, onlyIfNew = false): void => {
       const spelling = paths.spell({ root, steps }, variables.holding(root), () => "");
       const names = spelling.steps.filter((step) => step.startsWith("."));
@@ -187,7 +189,10 @@ export class FallbackIndex {
           if (path) keys.add((name ?? "") + path).add(path.slice(1));
         }
       }
-      for (const key of keys) if (!onlyIfNew || !members.has(key)) addTo(members, key, row);
+      const list = [...keys].filter((key) => !onlyIfNew || !members.has(key));
+      if (list.length === 0) return;
+      const group = cached(groups, list.join("\0"), (): Group => []);
+      if (group.push(row) === 1) for (const key of list) addTo(members, key, group);
     };
 
     const globals: number[] = [];

@@ -1,5 +1,5 @@
 // A module's long lists, with no object for an item until it is read. Functions, so that a bundler can leave them out.
-import { Column, NO_WORDS } from "../base/collections.js";
+import type { Column } from "../base/collections.js";
 import { LazyList, type WithLazy } from "../base/lazy-list.js";
 import { isDebugTag, Tag } from "../grammar/tags.js";
 import { constantAt, GraphReader } from "../graph/graphs.js";
@@ -48,15 +48,16 @@ export function listLocations({ resolver }: SpirvModule): LazyList<Location> {
   const { code, hasGraphRecords, hasShaderCode } = resolver;
   const { tags, ids, links, count } = code;
   const hasLine = forgetful(resolver, (row) => resolver.locate(row, false).line !== null);
-  const rows = new Column(NO_WORDS);
+  const rows = new Uint32Array(count);
+  let length = 0;
   for (let row = 0; row < count; row++) {
     if (isDebugTag(tags[row]) || (!hasShaderCode && links.first(ids[row]) < 0) || !hasLine(row)) continue;
     const end = hasGraphRecords ? row + 1 : resolver.shader.placeEnd(row, count);
-    for (; row < end; row++) if (!isDebugTag(tags[row])) rows.push(row);
+    for (; row < end; row++) if (!isDebugTag(tags[row])) rows[length++] = row;
     row--;
   }
   return LazyList.from(
-    rows.view(),
+    rows.subarray(0, length),
     forgetful(resolver, (row) => resolver.locate(row)),
   );
 }

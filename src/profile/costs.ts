@@ -21,10 +21,9 @@ export class Costs implements Charges {
   readonly runTotals: number[];
   readonly stat: Statistic;
   private readonly targets: Targets;
-  /** By target: its cost. */
-  private readonly costs: Float64Array;
-  /** The targets that those runs time, in order of first mention. */
+  /** The targets that those runs time, in order of first mention, and the cost of each. */
   private readonly timed = new Column(new Uint32Array(0));
+  private readonly costs: Float64Array;
 
   constructor(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions) {
     this.stat = options.stat ?? "mean";
@@ -44,27 +43,30 @@ export class Costs implements Charges {
     this.runTotals = [...totals.values()].slice(skipped.size);
 
     const targets = this.targets.attribute(timings, options.graph);
-    // By target: 1 + its last sample. By sample: 1 + the one before it with the same target.
-    const last = new Uint32Array(this.targets.count);
+    // By target: 1 + its place in `timed`. By place: 1 + its last sample. By sample: 1 + the one before it there.
+    const places = new Uint32Array(this.targets.count);
+    const last = new Uint32Array(kept.length);
     const before = new Uint32Array(kept.length);
-    this.costs = new Float64Array(this.targets.count);
+    this.costs = new Float64Array(kept.length);
+    const { stat, costs, runTotals, timed } = this;
     for (let at = 0; at < kept.length; at++) {
       if (skipped.has(runs[kept[at]])) continue;
-      if (last[targets[at]] === 0) this.timed.push(targets[at]);
-      before[at] = last[targets[at]];
-      last[targets[at]] = at + 1;
-      this.costs[targets[at]] += times[kept[at]];
+      if (places[targets[at]] === 0) timed.push(targets[at]);
+      places[targets[at]] ||= timed.length;
+      const place = places[targets[at]] - 1;
+      before[at] = last[place];
+      last[place] = at + 1;
+      costs[place] += times[kept[at]];
     }
-    const { stat, costs, runTotals } = this;
-    for (const target of this.timed.view()) {
+    for (let place = 0; place < timed.length; place++) {
       if (stat === "mean") {
-        costs[target] /= runTotals.length;
+        costs[place] /= runTotals.length;
         continue;
       }
       const byRun = new Map<number, number>();
-      for (let at = last[target] - 1; at >= 0; at = before[at] - 1)
+      for (let at = last[place] - 1; at >= 0; at = before[at] - 1)
         byRun.set(runs[kept[at]], (byRun.get(runs[kept[at]]) ?? 0) + times[kept[at]]);
-      costs[target] = statisticOf(stat, [...byRun.values()], runTotals.length);
+      costs[place] = statisticOf(stat, [...byRun.values()], runTotals.length);
     }
   }
 
@@ -74,6 +76,7 @@ export class Costs implements Charges {
 
   forEach(visit: (time: number, rows: ArrayLike<number> & Iterable<number>, label: number) => void): void {
     const { targets, costs } = this;
-    for (const target of this.timed.view()) visit(costs[target], targets.rowsOf(target), targets.labelOf(target));
+    for (const [place, target] of this.timed.view().entries())
+      visit(costs[place], targets.rowsOf(target), targets.labelOf(target));
   }
 }

@@ -43,7 +43,7 @@ export class Indexer {
     private readonly engine: Engine,
     private readonly budget: MemoryBudget,
     private readonly fileOffset: number,
-    /** The module's length, where all of it is really at hand; else 0. */
+    /** The module's length, where all of it is really there; else 0. */
     private readonly knownWords: number,
   ) {}
 

@@ -20,6 +20,8 @@ export interface ScanPlace {
   byteLength: number;
   /** All of the module's bytes, if they may be kept instead of copied. They must still be pushed, in order. */
   borrowable?: Uint8Array;
+  /** How many of its bytes are known to be there, as in a file. It only guides how much room the index is given. */
+  knownBytes?: number;
 }
 
 function canBorrow(bytes: Uint8Array): boolean {
@@ -53,7 +55,12 @@ export class ModuleScanner {
       this.borrowed = borrowable;
       this.pages.use(new Uint32Array(borrowable.buffer, borrowable.byteOffset, Math.floor(borrowable.length / 4)));
     }
-    this.indexer = new Indexer(engine, budget, place.fileOffset, this.pages.words.length);
+    this.indexer = new Indexer(
+      engine,
+      budget,
+      place.fileOffset,
+      this.pages.words.length || Math.floor((place.knownBytes ?? 0) / 4),
+    );
   }
 
   get borrows(): boolean {

@@ -76,17 +76,17 @@ export class Sources {
   get declarations(): Map<string, number[]> {
     if (this.mentioned) return this.mentioned;
     this.mentioned = new Map();
-    for (const row of this.rowsOf(MENTIONING_TAGS)) {
-      const file = this.fileNamedBy(row);
-      if (file !== null && !this.mentioned.has(file)) this.mentioned.set(file, this.declared.get(file) ?? []);
+    for (const row of this.rowsOf(MENTIONING_TAGS, (each) => this.fileNamedBy(each) !== null)) {
+      const file = this.fileNamedBy(row) as string;
+      if (!this.mentioned.has(file)) this.mentioned.set(file, this.declared.get(file) ?? []);
     }
     return this.mentioned;
   }
 
-  private rowsOf(tags: number[]): number[] {
+  private rowsOf(tags: number[], keeps?: (row: number) => boolean): number[] {
     const { code } = this.records;
     const mentionsFiles = code.has(Tag.Source) || code.has(Tag.Line) || code.importsSet("shader");
-    return mentionsFiles ? code.spans.rows((tag) => tags.includes(tag)) : [];
+    return mentionsFiles ? code.spans.rows((tag) => tags.includes(tag), keeps) : [];
   }
 
   /** The file that a row names itself, and not through a DebugSource. */

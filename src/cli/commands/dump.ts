@@ -1,6 +1,7 @@
 import { basename } from "node:path";
-import { splitLines } from "../../base/source-lines.js";
-import type { ListedGraph, Port, SpirvModule } from "../../index.js";
+import { countTextLines } from "../../base/source-lines.js";
+import { setNamed } from "../../grammar/sets.js";
+import type { ListedGraph, Location, Port, SpirvModule } from "../../index.js";
 import { attributesOf, listGraphs, listLocations, listVariables, listWeights, segmentsOf } from "../../index.js";
 import { shownPath, withWeightPlaces } from "../../node/files.js";
 import { chooseModule, labelWithMethod } from "../../reports/choose-module.js";
@@ -73,22 +74,24 @@ function printModule(module: SpirvModule): void {
   printWeights(module);
   for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
   for (const { file, text } of module.sources)
-    print(`  source ${file} (${text ? plural(splitLines(text).length, "line") : "no text"})`);
-  const rows = listLocations(module)
-    .filter(({ names, tensorNames }) => names.length + tensorNames.length === 0)
-    .map((location) => {
-      const frames = [
-        functionText(location.function),
-        ...location.callers.map((caller) => `${functionText(caller.function)} at ${placeText(caller)}`),
-      ];
-      return [
-        hex(location.offset),
-        location.id === null ? "" : `%${location.id}`,
-        location.op,
-        placeText(location),
-        frames.join(" < "),
-      ];
-    });
+    print(`  source ${file} (${text ? plural(countTextLines(text), "line") : "no text"})`);
+  const locations = listLocations(module);
+  // The graphs have shown the places that come from names.
+  const isUnnamed = ({ names, tensorNames }: Location): boolean => names.length + tensorNames.length === 0;
+  const hasNames = module.debugSets.some((name) => setNamed(name).kind === "graph");
+  const rows = (hasNames ? locations.filter(isUnnamed) : locations).map((location) => {
+    const frames = [
+      functionText(location.function),
+      ...location.callers.map((caller) => `${functionText(caller.function)} at ${placeText(caller)}`),
+    ];
+    return [
+      hex(location.offset),
+      location.id === null ? "" : `%${location.id}`,
+      location.op,
+      placeText(location),
+      frames.join(" < "),
+    ];
+  });
   if (rows.length > 0) printTable([" offset", " id", "instruction", "line", "function"], rows, "  ");
   const variables = listVariables(module);
   if (variables.length > 0) printVariables(variables, "  ");

@@ -58,10 +58,6 @@ const ROLES: Partial<Record<OperandKind, Role>> = { result: Role.Result, type: R
 /** The value of one of these decides what the words after it are. */
 const STEERING: OperandKind[] = ["enum", "string", "opcode"];
 
-function numberRows(rows: Uint32Array, values: Float64Array, step: number): void {
-  for (let at = 1; at < rows.length; at++) values[rows[at]] = at * step;
-}
-
 /** Hashes instructions. The grammar is walked once for each form of instruction, not for each instruction. */
 export class Printer {
   private readonly spans: OperandSpans;
@@ -69,6 +65,10 @@ export class Printer {
   /** The last `values`, and the halves of their bits, which are cheaper to mix than their digits. */
   private values?: Float64Array;
   private halves: Int32Array = new Int32Array(0);
+  /** The rows of the body that is being hashed, if one is, and the position of each. */
+  private bodyStart = 0;
+  private bodyLength = 0;
+  private positions = new Int32Array(0);
   /** An instruction's first word and, if it is extended, its set and number. */
   private readonly forms = new PairTable();
   private readonly extended = new PairTable();
@@ -84,7 +84,7 @@ export class Printer {
   print(row: number, values: Float64Array, sources?: Int32Array): number {
     if (values !== this.values) this.halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
     this.values = values;
-    const { code, cursor, halves } = this;
+    const { code, cursor, halves, bodyStart, bodyLength, positions } = this;
     const start = cursor.seek(row);
     const { words } = cursor;
     const roles = this.rolesOf(row, words, start);
@@ -101,8 +101,9 @@ export class Printer {
       if (role !== Role.Literal) {
         const operand = code.rowOf(words[start + at]);
         const source = sources && operand >= 0 ? sources[operand] : operand;
-        bottom = source < 0 ? 0 : halves[2 * source];
-        top = source < 0 ? 0 : halves[2 * source + 1];
+        const isLocal = (source - bodyStart) >>> 0 < bodyLength;
+        bottom = isLocal ? positions[source - bodyStart] : source < 0 ? 0 : halves[2 * source];
+        top = isLocal || source < 0 ? 0 : halves[2 * source + 1];
       }
       low = mixLow(low, bottom, top);
       high = mixHigh(high, bottom, top);
@@ -117,11 +118,11 @@ export class Printer {
     return prints;
   }
 
-  /** One hash of a body. `values` has those of the globals; the body's own rows are borrowed, and left as 0. */
-  printBody(rows: Uint32Array, values: Float64Array): number {
-    numberRows(rows, values, 1);
-    const hash = this.printEach(rows, values);
-    numberRows(rows, values, 0);
+  /** One hash of a body, given those of the globals. Its own rows count by position, as locals of one type are alike. */
+  printBody(rows: Uint32Array, globals: Float64Array): number {
+    this.enter(rows);
+    const hash = this.printEach(rows, globals);
+    this.bodyLength = 0;
     return hash;
   }
 
@@ -132,6 +133,14 @@ export class Printer {
     const rows: number[] = [];
     for (let at = 1; at < roles.length; at++) if (roles[at] === Role.Id) rows.push(this.code.operandRow(row, at));
     return rows;
+  }
+
+  private enter(rows: Uint32Array): void {
+    this.bodyStart = rows[0];
+    this.bodyLength = rows[rows.length - 1] + 1 - rows[0];
+    if (this.positions.length < this.bodyLength) this.positions = new Int32Array(2 * this.bodyLength);
+    const positions = this.positions.fill(0, 0, this.bodyLength);
+    for (let at = 0; at < rows.length; at++) positions[rows[at] - rows[0]] = at + 1;
   }
 
   private printEach(rows: Uint32Array, values: Float64Array): number {

@@ -1,3 +1,4 @@
+import { rowsWhere } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import { Hash, hashOf } from "./fingerprints.js";
 import { matchChangedCode } from "./match-changed.js";
@@ -32,13 +33,13 @@ function matchGlobals(matching: Matching): void {
     hashOf(side.globalPrints[row], (side === before ? old : fresh).get(row) ?? 0);
   const named = (side: Side, row: number): number => hashOf(addressed(side, row), nameHash(side, row));
   const described: Key = (side, row) => hashOf(named(side, row), side.facts.lists[row]);
-  const [olds, news] = [before, after].map(({ code, globals }) => globals.filter((row) => code.ids[row] !== 0));
+  const [olds, news] = [before, after].map(({ code, globals }) => rowsWhere(globals, (row) => code.ids[row] !== 0));
   for (const key of [described, named, addressed]) matching.pairRest(olds, news, key, Proof.Sure);
   const alike: Key = (side, row) => side.globalPrints[row];
   for (const key of [described, alike]) matching.pairRest(olds, news, key, Proof.Guess);
 }
 
-/** A hash of each body, by its first row. Locals count by position, since those of one type have one fingerprint. */
+/** A hash of each body, by its first row. */
 function bodyPrints({ bodies, globalPrints, printer }: Side): Map<number, number> {
   return new Map(bodies.map((rows) => [rows[0], printer.printBody(rows, globalPrints)]));
 }

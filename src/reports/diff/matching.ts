@@ -1,4 +1,4 @@
-import { addTo } from "../../base/collections.js";
+import { addTo, rowsWhere } from "../../base/collections.js";
 import { PairTable } from "../pair-table.js";
 import { topOf } from "./fingerprints.js";
 import type { Side } from "./side.js";
@@ -47,8 +47,8 @@ export class Matching {
   }
 
   /** Pairs, in order, the rows still unpaired that have equal keys. That is sure only where both sides have as many. */
-  pairRest(olds: number[], news: number[], key: Key, proof: Proof): void {
-    const waiting = news.filter((row) => !this.proof[row]);
+  pairRest(olds: ArrayLike<number>, news: ArrayLike<number>, key: Key, proof: Proof): void {
+    const waiting = rowsWhere(news, (row) => !this.proof[row]);
     if (waiting.length === 0) return;
     // By the number of a key: its first old row's position, and how many more old rows than new ones have it.
     const keys = new PairTable();
@@ -56,12 +56,12 @@ export class Matching {
     const heads = new Int32Array(waiting.length).fill(-1);
     const surplus = new Int32Array(waiting.length);
     const following = new Int32Array(olds.length);
-    const numbers = waiting.map((row) => {
-      const shared = key(this.after, row);
-      const number = shared === null ? -1 : keys.add(shared | 0, topOf(shared));
-      if (number >= 0) surplus[number]--;
-      return number;
-    });
+    const numbers = new Int32Array(waiting.length);
+    for (let at = 0; at < waiting.length; at++) {
+      const shared = key(this.after, waiting[at]);
+      numbers[at] = shared === null ? -1 : keys.add(shared | 0, topOf(shared));
+      if (shared !== null) surplus[numbers[at]]--;
+    }
     for (let at = olds.length - 1; at >= 0; at--) {
       const shared = this.survival[olds[at]] ? null : key(this.before, olds[at]);
       const number = shared === null ? -1 : keys.find(shared | 0, topOf(shared));

@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from "../../base/collections.js";
+import { Column, lastAtOrBelow, NO_WORDS } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../../index.js";
 import type { FactTable } from "./fact-table.js";
@@ -20,13 +20,13 @@ export class Side {
   readonly facts: RowFacts;
   /** The rows of each function or graph, debug instructions aside. */
   readonly bodies: Uint32Array[] = [];
-  readonly globals: number[] = [];
-  /** The fingerprints of the globals, and of each body's first row. Unchanged code needs no others. */
+  readonly globals: Uint32Array;
+  /** By row: the fingerprints of the globals. Unchanged code needs no others. */
   readonly globalPrints: Float64Array;
   /** No debug info is left, not even a file's name, which is more than a pass takes with dead code. */
   readonly isStripped: boolean;
   private readonly rows: Uint32Array;
-  private readonly built: { flow?: Flow; prints?: Float64Array; outside?: Float64Array } = {};
+  private readonly built: { flow?: Flow; prints?: Float64Array } = {};
 
   constructor(
     readonly module: SpirvModule,
@@ -36,7 +36,8 @@ export class Side {
     this.code = code;
     this.rows = rowsOfCode(code);
     this.printer = new Printer(code);
-    this.globalPrints = this.printer.printAll(this.splitBodies());
+    this.globals = this.splitBodies();
+    this.globalPrints = this.printer.printAll(this.globals);
     this.facts = new RowFacts(module, table);
     this.isStripped = this.facts.present.facts.length === 0 && code.rowsWith(Op.String).length === 0;
   }
@@ -67,32 +68,21 @@ export class Side {
 
   /** The operation with its literals, constants and globals, whatever the rest of its operands. */
   outline(row: number): number {
-    if (!this.built.outside) {
-      this.built.outside = this.globalPrints.slice();
-      for (const rows of this.bodies) this.built.outside[rows[0]] = 0;
-    }
-    return this.printer.print(row, this.built.outside);
+    return this.printer.print(row, this.globalPrints);
   }
 
-  /** Fills `globals` and `bodies`, and gives the globals with each body's first row. */
+  /** Fills `bodies`, and gives the other rows. */
   private splitBodies(): Uint32Array {
-    const { rows, globals } = this;
-    const outer: number[] = [];
+    const { rows } = this;
+    const globals = new Column(NO_WORDS);
     let at = 0;
-    const takeGlobals = (end: number): void => {
-      for (; at < rows.length && rows[at] < end; at++) {
-        globals.push(rows[at]);
-        outer.push(rows[at]);
-      }
-    };
     for (const { start, end } of this.code.bodies) {
-      takeGlobals(start);
-      outer.push(start);
-      const from = at;
+      const from = lastAtOrBelow(rows, start);
+      if (from > at) globals.append(rows.subarray(at, from));
       at = lastAtOrBelow(rows, end - 1) + 1;
       this.bodies.push(rows.subarray(from, at));
     }
-    takeGlobals(this.code.count);
-    return Uint32Array.from(outer);
+    globals.append(rows.subarray(at));
+    return globals.view();
   }
 }
