@@ -32,7 +32,7 @@ function find(subject: Subject, engine?: EngineName): void {
 
 function disassembly(subject: Subject, engine?: EngineName): void {
   let length = 0;
-  for (const chunk of disassemble(open(subject, engine), { rawId: true })) length += chunk.length;
+  for (const chunk of disassemble(open(subject, engine), { rawId: true, reuseChunks: true })) length += chunk.length;
   expectTrue(length > subject.bytes.length, "disassemble");
 }
 

@@ -25,6 +25,7 @@ function writeFully(descriptor: number, bytes: Uint8Array): void {
   }
 }
 
+/** The caller may overwrite `bytes` afterwards. */
 export function writeBytes(bytes: Uint8Array, descriptor = 1): void {
   if (closed && descriptor === 1) return;
   const onError = (error: unknown): void => {
@@ -36,7 +37,7 @@ export function writeBytes(bytes: Uint8Array, descriptor = 1): void {
       // Only the stream knows how to put Unicode on a Windows console.
       const stream = descriptor === 1 ? process.stdout : process.stderr;
       if (stream.listenerCount("error") === 0) stream.on("error", onError);
-      stream.write(bytes);
+      stream.write(Buffer.from(bytes));
     } else writeFully(descriptor, bytes);
   } catch (error) {
     onError(error);

@@ -1,4 +1,4 @@
-import { bytesOf, decodeUtf8, upToNul } from "../base/bytes.js";
+import { bytesOf, decodeUtf8, hasZeroByte, upToNul } from "../base/bytes.js";
 import { Tag } from "../grammar/tags.js";
 import type { IndexedCode } from "./indexed-code.js";
 import { RowCache } from "./row-cache.js";
@@ -58,16 +58,19 @@ export class Strings {
       filled = 0;
     };
     for (const row of code.rowsTagged(Tag.String)) {
-      const length = code.length(row);
-      if (length > BATCH_WORDS / 4 || (code.word(row, 2) & 0xff) === 0 || this.decoded.get(row) !== undefined) continue;
-      if (filled + length > BATCH_WORDS) flush();
+      const start = code.seek(row);
+      const { page } = code;
+      const end = start + (page[start] >>> 16);
+      if (end - start > BATCH_WORDS / 4 || end - start < 3 || (page[start + 2] & 0xff) === 0) continue;
+      if (this.decoded.get(row) !== undefined) continue;
+      if (filled + end - start > BATCH_WORDS) flush();
       rows.push(row);
-      for (let position = 2; ; position++) {
-        // Whatever follows the NUL is cleared, so only NULs separate one string from the next.
-        const kept = upToNul(code.word(row, position));
-        batch[filled++] = kept;
-        if (kept >>> 24 === 0) break;
-      }
+      let from = start + 2;
+      let to = filled;
+      while (from < end && !hasZeroByte(page[from])) batch[to++] = page[from++];
+      // Whatever follows the NUL is cleared, so only NULs separate one string from the next.
+      batch[to] = from < end ? upToNul(page[from]) : 0;
+      filled = to + 1;
     }
     flush();
   }

@@ -25,6 +25,8 @@ export interface DisassembleOptions {
   around?: string;
   /** With `around`: how many instructions to show on each side. 8 by default. */
   context?: number;
+  /** Let each chunk overwrite the one before. That is faster, for a caller that is done with one before it takes the next. */
+  reuseChunks?: boolean;
 }
 
 /** For fewer instructions, starting a kernel and teaching it costs more than it saves. */
@@ -103,6 +105,10 @@ function* chunksOf(
   if (out.length > 0) yield out.take();
 }
 
+function* copiesOf(chunks: Iterable<Uint8Array>): Generator<Uint8Array<ArrayBuffer>> {
+  for (const chunk of chunks) yield chunk.slice();
+}
+
 /**
  * SPIR-V assembly that `spirv-as` takes, as chunks of UTF-8 that are made as they are asked for.
  * A module from a stream or a file must have been decoded with `keepConstants`, if it has long constants.
@@ -115,5 +121,6 @@ export function disassemble(module: SpirvModule, options: DisassembleOptions = {
     const message = `the members of constant %${code.ids[row]} were dropped: decode with the option "keepConstants"`;
     throw new SpirvError("constants-dropped", message, module.offset + code.offsetOf(row));
   }
-  return chunksOf(module, options, selection);
+  const chunks = chunksOf(module, options, selection);
+  return options.reuseChunks ? chunks : copiesOf(chunks);
 }

@@ -1,5 +1,5 @@
 // Words in, assembly text out, as bytes. It knows nothing of debug info, and makes a string only for a float or a mask.
-import { stringBytes } from "../base/bytes.js";
+import { bytesOf } from "../base/bytes.js";
 import { FIRST_OPERAND, setNamed, TRANSLATOR_SET } from "../grammar/sets.js";
 import type { InstructionTable } from "../index.js";
 import { literalTypeRow, OperandSpans, opcodeName } from "../instructions.js";
@@ -10,20 +10,6 @@ import { digitCount, type TextBuffer } from "./text-buffer.js";
 /** The most text that one word can become: a name of 256 characters with its suffix, or a mask with every bit set. */
 const MOST_BYTES_PER_WORD = 1024;
 const [SPACE, PERCENT, BANG] = [32, 37, 33];
-
-/** Whether a string can be printed as it is: no control character but a line end or a tab, and no mark that reorders text. */
-function isPrintable(bytes: Uint8Array): boolean {
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at];
-    if (byte >= 32 && byte < 127) continue;
-    const next = bytes[at + 1];
-    if (byte < 128 && byte !== 9 && byte !== 10 && !(byte === 13 && next === 10)) return false;
-    if (byte === 0xc2 && next >= 0x80 && next <= 0x9f) return false;
-    const mark = byte === 0xe2 ? (next << 8) | bytes[at + 2] : 0;
-    if ((mark >= 0x80aa && mark <= 0x80ae) || (mark >= 0x81a6 && mark <= 0x81a9)) return false;
-  }
-  return true;
-}
 
 export class InstructionWriter {
   /** The operands of the instruction that was written last. */
@@ -115,7 +101,7 @@ export class InstructionWriter {
       case "float":
         return this.token(float32Text(words[start]));
       case "string":
-        return this.string(stringBytes(words, start, end), end - start);
+        return this.string(words.subarray(start, end));
       default:
         return this.token(this.nameOfOperand(row, operand));
     }
@@ -139,10 +125,10 @@ export class InstructionWriter {
     return layout && isKhronos ? layout.name : `${number}`;
   }
 
-  private string(bytes: Uint8Array, wordCount: number): boolean {
-    if (bytes.length === 4 * wordCount || !isPrintable(bytes)) return false;
-    this.out.byte(SPACE);
-    this.out.quoted(bytes);
-    return true;
+  private string(words: Uint32Array): boolean {
+    // Its NUL can only be in its last word.
+    const bytes = bytesOf(words);
+    const length = bytes.indexOf(0, bytes.length - 4);
+    return length >= 0 && this.out.quoted(bytes.subarray(0, length));
   }
 }

@@ -87,7 +87,7 @@ function startWithNames(
   return [kernel, namedIds];
 }
 
-/** Writes every row, yielding whenever `out` is full. Returns false, having written nothing, if the kernel cannot be used. */
+/** Writes every row, yielding whenever `out` is full. Each chunk overwrites the last. Returns false, having written nothing, if the kernel cannot be used. */
 export function* writeAllRows(
   code: InstructionTable,
   writer: InstructionWriter,
@@ -107,7 +107,7 @@ export function* writeAllRows(
       row += words[STOP_ROWS_AT / 4];
       if (written > LONGEST_GATHERED) {
         if (out.length > 0) yield out.take();
-        yield bytes.slice(TEXT_AT, TEXT_AT + written);
+        yield bytes.subarray(TEXT_AT, TEXT_AT + written);
       } else if (written > 0) out.append(bytes, TEXT_AT, written);
       else {
         const end = at + (window[at] >>> 16);

@@ -1,16 +1,29 @@
 const encoder = /* @__PURE__ */ new TextEncoder();
 
-const [QUOTE, BACKSLASH] = [34, 92];
+const SPACE = 32;
+const QUOTE = 34;
+const BACKSLASH = 92;
+const TILDE = 126;
 const CHUNK_BYTES = 1 << 15;
+
+/** Of a byte that is not visible ASCII: it starts no control character but a line end or a tab, and no mark that reorders text. */
+function isPrintableAt(bytes: Uint8Array, at: number): boolean {
+  const byte = bytes[at];
+  if (byte < 128) return byte === 9 || byte === 10 || (byte === 13 && bytes[at + 1] === 10);
+  const next = bytes[at + 1];
+  if (byte === 0xc2) return !(next >= 0x80 && next <= 0x9f);
+  const mark = byte === 0xe2 ? (next << 8) | bytes[at + 2] : 0;
+  return !((mark >= 0x80aa && mark <= 0x80ae) || (mark >= 0x81a6 && mark <= 0x81a9));
+}
 
 /** Text as UTF-8 bytes, gathered with no string for each piece. */
 export class TextBuffer {
   length = 0;
   private bytes = new Uint8Array(1 << 17);
 
-  /** Gives what has been written, and starts afresh. */
+  /** Gives what has been written, and starts afresh. What is written next overwrites it. */
   take(): Uint8Array<ArrayBuffer> {
-    const taken = this.bytes.slice(0, this.length);
+    const taken = this.bytes.subarray(0, this.length);
     this.length = 0;
     return taken;
   }
@@ -39,7 +52,7 @@ export class TextBuffer {
   }
 
   spaces(count: number): void {
-    for (let left = count; left > 0; left--) this.byte(32);
+    for (let left = count; left > 0; left--) this.byte(SPACE);
   }
 
   /** An unsigned 32-bit number. */
@@ -50,18 +63,22 @@ export class TextBuffer {
     this.length = end;
   }
 
-  /** The rest make their own room. */
-  quoted(text: Uint8Array): void {
-    this.reserve(2 * text.length + 2);
+  /** A space, and a string in quotes. False, with nothing written, if it cannot be printed. This and the rest make their own room. */
+  quoted(text: Uint8Array): boolean {
+    this.reserve(2 * text.length + 3);
     const { bytes } = this;
     let end = this.length;
+    bytes[end++] = SPACE;
     bytes[end++] = QUOTE;
     for (let at = 0; at < text.length; at++) {
-      if (text[at] === QUOTE || text[at] === BACKSLASH) bytes[end++] = BACKSLASH;
-      bytes[end++] = text[at];
+      const byte = text[at];
+      if (byte === QUOTE || byte === BACKSLASH) bytes[end++] = BACKSLASH;
+      else if ((byte - SPACE) >>> 0 > TILDE - SPACE && !isPrintableAt(text, at)) return false;
+      bytes[end++] = byte;
     }
     bytes[end++] = QUOTE;
     this.length = end;
+    return true;
   }
 
   endLine(): void {

@@ -41,7 +41,7 @@ export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): Locatio
   const { resolver } = module;
   const { code, hasGraphRecords, hasShaderCode } = resolver;
   const { length } = ids;
-  const texts = (): (string | null)[] => new Array(length);
+  const texts = (): (string | null)[] => new Array(length).fill(null);
   const [layers, files, functions] = [texts(), texts(), texts()];
   const [offsets, lines, columns] = [new Float64Array(length), new Float64Array(length), new Float64Array(length)];
   if (hasGraphRecords && length > SHARE_TO_DECODE_ALL * code.count) resolver.strings.decodeAll();
@@ -53,7 +53,6 @@ export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): Locatio
   for (let at = 0; at < length; at++) {
     const row = code.rowOf(ids[at]);
     offsets[at] = row < 0 ? -1 : code.offsetOf(row);
-    layers[at] = files[at] = functions[at] = null;
     if (row < 0) continue;
     if (!hasShaderCode) {
       if (!hasGraphRecords || code.links.first(ids[at]) < 0) continue;

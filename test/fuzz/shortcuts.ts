@@ -23,7 +23,7 @@ import { mutateText, pick } from "./mutate.js";
 /** The kernel's text, however small the module; null if it declines. */
 export function kernelText({ code }: SpirvModule, names: Map<number, string> | null = null) {
   const out = new TextBuffer();
-  const chunks = [...writeAllRows(code, new InstructionWriter(code, out, names), out)];
+  const chunks = Array.from(writeAllRows(code, new InstructionWriter(code, out, names), out), (chunk) => chunk.slice());
   return Buffer.concat([...chunks, out.take()]).toString("latin1") || null;
 }
 

@@ -18,7 +18,7 @@ export async function disasm({ operands: [file], flags }: Arguments): Promise<Ex
     context,
   };
   try {
-    for (const chunk of disassemble(module, options)) writeBytes(chunk);
+    for (const chunk of disassemble(module, { ...options, reuseChunks: true })) writeBytes(chunk);
     return Exit.Success;
   } catch (error) {
     if (!isSpirvError(error, "no-match")) throw error;
