@@ -2,6 +2,8 @@ import { allocate } from "../base/slab.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { TAG_COUNT } from "../scan/protocol.js";
 
+const STRETCH_ROWS = 8192;
+
 /** Where each tag occurs. Most lie in one section, and many nowhere, so a search can skip the rest. */
 export class TagSpans {
   /** One past the last row; 0 for a tag that does not occur. */
@@ -25,18 +27,19 @@ export class TagSpans {
       start = Math.min(start, tags.indexOf(tag));
       end = Math.max(end, ends[tag]);
     }
-    return isWanted ? rowsAmong(tags, isWanted, start, end, keeps) : [];
+    if (!isWanted) return [];
+    if (!keeps) return rowsAmong(tags, isWanted, start, end);
+    // A stretch at a time, so that rows which are not kept never make a long list.
+    const rows: number[] = [];
+    for (; start < end; start += STRETCH_ROWS)
+      for (const row of rowsAmong(tags, isWanted, start, Math.min(start + STRETCH_ROWS, end)))
+        if (keeps(row)) rows.push(row);
+    return rows;
   }
 }
 
-function rowsAmong(
-  tags: Uint8Array,
-  isWanted: Uint8Array,
-  start: number,
-  end: number,
-  keeps?: (row: number) => boolean,
-): number[] {
+function rowsAmong(tags: Uint8Array, isWanted: Uint8Array, start: number, end: number): number[] {
   const rows: number[] = [];
-  for (let row = start; row < end; row++) if (isWanted[tags[row]] === 1 && (!keeps || keeps(row))) rows.push(row);
+  for (let row = start; row < end; row++) if (isWanted[tags[row]] === 1) rows.push(row);
   return rows;
 }

@@ -4,8 +4,18 @@ import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable } from "../index.js";
 import { opcodeName } from "../instructions.js";
 import { SOURCE } from "../kernels/disassemble.generated.js";
-import { type Kernel, startKernel } from "../kernels/kernel.js";
-import { NAMES_AT, Slot, STOP_ROWS_AT, STOP_WORD_AT, TEXT_AT, WINDOW_AT, WINDOW_WORDS } from "../kernels/protocol.js";
+import { type EngineName, type Kernel, startKernel } from "../kernels/kernel.js";
+import {
+  DECIDERS_AT,
+  NAMES_AT,
+  PLANS_AT,
+  Slot,
+  STOP_ROWS_AT,
+  STOP_WORD_AT,
+  TEXT_AT,
+  WINDOW_AT,
+  WINDOW_WORDS,
+} from "../kernels/protocol.js";
 import { decidersOf, type ShapeExports, Shapes } from "../kernels/shapes.js";
 import type { InstructionWriter } from "./instruction-writer.js";
 import type { TextBuffer } from "./text-buffer.js";
@@ -18,6 +28,9 @@ interface Exports extends ShapeExports {
 const TYPE_WORD = 1;
 /** Text that is longer is a chunk of its own, which saves a copy. */
 const LONGEST_GATHERED = 4096;
+const KEPT_KERNEL_BYTES = 1 << 22;
+
+const spares = new Map<EngineName, Kernel<Exports>>();
 
 function stepWords(slot: Slot, position: number, text: string): number[] {
   const words = new Uint32Array(Math.ceil(text.length / 4));
@@ -62,6 +75,19 @@ function planFor(
   return { deciders, plan };
 }
 
+/** With no shapes taught. V8 runs a second JS kernel at half the speed of the first, so one is kept between uses. */
+function takeKernel(engine: EngineName, bytes: number): Kernel<Exports> {
+  const spare = spares.get(engine);
+  if (spare && bytes <= KEPT_KERNEL_BYTES) {
+    spares.delete(engine);
+    spare.bytes.fill(0, DECIDERS_AT, PLANS_AT);
+    return spare;
+  }
+  const kernel = startKernel<Exports>(SOURCE, engine, Math.max(bytes, KEPT_KERNEL_BYTES));
+  kernel.exports.prepare();
+  return kernel;
+}
+
 /** Starts the kernel with the names in its memory; null if their ids are too sparse for a table. */
 function startWithNames(
   code: InstructionTable,
@@ -75,8 +101,8 @@ function startWithNames(
   }
   let next = NAMES_AT + 4 * namedIds;
   if (namedIds > 8 * code.count + 1024 || next + nameBytes > 2 ** 30) return null;
-  const kernel = startKernel<Exports>(SOURCE, code.engine, next + nameBytes + 16);
-  kernel.exports.prepare();
+  const kernel = takeKernel(code.engine, next + nameBytes + 16);
+  kernel.bytes.fill(0, NAMES_AT, next);
   const { bytes, words } = kernel;
   for (const [id, name] of names) {
     words[NAMES_AT / 4 + id] = next;
@@ -121,5 +147,6 @@ export function* writeAllRows(
       if (out.isFull) yield out.take();
     }
   }
+  if (bytes.length === KEPT_KERNEL_BYTES) spares.set(code.engine, kernel);
   return true;
 }
