@@ -22,7 +22,7 @@ function layersOf(
   const { links, ids } = code;
   // By layer: its string, and its last member. By member: its operator's row, and 1 + the member before it.
   const [strings, lasts, members, earlier] = [0, 1, 2, 3].map(() => new Column(NO_WORDS));
-  numbers.restart(Math.min(rows.length, code.data.linkRows.length));
+  numbers.restart();
   for (const row of rows) {
     for (let link = links.first(ids[row]); link >= 0; link = links.next(link)) {
       const string = numbers.ofLink(link);

@@ -1,4 +1,5 @@
 import { cached } from "../base/collections.js";
+import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
@@ -6,72 +7,106 @@ import { TextHasher } from "../kernels/hash.js";
 import { Syntax } from "../kernels/protocol.js";
 import { parseName } from "./names.js";
 
+const NO_LAYER = -1;
+
 /**
- * Tells apart the layers that debug names make. A layer goes by the row of the first string that was seen to make it.
+ * The positions of the hashes that may occur twice, which are about one in ten where none does.
+ * Its two bitmaps fit in a cache that a hash table of a million names does not.
+ */
+function suspects(hashes: Int32Array): number[] {
+  const mask = 2 ** Math.min(Math.ceil(Math.log2(8 * hashes.length + 32)), 32 - Syntax.Bits) - 1;
+  // Side by side: a word of the buckets that were hit, and one of those that were hit again.
+  const bits = allocate(Int32Array, (mask + 1) >>> 4).fill(0);
+  for (let at = 0; at < hashes.length; at++) {
+    const bucket = (hashes[at] >>> Syntax.Bits) & mask;
+    const word = (bucket >>> 5) << 1;
+    bits[word + 1] |= bits[word] & (1 << bucket);
+    bits[word] |= 1 << bucket;
+  }
+  const found: number[] = [];
+  for (let at = 0; at < hashes.length; at++) {
+    const bucket = (hashes[at] >>> Syntax.Bits) & mask;
+    if (bits[((bucket >>> 5) << 1) + 1] & (1 << bucket)) found.push(at);
+  }
+  return found;
+}
+
+/**
+ * Tells apart the layers that debug names make. A layer's number is the row of the first string that makes it.
  * Most names are their own layer, and are never decoded.
  */
 export class LayerNumbers {
-  /** How many layers have been seen. */
+  /** How many layers `ofLink` has given since `restart`. */
   count = 0;
-  private readonly hasher: TextHasher;
-  /** By the row of a string: the hash of its text or, once it has been parsed, of its layer. */
-  private readonly hashes: Int32Array;
-  private readonly layers = new Map<number, string | null>();
-  /** Open addressing: 1 + the row of a string with that layer. */
-  private slots = new Int32Array(0);
+  /** By the row of a string: 1 + its layer, where that is not the row itself; NO_LAYER if it makes none. */
+  private readonly others: Int32Array;
+  /** By layer: the last count that it was in. */
+  private readonly counted: Uint32Array;
+  private round = 1;
+  /** Of the strings that are not their own layer. */
+  private readonly names = new Map<number, string>();
 
   constructor(private readonly code: IndexedCode) {
     code.tabulateIds();
     code.links.tabulate();
-    this.hasher = new TextHasher(code.engine);
-    this.hashes = this.hasher.ofRows(code, code.spans.ends[Tag.String]);
+    const end = code.spans.ends[Tag.String];
+    this.others = allocate(Int32Array, end);
+    this.counted = allocate(Uint32Array, end).fill(0);
+    const hasher = new TextHasher(code.engine);
+    const hashes = hasher.ofRows(code, end);
+    this.parseNames(hashes, hasher);
+    this.joinEqual(hashes);
   }
 
-  /** Forgets the layers seen so far. `expected` is a guess at how many are to come. */
-  restart(expected: number): void {
+  restart(): void {
     this.count = 0;
-    this.slots = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * expected + 16))).fill(0);
+    this.round++;
   }
 
   /** The layer that one of an id's links gives it; -1 if it gives none. */
   ofLink(link: number): number {
-    const { code } = this;
+    const { code, counted } = this;
     const record = code.data.linkRows[link];
     const string = code.tags[record] === Tag.DebugOperation ? code.operandRow(record, GraphWord.Name) : -1;
-    return code.tag(string) === Tag.String ? this.add(string) : -1;
+    const other = code.tag(string) === Tag.String ? this.others[string] : NO_LAYER;
+    if (other === NO_LAYER) return NO_LAYER;
+    const layer = other === 0 ? string : other - 1;
+    if (counted[layer] !== this.round) this.count++;
+    counted[layer] = this.round;
+    return layer;
   }
 
   nameOf(layer: number): string {
-    return this.layers.get(layer) ?? this.code.literalString(layer, 2);
+    return this.names.get(layer) ?? this.code.literalString(layer, 2);
   }
 
-  private add(row: number): number {
-    const { hashes } = this;
-    if (hashes[row] & (Syntax.NotItsLayer | Syntax.NotAscii) && this.layerOf(row) === null) return -1;
-    if (3 * this.count > 2 * this.slots.length) this.grow();
-    const { slots } = this;
-    const hash = hashes[row];
-    let slot = (hash >>> Syntax.Bits) & (slots.length - 1);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-      const other = slots[slot] - 1;
-      if (other === row || (hashes[other] === hash && this.layerOf(other) === this.layerOf(row))) return other;
-    }
-    slots[slot] = row + 1;
-    this.count++;
-    return row;
-  }
-
-  private grow(): void {
-    const { slots } = this;
-    this.restart(2 * slots.length);
-    for (const entry of slots) if (entry !== 0) this.add(entry - 1);
-  }
-
-  private layerOf(row: number): string | null {
-    return cached(this.layers, row, () => {
+  /** Gives each string that is not its own layer the hash of its layer. */
+  private parseNames(hashes: Int32Array, hasher: TextHasher): void {
+    for (let row = 0; row < hashes.length; row++) {
+      if (!(hashes[row] & (Syntax.NotItsLayer | Syntax.NotAscii))) continue;
       const { layer } = parseName(this.code.literalString(row, 2));
-      if (layer !== null) this.hashes[row] = this.hasher.ofText(layer);
-      return layer;
-    });
+      if (layer === null) this.others[row] = NO_LAYER;
+      else {
+        hashes[row] = hasher.ofText(layer);
+        this.names.set(row, layer);
+      }
+    }
+  }
+
+  private joinEqual(hashes: Int32Array): void {
+    const { others } = this;
+    const byHash = new Map<number, number>();
+    const byName = new Map<string, number>();
+    const join = (row: number): void => {
+      const first = cached(byName, this.nameOf(row), () => row);
+      if (first !== row) others[row] = first + 1;
+    };
+    for (const row of suspects(hashes)) {
+      if (others[row] === NO_LAYER || this.code.tags[row] !== Tag.String) continue;
+      const key = hashes[row] >> Syntax.Bits;
+      const first = byHash.get(key);
+      if (first === undefined) byHash.set(key, row);
+      else for (const each of [first, row]) join(each);
+    }
   }
 }

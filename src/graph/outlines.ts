@@ -10,8 +10,7 @@ type Counts = Pick<GraphOutline, "operations" | "layers" | "namedOperations">;
 
 function countOperations(code: IndexedCode, { start, end }: Body, layers?: LayerNumbers): Counts {
   const { links, ids } = code;
-  const { linkRows } = code.data;
-  layers?.restart(Math.min(end - start, linkRows.length));
+  layers?.restart();
   let operations = 0;
   let namedOperations = 0;
   for (let row = start + 1; row < end; row++) {

@@ -48,7 +48,7 @@ function usersByWeight(module: SpirvModule, costs: OperatorCosts): (weight: numb
 function firstLayers({ resolver }: SpirvModule, numbers: LayerNumbers, operators: Uint32Array): LazyList<string> {
   const { links } = resolver.code;
   const layers = new Column(NO_WORDS);
-  numbers.restart(operators.length);
+  numbers.restart();
   for (const id of operators) {
     let layer = -1;
     for (let link = links.first(id); link >= 0 && layer < 0; link = links.next(link)) layer = numbers.ofLink(link);

@@ -45,11 +45,17 @@ export class VariableRows {
       (tag) => tag === Debug.GlobalVariable || tag === Debug.LocalVariable,
       (row) => records.strings.isAt(records.target(row, "Name")),
     );
+    for (const column of [claims, subjects, holders]) column.reserve(this.described.length);
     for (const row of this.described.toReversed()) {
       marks[row] = Mark.Described;
       if (code.tags[row] === Debug.GlobalVariable) add(row, row, records.target(row, "Variable"));
     }
-    for (const row of code.rowsTagged(Debug.Declare, Debug.Value)) {
+    const memory: number[] = [];
+    for (const row of code.spans.rows((tag) => tag === Debug.Declare || tag === Debug.Value || tag === Tag.Variable)) {
+      if (code.tags[row] === Tag.Variable) {
+        memory.push(row);
+        continue;
+      }
       let subject = records.target(row, "Local Variable");
       if (code.tag(subject) === Debug.InlinedVariable) subject = records.target(subject, "Variable");
       if (marks[subject] === Mark.Described)
@@ -57,7 +63,7 @@ export class VariableRows {
     }
     // Where locals are described, the others are the compiler's temporaries.
     const namesLocals = !code.has(Debug.LocalVariable);
-    this.named = (code.has(Tag.Function) ? code.rowsTagged(Tag.Variable) : []).filter(
+    this.named = (code.has(Tag.Function) ? memory : []).filter(
       (row) => marks[row] !== Mark.Holder && (namesLocals || !code.bodyAt(row)) && isNamed(code, code.ids[row]),
     );
     this.claims = claims.view();

@@ -18,6 +18,7 @@ import { OperandSpans } from "../../src/instructions.js";
 import { Editor } from "../../src/write/editor.js";
 import { countUses, idPositions } from "../../src/write/uses.js";
 import type { Random } from "../support/random.js";
+import { compareColumnReaders } from "./columns.js";
 import { mutateText, pick } from "./mutate.js";
 
 /** The kernel's text, however small the module; null if it declines. */
@@ -115,4 +116,5 @@ export function compareShortcuts(random: Random, bytes: Uint8Array) {
     compareColumns(open());
     compareOutlines(open());
   }
+  compareColumnReaders(() => decodeSync(bytes, { copy: random(2) === 0 }).modules[0], random(2) === 0);
 }
