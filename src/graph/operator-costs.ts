@@ -3,6 +3,7 @@ import { Column, cached, sum } from "../base/collections.js";
 import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { RowCache } from "../code/row-cache.js";
+import type { Body } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, type Layout } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
@@ -38,10 +39,23 @@ interface Extent {
   bytes: number;
 }
 
+/** When an operand that is a constant in the module counts as a weight. */
+const enum Use {
+  Always,
+  Never,
+  UnlessOneNumber,
+}
+
+const USES: Readonly<Record<Role, Use>> = { data: Use.Always, setting: Use.Never, scale: Use.UnlessOneNumber };
+
 /** What is the same for every operator of one kind. */
 interface Kind {
-  roles: Role[];
-  macs: number | Product;
+  /** A `Use` for each operand that the grammar has. */
+  uses: Uint8Array;
+  /** Null for an operator that is no product. */
+  axes: Product | null;
+  /** Of one that is no product. */
+  macs: number;
   /** The word of the weight. */
   word: number;
   /** Whether the sum is for each element of the input, which comes before the weight, and not of the result. */
@@ -67,106 +81,140 @@ const MINUS_ONE = 0xffffffff;
 const NOT_A_WEIGHT = -1;
 
 function kindOf(layout: Layout | undefined): Kind {
-  // An operator that is not known, or calls one, may be a convolution.
-  const macs = !layout || layout.name === "CALL" ? Number.NaN : (PRODUCTS[layout.name] ?? 0);
-  const word = (layout?.byName.get("weight") ?? layout?.byName.get("B"))?.word ?? 0;
-  return { roles: rolesOf(layout), macs, word, isTransposed: layout?.name === "TRANSPOSE_CONV2D" };
+  return {
+    uses: Uint8Array.from(rolesOf(layout), (role) => USES[role]),
+    axes: PRODUCTS[layout?.name ?? ""] ?? null,
+    // An operator that is not known, or calls one, may be a convolution.
+    macs: !layout || layout.name === "CALL" ? Number.NaN : 0,
+    word: (layout?.byName.get("weight") ?? layout?.byName.get("B"))?.word ?? 0,
+    isTransposed: layout?.name === "TRANSPOSE_CONV2D",
+  };
 }
 
 class CostReader {
+  private readonly graphs: Body[];
   private readonly types: TensorTypes;
   private readonly extents: RowCache<Extent>;
   private readonly kinds = new Map<Layout | undefined, Kind>();
-  private readonly uses = new Column(new Uint32Array(0));
+  /** Those of the last operator's set, by number. */
+  private kindsInSet: (Kind | undefined)[] = [];
+  private setId = -1;
+  private count = 0;
+  private readonly rows: Uint32Array;
+  private readonly macs: Float64Array;
+  private readonly activationBytes: Float64Array;
+  private readonly weightStarts: Uint32Array;
+  private readonly uses: Uint32Array;
   private readonly weightRows = new Column(new Uint32Array(0));
   /** By row: 0 until it is looked at, then 1 + its position among the weights, or NOT_A_WEIGHT. */
   private readonly numbers: Int32Array;
-  /** By weight: 1 + the last row that used it. */
-  private readonly lastUsers = new Column(new Uint32Array(0));
+  /** By the row of a weight: the last row that used it. */
+  private readonly lastUsers: Int32Array;
   /** How many weights have their data outside the module. They come first, and count however they are used. */
   private outside = 0;
 
   constructor(private readonly code: IndexedCode) {
+    const { offsets } = code.data;
+    const graphs = code.bodies.filter(({ kind }) => kind === "graph");
+    this.graphs = graphs;
     this.types = new TensorTypes(code);
     this.extents = new RowCache(code.count);
-    this.numbers = allocate(Int32Array, (code.bodies.findLast(({ kind }) => kind === "graph")?.start ?? -1) + 1);
+    // Each is as long as it could need to be. Memory that is never written costs nothing.
+    const most = sum(graphs.map(({ start, end }) => end - start));
+    this.rows = new Uint32Array(most);
+    this.macs = new Float64Array(most);
+    this.activationBytes = new Float64Array(most);
+    this.weightStarts = new Uint32Array(most + 1);
+    this.uses = new Uint32Array(
+      sum(graphs.map(({ start, end }) => offsets[end - 1] - offsets[start] + code.length(end - 1))),
+    );
+    this.numbers = allocate(Int32Array, (graphs.at(-1)?.start ?? -1) + 1);
+    this.lastUsers = allocate(Int32Array, this.numbers.length);
   }
 
   read(): Omit<OperatorCosts, "weights"> & { weightRows: Uint32Array; weightBytes: Float64Array } {
-    const { code, uses } = this;
-    const graphs = code.bodies.filter(({ kind }) => kind === "graph");
-    const most = sum(graphs.map(({ start, end }) => end - start));
-    const [rows, weightStarts] = [new Uint32Array(most), new Uint32Array(most + 1)];
-    const [macs, activationBytes] = [new Float64Array(most), new Float64Array(most)];
-    let count = 0;
-    if (most > 0) code.tabulateIds();
-    uses.reserve(most);
-    for (let row = 0, end = graphs.at(-1)?.start ?? 0; row < end; row++)
+    const { code, graphs } = this;
+    if (graphs.length > 0) code.tabulateIds();
+    for (let row = 0; row < this.numbers.length; row++)
       if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphConstantARM) this.weightAt(row);
     this.outside = this.weightRows.length;
-    for (const { start, end } of graphs) {
-      for (let row = start + 1; row < end; row++) {
-        if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphSetOutputARM) this.noteOutput(row, start);
-        const kind = code.tags[row] === Tag.ExtInst ? this.kindAt(row) : null;
-        if (kind === null) continue;
-        const result = this.extentOf(row);
-        rows[count] = row;
-        macs[count] = this.macsOf(row, kind, result);
-        activationBytes[count] = result.bytes;
-        this.noteWeights(row, kind.roles, start);
-        weightStarts[++count] = uses.length;
-      }
-    }
+    for (const graph of graphs) this.readGraph(graph);
+    const { count } = this;
     const weightRows = this.weightRows.view();
     return {
-      rows: rows.subarray(0, count),
-      macs: macs.subarray(0, count),
-      activationBytes: activationBytes.subarray(0, count),
-      weightStarts: weightStarts.subarray(0, count + 1),
-      weightUses: uses.view(),
+      rows: this.rows.subarray(0, count),
+      macs: this.macs.subarray(0, count),
+      activationBytes: this.activationBytes.subarray(0, count),
+      weightStarts: this.weightStarts.subarray(0, count + 1),
+      weightUses: this.uses.subarray(0, this.weightStarts[count]),
       weightRows,
       weightBytes: Float64Array.from(weightRows, (row) => this.extentOf(row).bytes),
     };
   }
 
-  /** Null for an instruction that does not compute. */
-  private kindAt(row: number): Kind | null {
-    const { code, kinds } = this;
-    const imported = code.setOf(row);
-    if (imported?.nonSemantic) return null;
-    const layout = imported?.set.layout(code.page[code.seek(row) + 4]);
-    return kinds.get(layout) ?? cached(kinds, layout, kindOf);
+  private readGraph({ start, end }: Body): void {
+    const { code } = this;
+    for (let row = start + 1; row < end; row++) {
+      if (code.tags[row] === Tag.ExtInst) this.readOperator(row, start);
+      else if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphSetOutputARM) this.noteOutput(row, start);
+    }
   }
 
-  private macsOf(row: number, { macs, word, isTransposed }: Kind, result: Extent): number {
-    if (typeof macs === "number") return macs;
+  private readOperator(row: number, graphStart: number): void {
+    const { code, count } = this;
+    const start = code.seek(row);
+    const { page } = code;
+    const length = page[start] >>> 16;
+    const isKnown =
+      length >= FIRST_OPERAND && page[start + 3] === this.setId && page[start + 4] < this.kindsInSet.length;
+    const kind = (isKnown ? this.kindsInSet[page[start + 4]] : undefined) ?? this.kindAt(row);
+    if (kind === null) return;
+    const result = this.extentOfType(length > 1 ? page[start + 1] : 0);
+    this.rows[count] = row;
+    this.macs[count] = kind.axes ? this.macsOf(row, kind, kind.axes, result) : kind.macs;
+    this.activationBytes[count] = result.bytes;
+    this.weightStarts[count + 1] = this.noteWeights(page, start, row, kind.uses, graphStart);
+    this.count++;
+  }
+
+  /** Null for an instruction that does not compute. */
+  private kindAt(row: number): Kind | null {
+    const { code } = this;
+    if (code.setOf(row)?.nonSemantic) return null;
+    const layout = code.layoutOf(row);
+    const kind = cached(this.kinds, layout, kindOf);
+    if (!layout) return kind;
+    if (code.word(row, 3) !== this.setId) [this.setId, this.kindsInSet] = [code.word(row, 3), []];
+    this.kindsInSet[code.word(row, 4)] = kind;
+    return kind;
+  }
+
+  private macsOf(row: number, { word, isTransposed }: Kind, axes: Product, result: Extent): number {
     const { code } = this;
     const { shape } = this.extentOf(code.operandRow(row, word));
     let product = (isTransposed ? this.extentOf(code.operandRow(row, word - 1)) : result).elements;
-    for (let at = 0; at < macs.length; at++) product *= macs[at] < shape.length ? shape[macs[at]] : Number.NaN;
+    for (let at = 0; at < axes.length; at++) product *= axes[at] < shape.length ? shape[axes[at]] : Number.NaN;
     return product;
   }
 
-  private noteWeights(row: number, roles: Role[], graphStart: number): void {
-    const { code, numbers, lastUsers, outside } = this;
-    const start = code.seek(row);
-    const { page } = code;
-    for (let word = FIRST_OPERAND, length = page[start] >>> 16; word < length; word++) {
-      const source = code.rowOf(page[start + word]);
+  /** Of the operator at `page[start]`. Gives the end of its uses. */
+  private noteWeights(page: Uint32Array, start: number, row: number, kinds: Uint8Array, graphStart: number): number {
+    const { code, numbers, lastUsers, uses, outside } = this;
+    let end = this.weightStarts[this.count];
+    for (let operand = 0, count = (page[start] >>> 16) - FIRST_OPERAND; operand < count; operand++) {
+      const source = code.rowOf(page[start + FIRST_OPERAND + operand]);
       if (source < 0 || source > graphStart) continue;
-      const role = word - FIRST_OPERAND < roles.length ? roles[word - FIRST_OPERAND] : "data";
       const known = numbers[source];
-      if (
-        role !== "data" &&
-        !(known > 0 && known <= outside) &&
-        (role === "setting" || this.extentOf(source).elements === 1)
-      )
-        continue;
-      const weight = known > 0 ? known - 1 : this.weightAt(source);
-      if (weight === NOT_A_WEIGHT || lastUsers.data[weight] === row + 1) continue;
-      lastUsers.data[weight] = row + 1;
-      this.uses.push(weight);
+      if (known <= 0 || known > outside) {
+        const use = operand < kinds.length ? kinds[operand] : Use.Always;
+        if (use === Use.Never || (use === Use.UnlessOneNumber && this.extentOf(source).elements === 1)) continue;
+        if (this.weightAt(source) === NOT_A_WEIGHT) continue;
+      }
+      if (lastUsers[source] === row) continue;
+      lastUsers[source] = row;
+      uses[end++] = numbers[source] - 1;
     }
+    return end;
   }
 
   /** A graph may give a constant as it is. */
@@ -181,17 +229,18 @@ class CostReader {
     if (numbers[row] === 0) {
       const type = code.typeRow(row);
       const isWeight = !code.bodyAt(row) && (types.isTensor(type) || types.isCompositeOfTensors(type));
-      if (isWeight) {
-        this.weightRows.push(row);
-        this.lastUsers.push(0);
-      }
+      if (isWeight) this.weightRows.push(row);
       numbers[row] = isWeight ? this.weightRows.length : NOT_A_WEIGHT;
     }
     return numbers[row] === NOT_A_WEIGHT ? NOT_A_WEIGHT : numbers[row] - 1;
   }
 
   private extentOf(value: number): Extent {
-    const type = this.code.operandRow(value, 1);
+    return this.extentOfType(this.code.word(value, 1));
+  }
+
+  private extentOfType(id: number): Extent {
+    const type = this.code.rowOf(id);
     return type < 0 ? UNKNOWN : (this.extents.get(type) ?? this.extents.set(type, this.measure(type)));
   }
 

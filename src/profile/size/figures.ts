@@ -56,6 +56,11 @@ export class Sums {
     cells[WIDTH * group + IS_OF_GRAPH] = 1;
   }
 
+  addOperator(group: number, bytes: number, macs: number, activationBytes: number): void {
+    this.addCode(group, 1, bytes);
+    this.addWork(group, macs, 0, activationBytes);
+  }
+
   rowOf(group: number, name: string | null): SizeRow {
     const at = WIDTH * group;
     const { cells } = this;

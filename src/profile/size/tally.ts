@@ -96,35 +96,45 @@ export class Tally {
   }
 
   private addOperators(module: SpirvModule, costs: OperatorCosts, namer: Namer): void {
-    const { sums, uses, lastUses } = this;
-    const { rows, macs, activationBytes, weightStarts, weightUses } = costs;
+    const { sums, lastUses } = this;
+    const { rows } = costs;
     const weights = Uint32Array.from(costs.weights.keys, (key, at) =>
       cached(this.weightNumbers, key, () => {
         lastUses.push(0);
         return this.weightBytes.push(costs.weights.bytes[at]) - 1;
       }),
     );
-    uses.reserve(2 * weightUses.length);
     sums.reserve(this.count + Math.min(rows.length, this.modules[this.current].texts.count));
-    let [allBytes, allMacs, allActivationBytes] = [0, 0, 0];
+    const groups = new Uint32Array(rows.length);
+    for (let operator = 0; operator < rows.length; operator++)
+      groups[operator] = this.groupOf(namer(rows[operator], NO_NAME));
+    this.addFigures(module, costs, groups);
+    this.addUses(costs, groups, weights);
+  }
+
+  private addFigures({ code }: SpirvModule, { rows, macs, activationBytes }: OperatorCosts, groups: Uint32Array): void {
+    const { sums } = this;
+    sums.addWork(TOTAL, 0, 0, 0);
     for (let operator = 0; operator < rows.length; operator++) {
-      const row = rows[operator];
-      const group = this.groupOf(namer(row, NO_NAME));
-      const bytes = bytesAt(module, row);
-      sums.addCode(group, 1, bytes);
-      sums.addWork(group, macs[operator], 0, activationBytes[operator]);
-      allBytes += bytes;
-      allMacs += macs[operator];
-      allActivationBytes += activationBytes[operator];
+      const bytes = 4 * code.length(rows[operator]);
+      sums.addOperator(groups[operator], bytes, macs[operator], activationBytes[operator]);
+      sums.addOperator(TOTAL, bytes, macs[operator], activationBytes[operator]);
+    }
+  }
+
+  private addUses({ weightStarts, weightUses }: OperatorCosts, groups: Uint32Array, weights: Uint32Array): void {
+    this.uses.reserve(2 * weightUses.length);
+    const [uses, lastUses] = [this.uses.data, this.lastUses.data];
+    let { length } = this.uses;
+    for (let operator = 0; operator < groups.length; operator++) {
       for (let use = weightStarts[operator]; use < weightStarts[operator + 1]; use++) {
         const weight = weights[weightUses[use]];
-        uses.push(group);
-        uses.push(lastUses.data[weight]);
-        lastUses.data[weight] = uses.length / 2;
+        uses[length++] = groups[operator];
+        uses[length++] = lastUses[weight];
+        lastUses[weight] = length >> 1;
       }
     }
-    sums.addCode(TOTAL, rows.length, allBytes);
-    sums.addWork(TOTAL, allMacs, 0, allActivationBytes);
+    this.uses.length = length;
   }
 
   /** Once for each group that uses it, and once for the total. One that nothing uses is in the total alone. */
