@@ -129,7 +129,12 @@ export async function withSource<T>(
 export async function decodeFile(path: string, options: FileOptions = {}): Promise<Model> {
   const { sidecar } = options;
   if (typeof sidecar === "string")
-    return withSource(sidecar, false, (source) => decodeFile(path, { ...options, sidecar: source }), options);
+    return withSource(
+      sidecar,
+      false,
+      (source) => decodeFile(path, { ...options, sidecar: throughOneBuffer(source) }),
+      options,
+    );
   const stores = options.store ? await import("./store-folder.js") : undefined;
   const settings = { ...options, sidecar, store: stores?.storesOf(options) };
   const stored = await stores?.storedAt(path, settings);
