@@ -45,8 +45,10 @@ export const JOBS = {
     const { operators, instructions } = coverage(open(subject));
     expectTrue(operators.covered + instructions.covered >= subject.questions.length, "count what is covered");
   },
-  size: (subject) =>
+  "size by operator": (subject) =>
     expectTrue(size(open(subject), { by: "op" }).total.instructions >= subject.questions.length, "count"),
+  "size by layer or function": (subject) =>
+    expectTrue(size(open(subject)).total.instructions >= subject.questions.length, "count"),
   check: (subject) => expectTrue(open(subject).diagnostics.length === 0, "pass a sound module"),
   strip: ({ bytes }) => expectTrue(strip(bytes).bytes.length < bytes.length, "strip"),
   disassembly,
@@ -94,7 +96,8 @@ export async function warmFigures(
   const reports = await race({
     info: each(JOBS.info),
     coverage: each(JOBS.coverage),
-    size: each(JOBS.size),
+    size: each(JOBS["size by operator"]),
+    sizeByName: each(JOBS["size by layer or function"]),
     check: each(JOBS.check),
     copy,
   });
@@ -117,6 +120,7 @@ export async function warmFigures(
       "info: time over a memory copy's": reports.info / reports.copy,
       "coverage: time over a memory copy's": reports.coverage / reports.copy,
       "size by operator: time over a memory copy's": reports.size / reports.copy,
+      "size by layer or function: time over a memory copy's": reports.sizeByName / reports.copy,
       "check: time over a memory copy's": reports.check / reports.copy,
       "first lookup: time in 64 KiB chunks over whole": first.inChunks / first.lookup,
       "first lookup: times faster than the ordinary decoder": ordinary.lookup / first.lookup,

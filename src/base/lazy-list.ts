@@ -40,6 +40,18 @@ export class LazyList<T> {
     return LazyList.from(kept.subarray(0, count), this.at);
   }
 
+  /** Reads every item now, to count what it gives. */
+  flatMap<U>(spread: (item: T) => U[]): LazyList<U> {
+    const starts = new Uint32Array(this.length + 1);
+    for (let index = 0; index < this.length; index++) starts[index + 1] = starts[index] + spread(this.at(index)).length;
+    let [current, items]: [number, U[]] = [-1, []];
+    return new LazyList(starts[this.length], (position) => {
+      const index = lastAtOrBelow(starts, position);
+      if (index !== current) [current, items] = [index, spread(this.at(index))];
+      return items[position - starts[index]];
+    });
+  }
+
   /** Makes every item. */
   toJSON(): T[] {
     return [...this];

@@ -115,7 +115,7 @@ export function* scanModule(
     scanner.push(piece);
     if (!copy) return;
     context.budget.charge(piece.length, offset + copy.length);
-    copy.append(piece);
+    copy.append(piece, knownBytes > context.budget.limits.retainedBytes ? 0 : knownBytes);
   });
   const shortfall = scanner.shortfall();
   const data = shortfall && !context.partial ? null : scanner.finish(shortfall !== null);

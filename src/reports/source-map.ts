@@ -19,6 +19,7 @@ export interface SourceMap {
 }
 
 const LONGEST_REBUILT_TEXT = 100_000;
+const BATCH_SEGMENTS = 4096;
 
 /** The standard's sources are URLs, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
 function urlOf(file: string): string {
@@ -26,16 +27,42 @@ function urlOf(file: string): string {
   return path.replace(/^([a-z])%3A\//i, "file:///$1:/").replace(/^\/\//, "file:////");
 }
 
+/** Encodes segments a batch at a time, since an array for each takes many times the room of its text. */
+class Mappings {
+  private readonly pieces: string[] = [];
+  /** The last value of each field. */
+  private readonly latest: SourceMapSegment = [0, 0, 0, 0, 0];
+  /** Values are relative, so a batch starts with a segment that sets them as they were. Its text is cut off. */
+  private batch: SourceMapSegment[] = [[0, 0, 0, 0, 0]];
+
+  add(segment: SourceMapSegment): void {
+    if (this.batch.length > BATCH_SEGMENTS) this.flush();
+    this.batch.push(segment);
+    for (let field = 0; field < segment.length; field++) this.latest[field] = segment[field];
+  }
+
+  text(): string {
+    if (this.batch.length > 1) this.flush();
+    return this.pieces.join(",");
+  }
+
+  private flush(): void {
+    const text = encode([this.batch]);
+    this.pieces.push(text.slice(text.indexOf(",") + 1));
+    this.batch = [[...this.latest]];
+  }
+}
+
 /** Text in which line N is the recorded line N. Where `#line` makes the embedded text differ, it is rebuilt. */
 function contentOf(sourceLines: SourceLines, file: string, text: string | null, lines: Set<number>): string | null {
-  const positions = Array.from(lines, (line) => ({ line, position: sourceLines.locate(file, line) }));
-  if (
-    positions.every(({ line, position }) =>
-      position ? position.file === file && position.line === line : !sourceLines.has(file, line),
-    )
-  )
-    return text;
-  const length = positions.reduce((last, { line, position }) => Math.max(last, position ? line : 0), 0);
+  let isAsRecorded = true;
+  let length = 0;
+  for (const line of lines) {
+    const position = sourceLines.locate(file, line);
+    isAsRecorded &&= position ? position.file === file && position.line === line : !sourceLines.has(file, line);
+    if (position) length = Math.max(length, line);
+  }
+  if (isAsRecorded) return text;
   return length > LONGEST_REBUILT_TEXT
     ? null
     : Array.from({ length }, (_, at) => sourceLines.locate(file, at + 1)?.text ?? "").join("\n");
@@ -54,7 +81,7 @@ export function toSourceMap(module: SpirvModule): SourceMap {
   );
   const files = new Map<string, { index: number; lines: Set<number> }>();
   const names = new Map<string, number>();
-  const segments: SourceMapSegment[] = [];
+  const mappings = new Mappings();
   let last: number[] = [];
   for (let row = 0; row < code.count; row++) {
     const offset = code.offsetOf(row);
@@ -69,7 +96,7 @@ export function toSourceMap(module: SpirvModule): SourceMap {
       const name = place.function ?? location.layer;
       if (name !== null) fields.push(cached(names, name, () => names.size));
     }
-    if (fields.length > 0 || last.length > 0) segments.push([offset, ...fields] as SourceMapSegment);
+    if (fields.length > 0 || last.length > 0) mappings.add([offset, ...fields] as SourceMapSegment);
     last = fields;
   }
   return {
@@ -79,6 +106,6 @@ export function toSourceMap(module: SpirvModule): SourceMap {
       contentOf(sourceLines, file, texts.get(file) ?? null, lines),
     ),
     names: [...names.keys()],
-    mappings: encode([segments]),
+    mappings: mappings.text(),
   };
 }

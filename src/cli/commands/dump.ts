@@ -18,7 +18,7 @@ import {
 import { lazyDump } from "../../reports/dump.js";
 import { dotLines, explorerFile } from "../../reports/graph-exports.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
-import { toNames } from "../../reports/names-file.js";
+import { listNames } from "../../reports/names-file.js";
 import { ownFrame } from "../../reports/python-frames.js";
 import { toSourceMap } from "../../reports/source-map.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
@@ -109,7 +109,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
     throw new UsageError(`--format ${format} draws ML graphs, and ${shownPath(file)} has none`);
   }
   if (format === "json") printJson(lazyDump(model, modules));
-  else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));
+  else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : listNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
   else if (format === "model-explorer") printJson(explorerFile(modules, basename(file)));
   else if (format === "dot") for (const line of dotLines(modules)) write(`${line}\n`);
