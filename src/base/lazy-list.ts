@@ -5,8 +5,7 @@ export class LazyList<T> {
   constructor(
     /** How many items there are. */
     readonly length: number,
-    /** Makes the item at a position from 0 up to `length`. */
-    readonly at: (index: number) => T,
+    private readonly make: (index: number) => T,
   ) {}
 
   /** One item for each of `items`. */
@@ -27,27 +26,36 @@ export class LazyList<T> {
     });
   }
 
+  /** Makes one item. A negative position counts from the end, and one outside the list is a RangeError. */
+  at(position: number): T {
+    const index = position < 0 ? position + this.length : position;
+    if (!Number.isInteger(index) || index < 0 || index >= this.length)
+      throw new RangeError(`a list of ${this.length} has no item ${position}`);
+    return this.make(index);
+  }
+
   /** `change` runs as an item is read. */
   map<U>(change: (item: T) => U): LazyList<U> {
-    return new LazyList(this.length, (index) => change(this.at(index)));
+    return new LazyList(this.length, (index) => change(this.make(index)));
   }
 
   /** Reads every item now, and keeps only the positions of those that pass. */
   filter(keeps: (item: T) => boolean): LazyList<T> {
     const kept = new Uint32Array(this.length);
     let count = 0;
-    for (let index = 0; index < this.length; index++) if (keeps(this.at(index))) kept[count++] = index;
-    return LazyList.from(kept.subarray(0, count), this.at);
+    for (let index = 0; index < this.length; index++) if (keeps(this.make(index))) kept[count++] = index;
+    return LazyList.from(kept.subarray(0, count), this.make);
   }
 
   /** Reads every item now, to count what it gives. */
   flatMap<U>(spread: (item: T) => U[]): LazyList<U> {
     const starts = new Uint32Array(this.length + 1);
-    for (let index = 0; index < this.length; index++) starts[index + 1] = starts[index] + spread(this.at(index)).length;
+    for (let index = 0; index < this.length; index++)
+      starts[index + 1] = starts[index] + spread(this.make(index)).length;
     let [current, items]: [number, U[]] = [-1, []];
     return new LazyList(starts[this.length], (position) => {
       const index = lastAtOrBelow(starts, position);
-      if (index !== current) [current, items] = [index, spread(this.at(index))];
+      if (index !== current) [current, items] = [index, spread(this.make(index))];
       return items[position - starts[index]];
     });
   }
@@ -59,7 +67,7 @@ export class LazyList<T> {
 
   /** In order. */
   *[Symbol.iterator](): IterableIterator<T> {
-    for (let index = 0; index < this.length; index++) yield this.at(index);
+    for (let index = 0; index < this.length; index++) yield this.make(index);
   }
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { graph, shader as longShader } from "../../bench/generators.js";
 import { decode, decodeSync } from "../../src/index.js";
 import { type DisassembleOptions, disassemble, Listing } from "../../src/reports/index.js";
 import { assemble } from "../support/builder.js";
@@ -97,3 +98,21 @@ test.each([
   );
   expect([listing.text(1).split(" ").at(-1), listing.text(2).split(" ").at(-2)]).toEqual([text, text]);
 });
+
+test.each(["wasm", "js"] as const)(
+  "with %s, reused chunks and two disassemblies at once give the same text",
+  (engine) => {
+    const [first, second] = [graph(3000), longShader(60)].map(({ bytes }) => decodeSync(bytes, { engine }).modules[0]);
+    const alone = [first, second].map((module) => Buffer.concat([...disassemble(module)]).toString());
+    expect(alone[0]).toContain('OpString "model/block_187/Conv2D_2999"');
+
+    const writers = [first, second].map((module) => disassemble(module, { reuseChunks: true }));
+    const texts = ["", ""];
+    for (let open = 2; open > 0; ) {
+      const chunks = writers.map((writer) => writer.next().value);
+      for (const [at, chunk] of chunks.entries()) texts[at] += Buffer.from(chunk ?? []).toString();
+      open = chunks.filter(Boolean).length;
+    }
+    expect(texts).toEqual(alone);
+  },
+);

@@ -1,5 +1,6 @@
 import { originalPositionFor, sourceContentFor, TraceMap } from "@jridgewell/trace-mapping";
 import { expect, test } from "vitest";
+import { shader as longShader } from "../../bench/generators.js";
 import { decodeSync } from "../../src/index.js";
 import { Listing, symbolize, toDot, toModelExplorer, toSourceMap } from "../../src/reports/index.js";
 import { graphModule, inlinedShader, line, NAMED, shaderModule } from "../support/modules.js";
@@ -70,4 +71,17 @@ test("symbolize puts the notes of a log with CR line ends under their line", () 
   const mention = `%${shaderInfo.locations.find(({ id }) => id !== null)?.id}`;
   const lines = symbolize(shaderInfo, `${mention}\rlast`).split("\r");
   expect([lines[0], lines[1].slice(4, 7 + mention.length), lines.at(-1)]).toEqual([mention, `↳ ${mention}:`, "last"]);
+});
+
+test("a source map of many thousand segments reads back to its end", () => {
+  const { bytes, questions } = longShader(400);
+  const [module] = decodeSync(bytes).modules;
+  const map = new TraceMap(toSourceMap(module));
+  const places = questions.map(({ id }) =>
+    originalPositionFor(map, { line: 1, column: module.lookup(id)?.offset ?? 0 }),
+  );
+  expect(questions.length).toBeGreaterThan(5000);
+  expect(places.map(({ source, line, name }) => `${source}:${line} ${name}`)).toEqual(
+    questions.map(({ answer }) => answer),
+  );
 });

@@ -82,6 +82,7 @@ test("no file outside the core reads an @internal member", () => {
 test("every exported name and field has a doc comment", () => {
   const missing = new Set<string>();
   const seen = new Set<ts.Type>();
+  const seenMethods = new Set<ts.Node | undefined>();
   const isOurs = (symbol: ts.Symbol) => symbol.declarations?.some((node) => files.includes(node.getSourceFile()));
   const expectComment = (symbol: ts.Symbol) => {
     const [node] = symbol.declarations ?? [];
@@ -107,6 +108,9 @@ test("every exported name and field has a doc comment", () => {
       if (!isOurs(property) || isInternal(property) || property.name.startsWith("#")) continue;
       if (ts.getCombinedModifierFlags(property.declarations?.[0] as ts.Declaration) & ts.ModifierFlags.Private)
         continue;
+      // A generic method gives a new type each time that it is looked at.
+      if (property.flags & ts.SymbolFlags.Method && seenMethods.has(property.declarations?.[0])) continue;
+      seenMethods.add(property.declarations?.[0]);
       expectComment(property);
       walk(checker.getTypeOfSymbol(property));
     }
