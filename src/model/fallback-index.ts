@@ -94,7 +94,7 @@ export class FallbackIndex {
       let row = code.rowOf(id);
       for (
         let hops = 0;
-        hops < 3 && INDEX_CARRIERS.includes(code.opcode(row)) && variables.givenTo(row, 1).length === 0;
+        hops < 3 && INDEX_CARRIERS.includes(code.opcode(row)) && variables.byValue.first(row + 1) < 0;
         hops++
       )
         row = code.operandRow(row, 3);

@@ -44,7 +44,8 @@ export function listGraphs(module: SpirvModule): ListedGraph[] {
 }
 
 /** `module.locations`, made as they are read. */
-export function listLocations({ resolver }: SpirvModule): LazyList<Location> {
+export function listLocations(module: SpirvModule): LazyList<Location> {
+  const { resolver } = module;
   const { code, hasGraphRecords, hasShaderCode } = resolver;
   const { tags, ids, links, count } = code;
   const hasLine = forgetful(resolver, (row) => resolver.locate(row, false).line !== null);
@@ -63,7 +64,7 @@ export function listLocations({ resolver }: SpirvModule): LazyList<Location> {
 }
 
 /** `module.variables`, made as they are read. */
-export function listVariables({ resolver }: SpirvModule): LazyList<Variable> {
-  const { shader, hasShaderCode } = resolver;
+export function listVariables(module: SpirvModule): LazyList<Variable> {
+  const { shader, hasShaderCode } = module.resolver;
   return LazyList.from(hasShaderCode ? shader.variables.rows : [], (row) => shader.variables.at(row));
 }

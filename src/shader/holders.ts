@@ -6,6 +6,13 @@ import type { Entry, Holding } from "./variables.js";
 
 const MOST_CANDIDATES = 16;
 
+interface Given {
+  entry: Entry;
+  binding: Binding;
+  /** As a `Holding` has it. */
+  type: number;
+}
+
 export class Holders {
   private readonly current: CurrentValues;
 
@@ -18,12 +25,11 @@ export class Holders {
     const { scopes, variables } = this.shader;
     const here = scopes.functionOf(scopes.at(row)?.scope ?? -1);
     const isLocal = ({ entry }: { entry: Entry }): boolean => scopes.functionOf(entry.scope) === here;
-    const candidates = variables.givenTo(holder, MOST_CANDIDATES);
-    for (const { entry, row: record, type } of [
+    const candidates = this.givenTo(holder);
+    for (const { entry, binding, type } of [
       ...candidates.filter(isLocal),
       ...candidates.filter((each) => !isLocal(each)),
     ]) {
-      const binding = entry.bindings.find((each) => each.row === record) as Binding;
       const rivals = variables
         .inCopy(entry, row)
         .filter(({ declares, member }) => !declares && binding.member.startsWith(member));
@@ -41,5 +47,18 @@ export class Holders {
           ? this.current.at(row, bindings)
           : variable.pieces.filter((piece) => !piece.optimizedOut),
     }));
+  }
+
+  /** The first few DebugValues that give a value to a variable. */
+  private givenTo(holder: number): Given[] {
+    const { variables } = this.shader;
+    const { byValue, table } = variables;
+    const given: Given[] = [];
+    for (let at = byValue.first(holder + 1); at >= 0 && given.length < MOST_CANDIDATES; at = byValue.next(at)) {
+      const entry = variables.entry(table.subjects[at] - 1);
+      const binding = entry.bindings.find(({ row }) => row === table.claims[at]) as Binding;
+      given.push({ entry, binding, type: variables.claimed(at)?.type ?? -1 });
+    }
+    return given;
   }
 }

@@ -32,11 +32,11 @@ const GLOBAL = -2;
 export class Variables {
   /** Of each variable's record or, with only OpName, of the variable itself. */
   readonly rows: number[];
-  private readonly table: VariableRows;
-  /** These search the claims: by variable, and by the memory or the value that holds one. */
+  readonly table: VariableRows;
+  /** These search the claims, for 1 + a row: by variable, and by the memory or the value that holds one. */
   private readonly bySubject: KeyIndex;
   private readonly byMemory: KeyIndex;
-  private readonly byValue: KeyIndex;
+  readonly byValue: KeyIndex;
   private readonly entries = new Map<number, Entry>();
   private byScope?: Map<number, number[]>;
   private readonly expressions = new Map<number, Expression>();
@@ -75,15 +75,6 @@ export class Variables {
   /** The same or, for a value, the first variable that it is ever given to. */
   holding(holder: number): Holding | null {
     return this.storedIn(holder) ?? this.claimed(this.byValue.first(holder + 1));
-  }
-
-  /** The first `most` DebugValues that give a value to a variable. */
-  givenTo(holder: number, most: number): { entry: Entry; row: number; type: number }[] {
-    const { claims, subjects } = this.table;
-    const given: ReturnType<Variables["givenTo"]> = [];
-    for (let at = this.byValue.first(holder + 1); at >= 0 && given.length < most; at = this.byValue.next(at))
-      given.push({ entry: this.entry(subjects[at] - 1), row: claims[at], type: this.claimed(at)?.type ?? -1 });
-    return given;
   }
 
   /** For one of `rows`. It is not kept, so a pass over them all holds one at a time. */
@@ -134,7 +125,8 @@ export class Variables {
       : bindings.filter((binding) => (scopes.copyAt(binding.row, owner) ?? copy) === copy);
   }
 
-  private entry(row: number): Entry {
+  /** For one of `rows`, kept so that its pieces can be told apart by identity. */
+  entry(row: number): Entry {
     return cached(this.entries, row, () => this.make(row));
   }
 
@@ -241,7 +233,8 @@ export class Variables {
     return fragment || indexes.length > 0 ? this.types.path(records.target(subject, "Type"), indexes, fragment) : "";
   }
 
-  private claimed(claim: number): Holding | null {
+  /** What one of the table's claims is about; null for -1. */
+  claimed(claim: number): Holding | null {
     if (claim < 0) return null;
     const { records } = this;
     const [row, subject] = [this.table.claims[claim], this.table.subjects[claim] - 1];

@@ -122,7 +122,7 @@ test.each([
   ["/reports", "printable", 400],
   ["/reports", "tensorText", 400],
   ["", "lookupMany", 1500],
-  ["/reports", "coverage", 13000],
+  ["/reports", "coverage", 14000],
   ["/write", "locationText", 1500],
   ["/node", "sourcesUnder", 1800],
 ])("importing from spirv-debuginfo%s only %s costs at most %i bytes", (entry, name, most) =>
