@@ -192,3 +192,48 @@ describe("whole files", () => {
     });
   });
 });
+
+describe("graphs that have the same code", () => {
+  /** Graph N has operators %aN and %bN, named by `layers`. The first graph's first operator is `first`. */
+  function twins(first: string, layers: string[], entryPoints: boolean, graphs = [0, 1, 2]) {
+    const each = (text: (graph: number) => string) => graphs.map(text).join("\n");
+    return assemble(`
+      %dbg = OpExtInstImport "NonSemantic.Graph.DebugInfo.1"
+      %tosa = OpExtInstImport "TOSA.001000.1"
+      STRINGS
+      %void = OpTypeVoid
+      %uint = OpTypeInt 32 0
+      CONSTANTS
+      %tensor = OpTypeTensorARM %uint
+      %type = OpTypeGraphARM 1 %tensor %tensor
+      ${each((n) => (entryPoints ? `OpGraphEntryPointARM %graph${n} "entry${n}"` : ""))}
+      ${each(
+        (n) => `%graph${n} = OpGraphARM %type
+          %in${n} = OpGraphInputARM %tensor #0
+          %a${n} = OpExtInst %tensor %tosa ${n === 0 ? first : "ABS"} %in${n}
+          %b${n} = OpExtInst %tensor %tosa FLOOR %a${n}
+          OpGraphSetOutputARM %b${n} #0
+          OpGraphEndARM`,
+      )}
+      %g = DebugGraph %graph0 $"net"
+      ${layers.map((layer) => `DebugOperation %g $"${layer}" %${layer}`).join("\n")}`);
+  }
+  const ALL = ["a0", "b0", "a1", "b1", "a2", "b2"];
+  const without = (...gone: string[]) => ALL.filter((layer) => !gone.includes(layer));
+
+  test.each([true, false])("a change to one does not hide a loss in another; entry points: %s", (named) => {
+    const before = twins("ABS", ALL, named);
+    expect(changes(before, twins("CEIL", without("b1"), named))).toEqual(["lost layer b1"]);
+    expect(changes(before, twins("CEIL", without("a2", "b2"), named))).toEqual(["lost layer a2", "lost layer b2"]);
+  });
+
+  test("one that is gone is not taken for one that lost its names", () => {
+    const after = twins("ABS", ["a0", "b0"], true, [0, 2]);
+    expect(changes(twins("ABS", ALL, true), after)).toEqual([
+      "lost layer a2",
+      "lost layer b2",
+      "removed layer a1",
+      "removed layer b1",
+    ]);
+  });
+});

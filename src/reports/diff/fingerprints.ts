@@ -46,6 +46,12 @@ export function hashOf(first: number, second: number): number {
   );
 }
 
+export function textHash(text: string): number {
+  const hash = new Hash();
+  for (let at = 0; at < text.length; at++) hash.add(text.charCodeAt(at));
+  return hash.value;
+}
+
 /** What a word of an instruction is. */
 const enum Role {
   Literal,

@@ -1,19 +1,13 @@
 import { rowsWhere } from "../../base/collections.js";
 import { Op } from "../../grammar/op.generated.js";
-import { Hash, hashOf } from "./fingerprints.js";
+import { hashOf, textHash } from "./fingerprints.js";
 import { matchChangedCode } from "./match-changed.js";
-import { groupBy, type Key, Matching, Proof } from "./matching.js";
+import { matchUnchangedBodies } from "./match-unchanged.js";
+import { type Key, Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
 
 /** SpecId, BuiltIn, Location, Component, Index, Binding and DescriptorSet: what tells globals of one type apart. */
 const ADDRESS_DECORATIONS = [1, 11, 30, 31, 32, 33, 34];
-
-function nameHash({ code }: Side, row: number): number {
-  const hash = new Hash();
-  const name = code.nameOf(code.ids[row]) ?? "";
-  for (let at = 0; at < name.length; at++) hash.add(name.charCodeAt(at));
-  return hash.value;
-}
 
 function addressesOf({ code }: Side): Map<number, number> {
   const addresses = new Map<number, number>();
@@ -31,38 +25,13 @@ function matchGlobals(matching: Matching): void {
   const [old, fresh] = [before, after].map(addressesOf);
   const addressed = (side: Side, row: number): number =>
     hashOf(side.globalPrints[row], (side === before ? old : fresh).get(row) ?? 0);
-  const named = (side: Side, row: number): number => hashOf(addressed(side, row), nameHash(side, row));
+  const named = (side: Side, row: number): number =>
+    hashOf(addressed(side, row), textHash(side.code.nameOf(side.code.ids[row]) ?? ""));
   const described: Key = (side, row) => hashOf(named(side, row), side.facts.lists[row]);
   const [olds, news] = [before, after].map(({ code, globals }) => rowsWhere(globals, (row) => code.ids[row] !== 0));
   for (const key of [described, named, addressed]) matching.pairRest(olds, news, key, Proof.Sure);
   const alike: Key = (side, row) => side.globalPrints[row];
   for (const key of [described, alike]) matching.pairRest(olds, news, key, Proof.Guess);
-}
-
-/** A hash of each body, by its first row. */
-function bodyPrints({ bodies, globalPrints, printer }: Side): Map<number, number> {
-  return new Map(bodies.map((rows) => [rows[0], printer.printBody(rows, globalPrints)]));
-}
-
-function matchUnchangedBodies(matching: Matching): void {
-  const { before, after } = matching;
-  const [old, fresh] = [before, after].map(bodyPrints);
-  const same = (side: Side, rows: Uint32Array): number => (side === before ? old : fresh).get(rows[0]) ?? 0;
-  const named: Key<Uint32Array> = (side, rows) => hashOf(same(side, rows), nameHash(side, rows[0]));
-  const described: Key<Uint32Array> = (side, rows) => {
-    const hash = new Hash().add(same(side, rows));
-    for (let at = 0; at < rows.length; at++) hash.add(side.facts.lists[rows[at]]);
-    return hash.value;
-  };
-  for (const key of [described, named, same]) {
-    const candidates = groupBy(before.bodies.filter(([start]) => !matching.survival[start]).reverse(), (rows) =>
-      key(before, rows),
-    );
-    for (const rows of after.bodies.filter(([start]) => !matching.proof[start])) {
-      const olds = candidates.get(key(after, rows) ?? 0)?.pop();
-      if (olds) for (let at = 0; at < rows.length; at++) matching.pair(olds[at], rows[at], Proof.Unchanged);
-    }
-  }
 }
 
 /** Works out which instructions survived, from the surest evidence to the weakest. */
