@@ -1,6 +1,6 @@
 // Shapes that could hide quadratic cost. Each is run at two sizes, through every query, report and writer.
-import { decode, decodeSync } from "spirv-debuginfo";
-import { coverage, diff, info, suggest, toNames, toSourceMap } from "spirv-debuginfo/reports";
+import { decode, decodeSync, listGraphs, listLocations, listVariables } from "spirv-debuginfo";
+import { coverage, diff, info, size, suggest, toNames, toSourceMap } from "spirv-debuginfo/reports";
 import { annotate, strip } from "spirv-debuginfo/write";
 import { ModuleBuilder } from "../test/support/builder.js";
 import { vgf } from "../test/support/containers.js";
@@ -36,8 +36,10 @@ function everything(bytes: Uint8Array): void {
     for (let id = 1; id < module.bound; id++) module.lookup(id);
     expectAnswer(`${module.diagnostics.length} ${module.find("*").length > 0}`, "0 true");
     module.toJSON();
+    const graphLists = listGraphs(module).flatMap(({ operations, layers }) => [operations, layers]);
+    for (const list of [...graphLists, listLocations(module), listVariables(module)]) for (const _ of list);
     module.variablesAt(module.byteLength - 8);
-    for (const report of [coverage, toSourceMap]) report(module);
+    for (const report of [coverage, size, toSourceMap]) report(module);
     suggest(module, "nothing");
     expectAnswer(`${diff(module, module).lost.length}`, "0");
   }

@@ -1,6 +1,5 @@
 import { decodeUtf8, stringBytes } from "../base/bytes.js";
 import { lastAtOrBelow, NO_BYTES, NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
@@ -36,8 +35,6 @@ const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
 };
 
 const TAGS_OF_ONE_OPCODE: readonly number[] = [Tag.String, Tag.Name, Tag.Line, Tag.Decorate, Tag.Constant];
-const RECENT_RUNS = 256;
-const ROWS_NEARBY_BITS = 9;
 const ONE_WORD_CONSTANT = (4 << 16) | Op.Constant;
 
 /** The instruction table, with the tags and links that the debug maps are built from. */
@@ -59,8 +56,6 @@ export class IndexedCode implements InstructionTable {
   private shift = 0;
   private runStart = 0;
   private runEnd = 0;
-  /** A reader of a streamed module goes to and fro between a few of its pages: a record's, its string's, its type's. */
-  private readonly recentRuns: Uint32Array;
   // Neighbouring rows mostly ask for the same body, set and integer type.
   private lastBody: Body | undefined = undefined;
   private lastSetId = -1;
@@ -78,7 +73,6 @@ export class IndexedCode implements InstructionTable {
     this.strings = new Strings(this);
     this.spans = new TagSpans(data);
     this.page = data.runs.pages[0];
-    this.recentRuns = data.runs.firstRows.length > 1 ? allocate(Uint32Array, RECENT_RUNS) : NO_WORDS;
     for (const [id, name] of data.imports)
       this.imports.set(id, { name, set: setNamed(name), nonSemantic: isNonSemantic(name) });
   }
@@ -332,11 +326,7 @@ export class IndexedCode implements InstructionTable {
 
   private turnTo(row: number): void {
     const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
-    let run = this.recentRuns[(row >> ROWS_NEARBY_BITS) % RECENT_RUNS] ?? 0;
-    if (row < firstRows[run] || (run + 1 < firstRows.length && row >= firstRows[run + 1])) {
-      run = lastAtOrBelow(firstRows, row);
-      this.recentRuns[(row >> ROWS_NEARBY_BITS) % RECENT_RUNS] = run;
-    }
+    const run = lastAtOrBelow(firstRows, row);
     this.page = pages[pageNumbers[run]];
     this.shift = shifts[run];
     this.runStart = firstRows[run];

@@ -8,6 +8,7 @@ import { Syntax } from "../kernels/protocol.js";
 import { parseName } from "./names.js";
 
 const NO_LAYER = -1;
+const LONG_NAME = 256;
 
 /**
  * The positions of the hashes that may occur twice, which are about one in ten where none does.
@@ -43,7 +44,7 @@ export class LayerNumbers {
   /** By layer: the last count that it was in. */
   private readonly counted: Uint32Array;
   private round = 1;
-  /** Of the strings that are not their own layer. */
+  /** Of the strings that are not their own layer, and long ones, which many weights may share. */
   private readonly names = new Map<number, string>();
 
   constructor(private readonly code: IndexedCode) {
@@ -77,7 +78,9 @@ export class LayerNumbers {
   }
 
   nameOf(layer: number): string {
-    return this.names.get(layer) ?? this.code.literalString(layer, 2);
+    const name = this.names.get(layer) ?? this.code.literalString(layer, 2);
+    if (name.length > LONG_NAME) this.names.set(layer, name);
+    return name;
   }
 
   /** Gives each string that is not its own layer the hash of its layer. */
