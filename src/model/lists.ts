@@ -7,23 +7,12 @@ import { layerLister } from "../graph/layer-lists.js";
 import { Interfaces } from "../graph/ports.js";
 import type { Graph } from "../graph/types.js";
 import type { Variable } from "../shader/variable.js";
+import { forgetful } from "./forgetful.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
-import type { Resolver } from "./resolver.js";
 
 /** A graph whose long lists are made as they are read. */
 export type ListedGraph = WithLazy<Graph, "constants" | "operations" | "tensors" | "layers">;
-
-const READS_BETWEEN_CLEARING = 1024;
-
-/** Keeps a pass over many items from filling the caches with every name. */
-export function forgetful<T>({ names, strings }: Resolver, read: (row: number) => T): (row: number) => T {
-  let reads = 0;
-  return (row) => {
-    if (++reads % READS_BETWEEN_CLEARING === 0) for (const cache of [names.parsed, strings.decoded]) cache.clear();
-    return read(row);
-  };
-}
 
 /** `module.graphs`, with their long lists made as they are read. */
 export function listGraphs(module: SpirvModule): ListedGraph[] {

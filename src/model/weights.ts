@@ -8,7 +8,7 @@ import { LayerNumbers } from "../graph/layer-numbers.js";
 import type { OperatorCosts } from "../graph/operator-costs.js";
 import { TensorTypes } from "../graph/tensor-types.js";
 import type { GraphConstant } from "../graph/types.js";
-import { forgetful } from "./lists.js";
+import { forgetful } from "./forgetful.js";
 import type { SpirvModule } from "./module.js";
 import { costsAndPlaces } from "./operators.js";
 
