@@ -97,10 +97,11 @@ export async function warmFigures(
     info: each(JOBS.info),
     coverage: each(JOBS.coverage),
     size: each(JOBS["size by operator"]),
-    sizeByName: each(JOBS["size by layer or function"]),
     check: each(JOBS.check),
     copy,
   });
+  // It leaves the most to collect, which whatever ran next would pay for.
+  const byName = await race({ size: each(JOBS["size by layer or function"]), copy });
   const writing = await race({
     strip: each(JOBS.strip),
     disassembly: each(disassembly),
@@ -120,7 +121,7 @@ export async function warmFigures(
       "info: time over a memory copy's": reports.info / reports.copy,
       "coverage: time over a memory copy's": reports.coverage / reports.copy,
       "size by operator: time over a memory copy's": reports.size / reports.copy,
-      "size by layer or function: time over a memory copy's": reports.sizeByName / reports.copy,
+      "size by layer or function: time over a memory copy's": byName.size / byName.copy,
       "check: time over a memory copy's": reports.check / reports.copy,
       "first lookup: time in 64 KiB chunks over whole": first.inChunks / first.lookup,
       "first lookup: times faster than the ordinary decoder": ordinary.lookup / first.lookup,
