@@ -100,10 +100,10 @@ export async function warmFigures(
     check: each(JOBS.check),
     copy,
   });
-  // It leaves the most to collect, which whatever ran next would pay for.
+  // These two leave the most to collect, which whatever ran next would pay for.
   const byName = await race({ size: each(JOBS["size by layer or function"]), copy });
+  const stripping = await race({ strip: each(JOBS.strip), copy });
   const writing = await race({
-    strip: each(JOBS.strip),
     disassembly: each(disassembly),
     jsDisassembly: each((subject) => disassembly(subject, "js")),
   });
@@ -130,7 +130,7 @@ export async function warmFigures(
       "first find: Wasm's speed over our JS's": first.jsFind / first.find,
       "disassembly: Wasm's speed over our JS's": writing.jsDisassembly / writing.disassembly,
     },
-    milliseconds: { lookup: first.lookup, strip: writing.strip, disassembly: writing.disassembly },
+    milliseconds: { lookup: first.lookup, strip: stripping.strip, disassembly: writing.disassembly },
   };
 }
 
