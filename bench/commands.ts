@@ -2,6 +2,7 @@
 import { execFileSync, type StdioOptions, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
+import { decodeSync } from "spirv-debuginfo";
 import { toolPath } from "../test/support/tools.js";
 import { expectAnswer } from "./contenders.js";
 import { env } from "./fresh.js";
@@ -63,6 +64,8 @@ export function peakOf(words: string[], status = 0, input?: number, output?: num
   return Number(`${run.stderr}`.trimEnd().split("\n").at(-1));
 }
 
+type Report = [name: string, words: string[], inputBytes: number, status?: number];
+
 /** Each report's peak memory above an idle Node's, over the size of its input files. */
 export function peakFigures(subject: Subject): Figures {
   const timings = "build/timings.csv";
@@ -71,7 +74,8 @@ export function peakFigures(subject: Subject): Figures {
   writeFileSync(INPUT, subject.bytes);
   const idle = peakOf(["-e", "0"]);
   const size = subject.bytes.length;
-  const reports: [name: string, words: string[], inputBytes: number, status?: number][] = [
+  const isGraph = decodeSync(subject.bytes).modules[0].code.bodies.some(({ kind }) => kind === "graph");
+  const reports: Report[] = [
     ["info", ["info", INPUT], size],
     ["coverage", ["coverage", INPUT], size],
     ["check", ["check", INPUT], size],
@@ -79,6 +83,9 @@ export function peakFigures(subject: Subject): Figures {
     ["dump", ["dump", INPUT], size],
     ["dump --json", ["dump", INPUT, "--json"], size],
     ["a source map", ["dump", INPUT, "--format", "source-map"], size],
+    ...(isGraph ? ["dot", "model-explorer"] : []).map(
+      (format): Report => [format, ["dump", INPUT, "--format", format], size],
+    ),
     ["disasm", ["disasm", INPUT], size],
     ["a find that misses", ["find", INPUT, "nothing"], size, 1],
     ["profile", ["profile", INPUT, timings], size + csv.length],

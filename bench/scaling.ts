@@ -1,6 +1,6 @@
 // Shapes that could hide quadratic cost. Each is run at two sizes, through every query, report and writer.
 import { decode, decodeSync, listGraphs, listLocations, listVariables } from "spirv-debuginfo";
-import { coverage, diff, info, size, suggest, toNames, toSourceMap } from "spirv-debuginfo/reports";
+import { coverage, diff, info, size, suggest, toDot, toNames, toSourceMap } from "spirv-debuginfo/reports";
 import { annotate, strip } from "spirv-debuginfo/write";
 import { ModuleBuilder } from "../test/support/builder.js";
 import { vgf } from "../test/support/containers.js";
@@ -43,6 +43,7 @@ function everything(bytes: Uint8Array): void {
     suggest(module, "nothing");
     expectAnswer(`${diff(module, module).lost.length}`, "0");
   }
+  toDot(model.modules);
   const stripped = strip(bytes);
   decodeSync(stripped.bytes, { sidecar: stripped.sidecar });
   annotate(bytes, toNames(model.modules[0]), { module: 0 });

@@ -57,6 +57,14 @@ export function write(text: string): void {
   if (pending.length >= FLUSH_AT) flush();
 }
 
+/** As `write`. It makes no more pieces once the reader has gone. */
+export function writeEach(pieces: Iterable<string>, ending = ""): void {
+  for (const piece of pieces) {
+    if (closed) return;
+    write(piece + ending);
+  }
+}
+
 /** One line. Whatever a module put in it stays text. */
 export function print(line = ""): void {
   write(`${printable(line)}\n`);

@@ -113,7 +113,10 @@ function startWithNames(
   return [kernel, namedIds];
 }
 
-/** Writes every row, yielding whenever `out` is full. Each chunk overwrites the last. Returns false, having written nothing, if the kernel cannot be used. */
+/**
+ * Writes every row, yielding whenever `out` is full. Each chunk overwrites the last.
+ * Returns false, having written nothing, if the kernel cannot be used.
+ */
 export function* writeAllRows(
   code: InstructionTable,
   writer: InstructionWriter,

@@ -1,5 +1,11 @@
-import type { Graph, Operation, TensorType } from "../index.js";
+import { Column, cached, NO_WORDS } from "../base/collections.js";
+import { LazyList } from "../base/lazy-list.js";
+import type { Graph, ListedGraph, Operation, Port, TensorType } from "../index.js";
 import { nameText, tensorText } from "./describe.js";
+import { PairTable } from "./pair-table.js";
+import { LONG_TEXT } from "./text-table.js";
+
+const OUTPUT = "output ";
 
 /** An input, operator or output of a graph. */
 export interface FlowNode {
@@ -35,6 +41,118 @@ export interface FlowEdge {
   label: string;
 }
 
+/** Positions in a list, by an id and a member of it. The last that is set counts. */
+class Positions {
+  private readonly keys = new PairTable();
+  private readonly positions = new Column(NO_WORDS);
+
+  constructor(expected: number) {
+    this.keys.reserve(expected);
+    this.positions.reserve(expected);
+  }
+
+  set(id: number, member: number, position: number): void {
+    const key = this.keys.add(id | 0, member | 0);
+    if (key === this.positions.length) this.positions.push(position);
+    else this.positions.data[key] = position;
+  }
+
+  /** -1 if none was set. */
+  of(id: number, member: number): number {
+    const key = this.keys.find(id | 0, member | 0);
+    return key < 0 ? -1 : this.positions.data[key];
+  }
+}
+
+/** `flowOf`, with each node and edge made as it is read. */
+export class Flow {
+  readonly nodes: LazyList<FlowNode>;
+  private readonly tensors: Positions;
+  private readonly sources: Positions;
+  /** By node: its results as text. Nodes with equal results share a list. */
+  private readonly results: string[][] = [];
+  private readonly resultLists = new Map<string, string[]>();
+  /** The tensor name of each port, by its id, and those of them that do not just repeat another name. */
+  private readonly portNames = new Map<number, string>();
+  private readonly ownNames: Set<string>;
+
+  constructor(private readonly graph: Graph | ListedGraph) {
+    const { inputs, operations, outputs, tensors } = graph;
+    this.tensors = new Positions(tensors.length);
+    this.sources = new Positions(inputs.length + operations.length);
+    let position = 0;
+    for (const { id, index } of tensors) this.tensors.set(id, index ?? 0, position++);
+    for (const { id } of [...inputs, ...outputs]) cached(this.portNames, id, () => this.tensorName(id, 0) ?? "");
+    this.ownNames = new Set([...this.portNames.values()].filter(Boolean));
+
+    // The converter gives an input its graph's name, and an output its operator's. Neither says which port it is.
+    const longNames = new Set<string>();
+    const ruleOut = (name: string): void => {
+      if (this.ownNames.size === 0 || longNames.has(name)) return;
+      if (name.length > LONG_TEXT) longNames.add(name);
+      this.ownNames.delete(nameText(name));
+    };
+    graph.names.forEach(ruleOut);
+    for (const input of inputs) this.addSource(input.id, [input]);
+    for (const { id, results, names } of operations) {
+      this.addSource(id, results);
+      names.forEach(ruleOut);
+    }
+    this.nodes = new LazyList(this.results.length + outputs.length, (at) => this.nodeAt(at));
+  }
+
+  /** Of an input or an operator. */
+  positionOf(id: number): number {
+    return this.sources.of(id, 0);
+  }
+
+  edgesInto({ key, kind, operation }: FlowNode): FlowEdge[] {
+    const { inputs, outputs } = this.graph;
+    const taken = kind === "output" ? [outputs[Number(key.slice(OUTPUT.length))]] : (operation?.inputs ?? []);
+    return taken.flatMap(({ from, index }, input) => {
+      const source = this.positionOf(from);
+      const result = source < inputs.length ? 0 : (index ?? 0);
+      return source < 0 ? [] : { from: `${from}`, to: key, result, input, label: this.results[source][result] ?? "" };
+    });
+  }
+
+  private addSource(id: number, results: TensorType[]): void {
+    const texts = results.map(tensorText);
+    this.sources.set(id, 0, this.results.length);
+    this.results.push(cached(this.resultLists, texts.join(), () => texts));
+  }
+
+  private tensorName(id: number, member: number): string | null {
+    const position = this.tensors.of(id, member);
+    return position < 0 ? null : nameText(this.graph.tensors.at(position)?.names[0] ?? "");
+  }
+
+  private portLabel(kind: string, { id, name, position }: Port): string {
+    const own = this.portNames.get(id) ?? "";
+    return (this.ownNames.has(own) && own) || name || `${kind} ${position ?? ""}`;
+  }
+
+  private nodeAt(at: number): FlowNode {
+    const { inputs, operations, outputs } = this.graph;
+    const output = at - this.results.length;
+    const kind = at < inputs.length ? "input" : output < 0 ? "operation" : "output";
+    const operation = kind === "operation" ? (operations.at(at - inputs.length) as Operation) : null;
+    const port = kind === "input" ? inputs[at] : outputs[output];
+    const { id } = operation ?? port;
+    const results = output < 0 ? [...this.results[at]] : [];
+    return {
+      key: output < 0 ? `${id}` : OUTPUT + output,
+      kind,
+      id,
+      label: operation?.op ?? this.portLabel(kind, port),
+      operation,
+      layer: operation?.layer ?? null,
+      results,
+      tensorNames: results.map((_, member) => this.tensorName(id, member)),
+    };
+  }
+}
+
 /** A graph's data flow as nodes and edges, for drawing. Constants are left out, as they would bury the picture. */
 export function flowOf(graph: Graph): {
   /** Inputs, then operators, then outputs. */
@@ -42,45 +160,7 @@ export function flowOf(graph: Graph): {
   /** In the order of the nodes that take them. */
   edges: FlowEdge[];
 } {
-  const tensorNames = new Map(graph.tensors.map(({ id, index, names }) => [`${id} ${index ?? 0}`, nameText(names[0])]));
-  // The converter gives an input its graph's name, and an output its operator's. Neither says which port it is.
-  const inherited = new Set([...graph.names, ...graph.operations.flatMap(({ names }) => names)].map(nameText));
-  const node = (
-    kind: FlowNode["kind"],
-    key: string,
-    id: number,
-    label: string,
-    results: TensorType[],
-    operation: Operation | null = null,
-  ): FlowNode => ({
-    key,
-    kind,
-    id,
-    label,
-    operation,
-    layer: operation?.layer ?? null,
-    results: results.map(tensorText),
-    tensorNames: results.map((_, at) => tensorNames.get(`${id} ${at}`) ?? null),
-  });
-  const portLabel = (kind: string, { id, name, position }: Graph["inputs"][number]): string => {
-    const own = tensorNames.get(`${id} 0`) ?? "";
-    return (!inherited.has(own) && own) || name || `${kind} ${position ?? ""}`;
-  };
-  const nodes = [
-    ...graph.inputs.map((input) => node("input", `${input.id}`, input.id, portLabel("input", input), [input])),
-    ...graph.operations.map((each) => node("operation", `${each.id}`, each.id, each.op, each.results, each)),
-    ...graph.outputs.map((output, at) => node("output", `output ${at}`, output.id, portLabel("output", output), [])),
-  ];
-
-  const byKey = new Map(nodes.map((each) => [each.key, each]));
-  const edges: FlowEdge[] = [];
-  const connect = ({ from, index }: { from: number; index: number | null }, to: string, input: number): void => {
-    const source = byKey.get(`${from}`);
-    const result = source?.kind === "input" ? 0 : (index ?? 0);
-    if (source) edges.push({ from: source.key, to, result, input, label: source.results[result] ?? "" });
-  };
-  for (const { id, inputs } of graph.operations)
-    for (const [at, input] of inputs.entries()) connect(input, `${id}`, at);
-  for (const [at, output] of graph.outputs.entries()) connect(output, `output ${at}`, 0);
-  return { nodes, edges };
+  const flow = new Flow(graph);
+  const nodes = [...flow.nodes];
+  return { nodes, edges: nodes.flatMap((node) => flow.edgesInto(node)) };
 }

@@ -1,10 +1,10 @@
-import { addTo } from "../base/collections.js";
+import { lastAtOrBelow } from "../base/collections.js";
 import { clip } from "../base/errors.js";
-import { LazyList } from "../base/lazy-list.js";
-import type { Graph, SpirvModule } from "../index.js";
-import { attributesOf, parseName, weightsOf } from "../index.js";
+import type { LazyList } from "../base/lazy-list.js";
+import type { Graph, ListedGraph, SpirvModule } from "../index.js";
+import { attributesOf, listGraphs, listWeights, operatorCosts, parseName } from "../index.js";
 import { attributeText, nameText, nodeTexts, placeText, tensorText, weightPlaceText } from "./describe.js";
-import { type FlowNode, flowOf } from "./flow.js";
+import { Flow, type FlowNode } from "./flow.js";
 import { LayerPaths } from "./layer-path.js";
 import { printable } from "./printable.js";
 import { ownFrame } from "./python-frames.js";
@@ -64,17 +64,29 @@ function sourceText(module: SpirvModule, id: number): string | null {
   return location?.line ? placeText(ownFrame(location)) : null;
 }
 
-/** For each operator of a module, its attributes and then its weights, as names and texts. */
-function detailsIn(module: SpirvModule): (id: number) => [name: string, text: string][] {
-  const weights = new Map<number, [string, string][]>();
-  for (const weight of weightsOf(module)) {
-    const detail: [string, string] = [`weight %${weight.id}`, `${tensorText(weight)}, ${weightPlaceText(weight)}`];
-    for (const id of weight.operations) addTo(weights, id, detail);
-  }
-  return (id) => [
-    ...Object.entries(attributesOf(module, id)).map(([name, value]): [string, string] => [name, attributeText(value)]),
-    ...(weights.get(id) ?? []),
-  ];
+type Detail = [name: string, text: string];
+
+/** For each operator of a module, its attributes and then its weights. */
+function detailsIn(module: SpirvModule): (id: number) => Detail[] {
+  const { rows, weightStarts, weightUses } = operatorCosts(module);
+  const weights = listWeights(module);
+  // Making a weight goes through all its users.
+  const shared = new Map<number, Detail>();
+  const detailOf = (position: number): Detail => {
+    const weight = weights.at(position);
+    const detail: Detail = [`weight %${weight.id}`, `${tensorText(weight)}, ${weightPlaceText(weight)}`];
+    if (weight.operations.length > 1) shared.set(position, detail);
+    return detail;
+  };
+  return (id) => {
+    const row = module.code.rowOf(id);
+    const at = lastAtOrBelow(rows, row);
+    const uses = rows[at] === row ? weightUses.slice(weightStarts[at], weightStarts[at + 1]).sort() : [];
+    return [
+      ...Object.entries(attributesOf(module, id)).map(([name, value]): Detail => [name, attributeText(value)]),
+      ...Array.from(uses, (position) => shared.get(position) ?? detailOf(position)),
+    ];
+  };
 }
 
 type ExplorerNode = ModelExplorerFile["graphs"][number]["nodes"][number];
@@ -94,35 +106,37 @@ export function explorerFile(
     pairs.flatMap(([key, value]) => (value === null ? [] : [{ key, value }]));
   const graphs = modules.flatMap((module) => {
     const detailsOf = detailsIn(module);
-    return module.graphs.map((graph) => {
-      const { nodes, edges } = flowOf(graph);
-      const incoming = new Map<string, ExplorerNode["incomingEdges"]>();
-      for (const { from, to, result, input } of edges)
-        addTo(incoming, to, { sourceNodeId: from, sourceNodeOutputId: `${result}`, targetNodeInputId: `${input}` });
+    const nodeOf = (flow: Flow, node: FlowNode): ExplorerNode => {
+      const { key, id, label, layer, operation, results, tensorNames } = node;
       return {
-        id: explorerGraphId(module.index, graph),
-        nodes: LazyList.from(nodes, ({ key, id, label, layer, operation, results, tensorNames }) => ({
-          id: key,
-          label,
-          namespace: paths.first(operation?.names ?? []).parts.join("/"),
+        id: key,
+        label,
+        namespace: paths.first(operation?.names ?? []).parts.join("/"),
+        attrs: attributes([
+          ["id", `%${id}`],
+          ["layer", layer],
+          ...(operation?.names ?? []).map((name): Detail => ["name", nameText(name)]),
+          ["node", operation?.names.map(parseName).flatMap(nodeTexts).join("; ") || null],
+          ["source", operation && sourceText(module, id)],
+          ...(operation ? detailsOf(id) : []),
+        ]),
+        incomingEdges: flow.edgesInto(node).map(({ from, result, input }) => ({
+          sourceNodeId: from,
+          sourceNodeOutputId: `${result}`,
+          targetNodeInputId: `${input}`,
+        })),
+        outputsMetadata: results.map((shape, at) => ({
+          id: `${at}`,
           attrs: attributes([
-            ["id", `%${id}`],
-            ["layer", layer],
-            ...(operation?.names ?? []).map((name): [string, string] => ["name", nameText(name)]),
-            ["node", operation?.names.map(parseName).flatMap(nodeTexts).join("; ") || null],
-            ["source", operation && sourceText(module, id)],
-            ...(operation ? detailsOf(id) : []),
+            ["tensor_shape", shape],
+            ["tensor_name", tensorNames[at]],
           ]),
-          incomingEdges: incoming.get(key) ?? [],
-          outputsMetadata: results.map((shape, at) => ({
-            id: `${at}`,
-            attrs: attributes([
-              ["tensor_shape", shape],
-              ["tensor_name", tensorNames[at]],
-            ]),
-          })),
         })),
       };
+    };
+    return listGraphs(module).map((graph) => {
+      const flow = new Flow(graph);
+      return { id: explorerGraphId(module.index, graph), nodes: flow.nodes.map((node) => nodeOf(flow, node)) };
     });
   });
   return { label: label || "model", graphs };
@@ -136,6 +150,17 @@ function quoted(text: string, length = 400): string {
 /** Graphviz text: one cluster for each graph, and one inside it for each layer. */
 export function toDot(modules: SpirvModule[]): string {
   return `${[...dotLines(modules)].join("\n")}\n`;
+}
+
+/** First the nodes that are in no layer, and then those of each layer. An operator is in its first layer alone. */
+function* byLayer(graph: ListedGraph, flow: Flow): IterableIterator<FlowNode> {
+  const firstOfSeveral = new Map<number, string>();
+  for (const node of flow.nodes) {
+    if (node.layer === null) yield node;
+    else if (node.operation?.names.length !== 1) firstOfSeveral.set(node.id, node.layer);
+  }
+  for (const { name, ids } of graph.layers)
+    for (const id of ids) if ((firstOfSeveral.get(id) ?? name) === name) yield flow.nodes.at(flow.positionOf(id));
 }
 
 export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
@@ -153,22 +178,25 @@ export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
       detailsOf(id)
         .map((detail) => detail.join(": "))
         .join("; ");
-    for (const graph of module.graphs) {
-      const { nodes, edges } = flowOf(graph);
+    for (const graph of listGraphs(module)) {
+      const flow = new Flow(graph);
       const name = (key: string): string => `"${module.index}/${graph.id}/${key}"`;
-      const layers = new Map<string | null, FlowNode[]>();
-      for (const node of nodes) addTo(layers, node.layer, node);
       yield* open("  ", graph.names[0] || explorerGraphId(module.index, graph));
-      for (const [layer, members] of layers) {
-        if (layer !== null) yield* open("    ", layer);
-        for (const { key, kind, id, label } of members) {
-          const tooltip = kind === "operation" ? tooltipOf(id) : "";
-          const extra = kind !== "operation" ? ", shape=ellipse" : tooltip && `, tooltip=${quoted(tooltip, 2000)}`;
-          yield `      ${name(key)} [label=${quoted(`${label} %${id}`)}${extra}];`;
+      let openLayer: string | null = null;
+      for (const { key, kind, id, label, layer } of byLayer(graph, flow)) {
+        if (layer !== null && layer !== openLayer) {
+          if (openLayer !== null) yield "    }";
+          yield* open("    ", layer);
+          openLayer = layer;
         }
-        if (layer !== null) yield "    }";
+        const tooltip = kind === "operation" ? tooltipOf(id) : "";
+        const extra = kind !== "operation" ? ", shape=ellipse" : tooltip && `, tooltip=${quoted(tooltip, 2000)}`;
+        yield `      ${name(key)} [label=${quoted(`${label} %${id}`)}${extra}];`;
       }
-      for (const { from, to, label } of edges) yield `    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`;
+      if (openLayer !== null) yield "    }";
+      for (const node of flow.nodes)
+        for (const { from, to, label } of flow.edgesInto(node))
+          yield `    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`;
       yield "  }";
     }
   }

@@ -24,6 +24,17 @@ test("dump prints every operator, layer and user of a weight, and keeps none", (
   expect(JSON.parse(inSmallHeap("dump", file, "--format", "names")).graphs[0].operations).toEqual(named);
 });
 
+test("dot and Model Explorer's file have every operator in its layer, and keep none", () => {
+  const file = path("drawn.spv", layers.bytes);
+  const dot = inSmallHeap("dump", file, "--format", "dot");
+  const clusters = [...dot.matchAll(/label="(model\S+)";\n.*label="\w+ %(\d+)".*\n +}/g)];
+  expect(clusters.map(([, answer, id]) => ({ id: Number(id), answer }))).toEqual(layers.questions);
+
+  const { nodes } = JSON.parse(inSmallHeap("dump", file, "--format", "model-explorer")).graphs[0];
+  const operators = nodes.filter(({ namespace }) => namespace !== "");
+  expect(operators.map(({ id, namespace }) => ({ id: Number(id), answer: namespace }))).toEqual(layers.questions);
+});
+
 test("dump prints every line of a shader, and keeps none", () => {
   const { locations } = JSON.parse(inSmallHeap("dump", path("shader.spv", functions.bytes), "--json")).modules[0];
   const answers = new Map(locations.map((each) => [each.id, `${each.file}:${each.line} ${each.function}`]));

@@ -39,6 +39,16 @@ test("dot has an edge for each flow, and names stay inside their quotes", () => 
   expect(dot).toContain(String.raw`label="a\"];\\N\\n";`);
 });
 
+test("dot puts an operator with several layers in its first alone, and makes no empty cluster", () => {
+  const records = ['$"a" %abs', '$"b" %abs', '$"c" %abs %add', '$"a" %fft'].map((each) => `DebugOperation 0 ${each}`);
+  const dot = toDot(decodeSync(graphModule(records.join("\n")).bytes).modules);
+  const clusters = [...dot.matchAll(/^ {4}subgraph.*\n +label="(.*)";\n([^}]*)/gm)];
+  expect(clusters.map(([, layer, nodes]) => [layer, nodes.match(/(?<=label=")\w+/g)?.sort()])).toEqual([
+    ["a", ["ABS", "FFT2D"]],
+    ["c", ["ADD"]],
+  ]);
+});
+
 test("a listing shows the program without its debug instructions", () => {
   const listing = new Listing(shaderInfo);
   const { ids, offsets } = shader;

@@ -23,7 +23,7 @@ import { ownFrame } from "../../reports/python-frames.js";
 import { toSourceMap } from "../../reports/source-map.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, printTable, write } from "../output.js";
+import { plural, print, printJson, printTable, writeEach } from "../output.js";
 import { printSegments } from "../print-segments.js";
 import { printVariables } from "./vars.js";
 
@@ -112,7 +112,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : listNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
   else if (format === "model-explorer") printJson(explorerFile(modules, basename(file)));
-  else if (format === "dot") for (const line of dotLines(modules)) write(`${line}\n`);
+  else if (format === "dot") writeEach(dotLines(modules), "\n");
   else {
     if (modules.length === 0) print(noModulesAdvice(model));
     printSegments(segmentsOf(model), "");

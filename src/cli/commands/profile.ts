@@ -23,7 +23,7 @@ import { debugInfoAdvice } from "../../reports/info.js";
 import { type Arguments, Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, printTable, warn, write } from "../output.js";
+import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
 import { readTextFile } from "../read-text.js";
 
 /** How many times longer or shorter than the others a first run must be for a warning. */
@@ -163,8 +163,8 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
   const shown = second ? compareProfiles(result, second) : result;
 
   if (format === "json") printJson("total" in shown ? jsonOf(shown) : shown);
-  else if (format === "csv") for (const line of csvLines(shown)) write(line);
-  else if (format === "folded") for (const line of foldedLines(result.stacks(), result.unit)) write(line);
+  else if (format === "csv") writeEach(csvLines(shown));
+  else if (format === "folded") writeEach(foldedLines(result.stacks(), result.unit));
   else if (format === "model-explorer") {
     const instructions = [...result.instructions()];
     printJson(Object.assign({}, ...timed.map((module) => profileToOverlay(module, { instructions }))));

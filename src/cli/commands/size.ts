@@ -17,7 +17,7 @@ import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { type Arguments, Exit, oneOf } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, printTable, warn, write } from "../output.js";
+import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
 
 interface Opened {
   model: Model;
@@ -110,15 +110,15 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
     const after = summarizeSize(second, { by, depth: summary.depth ?? undefined });
     const comparison = compareSizes(sizeFrom(summary), sizeFrom(after));
     if (format === "json") printJson(comparison);
-    else if (format === "csv") for (const line of sizeCsvLines(comparison)) write(line);
+    else if (format === "csv") writeEach(sizeCsvLines(comparison));
     else printComparison(comparison, columnsFor([...modules, ...second.modules], measure));
     warnOfGaps(files[0], { model, modules }, summary);
     warnOfGaps(files[1], second, after);
     return Exit.Success;
   }
   if (format === "json") printJson({ ...summary, rows: summary.rows() });
-  else if (format === "csv") for (const line of sizeCsvLines({ by, rows: summary.rows() })) write(line);
-  else if (format === "folded") for (const line of sizeFoldedLines({ modules }, measure)) write(line);
+  else if (format === "csv") writeEach(sizeCsvLines({ by, rows: summary.rows() }));
+  else if (format === "folded") writeEach(sizeFoldedLines({ modules }, measure));
   else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, measure));
   else {
     printSize(summary, columnsFor(modules, measure));
