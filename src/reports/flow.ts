@@ -109,11 +109,14 @@ export class Flow {
   edgesInto({ key, kind, operation }: FlowNode): FlowEdge[] {
     const { inputs, outputs } = this.graph;
     const taken = kind === "output" ? [outputs[Number(key.slice(OUTPUT.length))]] : (operation?.inputs ?? []);
-    return taken.flatMap(({ from, index }, input) => {
+    const edges: FlowEdge[] = [];
+    for (const [input, { from, index }] of taken.entries()) {
       const source = this.positionOf(from);
       const result = source < inputs.length ? 0 : (index ?? 0);
-      return source < 0 ? [] : { from: `${from}`, to: key, result, input, label: this.results[source][result] ?? "" };
-    });
+      if (source >= 0)
+        edges.push({ from: `${from}`, to: key, result, input, label: this.results[source][result] ?? "" });
+    }
+    return edges;
   }
 
   private addSource(id: number, results: TensorType[]): void {
@@ -134,22 +137,27 @@ export class Flow {
 
   private nodeAt(at: number): FlowNode {
     const { inputs, operations, outputs } = this.graph;
-    const output = at - this.results.length;
-    const kind = at < inputs.length ? "input" : output < 0 ? "operation" : "output";
-    const operation = kind === "operation" ? (operations.at(at - inputs.length) as Operation) : null;
-    const port = kind === "input" ? inputs[at] : outputs[output];
-    const { id } = operation ?? port;
-    const results = output < 0 ? [...this.results[at]] : [];
-    return {
-      key: output < 0 ? `${id}` : OUTPUT + output,
-      kind,
-      id,
-      label: operation?.op ?? this.portLabel(kind, port),
-      operation,
-      layer: operation?.layer ?? null,
-      results,
-      tensorNames: results.map((_, member) => this.tensorName(id, member)),
-    };
+    if (at >= this.results.length) {
+      const output = at - this.results.length;
+      return this.node("output", OUTPUT + output, outputs[output].id, this.portLabel("output", outputs[output]), []);
+    }
+    const results = this.results[at].slice();
+    if (at < inputs.length)
+      return this.node("input", `${inputs[at].id}`, inputs[at].id, this.portLabel("input", inputs[at]), results);
+    const operation = operations.at(at - inputs.length) as Operation;
+    return this.node("operation", `${operation.id}`, operation.id, operation.op, results, operation);
+  }
+
+  private node(
+    kind: FlowNode["kind"],
+    key: string,
+    id: number,
+    label: string,
+    results: string[],
+    operation: Operation | null = null,
+  ): FlowNode {
+    const tensorNames = results.map((_, member) => this.tensorName(id, member));
+    return { key, kind, id, label, operation, layer: operation?.layer ?? null, results, tensorNames };
   }
 }
 

@@ -103,7 +103,7 @@ export function explorerFile(
 ): { label: string; graphs: { id: string; nodes: LazyList<ExplorerNode> }[] } {
   const paths = new LayerPaths();
   const attributes = (pairs: [string, string | null][]): Attributes =>
-    pairs.flatMap(([key, value]) => (value === null ? [] : [{ key, value }]));
+    pairs.filter((pair): pair is Detail => pair[1] !== null).map(([key, value]) => ({ key, value }));
   const graphs = modules.flatMap((module) => {
     const detailsOf = detailsIn(module);
     const nodeOf = (flow: Flow, node: FlowNode): ExplorerNode => {
