@@ -5,8 +5,8 @@ import { SpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
 import type { HttpOptions, RandomAccessSource } from "../index.js";
 import { Pacer } from "../io/pacing.js";
+import { readAll } from "../io/read-all.js";
 import { openUrl } from "../io/remote.js";
-import { readAll } from "../io/watched-input.js";
 import { inMemory } from "../node/seekable.js";
 import type { Excerpts } from "../viewer/preload.js";
 

@@ -56,6 +56,8 @@ export class IndexedCode implements InstructionTable {
   private shift = 0;
   private runStart = 0;
   private runEnd = 0;
+  /** By a turn for every fourth row, searching for runs has cost as much as joining them would. */
+  private turns = 0;
   // Neighbouring rows mostly ask for the same body, set and integer type.
   private lastBody: Body | undefined = undefined;
   private lastSetId = -1;
@@ -223,11 +225,13 @@ export class IndexedCode implements InstructionTable {
   allWords(row: number): Uint32Array | null {
     if (this.tag(row) !== Tag.Bulk) return this.words(row);
     const start = this.offsets[row];
+    this.data.join?.();
     return this.data.allWords?.subarray(start, start + (this.word(row, 0) >>> 16)) ?? null;
   }
 
   stretch(row: number, mostWords: number): Uint32Array {
     if (!(row >= 0 && row < this.count)) return NO_WORDS;
+    if (this.tags[row] === Tag.Bulk) this.data.join?.();
     const { offsets } = this;
     const { allWords } = this.data;
     const start = this.seek(row);
@@ -325,6 +329,7 @@ export class IndexedCode implements InstructionTable {
   }
 
   private turnTo(row: number): void {
+    if (++this.turns === this.count >> 2) this.data.join?.();
     const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
     const run = lastAtOrBelow(firstRows, row);
     this.page = pages[pageNumbers[run]];

@@ -1,6 +1,8 @@
+import { cached } from "../base/collections.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
+import { type RemovedCode, removedCode } from "../symbols/removed-index.js";
 import { matchingEntry, restoreModule } from "../symbols/restore.js";
-import { isTwin, parseSidecar } from "../symbols/sidecar.js";
+import { isTwin, parseSidecar, type SidecarEntry } from "../symbols/sidecar.js";
 import { withTwin } from "../symbols/twin.js";
 import type { SyncOptions } from "./options.js";
 import { scanWhole } from "./scan-whole.js";
@@ -19,12 +21,15 @@ function twinRestorer(bytes: Uint8Array, { engine, limits, copy }: SyncOptions):
   return (found) => withTwin(found, twins);
 }
 
-/** `bytes` are a sidecar or a twin. */
-export function restorerOf(bytes: Uint8Array, options: Omit<SyncOptions, "sidecar">): Restorer {
+/** `bytes` are a sidecar or a twin. A sidecar that `isOurs`, and nobody else's, is changed and kept instead of copied. */
+export function restorerOf(bytes: Uint8Array, options: Omit<SyncOptions, "sidecar">, isOurs = false): Restorer {
   if (isTwin(bytes)) return twinRestorer(bytes, options);
   const { entries } = parseSidecar(bytes);
+  const removed = new Map<SidecarEntry, RemovedCode>();
   return (found, engine, budget) => {
     const entry = matchingEntry(entries, found);
-    return entry ? restoreModule(found, entry, engine, budget) : found.data;
+    const code =
+      entry && cached(removed, entry, ({ runs }) => removedCode(isOurs ? runs.words : runs.words.slice(), runs.count));
+    return code ? restoreModule(found, code, engine, budget) : found.data;
   };
 }

@@ -1,5 +1,5 @@
 import type { FileSummary } from "../containers/file.js";
-import { gunzipSync } from "../io/gzip.js";
+import { gunzipSync } from "../io/gunzip-sync.js";
 import type { Session } from "./session.js";
 
 /** Runs a session on a file that is all in memory. */

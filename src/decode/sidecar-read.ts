@@ -1,8 +1,9 @@
 // Loaded only when a sidecar is given.
+import { asBytes } from "../base/bytes.js";
 import { replyInput, request } from "../io/http.js";
 import { isUrl, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/watched-input.js";
+import { readAll } from "../io/read-all.js";
 import { createModuleHasher } from "../symbols/hash.js";
 import { checkDebugInfoStart } from "../symbols/sidecar.js";
 import type { DecodeOptions } from "./options.js";
@@ -28,7 +29,7 @@ export class SidecarRead {
     if (signal?.aborted) abort();
     session.expectSidecar(createModuleHasher);
     this.done = readSidecar(source, session, { ...options, signal: this.controller.signal })
-      .then((bytes) => session.useSidecar(restorerOf(bytes, options)))
+      .then((bytes) => session.useSidecar(restorerOf(bytes, options, !asBytes(source))))
       .finally(() => signal?.removeEventListener("abort", abort));
     this.done.catch(() => {
       this.failed = true;

@@ -17,7 +17,7 @@ export function isGzip(start: Uint8Array): boolean {
   return start[0] === 0x1f && start[1] === 0x8b;
 }
 
-function gzipError(cause: unknown, offset: number, inputEnded: boolean): SpirvError {
+export function gzipError(cause: unknown, offset: number, inputEnded: boolean): SpirvError {
   // zlib says which it was; a browser only shows it by failing at the end of the input.
   const { code } = ((cause as Error).cause ?? cause) as { code?: unknown };
   return (typeof code === "string" ? code === "Z_BUF_ERROR" : inputEnded)
@@ -92,22 +92,4 @@ export function gunzip(compressed: Input, received: Uint8Array[], limits: Limits
     () => chunks.next(),
     () => chunks.return(undefined),
   );
-}
-
-/** Browsers have no synchronous decompressor. With `partial`, a cut-short file gives what it holds. */
-export function gunzipSync(bytes: Uint8Array, limits: Limits, partial: boolean): { bytes: Uint8Array; cut: boolean } {
-  const zlib = globalThis.process?.getBuiltinModule?.("zlib");
-  if (!zlib) throw new SpirvError("bad-gzip", "the input is gzipped, which here takes decode, not decodeSync", 0);
-  const tighter = limits.decompressedBytes < limits.retainedBytes ? "decompressedBytes" : "retainedBytes";
-  const maxOutputLength = Math.max(Math.min(limits[tighter], 2 ** 32 - 1), 1);
-  for (let cut = false; ; cut = true) {
-    try {
-      const finishFlush = cut ? zlib.constants.Z_SYNC_FLUSH : undefined;
-      return { bytes: zlib.gunzipSync(bytes, { maxOutputLength, finishFlush }), cut };
-    } catch (cause) {
-      if (cause instanceof RangeError) throw limitExceeded(limits, tighter, maxOutputLength);
-      const error = gzipError(cause, 0, true);
-      if (cut || !partial || error.code !== "truncated") throw error;
-    }
-  }
 }

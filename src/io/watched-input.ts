@@ -1,6 +1,4 @@
-import { Column, NO_BYTES } from "../base/collections.js";
 import { isSpirvError, messageOf, SpirvError } from "../base/errors.js";
-import { type Limits, limitExceeded } from "../base/limits.js";
 import type { Input } from "./input.js";
 import { nextTask, type Pacer } from "./pacing.js";
 
@@ -49,27 +47,4 @@ export async function release(input: Input, reason?: unknown): Promise<void> {
     const closing = input.close(reason);
     if (closing) await Promise.race([closing, nextTask()]);
   } catch {}
-}
-
-/** `inspect` is shown what has arrived after each chunk, and may throw to end the read. */
-export async function readAll(
-  source: Input,
-  pacer: Pacer,
-  limits: Limits,
-  inspect?: (bytes: Uint8Array) => void,
-): Promise<Uint8Array> {
-  if (source.whole) return source.whole;
-  const input = watched(source, pacer);
-  const all = new Column(NO_BYTES);
-  try {
-    for (let chunk = await input.read(0, 1 << 20); chunk; chunk = await input.read(all.length, 1 << 20)) {
-      if (all.length + chunk.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", all.length);
-      all.append(chunk, source.size > limits.retainedBytes ? 0 : source.size);
-      inspect?.(all.view());
-      await pacer.breathe();
-    }
-    return all.view();
-  } finally {
-    await release(source);
-  }
 }

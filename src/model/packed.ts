@@ -41,6 +41,7 @@ export function packModel(
   transfer: ArrayBuffer[];
 } {
   const { container, engine, partial, vgfs } = model;
+  for (const module of modules) module.parts.found.data.join?.();
   const contents: Contents = { container, engine, partial, vgfs, modules: modules.map((module) => module.parts) };
   const transfer: ArrayBuffer[] = [];
   return { message: { packedModel: copyOut(contents, new Map(), transfer) }, transfer };

@@ -2,7 +2,7 @@ import { resolveLimits } from "../base/limits.js";
 import type { DecodeOptions, HttpOptions } from "../index.js";
 import { openInput } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/watched-input.js";
+import { readAll } from "../io/read-all.js";
 import { checkDebugInfoStart } from "../symbols/sidecar.js";
 import { type OpenSource, withSource } from "./files.js";
 

@@ -1,8 +1,9 @@
 import { type Limits, limitExceeded } from "../base/limits.js";
-import { gunzipSync, isGzip } from "../io/gzip.js";
+import { gunzipSync } from "../io/gunzip-sync.js";
+import { isGzip } from "../io/gzip.js";
 import { openInput } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/watched-input.js";
+import { readAll } from "../io/read-all.js";
 import type { FileSource, OpenSource } from "./files.js";
 
 /** A pipe or a gzipped file cannot be read twice or by range, so it is held in memory. */

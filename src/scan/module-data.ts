@@ -34,6 +34,11 @@ export interface ModuleData {
   runs: WordRuns;
   /** The whole module with its long constants, where it was borrowed or asked for. */
   allWords?: Uint32Array;
+  /**
+   * While a sidecar's words lie apart from the module's: copies both into one page, which sets `runs` and `allWords`
+   * anew and unsets this. Call it before posting.
+   */
+  join?: () => void;
   /** With a sidecar or a twin. */
   stripped?: {
     /** Each row's word offset in the stripped module. */

@@ -8,7 +8,7 @@ import { BULK_HEAD } from "./protocol.js";
 
 const ZERO = /* @__PURE__ */ Uint32Array.of(0);
 
-function singleRun(words: Uint32Array): WordRuns {
+export function singleRun(words: Uint32Array): WordRuns {
   return { pages: [words], firstRows: ZERO, pageNumbers: ZERO, shifts: ZERO };
 }
 

@@ -1,15 +1,15 @@
-import { bytesOf, sameBytes } from "../base/bytes.js";
+import { sameBytes } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
-import type { MemoryBudget } from "../base/limits.js";
+import { limitExceeded, type MemoryBudget } from "../base/limits.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { FoundModule } from "../containers/found.js";
-import { Tag } from "../grammar/tags.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
-import { ModuleScanner } from "../scan/module-scanner.js";
 import { HASH_BYTES } from "./hash.js";
+import { joinWords } from "./join-words.js";
+import { indexRemoved, type RemovedCode } from "./removed-index.js";
 import type { SidecarEntry } from "./sidecar.js";
-import { weave } from "./weave.js";
+import { splice } from "./splice.js";
 
 /**
  * The entry for a module: by index and hash, or by hash alone for a module that was taken out of its container.
@@ -31,39 +31,25 @@ export function matchingEntry(
   throw new SpirvError("sidecar-mismatch", `the sidecar ${fault} module ${name ?? index} of this file`, offset);
 }
 
-/** Puts the removed instructions back and indexes the result, keeping the stripped module's offsets for its answers. */
+/** Indexes the removed instructions among the module's own, keeping the stripped module's offsets for its answers. */
 export function restoreModule(
   { data, offset }: FoundModule,
-  { runs }: SidecarEntry,
+  removed: RemovedCode,
   engine: Engine,
   budget: MemoryBudget,
 ): ModuleData {
-  const code = new IndexedCode(data);
-  const bad = (): SpirvError =>
-    new SpirvError("bad-sidecar", "the sidecar's instructions do not fit the module", offset);
-  const woven = weave(code, runs.words);
-  if (!woven) throw bad();
-  const { offsets, rows } = woven;
+  budget.charge(4 * removed.words.length, offset);
+  const index = indexRemoved(removed.words, new IndexedCode(data), engine, budget, offset);
+  const restored = index && splice(data, removed, index);
+  if (!restored) throw new SpirvError("bad-sidecar", "the sidecar's instructions do not fit the module", offset);
+  const { limits } = budget;
+  if (restored.ids.length > limits.ids && restored.ids.filter((id) => id !== 0).length > limits.ids)
+    throw limitExceeded(limits, "ids", offset);
+  restored.join = joiner(restored, data.allWords !== undefined);
+  return restored;
+}
 
-  const bytes = bytesOf(woven.words);
-  budget.charge(bytes.length, offset);
-  const scanner = new ModuleScanner(engine, budget, {
-    fileOffset: offset,
-    byteLength: bytes.length,
-    borrowable: bytes,
-  });
-  scanner.push(bytes);
-  const restored = scanner.finish(false);
-  if (!restored) throw bad();
-  for (const bulk of code.rowsTagged(Tag.Bulk)) restored.tags[rows[bulk]] = Tag.Bulk;
-  if (code.has(Tag.Bulk)) {
-    for (const tag of [Tag.Bulk, Tag.Composite]) restored.tagEnds[tag] = restored.tags.lastIndexOf(tag) + 1;
-  }
-  return {
-    ...restored,
-    allWords: data.allWords && restored.allWords,
-    bigEndian: data.bigEndian,
-    byteLength: data.byteLength,
-    stripped: { offsets, rows, starts: data.offsets },
-  };
+/** Made here, so that it holds on to nothing else. */
+function joiner(data: ModuleData, isWhole: boolean): () => void {
+  return () => joinWords(data, isWhole);
 }

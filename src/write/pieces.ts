@@ -1,7 +1,8 @@
 import { asBytes, concat } from "../base/bytes.js";
 import { resolveLimits } from "../base/limits.js";
 import { decodeSync, type Model, type SyncOptions } from "../index.js";
-import { gunzipSync, isGzip } from "../io/gzip.js";
+import { gunzipSync } from "../io/gunzip-sync.js";
+import { isGzip } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
 
 /** A decoded file whose bytes can be read again. */

@@ -6,6 +6,7 @@ import { SOURCE as DISASSEMBLE } from "../../src/kernels/disassemble.generated.j
 import { compileWasm } from "../../src/kernels/kernel.js";
 import { SOURCE as SEARCH } from "../../src/kernels/search.generated.js";
 import { searchWindow } from "../../src/kernels/search.js";
+import { SOURCE as SPLICE } from "../../src/kernels/splice.generated.js";
 import { SOURCE as USES } from "../../src/kernels/uses.generated.js";
 import { suggest } from "../../src/reports/index.js";
 import { mutateModule } from "../fuzz/mutate.js";
@@ -18,7 +19,7 @@ import { seeded } from "../support/random.js";
 const ENGINES = ["wasm", "js"] as const;
 
 test("each kernel compiles, so that none is JS unnoticed", () => {
-  for (const { wasm } of [DISASSEMBLE, SEARCH, USES])
+  for (const { wasm } of [DISASSEMBLE, SEARCH, SPLICE, USES])
     expect(WebAssembly.Module.imports(compileWasm(wasm))).toMatchObject([{ kind: "memory" }]);
 });
 
