@@ -15,6 +15,7 @@ export type { AttributeScalar, Attributes } from "./graph/attributes.js";
 export type { ExecuTorchPart } from "./graph/executorch.js";
 export { type NamePart, type ParsedName, parseName, partLabel } from "./graph/names.js";
 export type { OperatorCosts } from "./graph/operator-costs.js";
+export type { OperatorCounts } from "./graph/operator-counts.js";
 export type { TensorType, TensorValue } from "./graph/tensor-types.js";
 export type {
   Graph,
@@ -55,6 +56,7 @@ export {
 } from "./model/segments.js";
 export {
   countLines,
+  countOperators,
   countVariables,
   findableLines,
   findableNames,

@@ -3,6 +3,7 @@
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { parseName } from "../graph/names.js";
+import { type OperatorCounts, operatorCounts } from "../graph/operator-counts.js";
 import { outlineGraphs } from "../graph/outlines.js";
 import { Interfaces } from "../graph/ports.js";
 import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
@@ -17,6 +18,12 @@ import type { SpirvModule } from "./module.js";
 export function graphOutlines(module: SpirvModule): GraphOutline[] {
   const { code, names } = module.resolver;
   return code.has(Tag.Graph) ? outlineGraphs(code, names, new Interfaces(code, module.parts.found.bindingNames)) : [];
+}
+
+/** How many operators a module's graphs have, and how many of them are in a layer. */
+export function countOperators(module: SpirvModule): OperatorCounts {
+  const { code } = module.resolver;
+  return code.has(Tag.Graph) ? operatorCounts(code) : { total: 0, named: 0 };
 }
 
 /** How many `variables` a module has, and how many of them some id holds. */

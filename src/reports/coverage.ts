@@ -1,6 +1,5 @@
-import { sum } from "../base/collections.js";
 import type { SpirvModule } from "../index.js";
-import { countLines, countVariables, graphOutlines } from "../index.js";
+import { countLines, countOperators, countVariables } from "../index.js";
 
 /** A part of a whole. */
 export interface Share {
@@ -30,12 +29,12 @@ function share(covered: number, total: number): Share {
 
 /** How much of a module its debug info covers. */
 export function coverage(module: SpirvModule): Coverage {
-  const graphs = graphOutlines(module);
+  const operators = countOperators(module);
   const instructions = countLines(module);
   const variables = countVariables(module);
   return {
     module: module.index,
-    operators: share(sum(graphs.map((graph) => graph.namedOperations)), sum(graphs.map((graph) => graph.operations))),
+    operators: share(operators.named, operators.total),
     instructions: share(instructions.withLine, instructions.total),
     variables: share(variables.held, variables.total),
   };

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import {
   codeRuns,
   countLines,
+  countOperators,
   countVariables,
   forEachPlace,
   listGraphs,
@@ -43,6 +44,9 @@ function compareCounts(module: SpirvModule) {
   const work = rowsOf(module).filter((row) => inFunction(module, row) && module.code.isExecutable(row));
   const withLine = work.filter((row) => module.lineOf(row)).length;
   assert.deepEqual(countLines(module), { total: work.length, withLine });
+  const operators = module.graphs.flatMap(({ operations }) => operations);
+  const named = operators.filter(({ layer }) => layer !== null).length;
+  assert.deepEqual(countOperators(module), { total: operators.length, named });
   const held = module.variables.filter(({ pieces }) => pieces.some((piece) => !piece.optimizedOut));
   assert.deepEqual(countVariables(module), { total: module.variables.length, held: held.length });
 }
