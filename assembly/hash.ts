@@ -4,39 +4,41 @@ import { byteAt, multiply, setWord, wordAt } from "./memory";
 
 const HIGH_BITS = 0x80808080 | 0;
 const SEMICOLON = 0x3b;
+const BRACES = 0x7b7b7b7b;
 
 /** The high bit of each byte that is 0. Those above the lowest may be wrong. */
 function zeroBytes(word: i32): i32 {
   return (word - 0x01010101) & ~word & HIGH_BITS;
 }
 
-/** Of the word at `at`, which has a semicolon, in a text from `from` to `to`. */
-function fusion(at: i32, from: i32, to: i32): i32 {
+/** Of the word at `at`, in a text from `from` to `to`. */
+function syntaxOf(word: i32, at: i32, from: i32, to: i32): i32 {
+  let syntax = zeroBytes(word ^ BRACES) !== 0 ? Syntax.NotItsLayer : 0;
   for (let byte = at; byte < at + 4 && byteAt(byte) !== 0; byte++) {
+    if (byteAt(byte) !== SEMICOLON) continue;
     const next = byte + 1 < to ? byteAt(byte + 1) : 0;
-    if (byteAt(byte) === SEMICOLON && (byte === from || next === 0 || next === SEMICOLON))
-      return Syntax.Fused | Syntax.NotItsLayer;
+    syntax |= byte === from || next === 0 || next === SEMICOLON ? Syntax.Fused | Syntax.NotItsLayer : Syntax.Fused;
   }
-  return Syntax.Fused;
+  return syntax;
 }
 
 /** Of the text from address `from` up to its NUL or `to`. The low bits are its `Syntax`. */
 export function hashText(from: i32, to: i32, multiplier: i32): i32 {
   let hash = 0;
   let bits = 0;
-  let braces = 0;
   let syntax = 0;
-  for (let at = from, zeros = 0; at < to && zeros === 0; at += 4) {
+  for (let at = from; at < to; at += 4) {
     let word = wordAt(at);
-    zeros = zeroBytes(word);
+    const zeros = zeroBytes(word);
     if (zeros !== 0) word &= ((zeros & -zeros) >>> 7) - 1;
     if (word === 0) break;
     bits |= word;
-    braces |= zeroBytes(word ^ 0x7b7b7b7b);
-    if (zeroBytes(word ^ 0x3b3b3b3b) !== 0) syntax |= fusion(at, from, to);
+    // A brace and a semicolon differ in one bit.
+    if (zeroBytes((word | 0x40404040) ^ BRACES) !== 0) syntax |= syntaxOf(word, at, from, to);
     hash = multiply(hash ^ (hash >>> 15) ^ word, multiplier);
+    if (zeros !== 0) break;
   }
-  if (bits === 0 || braces !== 0) syntax |= Syntax.NotItsLayer;
+  if (bits === 0) syntax |= Syntax.NotItsLayer;
   if ((bits & HIGH_BITS) !== 0) syntax |= Syntax.NotAscii;
   return ((hash ^ (hash >>> 16)) << Syntax.Bits) | syntax;
 }

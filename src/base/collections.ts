@@ -74,13 +74,6 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
-/** Returns the end of the copy. A short one is a loop, since making a view costs as much as copying dozens of words. */
-export function copyWords(source: Uint32Array, from: number, to: number, target: Uint32Array, at: number): number {
-  if (to - from > 64) target.set(source.subarray(from, to), at);
-  else for (let word = from; word < to; word++) target[at + word - from] = source[word];
-  return at + to - from;
-}
-
 /** As `filter`, which on a typed array goes through a list of boxed numbers. */
 export function rowsWhere(rows: ArrayLike<number>, keeps: (row: number) => boolean): Uint32Array {
   const kept = new Uint32Array(rows.length);

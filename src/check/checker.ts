@@ -1,7 +1,7 @@
 import { clip } from "../base/errors.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
-import { FIRST_OPERAND, type Layout } from "../grammar/sets.js";
+import { FIRST_OPERAND } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 
 /** Codes are stable; messages may be reworded. */
@@ -42,27 +42,13 @@ export interface Diagnostic {
   offset: number;
 }
 
-/** How many operands a record takes. */
-export interface Arity {
-  least: number;
-  most: number;
-}
-
-export function arityOf({ operands }: Layout, allowsExtra: boolean): Arity {
-  return {
-    least: operands.filter((operand) => operand.quantifier === "").length,
-    most: allowsExtra || operands.at(-1)?.quantifier === "*" ? MOST_WORDS : operands.length,
-  };
-}
-
-export const MOST_WORDS = 0xffff;
 const RELAXED = "SPV_KHR_relaxed_extended_instruction";
 
 /** Gathers diagnostics, and holds the rules that all debug sets share. */
 export class Checker {
   readonly diagnostics: Diagnostic[] = [];
-  /** An OpTypeVoid that an earlier record was seen to have as its type. */
-  private voidType = { id: -1, row: 0 };
+  /** Until it has been reported once. */
+  private lacksRelaxed = false;
 
   constructor(
     readonly code: IndexedCode,
@@ -103,56 +89,26 @@ export class Checker {
     );
   }
 
-  /** Checks a record's result type and operand count. False if it cannot be checked any further. */
-  checkShape(row: number, arity: Arity | undefined): arity is Arity {
+  /** The rules of any extended instruction, whatever its set. */
+  checkExtended(row: number): void {
     const { code } = this;
-    if (!arity) {
-      this.error(row, "unknown-record", `its set has no record ${code.word(row, 4)}`, "warning");
-      return false;
+    if (this.lacksRelaxed && code.opcode(row) === Op.ExtInstWithForwardRefsKHR) {
+      this.error(row, "missing-extension", `OpExtInstWithForwardRefsKHR needs OpExtension "${RELAXED}"`);
+      this.lacksRelaxed = false;
     }
-    const start = code.seek(row);
-    const given = (code.page[start] >>> 16) - FIRST_OPERAND;
-    if (code.page[start + 1] !== this.voidType.id || this.voidType.row >= row) this.checkResultType(row);
-    const { least, most } = arity;
-    if (given < least) this.error(row, "operand-count", `it has ${given} operands, and needs at least ${least}`);
-    // spirv-val lets extra operands by, as later versions may add them.
-    if (given > most) this.warn(row, "operand-count", `it has ${given} operands, and takes at most ${most}`);
-    return given >= least;
-  }
-
-  private checkResultType(row: number): void {
-    const id = this.code.word(row, 1);
-    const type = this.resolve(row, "Result Type", id);
-    if (this.code.opcode(type) === Op.TypeVoid) this.voidType = { id, row: type };
-    else if (type >= 0) this.error(row, "result-type", "the result type must be OpTypeVoid");
-  }
-
-  /** Checks each row's id and set. Gives the first OpExtInstWithForwardRefsKHR, or -1. */
-  private checkRows(): number {
-    const { code } = this;
-    const { ids, tags } = code;
-    const hasDuplicates = !code.tabulateIds();
-    let forward = -1;
-    for (let row = 0; row < tags.length; row++) {
-      if (hasDuplicates && ids[row] !== 0 && code.rowOf(ids[row]) !== row)
-        this.error(row, "duplicate-id", "its id is already defined");
-      const tag = tags[row];
-      if (tag !== Tag.ExtInst && tag < Tag.DraftRecord) continue;
-      if (forward < 0 && code.opcode(row) === Op.ExtInstWithForwardRefsKHR) forward = row;
-      if (tag !== Tag.ExtInst || code.setOf(row)) continue;
-      if (code.length(row) < FIRST_OPERAND) this.error(row, "short-instruction", "it has too few operands");
-      else this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
-    }
-    return forward;
+    if (code.tags[row] !== Tag.ExtInst || code.setOf(row)) return;
+    if (code.length(row) < FIRST_OPERAND) this.error(row, "short-instruction", "it has too few operands");
+    else this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
   }
 
   /** What must hold for ids and imports before any record can be trusted. */
-  checkModule(): void {
+  checkIdsAndImports(): void {
     const { code } = this;
+    const { ids } = code;
+    for (let row = code.tabulateIds() ? ids.length : 0; row < ids.length; row++)
+      if (ids[row] !== 0 && code.rowOf(ids[row]) !== row) this.error(row, "duplicate-id", "its id is already defined");
     const extensions = new Set(code.rowsTagged(Tag.Extension).map((row) => code.literalString(row, 1)));
-    const forward = this.checkRows();
-    if (forward >= 0 && !extensions.has(RELAXED))
-      this.error(forward, "missing-extension", `OpExtInstWithForwardRefsKHR needs OpExtension "${RELAXED}"`);
+    this.lacksRelaxed = !extensions.has(RELAXED);
     for (const [id, { name, set, nonSemantic }] of code.imports) {
       const row = code.rowOf(id);
       if (set.kind === "other" || row < 0) continue;

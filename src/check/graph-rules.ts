@@ -3,8 +3,8 @@ import { Op } from "../grammar/op.generated.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { TensorTypes } from "../graph/tensor-types.js";
-import { ByLayout } from "./by-layout.js";
-import { arityOf, type Checker, setVersion } from "./checker.js";
+import { type Checker, setVersion } from "./checker.js";
+import { type Arity, arityOf, RecordShapes } from "./record-shapes.js";
 
 function expectTag(checker: Checker, row: number, word: GraphWord, operand: string, tag: Tag, wanted: string): number {
   const target = checker.resolve(row, operand, checker.code.word(row, word));
@@ -56,19 +56,22 @@ function checkTensor(checker: Checker, row: number, types: TensorTypes): void {
   }
 }
 
-export function checkGraphRecords(checker: Checker): void {
-  const { code } = checker;
-  if (!code.importsSet("graph")) return;
-  const types = new TensorTypes(code);
-  const arities = new ByLayout(code, (layout, { name }) => arityOf(layout, setVersion(name) > 1));
-  const { tags } = code;
-  for (let row = 0; row < tags.length; row++) {
-    if (tags[row] < Tag.GraphRecord || tags[row] > Tag.DebugTensor) continue;
-    if (!checker.checkShape(row, arities.at(row))) continue;
+export class GraphRules {
+  private readonly types: TensorTypes;
+  private readonly shapes: RecordShapes<Arity>;
+
+  constructor(private readonly checker: Checker) {
+    this.types = new TensorTypes(checker.code);
+    this.shapes = new RecordShapes(checker, (layout, { name }) => arityOf(layout, setVersion(name) > 1));
+  }
+
+  checkRecord(row: number): void {
+    const { checker } = this;
+    if (!this.shapes.check(row)) return;
+    const tag = checker.code.tags[row];
     expectTag(checker, row, GraphWord.Name, "Name", Tag.String, "an OpString");
-    if (code.tags[row] === Tag.DebugGraph)
-      expectTag(checker, row, GraphWord.Subject, "Graph", Tag.Graph, "an OpGraphARM");
-    else if (code.tags[row] === Tag.DebugOperation) checkOperation(checker, row);
-    else checkTensor(checker, row, types);
+    if (tag === Tag.DebugGraph) expectTag(checker, row, GraphWord.Subject, "Graph", Tag.Graph, "an OpGraphARM");
+    else if (tag === Tag.DebugOperation) checkOperation(checker, row);
+    else checkTensor(checker, row, this.types);
   }
 }

@@ -6,7 +6,8 @@ import type { Layout } from "../grammar/sets.js";
 import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
 import { isScope } from "../shader/scopes.js";
 import { isType } from "../shader/types.js";
-import { type Checker, MOST_WORDS } from "./checker.js";
+import type { Checker } from "./checker.js";
+import { MOST_WORDS } from "./record-shapes.js";
 
 const enum Also {
   Nothing,

@@ -4,8 +4,8 @@ import { Debug, Tag } from "../grammar/tags.js";
 import { LineWord } from "../shader/lines.js";
 import { layoutVaries, numberAt } from "../shader/records.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
-import { ByLayout } from "./by-layout.js";
-import { type Arity, arityOf, type Checker, MOST_WORDS, setVersion } from "./checker.js";
+import { type Checker, setVersion } from "./checker.js";
+import { type Arity, arityOf, MOST_WORDS, RecordShapes } from "./record-shapes.js";
 import { checkCycles } from "./shader-cycles.js";
 import { checkOperands, type IdOperand, idOperands } from "./shader-operands.js";
 import { TextRules } from "./shader-text.js";
@@ -120,7 +120,7 @@ function checkCoreInstructions(checker: Checker, shader: ShaderInfo, text: TextR
 }
 
 /** The rules of one record beyond the kinds of its operands. */
-function checkRecord(checker: Checker, shader: ShaderInfo, text: TextRules, row: number, plan: Plan): void {
+function checkMeaning(checker: Checker, shader: ShaderInfo, text: TextRules, row: number, plan: Plan): void {
   const { code } = checker;
   const tag = code.tags[row];
   if (plan.onlyInFunctions && code.bodyAt(row)?.kind !== "function")
@@ -135,22 +135,35 @@ function checkRecord(checker: Checker, shader: ShaderInfo, text: TextRules, row:
   } else if (plan.indexes < code.length(row)) checkIndexes(checker, shader, row);
 }
 
-export function checkShaderRecords(checker: Checker, shader: ShaderInfo): void {
-  const { code } = checker;
-  const text = new TextRules(checker, shader);
-  checkCoreInstructions(checker, shader, text);
-  if (!code.importsSet("shader")) return;
-  const plans = new ByLayout(code, planOf);
-  const { tags } = code;
-  let isOrdered = true;
-  for (let row = 0; row < tags.length; row++) {
-    if (tags[row] < Tag.ShaderRecord) continue;
-    const plan = plans.at(row, layoutVaries(tags[row]) ? shader.records.layout(row) : undefined);
-    if (checker.checkShape(row, plan)) {
-      if (tags[row] === Debug.Line && isSoundPoint(code, text, row)) continue;
-      if (!checkOperands(checker, row, plan.operands)) isOrdered = false;
-      checkRecord(checker, shader, text, row, plan);
-    } else isOrdered = false;
+export class ShaderRules {
+  private readonly text: TextRules;
+  private readonly shapes: RecordShapes<Plan>;
+  /** Whether every record so far refers only to earlier ones. */
+  private isOrdered = true;
+
+  constructor(
+    private readonly checker: Checker,
+    private readonly shader: ShaderInfo,
+  ) {
+    this.text = new TextRules(checker, shader);
+    this.shapes = new RecordShapes(checker, planOf);
   }
-  checkCycles(checker, shader, isOrdered);
+
+  checkRecord(row: number): void {
+    const { checker, shader, text } = this;
+    const tag = checker.code.tags[row];
+    const plan = this.shapes.check(row, layoutVaries(tag) ? shader.records.layout(row) : undefined);
+    if (!plan) this.isOrdered = false;
+    else if (tag !== Debug.Line || !isSoundPoint(checker.code, text, row)) {
+      if (!checkOperands(checker, row, plan.operands)) this.isOrdered = false;
+      checkMeaning(checker, shader, text, row, plan);
+    }
+  }
+
+  /** Once every record has been checked. */
+  checkRest(): void {
+    const { checker, shader } = this;
+    checkCoreInstructions(checker, shader, this.text);
+    if (checker.code.importsSet("shader")) checkCycles(checker, shader, this.isOrdered);
+  }
 }

@@ -1,15 +1,12 @@
-import { concat } from "../base/bytes.js";
 import { cached } from "../base/collections.js";
 import { clip } from "../base/errors.js";
 import { Debug } from "../grammar/tags.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
 import type { Checker } from "./checker.js";
+import { LineLengths } from "./line-lengths.js";
 
-const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
 const LONGEST_TEXT = 2 ** 26;
 const REFUSED = "spirv-val and spirv-opt refuse that";
-/** Errs towards yes. */
-const MAY_RENUMBER = /#[ \t]*(?:line|\d)/;
 /** The records whose line spirv-val holds to their source's text. */
 const HELD_TO_TEXT = [
   Debug.Line,
@@ -25,43 +22,9 @@ const HELD_TO_TEXT = [
   Debug.GlobalVariable,
 ];
 
-/** How many lines a text is sure to have, numbered as they stand. It is much cheaper than splitting the text. */
-function sureLines(text: string): number {
-  if (MAY_RENUMBER.test(text)) return 0;
-  let count = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
-
-/** The lengths of a text's lines, measured only as far as they are asked for. */
-class LineLengths {
-  private readonly lengths: number[] = [];
-  private start = 0;
-
-  constructor(private readonly text: Uint8Array) {}
-
-  /** What follows the last line end counts as a line here, even if it is empty. */
-  of(line: number): number | undefined {
-    const { text, lengths } = this;
-    while (lengths.length < line && this.start <= text.length) {
-      let end = this.start;
-      while (end < text.length && text[end] !== LINE_FEED && text[end] !== CARRIAGE_RETURN) end++;
-      lengths.push(end - this.start);
-      this.start = end + (text[end] === CARRIAGE_RETURN && text[end + 1] === LINE_FEED ? 2 : 1);
-    }
-    return lengths[line - 1];
-  }
-
-  get count(): number {
-    this.of(Infinity);
-    return this.lengths.length - (this.lengths.at(-1) === 0 ? 1 : 0);
-  }
-}
-
 /** Holds lines and columns to the embedded text. */
 export class TextRules {
   private readonly lengths = new Map<number, LineLengths | null>();
-  private readonly sureByText = new Map<string, number>();
   private readonly sureBySource = new Map<number, number>();
   private readonly textDeclarations = new Map<string, number>();
   private last = { source: -1, sure: Infinity };
@@ -98,16 +61,16 @@ export class TextRules {
     this.last = { source, sure: cached(this.sureBySource, source, () => this.sureLinesOf(source)) };
   }
 
+  /** How many lines a source is sure to have, numbered as they stand. */
   private sureLinesOf(source: number): number {
     const { records, sources } = this.shader;
     const file = records.fileName(source);
-    const text = file === null ? null : sources.text(file);
-    if (file === null || !text) return Infinity;
-    const hasOtherText =
-      records.code.tags[source] === Debug.Source &&
-      sources.pieces(source).length > 0 &&
-      cached(this.textDeclarations, file, () => sources.textDeclaration(file)) !== source;
-    return hasOtherText ? 0 : cached(this.sureByText, text, sureLines);
+    const declaration = file === null ? -1 : this.textDeclaration(file);
+    if (declaration < 0) return Infinity;
+    if (records.code.tags[source] === Debug.Source && sources.pieces(source).length > 0 && declaration !== source)
+      return 0;
+    const lines = this.measure(declaration);
+    return lines && !lines.mayRenumber ? lines.count : 0;
   }
 
   private checkDoubtfulLine(row: number, source: number, line: number): void {
@@ -130,15 +93,27 @@ export class TextRules {
     }
   }
 
+  /** -1 if the file has no text. A checksum in place of the text is none. */
+  private textDeclaration(file: string): number {
+    const { sources } = this.shader;
+    return cached(this.textDeclarations, file, () => (sources.hasText(file) ? sources.textDeclaration(file) : -1));
+  }
+
+  /** Of a DebugSource's own text. */
   private lengthsOf(source: number): LineLengths | null {
+    const { records } = this.shader;
+    const hasText =
+      records.code.tag(source) === Debug.Source && this.textDeclaration(records.fileName(source) ?? "") >= 0;
+    return hasText ? this.measure(source) : null;
+  }
+
+  private measure(declaration: number): LineLengths | null {
     const { records, sources } = this.shader;
-    const { code } = records;
-    return cached(this.lengths, source, () => {
-      // A checksum in place of the text is no text.
-      if (code.tag(source) !== Debug.Source || !sources.text(records.fileName(source) ?? "")) return null;
-      const pieces = sources.pieces(source).map(([piece, word]) => code.stringBytes(piece, word));
-      for (const piece of pieces) this.budget -= piece.length;
-      return pieces.length === 0 || this.budget < 0 ? null : new LineLengths(concat(pieces));
+    return cached(this.lengths, declaration, () => {
+      const pieces = sources.pieces(declaration);
+      for (const [piece] of pieces) this.budget -= 4 * records.code.length(piece);
+      if (pieces.length === 0 || this.budget < 0) return null;
+      return new LineLengths(pieces.map(([piece, word]) => records.code.stringBytes(piece, word)));
     });
   }
 }

@@ -21,9 +21,11 @@ export class KeyIndex {
   private isUnique = true;
   private searches = 0;
 
+  /** The keys should be below `bound`. If they are not, it only costs time. */
   constructor(
     private readonly keys: Uint32Array,
     private readonly repeats: boolean,
+    private readonly bound: number,
   ) {
     this.searchBudget = PASSES_BEFORE_TABLE * keys.length;
   }
@@ -69,27 +71,43 @@ export class KeyIndex {
   }
 
   private build(): Uint32Array {
-    const { keys } = this;
-    let highest = 0;
-    for (let at = 0; at < keys.length; at++) if (keys[at] > highest) highest = keys[at];
-    const dense = highest < 8 * keys.length + 1024;
-    if (!dense) {
-      this.multiplier = (Math.random() * 2 ** 32) | 1;
-      this.shift = Math.clz32(keys.length) - 1;
-    }
+    const { keys, bound } = this;
+    this.following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
+    this.slots = (bound < 8 * keys.length + 1024 && this.buildDirect()) || this.buildHashed();
+    return this.slots;
+  }
+
+  private buildDirect(): Uint32Array | null {
+    const { keys, following } = this;
     // Fresh memory that is read before it is written faults twice.
-    const slots = allocate(Uint32Array, dense ? highest + 1 : 2 ** (32 - this.shift)).fill(0);
-    const following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
+    const slots = allocate(Uint32Array, this.bound + 1).fill(0);
+    let repeated = 0;
+    for (let at = keys.length - 1; at >= 0; at--) {
+      const key = keys[at];
+      if (key >= slots.length) return null;
+      repeated |= slots[key];
+      if (following) following[at] = slots[key];
+      slots[key] = at + 1;
+      // Cheaper than a test for 0, which cannot be foreseen.
+      slots[0] = 0;
+    }
+    this.isUnique = repeated === 0;
+    this.direct = slots;
+    return slots;
+  }
+
+  private buildHashed(): Uint32Array {
+    const { keys, following } = this;
+    this.multiplier = (Math.random() * 2 ** 32) | 1;
+    this.shift = Math.clz32(keys.length | 1) - 1;
+    const slots = allocate(Uint32Array, 2 ** (32 - this.shift)).fill(0);
     for (let at = keys.length - 1; at >= 0; at--) {
       if (keys[at] === 0) continue;
-      const slot = dense ? keys[at] : this.slotOf(slots, keys[at]);
+      const slot = this.slotOf(slots, keys[at]);
       if (slots[slot] !== 0) this.isUnique = false;
       if (following) following[at] = slots[slot];
       slots[slot] = at + 1;
     }
-    this.following = following;
-    this.slots = slots;
-    if (dense) this.direct = slots;
     return slots;
   }
 }

@@ -9,6 +9,7 @@ import { parseName } from "./names.js";
 
 const NO_LAYER = -1;
 const LONG_NAME = 256;
+const GOLDEN_RATIO = 0x9e3779b1;
 
 /**
  * The positions of the hashes that may occur twice, which are about one in ten where none does.
@@ -104,7 +105,11 @@ export class LayerNumbers {
       const first = cached(byName, this.nameOf(row), () => row);
       if (first !== row) others[row] = first + 1;
     };
-    for (const row of suspects(hashes)) {
+    // A second sieve, on other bits, leaves one in a hundred.
+    const sifted = suspects(hashes);
+    const remixed = new Int32Array(sifted).map((row) => Math.imul(hashes[row] >>> Syntax.Bits, GOLDEN_RATIO) >>> 8);
+    for (const at of suspects(remixed)) {
+      const row = sifted[at];
       if (others[row] === NO_LAYER || this.code.tags[row] !== Tag.String) continue;
       const key = hashes[row] >> Syntax.Bits;
       const first = byHash.get(key);

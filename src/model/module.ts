@@ -1,6 +1,5 @@
-import { Checker, type Diagnostic } from "../check/checker.js";
-import { checkGraphRecords } from "../check/graph-rules.js";
-import { checkShaderRecords } from "../check/shader-rules.js";
+import { checkModule } from "../check/check.js";
+import type { Diagnostic } from "../check/checker.js";
 import type { InstructionTable } from "../code/table.js";
 import type { BindingName, FoundModule } from "../containers/found.js";
 import { setNamed } from "../grammar/sets.js";
@@ -265,12 +264,7 @@ export class SpirvModule {
 
   /** What is wrong with the debug info, by offset. The first read runs the full check. */
   get diagnostics(): Diagnostic[] {
-    if (this.#built.diagnostics) return this.#built.diagnostics;
-    const checker = new Checker(this.resolver.code, this.index);
-    checker.checkModule();
-    checkGraphRecords(checker);
-    checkShaderRecords(checker, this.resolver.shader);
-    this.#built.diagnostics = checker.diagnostics.sort((a, b) => a.offset - b.offset);
+    this.#built.diagnostics ??= checkModule(this.resolver.code, this.resolver.shader, this.index);
     return this.#built.diagnostics;
   }
 
@@ -292,6 +286,6 @@ export class SpirvModule {
 
   #recordText(tag: Debug, operand: string): string | null {
     const { code, shader } = this.resolver;
-    return shader.records.text(code.tags.indexOf(tag), operand);
+    return code.has(tag) ? shader.records.text(code.tags.indexOf(tag), operand) : null;
   }
 }

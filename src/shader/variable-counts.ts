@@ -1,5 +1,6 @@
 import { allocate } from "../base/slab.js";
 import { Op } from "../grammar/op.generated.js";
+import { Tag } from "../grammar/tags.js";
 import type { Records } from "./records.js";
 import { VariableRows } from "./variable-rows.js";
 
@@ -17,7 +18,9 @@ export function variableCounts(records: Records): VariableCounts {
   const isHeld = allocate(Uint8Array, (described.at(-1) ?? 0) + 2);
   let held = named.length;
   for (let claim = 0; claim < holders.length; claim++) {
-    if (holders[claim] === 0 || isHeld[subjects[claim]] || code.opcode(holders[claim] - 1) === Op.Undef) continue;
+    const holder = holders[claim] - 1;
+    if (holder < 0 || isHeld[subjects[claim]]) continue;
+    if (code.tags[holder] === Tag.Other && code.opcode(holder) === Op.Undef) continue;
     isHeld[subjects[claim]] = 1;
     held++;
   }

@@ -50,10 +50,12 @@ export class VariableRows {
       marks[row] = Mark.Described;
       if (code.tags[row] === Debug.GlobalVariable) add(row, row, records.target(row, "Variable"));
     }
+    // Where locals are described, the others are the compiler's temporaries.
+    const namesLocals = !code.has(Debug.LocalVariable);
     const memory: number[] = [];
     for (const row of code.spans.rows((tag) => tag === Debug.Declare || tag === Debug.Value || tag === Tag.Variable)) {
       if (code.tags[row] === Tag.Variable) {
-        memory.push(row);
+        if (namesLocals || !code.bodyAt(row)) memory.push(row);
         continue;
       }
       let subject = records.target(row, "Local Variable");
@@ -61,10 +63,8 @@ export class VariableRows {
       if (marks[subject] === Mark.Described)
         add(row, subject, records.target(row, code.tags[row] === Debug.Declare ? "Variable" : "Value"));
     }
-    // Where locals are described, the others are the compiler's temporaries.
-    const namesLocals = !code.has(Debug.LocalVariable);
     this.named = (code.has(Tag.Function) ? memory : []).filter(
-      (row) => marks[row] !== Mark.Holder && (namesLocals || !code.bodyAt(row)) && isNamed(code, code.ids[row]),
+      (row) => marks[row] !== Mark.Holder && isNamed(code, code.ids[row]),
     );
     this.claims = claims.view();
     this.subjects = subjects.view();

@@ -56,11 +56,12 @@ export class Variables {
     const isValue = (holder: number, row: number): boolean =>
       tags[row] === Debug.Value && !(tags[holder - 1] === Tag.Variable && this.expression(row).dereferences);
     const values = holders.map((holder, claim) => (isValue(holder, claims[claim]) ? holder : 0));
-    this.bySubject = new KeyIndex(subjects, true);
-    this.byValue = new KeyIndex(values, true);
+    this.bySubject = new KeyIndex(subjects, true, tags.length);
+    this.byValue = new KeyIndex(values, true, tags.length);
     this.byMemory = new KeyIndex(
       holders.map((holder, claim) => holder - values[claim]),
       false,
+      tags.length,
     );
   }
 

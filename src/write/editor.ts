@@ -1,5 +1,6 @@
 import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
-import { addTo, copyWords, NO_WORDS, sum } from "../base/collections.js";
+import { addTo, NO_WORDS, sum } from "../base/collections.js";
+import { copyWords } from "../base/copy-words.js";
 import { SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../index.js";

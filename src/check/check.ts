@@ -1,0 +1,23 @@
+import type { IndexedCode } from "../code/indexed-code.js";
+import { Tag } from "../grammar/tags.js";
+import type { ShaderInfo } from "../shader/shader-info.js";
+import { Checker, type Diagnostic } from "./checker.js";
+import { GraphRules } from "./graph-rules.js";
+import { ShaderRules } from "./shader-rules.js";
+
+/** Every rule, with one pass over the extended instructions. `index` is the module's in its file. */
+export function checkModule(code: IndexedCode, shader: ShaderInfo, index: number): Diagnostic[] {
+  const checker = new Checker(code, index);
+  checker.checkIdsAndImports();
+  const graphRules = new GraphRules(checker);
+  const shaderRules = new ShaderRules(checker, shader);
+  const { tags } = code;
+  for (let row = 0; row < tags.length; row++) {
+    const tag = tags[row];
+    if (tag >= Tag.ShaderRecord) shaderRules.checkRecord(row);
+    else if (tag >= Tag.GraphRecord) graphRules.checkRecord(row);
+    else if (tag >= Tag.DraftRecord || tag === Tag.ExtInst) checker.checkExtended(row);
+  }
+  shaderRules.checkRest();
+  return checker.diagnostics.sort((a, b) => a.offset - b.offset);
+}
