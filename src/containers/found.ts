@@ -1,5 +1,3 @@
-import { swapWords } from "../base/bytes.js";
-import { Column, NO_BYTES } from "../base/collections.js";
 import type { MemoryBudget } from "../base/limits.js";
 import type { Parse, Reader } from "../io/reader.js";
 import type { Engine } from "../scan/engine.js";
@@ -106,23 +104,16 @@ export function* scanModule(
     byteLength,
     borrowable,
     knownBytes,
+    keepConstants: context.keepConstants,
   });
   const hasher = context.createHasher?.();
-  const copy = context.keepConstants && !scanner.borrows ? new Column(NO_BYTES) : undefined;
   reader.holding = false;
   yield* reader.feed(offset, byteLength, (piece) => {
     hasher?.update(piece);
     scanner.push(piece);
-    if (!copy) return;
-    context.budget.charge(piece.length, offset + copy.length);
-    copy.append(piece, knownBytes > context.budget.limits.retainedBytes ? 0 : knownBytes);
   });
   const shortfall = scanner.shortfall();
   const data = shortfall && !context.partial ? null : scanner.finish(shortfall !== null);
-  if (data && copy) {
-    data.allWords = new Uint32Array(copy.data.buffer, copy.data.byteOffset, data.byteLength / 4);
-    if (data.bigEndian) swapWords(data.allWords);
-  }
   if (data) report({ index, name, offset, data, bindingNames: [], hash: hasher?.digest(data.byteLength) });
   if (shortfall) throw shortfall;
 }

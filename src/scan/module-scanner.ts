@@ -22,6 +22,8 @@ export interface ScanPlace {
   borrowable?: Uint8Array;
   /** How many of its bytes are known to be there, as in a file. It only guides how much room the index is given. */
   knownBytes?: number;
+  /** Keep all the words in one page, where they are not borrowed. */
+  keepConstants?: boolean;
 }
 
 function canBorrow(bytes: Uint8Array): boolean {
@@ -33,11 +35,13 @@ export class ModuleScanner {
   private readonly indexer: Indexer;
   private readonly pages = new WordPages();
   private readonly borrowed?: Uint8Array;
+  /** Whether there is one page, with the bulk payloads in it. */
+  private readonly isWhole: boolean;
   private header?: Pick<ModuleData, "version" | "generator" | "bound" | "bigEndian">;
   private received = 0;
   private keptWords = 0;
   /** Words that must be waiting before another scan can get anywhere. */
-  private needed: number = HEADER_WORDS;
+  private needed = 1;
   /** Waiting words that are already in native order. */
   private swapped = 0;
   private bulkToCome = 0;
@@ -55,16 +59,13 @@ export class ModuleScanner {
       this.borrowed = borrowable;
       this.pages.use(new Uint32Array(borrowable.buffer, borrowable.byteOffset, Math.floor(borrowable.length / 4)));
     }
+    this.isWhole = !!(this.borrowed || place.keepConstants);
     this.indexer = new Indexer(
       engine,
       budget,
       place.fileOffset,
       this.pages.words.length || Math.floor((place.knownBytes ?? 0) / 4),
     );
-  }
-
-  get borrows(): boolean {
-    return this.borrowed !== undefined;
   }
 
   /** Takes the next bytes. The caller may reuse `chunk` afterwards. */
@@ -79,7 +80,8 @@ export class ModuleScanner {
         this.bulkToCome -= taken;
       } else {
         if (!this.borrowed) {
-          if (pages.filled === pages.bytes.length) this.turnPage(taken);
+          if (this.isWhole) this.growPage(taken);
+          else if (pages.filled === pages.bytes.length) this.turnPage(taken);
           taken = Math.min(taken, pages.bytes.length - pages.filled, this.amongWeights ? PEEK_BYTES : 4 * WINDOW_WORDS);
           this.amongWeights = false;
           pages.bytes.set(taken === chunk.length ? chunk : chunk.subarray(at, at + taken), pages.filled);
@@ -140,7 +142,7 @@ export class ModuleScanner {
       tagEnds: indexer.tagEnds,
       imports: [...indexer.imports],
       runs: this.pages.runs(),
-      allWords: this.borrowed && this.pages.words,
+      allWords: this.isWhole ? this.pages.words : undefined,
     };
   }
 
@@ -150,6 +152,15 @@ export class ModuleScanner {
 
   private waitingBytes(): Uint8Array {
     return (this.borrowed ?? this.pages.bytes).subarray(4 * this.pages.scanned, this.pages.filled);
+  }
+
+  private growPage(bytesAtHand: number): void {
+    const { pages, budget, place } = this;
+    const { knownBytes = 0 } = place;
+    const needed = pages.filled + Math.min(bytesAtHand, 4 * WINDOW_WORDS);
+    budget.charge(needed - pages.filled, place.fileOffset + this.received);
+    const isBelievable = knownBytes >= needed && knownBytes <= budget.limits.retainedBytes;
+    if (needed > pages.bytes.length) pages.grow(Math.ceil((isBelievable ? knownBytes : 1.5 * needed) / 4));
   }
 
   private turnPage(bytesAtHand: number): void {
@@ -165,13 +176,15 @@ export class ModuleScanner {
   private scanWaiting(): void {
     const { pages, indexer } = this;
     const available = Math.floor(pages.filled / 4);
-    if (available - pages.scanned < this.needed) return;
+    if (!this.header && available < HEADER_WORDS) return;
     this.header ??= this.readHeader();
     if (this.header.bigEndian) swapWords(pages.words, pages.scanned + this.swapped, available);
+    this.swapped = available - pages.scanned;
+    if (this.swapped < this.needed) return;
 
     const firstRow = indexer.offsets.length;
     pages.scanned = indexer.scan(pages.words, pages.scanned, available);
-    if (!this.borrowed && indexer.tagEnds[Tag.Bulk] > firstRow) this.bulkToCome = pages.dropBulk(indexer, firstRow);
+    if (!this.isWhole && indexer.tagEnds[Tag.Bulk] > firstRow) this.bulkToCome = pages.dropBulk(indexer, firstRow);
     this.amongWeights = this.bulkToCome > 32 * PEEK_BYTES;
 
     this.swapped = Math.floor(pages.filled / 4) - pages.scanned;

@@ -18,7 +18,7 @@ export class WordPages {
   bytes = NO_BYTES;
   /** Bytes in the current page. */
   filled = 0;
-  /** Words of the current page that are indexed. It passes `filled` while a borrowed bulk payload goes by. */
+  /** Words of the current page that are indexed. It passes `filled` while a bulk payload that is kept goes by. */
   scanned = 0;
   private readonly pages: Uint32Array[] = [];
   private readonly firstRows = new Column(NO_WORDS);
@@ -29,6 +29,13 @@ export class WordPages {
   use(words: Uint32Array): void {
     this.words = words;
     this.bytes = bytesOf(words);
+  }
+
+  /** Lengthens the only page. */
+  grow(pageWords: number): void {
+    const { words } = this;
+    this.use(new Uint32Array(pageWords));
+    this.words.set(words);
   }
 
   /** Moves the incomplete instruction at the end of a full page, which will be row `row`, to a new page. */

@@ -2,9 +2,10 @@ import { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { graph } from "../../bench/generators.js";
 import { DebugInfoStream, decode, decodeSync, type Progress, SpirvError, streamModules } from "../../src/index.js";
 import { packModel, unpackModel } from "../../src/worker/index.js";
-import { ModuleBuilder } from "../support/builder.js";
+import { bigEndian, instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { asJson, chunked, spiedStream } from "../support/streams.js";
@@ -40,6 +41,31 @@ test("a whole buffer is borrowed, unless copy is on", () => {
     return layerOf(model);
   });
   expect([borrowed, copied]).toEqual(["NET/front/Abs", "net/front/Abs"]);
+});
+
+describe("keepConstants", () => {
+  const weighty = graph(10, 200_000, 20_000).bytes;
+  const all = instructionsOf(weighty);
+  const wordsIn = ({ modules: [{ code }] }: Awaited<ReturnType<typeof decode>>) =>
+    Array.from(code.ids, (_, row) => code.allWords(row)).join(";");
+  const wordsOf = (instructions: typeof all) => instructions.map(({ words }) => words).join(";");
+
+  test.each([61, 4096, 70_001])("keeps every word, in either byte order, in chunks of %i", async (size) => {
+    const last = all.findLastIndex(({ words }) => words.length > 20_000);
+    for (const whole of [weighty, bigEndian(weighty)]) {
+      const read = (source: Uint8Array) => decode(chunked(source, size), { keepConstants: true, partial: true });
+      expect(wordsIn(await read(Buffer.concat([whole, new Uint8Array(64)])))).toBe(wordsOf(all));
+      expect(wordsIn(await read(whole.subarray(0, all[last + 1].offset)))).toBe(wordsOf(all.slice(0, last + 1)));
+      expect(wordsIn(await read(whole.subarray(0, all[last + 1].offset - 8)))).toBe(wordsOf(all.slice(0, last)));
+    }
+  });
+
+  test("counts each byte once against the limit", async () => {
+    const read = (retainedBytes: number) =>
+      decode(chunked(weighty, 5000), { keepConstants: true, limits: { retainedBytes } });
+    expect(wordsIn(await read(weighty.length + 10_000))).toBe(wordsOf(all));
+    await expect(read(weighty.length)).rejects.toMatchObject({ code: "limit-exceeded" });
+  });
 });
 
 test("a module comes before the weights, nothing is read while the caller is busy, and stopping cancels", async () => {
