@@ -15,6 +15,7 @@ export interface Focus {
 }
 
 const NAME_TAGS = [Tag.String, Tag.Name, Tag.Note] as const;
+const FEW_NAMES = 64;
 /** JSON can spell any character this way. */
 const ESCAPE = "\\u";
 
@@ -42,7 +43,10 @@ export function focusFor(resolver: Resolver, text: string, query: Query): Focus 
   if (isGlob && text.includes(":")) return null;
   if (query.kind === "line") {
     const hasShaderNames = isInAShaderName(resolver, text.slice(text.lastIndexOf(":")));
-    return { strings: stringsHolding(resolver, `${query.line}`), hasShaderNames, line: query.line };
+    // A name that has a line has a colon. Digits are in many others too.
+    const withColon = stringsHolding(resolver, ":");
+    const strings = withColon.size < FEW_NAMES ? withColon : stringsHolding(resolver, `${query.line}`);
+    return { strings, hasShaderNames, line: query.line };
   }
   const word = longestWord(text);
   if (word === "") return null;
