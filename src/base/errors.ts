@@ -58,11 +58,6 @@ export function clip(text: string, length = 80): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-/** For messages. A password or a query may be a secret. */
-export function shownUrl(url: URL): string {
-  return `${url.protocol}//${url.host}${url.pathname}`;
-}
-
 /** A message that names its file, once. */
 export function messageAbout(file: string, message: string): string {
   return message.includes(file) ? message : `${file}: ${message}`;

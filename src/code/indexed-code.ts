@@ -51,8 +51,6 @@ export class IndexedCode implements InstructionTable {
   private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations } = {};
   private readonly offsets: Uint32Array;
   private readonly byId: KeyIndex;
-  /** From this row on, every non-semantic instruction has a record's tag. */
-  private readonly semanticFrom: number;
   // The run of words that was read last.
   page: Uint32Array;
   private shift = 0;
@@ -79,8 +77,6 @@ export class IndexedCode implements InstructionTable {
     this.page = data.runs.pages[0];
     for (const [id, name] of data.imports)
       this.imports.set(id, { name, set: setNamed(name), nonSemantic: isNonSemantic(name) });
-    const hasUntagged = [...this.imports.values()].some(({ set, nonSemantic }) => nonSemantic && set.kind === "other");
-    this.semanticFrom = hasUntagged ? this.count : data.tagEnds[Tag.Import];
   }
 
   get bodies(): readonly Body[] {
@@ -188,7 +184,7 @@ export class IndexedCode implements InstructionTable {
     const tag = this.tag(row);
     if (!isCodeTag(tag)) return false;
     const kind = this.bodyAt(row)?.kind;
-    if (kind === "graph") return tag === Tag.ExtInst && (row >= this.semanticFrom || !this.setOf(row)?.nonSemantic);
+    if (kind === "graph") return tag === Tag.ExtInst && !this.setOf(row)?.nonSemantic;
     return kind === "function";
   }
 

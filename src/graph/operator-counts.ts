@@ -36,14 +36,23 @@ function namedRows(code: IndexedCode): Uint8Array {
   return isNamed;
 }
 
+/** `isExecutable` for the rows of graphs. Where every non-semantic instruction is a record, it reads no words. */
+export function operatorTest(code: IndexedCode): (row: number) => boolean {
+  const { tags, imports, spans } = code;
+  const hasOthers = [...imports.values()].some(({ set, nonSemantic }) => nonSemantic && set.kind === "other");
+  const sureFrom = hasOthers ? code.count : spans.ends[Tag.Import];
+  return (row) => tags[row] === Tag.ExtInst && (row >= sureFrom || code.isExecutable(row));
+}
+
 export function operatorCounts(code: IndexedCode): OperatorCounts {
   const isUnique = code.tabulateIds();
   const isNamed = namedRows(code);
+  const isOperator = operatorTest(code);
   let total = 0;
   let named = 0;
   for (const { kind, start, end } of code.bodies) {
     for (let row = start + 1; kind === "graph" && row < end; row++) {
-      if (!code.isExecutable(row)) continue;
+      if (!isOperator(row)) continue;
       total++;
       named += isNamed[isUnique ? row : code.rowOf(code.ids[row])] ?? 0;
     }

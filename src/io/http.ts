@@ -1,5 +1,6 @@
 // One HTTP request, with every way that it can fail as a SpirvError. An abort is the caller's own, and keeps its reason.
-import { messageOf, SpirvError, shownUrl } from "../base/errors.js";
+import { messageOf, SpirvError } from "../base/errors.js";
+import { shownUrl } from "../base/shown-url.js";
 import { type Input, openInput, statedLength, statusText, streamInput } from "./input.js";
 import { release } from "./watched-input.js";
 

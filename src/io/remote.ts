@@ -1,5 +1,6 @@
 // A file on a server, read by Range requests. Loaded only when a URL is given.
-import { SpirvError, shownUrl } from "../base/errors.js";
+import { SpirvError } from "../base/errors.js";
+import { shownUrl } from "../base/shown-url.js";
 import { isGzip } from "./gzip.js";
 import { type HttpOptions, type Reply, replyInput, request } from "./http.js";
 import { type Input, statedLength } from "./input.js";

@@ -1,5 +1,6 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { messageOf, SpirvError, shownUrl } from "../base/errors.js";
+import { messageOf, SpirvError } from "../base/errors.js";
+import { shownUrl } from "../base/shown-url.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";

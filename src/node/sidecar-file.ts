@@ -2,8 +2,9 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
-import { bytesOf, sameBytes } from "../base/bytes.js";
+import { bytesOf } from "../base/bytes.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
+import { sameBytes } from "../base/same-bytes.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import type { SyncOptions } from "../index.js";
 import {

@@ -1,9 +1,9 @@
 // File names come from the module, so nothing here trusts them to stay inside a folder.
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { sameBytes } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
 import { pathParts } from "../base/paths.js";
+import { sameBytes } from "../base/same-bytes.js";
 import { writeAtomically } from "./atomic-write.js";
 import { fileError } from "./files.js";
 import { expectApart } from "./same-file.js";

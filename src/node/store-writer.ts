@@ -3,9 +3,10 @@
 import { randomUUID } from "node:crypto";
 import { type BigIntStats, linkSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, unlinkSync } from "node:fs";
 import { posix } from "node:path";
-import { concat, sameBytes } from "../base/bytes.js";
+import { concat } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
 import { pathParts } from "../base/paths.js";
+import { sameBytes } from "../base/same-bytes.js";
 import type { SpirvModule, StoreEntry } from "../index.js";
 import { filterOf } from "../symbolize/fingerprints.js";
 import { hashesOfBytes } from "../symbols/module-hashes.js";

@@ -1,6 +1,6 @@
-import { sameBytes } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
 import { limitExceeded, type MemoryBudget } from "../base/limits.js";
+import { sameBytes } from "../base/same-bytes.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { FoundModule } from "../containers/found.js";
 import type { Engine } from "../scan/engine.js";

@@ -1,7 +1,8 @@
 // Each writing job, as a plan of the output file. The byte and file APIs carry the plans out.
 
-import { bytesOf, sameBytes } from "../base/bytes.js";
+import { bytesOf } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
+import { sameBytes } from "../base/same-bytes.js";
 import type { SpirvModule } from "../index.js";
 import { chooseModule, chosenModules, type ModuleChoice } from "../reports/choose-module.js";
 import { hashOf } from "../symbols/hash.js";

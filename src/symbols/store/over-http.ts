@@ -1,5 +1,6 @@
 import { concat } from "../../base/bytes.js";
-import { SpirvError, shownUrl } from "../../base/errors.js";
+import { SpirvError } from "../../base/errors.js";
+import { shownUrl } from "../../base/shown-url.js";
 import { type HttpOptions, request } from "../../io/http.js";
 import { MARKER } from "./format.js";
 import { SymbolStore } from "./store.js";
