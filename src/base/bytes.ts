@@ -61,11 +61,9 @@ export function swapWords(words: Uint32Array, from = 0, to: number = words.lengt
 
 /** The bytes of the literal string that starts at word `from`, without its NUL. */
 export function stringBytes(words: Uint32Array, from: number, to: number): Uint8Array {
-  const start = Math.min(from, to);
-  let end = start;
-  while (end < to && !hasZeroByte(words[end])) end++;
-  const rest = end < to ? (39 - Math.clz32(upToNul(words[end]))) >> 3 : 0;
-  return new Uint8Array(words.buffer, words.byteOffset + 4 * start, 4 * (end - start) + rest);
+  const bytes = new Uint8Array(words.buffer, words.byteOffset + 4 * Math.min(from, to), 4 * Math.max(to - from, 0));
+  const nul = bytes.indexOf(0);
+  return nul < 0 ? bytes : bytes.subarray(0, nul);
 }
 
 export function hasZeroByte(word: number): boolean {

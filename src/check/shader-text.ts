@@ -113,7 +113,7 @@ export class TextRules {
       const pieces = sources.pieces(declaration);
       for (const [piece] of pieces) this.budget -= 4 * records.code.length(piece);
       if (pieces.length === 0 || this.budget < 0) return null;
-      return new LineLengths(pieces.map(([piece, word]) => records.code.stringBytes(piece, word)));
+      return new LineLengths(pieces.map(([piece, word]) => records.code.words(piece, word)));
     });
   }
 }
