@@ -38,17 +38,15 @@ export function commandFigures(subject: Subject): Figures {
   execFileSync(process.execPath, [COMMAND, "strip", INPUT, "-o", stripped, "--sidecar", sidecar, "--force"]);
   const optimizer = toolPath("spirv-opt");
   if (optimizer) execFileSync(optimizer, ["--skip-validation", "--compact-ids", INPUT, "-o", renumbered]);
-  const [plain, withSidecar, diff] = timeCommands(
-    [
-      lookupIn(subject, COMMAND, INPUT),
-      lookupIn(subject, COMMAND, stripped, "--sidecar", sidecar),
-      [[COMMAND, "diff", INPUT, optimizer ? renumbered : INPUT], "no loss"],
-    ],
+  const lookup = lookupIn(subject, COMMAND, INPUT);
+  const [plain, withSidecar] = timeCommands([lookup, lookupIn(subject, COMMAND, stripped, "--sidecar", sidecar)], 41);
+  const [beside, diff] = timeCommands(
+    [lookup, [[COMMAND, "diff", INPUT, optimizer ? renumbered : INPUT], "no loss"]],
     7,
   );
   return {
     "command: lookup with a sidecar, time over that without": withSidecar / plain,
-    "command: diff, time over lookup's": diff / plain,
+    "command: diff, time over lookup's": diff / beside,
   };
 }
 
