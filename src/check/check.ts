@@ -11,6 +11,7 @@ export function checkModule(code: IndexedCode, shader: ShaderInfo, index: number
   checker.checkIdsAndImports();
   const graphRules = new GraphRules(checker);
   const shaderRules = new ShaderRules(checker, shader);
+  shaderRules.checkCoreInstructions();
   const { tags } = code;
   for (let row = 0; row < tags.length; row++) {
     const tag = tags[row];
@@ -18,6 +19,6 @@ export function checkModule(code: IndexedCode, shader: ShaderInfo, index: number
     else if (tag >= Tag.GraphRecord) graphRules.checkRecord(row);
     else if (tag >= Tag.DraftRecord || tag === Tag.ExtInst) checker.checkExtended(row);
   }
-  shaderRules.checkRest();
+  if (code.importsSet("shader")) shaderRules.checkCycles();
   return checker.diagnostics.sort((a, b) => a.offset - b.offset);
 }

@@ -92,13 +92,13 @@ export class Checker {
   /** The rules of any extended instruction, whatever its set. */
   checkExtended(row: number): void {
     const { code } = this;
-    if (this.lacksRelaxed && code.opcode(row) === Op.ExtInstWithForwardRefsKHR) {
-      this.error(row, "missing-extension", `OpExtInstWithForwardRefsKHR needs OpExtension "${RELAXED}"`);
-      this.lacksRelaxed = false;
+    if (code.tags[row] === Tag.ExtInst && !code.setOf(row)) {
+      if (code.length(row) < FIRST_OPERAND) this.error(row, "short-instruction", "it has too few operands");
+      else this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
     }
-    if (code.tags[row] !== Tag.ExtInst || code.setOf(row)) return;
-    if (code.length(row) < FIRST_OPERAND) this.error(row, "short-instruction", "it has too few operands");
-    else this.error(row, "undefined-id", `its set is %${code.word(row, 3)}, which is not imported`);
+    if (!this.lacksRelaxed || code.opcode(row) !== Op.ExtInstWithForwardRefsKHR) return;
+    this.error(row, "missing-extension", `OpExtInstWithForwardRefsKHR needs OpExtension "${RELAXED}"`);
+    this.lacksRelaxed = false;
   }
 
   /** What must hold for ids and imports before any record can be trusted. */

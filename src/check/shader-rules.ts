@@ -160,10 +160,12 @@ export class ShaderRules {
     }
   }
 
+  checkCoreInstructions(): void {
+    checkCoreInstructions(this.checker, this.shader, this.text);
+  }
+
   /** Once every record has been checked. */
-  checkRest(): void {
-    const { checker, shader } = this;
-    checkCoreInstructions(checker, shader, this.text);
-    if (checker.code.importsSet("shader")) checkCycles(checker, shader, this.isOrdered);
+  checkCycles(): void {
+    checkCycles(this.checker, this.shader, this.isOrdered);
   }
 }

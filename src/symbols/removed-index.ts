@@ -1,4 +1,5 @@
 // Indexes a sidecar's instructions, apart from the module that they were taken out of.
+import { lastAtOrBelow } from "../base/collections.js";
 import type { MemoryBudget } from "../base/limits.js";
 import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
@@ -28,9 +29,19 @@ export function removedCode(words: Uint32Array, count: number): RemovedCode {
   return { words: words.subarray(0, end), places, ends };
 }
 
-/** Its rows and offsets count from the first of `words`. Null if they are not whole instructions. */
+/** Makes an import known, and leaves no row for it. */
+function noteImport(indexer: Indexer, words: Uint32Array): void {
+  const { next, tagEnds } = indexer;
+  const importsEnd = tagEnds[Tag.Import];
+  indexer.scan(words, 0, words.length);
+  for (const column of [indexer.offsets, indexer.ids, indexer.tags]) column.length--;
+  tagEnds[Tag.Import] = importsEnd;
+  indexer.next = next;
+}
+
+/** Its offsets count from the first removed word. Null if the words are not whole instructions. */
 export function indexRemoved(
-  words: Uint32Array,
+  { words, places, ends }: RemovedCode,
   kept: IndexedCode,
   engine: Engine,
   budget: MemoryBudget,
@@ -38,10 +49,12 @@ export function indexRemoved(
 ): Indexer | null {
   const indexer = new Indexer(engine, budget, fileOffset, words.length);
   indexer.bound = kept.data.bound;
-  // Where only some records were taken out, the import of their set stayed behind.
-  for (const row of kept.rowsTagged(Tag.Import)) indexer.scan(kept.words(row), 0, kept.length(row));
-  for (const column of [indexer.offsets, indexer.ids, indexer.tags]) column.length = 0;
-  indexer.tagEnds.fill(0);
   indexer.next = 0;
-  return indexer.scan(words, 0, words.length) === words.length ? indexer : null;
+  const scanTo = (end: number): boolean => indexer.scan(words, indexer.next, end) === end;
+  // Where only some records were taken out, the import of their set stayed behind. It applies from its own place on.
+  for (const row of kept.rowsTagged(Tag.Import)) {
+    if (!scanTo(ends[lastAtOrBelow(places, kept.offsetOf(row) / 4)] ?? 0)) return null;
+    noteImport(indexer, kept.words(row));
+  }
+  return scanTo(words.length) ? indexer : null;
 }

@@ -39,7 +39,7 @@ export function restoreModule(
   budget: MemoryBudget,
 ): ModuleData {
   budget.charge(4 * removed.words.length, offset);
-  const index = indexRemoved(removed.words, new IndexedCode(data), engine, budget, offset);
+  const index = indexRemoved(removed, new IndexedCode(data), engine, budget, offset);
   const restored = index && splice(data, removed, index);
   if (!restored) throw new SpirvError("bad-sidecar", "the sidecar's instructions do not fit the module", offset);
   const { limits } = budget;

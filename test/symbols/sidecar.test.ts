@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { graph, shader } from "../../bench/generators.js";
 import { decode, decodeSync, type SpirvModule } from "../../src/index.js";
+import { size } from "../../src/reports/index.js";
 import { packModel, unpackModel } from "../../src/worker/index.js";
 import { strip } from "../../src/write/index.js";
-import { instructionsOf } from "../support/builder.js";
+import { assemble, instructionsOf } from "../support/builder.js";
 import { seeded } from "../support/random.js";
 import { chunked, thrownBy } from "../support/streams.js";
 
@@ -60,7 +61,7 @@ function split(original: Uint8Array, removes: (instruction: Instruction) => bool
   return { all, offsets, stripped, sidecar: sidecarOf(stripped, runs) };
 }
 
-const [OP_IMPORT, OP_COMPOSITE] = [11, 44];
+const [OP_IMPORT, OP_EXT_INST, OP_COMPOSITE] = [11, 12, 44];
 const BOUNDARIES = [54, 56, 4183, 4186];
 const isJoined = (module: SpirvModule) => module.parts.found.data.join === undefined;
 
@@ -125,6 +126,24 @@ test("the caller's sidecar is neither changed nor needed afterwards", async () =
     sidecar.fill(0);
     expect(module.lookup(questions[7].id)?.layer).toBe(questions[7].answer);
   }
+});
+
+test("size counts a long constant whole, though a stream dropped its members", async () => {
+  const { bytes, sidecar } = strip(
+    assemble(`OpName %all "all"\n%one = OpUndef %1\n%all = OpConstantComposite %1 ${"%one ".repeat(100)}\nOpNop`).bytes,
+  );
+  const { rows } = size(await decode(chunked(bytes, 64), { sidecar }), { by: "op" });
+  expect(rows[0]).toMatchObject({ name: "OpConstantComposite", bytes: 4 * 103 });
+});
+
+test("a record that comes before its set's import is no record, with a sidecar as without", () => {
+  const { bytes } = assemble(`%early = OpExtInst %void %dbg 0
+    %dbg = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+    %void = OpTypeVoid
+    %late = DebugInfoNone`);
+  const { stripped, sidecar } = split(bytes, ({ opcode }) => opcode === OP_EXT_INST);
+  for (const model of [decodeSync(bytes), decodeSync(stripped, { sidecar })])
+    expect(model.modules[0].code.recordRows("shader")).toEqual([3]);
 });
 
 const [TYPE, STRING] = [
