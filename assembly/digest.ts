@@ -5,8 +5,8 @@ import {
   BLAKE_STACK_AT,
   BLAKE_WORK_AT,
   FOSSILIZE_AT,
-  WINDOW_AT,
-} from "../src/kernels/protocol";
+} from "../src/kernels/digest-protocol";
+import { WINDOW_AT } from "../src/kernels/protocol";
 import { byteAt, multiply, setWord, wordAt } from "./memory";
 
 const CHUNK_START = 1;

@@ -1,14 +1,8 @@
 import { cached, NO_BYTES } from "../base/collections.js";
 import { SOURCE } from "./digest.generated.js";
+import { BLAKE_IV_AT, BLAKE_ORDER_AT, BLAKE_STACK_AT, DIGEST_KERNEL_BYTES, FOSSILIZE_AT } from "./digest-protocol.js";
 import { type EngineName, type Kernel, startKernel } from "./kernel.js";
-import {
-  BLAKE_IV_AT,
-  BLAKE_ORDER_AT,
-  BLAKE_STACK_AT,
-  DIGEST_KERNEL_BYTES,
-  FOSSILIZE_AT,
-  WINDOW_AT,
-} from "./protocol.js";
+import { WINDOW_AT } from "./protocol.js";
 
 type DigestKernel = Kernel<{
   blake3(bytes: number, firstChunk: number, depth: number, isLast: number): number;

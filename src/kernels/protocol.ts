@@ -32,16 +32,6 @@ export const enum Syntax {
   Bits = 3,
 }
 
-// Digests.
-export const BLAKE_IV_AT = WINDOW_END;
-/** For each of seven rounds, the byte offsets of a block's sixteen words. */
-export const BLAKE_ORDER_AT = BLAKE_IV_AT + 32;
-export const BLAKE_WORK_AT = BLAKE_ORDER_AT + 128;
-/** From here on is what one hash must keep between windows. */
-export const FOSSILIZE_AT = BLAKE_WORK_AT + 64;
-export const BLAKE_STACK_AT = FOSSILIZE_AT + 8;
-export const DIGEST_KERNEL_BYTES = BLAKE_STACK_AT + 32 * 32;
-
 // Shapes. Instructions of one first word, that agree in the words which decide what their operands are, share a plan.
 export const SHAPED_OPCODES = 8192;
 /** For each opcode, a byte for the position of each deciding word; 0 for none. */
