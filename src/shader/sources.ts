@@ -40,8 +40,8 @@ const TRANSLATOR_LANGUAGES =
   "Python Julia Rust D Fortran77 Fortran90 Fortran95 Fortran2003 Fortran2008 Fortran2018 C C99 C11 C17 C++ C++03 C++11 C++14 C++17 C++20";
 const CHECKSUM = /^\/\/__CSK_(\w+:[0-9a-f]+)$/i;
 const CHECKSUM_KINDS = ["MD5", "SHA1", "SHA256"];
-/** A text of more bytes is no checksum. */
-const LONGEST_CHECKSUM = 1024;
+/** An instruction of more words holds no checksum. */
+const LONGEST_CHECKSUM = 256;
 const SOURCE_TAGS = [Tag.Source, Tag.SourceContinued, Debug.Source, Debug.SourceContinued];
 const MENTIONING_TAGS = [Tag.Source, Tag.Line, Debug.Source, Debug.Line, Debug.CompilationUnit];
 
@@ -107,13 +107,14 @@ export class Sources {
     return text !== null && text.length < 256 && CHECKSUM.test(text) ? null : text;
   }
 
-  /** Whether a file, or with none named any file, has text that is not empty. A long text is not decoded. */
+  /** Whether a file, or with none named any file, has text that is not empty. A long text is not read. */
   hasText(file?: string): boolean {
     if (file === undefined) return [...this.declared.keys()].some((each) => this.hasText(each));
     const declaration = this.textDeclaration(file);
     if (declaration < 0) return false;
-    const [piece] = this.pieces(declaration);
-    return this.records.code.stringBytes(...piece).length > LONGEST_CHECKSUM || !!this.text(file);
+    const { code } = this.records;
+    const [[row, word]] = this.pieces(declaration);
+    return (code.length(row) > LONGEST_CHECKSUM && (code.word(row, word) & 0xff) !== 0) || !!this.text(file);
   }
 
   list(): SourceFile[] {
