@@ -49,17 +49,17 @@ function take(side: i32, end: i32, moved: i32, place: i32, firstRow: i32): bool 
 }
 
 /**
- * Merges until a table runs out, or a run does not fit. The first column of each has one more entry: where the next starts.
+ * Merges on until a table runs out, or a run does not fit. The first column of each has one more entry: where the next starts.
  * `added` words were put back before these runs.
  */
 export function splice(firstRow: i32, added: i32): void {
-  let run = 0;
-  for (let moved = added; ; run++) {
+  let run = wordAt(PLACES_AT + Cursor.Done);
+  for (; ; run++) {
+    const moved = run === 0 ? added : wordAt(PLACES_AT + SECOND + ((run - 1) << 2));
     const place = wordAt(PLACES_AT + FIRST + (run << 2));
     const end = wordAt(PLACES_AT + SECOND + (run << 2));
     if (!take(KEPT_AT, place, moved, 0, firstRow) || run === wordAt(PLACES_AT + Cursor.Count)) break;
     if (!take(REMOVED_AT, end, place, place, firstRow)) break;
-    moved = end;
   }
   setWord(PLACES_AT + Cursor.Done, run);
 }

@@ -17,16 +17,18 @@ import {
 type SpliceKernel = Kernel<{ splice(firstRow: number, added: number): void }>;
 type Numbers = Uint32Array | Uint8Array;
 
-/** Some instructions, and the runs of words that hold them. `end` is the offset after the last. */
-export interface Side {
+type Runs = Record<"firstRows" | "pageNumbers" | "shifts", Uint32Array>;
+
+/** Some instructions. `end` is the offset after the last. */
+interface Side {
   offsets: Uint32Array;
   ids: Uint32Array;
   tags: Uint8Array;
   end: number;
-  runs: Record<"firstRows" | "pageNumbers" | "shifts", Uint32Array>;
 }
 
 export interface Spliced extends Omit<Side, "end"> {
+  runs: Runs;
   /** Each row's word offset in the stripped module. */
   shippedOffsets: Uint32Array;
   /** The row here of each row of a side. */
@@ -70,7 +72,6 @@ class Table {
 /** A table that the kernel reads. */
 class Feed extends Table {
   next = 0;
-  private loaded = -1;
 
   constructor(
     kernel: SpliceKernel,
@@ -85,15 +86,16 @@ class Feed extends Table {
     return this.next === this.columns[0].length;
   }
 
-  load(endRow: number = this.columns[0].length): void {
+  /** Gives how many rows the window has. */
+  load(): number {
     const { columns, next } = this;
-    if (next === this.loaded) return;
-    this.loaded = next;
-    const count = Math.min(endRow - next, SPLICE_ROWS);
+    const count = Math.min(columns[0].length - next, SPLICE_ROWS);
     for (const [at, column] of columns.entries())
       this.column(at, count, column).set(column.subarray(next, next + count));
     this.column(0, count + 1, NO_WORDS)[count] = next + count < columns[0].length ? columns[0][next + count] : this.end;
+    this.set(Cursor.Done, 0);
     this.set(Cursor.Count, count);
+    return count;
   }
 
   /** Gives whether the kernel read any. */
@@ -104,12 +106,16 @@ class Feed extends Table {
   }
 }
 
-/** Loads instructions of one run of words. */
-function loadSide(feed: Feed, { runs, offsets }: Side): void {
-  const run = lastAtOrBelow(runs.firstRows, feed.next);
-  feed.load(run + 1 < runs.firstRows.length ? runs.firstRows[run + 1] : offsets.length);
-  feed.set(Cursor.Page, runs.pageNumbers[run]);
-  feed.set(Cursor.Shift, runs.shifts[run]);
+/** Lets the kernel read a window of `count` kept rows, one run of their words at a time, until another table runs out. */
+function byRun(feed: Feed, count: number, { firstRows, pageNumbers, shifts }: Runs, read: () => void): void {
+  for (let run = lastAtOrBelow(firstRows, feed.next); ; run++) {
+    const end = run + 1 < firstRows.length ? Math.min(firstRows[run + 1] - feed.next, count) : count;
+    feed.set(Cursor.Count, end);
+    feed.set(Cursor.Page, pageNumbers[run]);
+    feed.set(Cursor.Shift, shifts[run]);
+    read();
+    if (end === count || feed.get(Cursor.Done) < end) return;
+  }
 }
 
 /**
@@ -118,8 +124,8 @@ function loadSide(feed: Feed, { runs, offsets }: Side): void {
  */
 export function spliceSides(
   engine: EngineName,
-  kept: Side,
-  removed: Side,
+  kept: Side & { runs: Runs },
+  removed: Side & { page: number },
   places: Uint32Array,
   ends: Uint32Array,
 ): Spliced | null {
@@ -136,12 +142,13 @@ export function spliceSides(
   );
   const tags = new Column(NO_BYTES);
   const [merged, runs] = [new Table(kernel, MERGED_AT), new Table(kernel, RUNS_AT)];
+  removedFeed.set(Cursor.Page, removed.page);
+  removedFeed.set(Cursor.Shift, 0);
   const count = kept.ids.length + removed.ids.length;
   while (!feeds.every((feed) => feed.isDone)) {
-    loadSide(keptFeed, kept);
-    loadSide(removedFeed, removed);
-    placeFeed.load();
-    kernel.exports.splice(ids.length, placeFeed.next > 0 ? ends[placeFeed.next - 1] : 0);
+    const [keptCount] = feeds.map((feed) => feed.load());
+    const added = placeFeed.next > 0 ? ends[placeFeed.next - 1] : 0;
+    byRun(keptFeed, keptCount, kept.runs, () => kernel.exports.splice(ids.length, added));
     if (!feeds.map((feed) => feed.advance()).includes(true)) return null;
     merged.drain(0, [offsets, ids, tags, shippedOffsets], count);
     keptFeed.drain(3, [keptRows], kept.ids.length);

@@ -36,7 +36,7 @@ export function splice(data: ModuleData, { words, places, ends }: RemovedCode, i
     ids: index.ids.view(),
     tags: index.tags.view(),
     end: words.length,
-    runs: { ...singleRun(words), pageNumbers: Uint32Array.of(keptRuns.pages.length) },
+    page: keptRuns.pages.length,
   };
   const kept = { offsets: data.offsets, ids: data.ids, tags: data.tags, end: data.byteLength / 4, runs: keptRuns };
   const spliced = spliceSides(data.engine, kept, removed, places, ends);
