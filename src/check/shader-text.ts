@@ -24,7 +24,8 @@ const HELD_TO_TEXT = [
 
 /** Holds lines and columns to the embedded text. */
 export class TextRules {
-  private readonly lengths = new Map<number, LineLengths | null>();
+  /** By declaration, and by the pieces of its text. */
+  private readonly lengths = new Map<number | string, LineLengths | null>();
   private readonly sureBySource = new Map<number, number>();
   private readonly textDeclarations = new Map<string, number>();
   private last = { source: -1, sure: Infinity };
@@ -111,9 +112,11 @@ export class TextRules {
     const { records, sources } = this.shader;
     return cached(this.lengths, declaration, () => {
       const pieces = sources.pieces(declaration);
-      for (const [piece] of pieces) this.budget -= 4 * records.code.length(piece);
-      if (pieces.length === 0 || this.budget < 0) return null;
-      return new LineLengths(pieces.map(([piece, word]) => records.code.words(piece, word)));
+      return cached(this.lengths, pieces.join(), () => {
+        for (const [piece] of pieces) this.budget -= 4 * records.code.length(piece);
+        if (pieces.length === 0 || this.budget < 0) return null;
+        return new LineLengths(pieces.map(([piece, word]) => records.code.words(piece, word)));
+      });
     });
   }
 }

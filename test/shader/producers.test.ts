@@ -180,6 +180,27 @@ describe("check", () => {
     expect(faults("", 'DebugLocalVariable $"x" %dFloat %src #1 #99 %dMain #0')).toEqual(["error column-outside-text"]);
   });
 
+  test("holds every source to a long text that they share", () => {
+    const sources = Array.from({ length: 400 }, (_, at) => `%s${at} = DebugSource $"f${at}" %shared`).join("\n");
+    const { bytes, offsets } = shaderModule(
+      Array.from({ length: 400 }, (_, at) => `%l${at} = DebugLine %s${at} #1 #1 #2 #${at < 399 ? 2 : 9}`).join("\n"),
+      { head: `%shared = OpString ${JSON.stringify("a;\n".repeat(70_000))}`, records: sources },
+    );
+    expect(decodeSync(bytes).modules[0].diagnostics).toMatchObject([
+      { code: "column-outside-text", offset: offsets.l399 },
+    ]);
+  });
+
+  test("finds each bad record among sound ones of its kind", () => {
+    const [sound, wrongType, extra] = ["DebugNoLine", "OpExtInst %uint %dbg DebugNoLine", "DebugNoLine #1"];
+    expect(faults([sound, wrongType, wrongType, sound, extra, extra, sound].join("\n"))).toEqual([
+      "error result-type",
+      "error result-type",
+      "warning operand-count",
+      "warning operand-count",
+    ]);
+  });
+
   test("wants the extension for a forward reference", () => {
     const { bytes } = shaderModule("", { records: "OpExtInstWithForwardRefsKHR %void %dbg DebugInfoNone" });
     const [module] = decodeSync(keeping(bytes, ({ opcode }) => opcode !== 10)).modules;
