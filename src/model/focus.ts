@@ -19,9 +19,9 @@ const FEW_NAMES = 64;
 /** JSON can spell any character this way. */
 const ESCAPE = "\\u";
 
-export function stringsHolding({ code, hasGraphRecords }: Resolver, text: string): Set<number> {
+export function stringsHolding({ code, hasGraphRecords }: Resolver, text: string, enough?: number): Set<number> {
   return new Set(
-    Array.from(hasGraphRecords ? rowsHolding(code, Tag.String, [text, ESCAPE]) : [], (row) => code.ids[row]),
+    Array.from(hasGraphRecords ? rowsHolding(code, Tag.String, [text, ESCAPE], enough) : [], (row) => code.ids[row]),
   );
 }
 
@@ -44,7 +44,7 @@ export function focusFor(resolver: Resolver, text: string, query: Query): Focus 
   if (query.kind === "line") {
     const hasShaderNames = isInAShaderName(resolver, text.slice(text.lastIndexOf(":")));
     // A name that has a line has a colon. Digits are in many others too.
-    const withColon = stringsHolding(resolver, ":");
+    const withColon = stringsHolding(resolver, ":", FEW_NAMES);
     const strings = withColon.size < FEW_NAMES ? withColon : stringsHolding(resolver, `${query.line}`);
     return { strings, hasShaderNames, line: query.line };
   }

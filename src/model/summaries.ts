@@ -70,7 +70,7 @@ export function* findableNames(module: SpirvModule): IterableIterator<string> {
 /** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
 export function findableLines(module: SpirvModule): Map<string, number[]> {
   const { resolver } = module;
-  if (!resolver.hasShaderCode && stringsHolding(resolver, ":").size === 0) return new Map();
+  if (!resolver.hasShaderCode && stringsHolding(resolver, ":", 1).size === 0) return new Map();
   return new Map(Array.from(module.finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
 }
 
