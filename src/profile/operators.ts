@@ -58,7 +58,7 @@ export class Operators {
 
   private layerIn(name: number): number {
     const { texts } = this;
-    if (texts.isPlain(name)) return name;
+    if (texts.isOwnLayer(name)) return name;
     return cached(this.layers, name, () => {
       const { layer } = parseName(texts.text(name));
       return layer === null ? NO_NAME : texts.add(layer);

@@ -11,8 +11,9 @@ import { WordCursor } from "./word-cursor.js";
 export const LONG_TEXT = 256;
 
 const FIRST_WORD = 2;
-/** In `origins`. The bits above it are 1 + the module's position in `modules`, or 0 for a string. */
-const PLAIN = 1;
+/** In `origins`. The bits above these are 1 + the module's position in `modules`, or 0 for a string. */
+const SYNTAX = Syntax.Fused | Syntax.NotItsLayer;
+const SYNTAX_BITS = 2;
 
 /** Word `at` of the OpString that starts at `start`. One that lacks its NUL ends with the instruction. */
 function stringWord(words: Uint32Array, start: number, at: number): number {
@@ -71,7 +72,7 @@ export class TextTable {
     const { words } = this.cursors[module];
     // A second module mostly has its names in the order of the first, which saves hashing them.
     const next = this.lastAdded + 1;
-    const other = next < this.count ? (this.origins[next] >> 1) - 1 : -1;
+    const other = next < this.count ? (this.origins[next] >> SYNTAX_BITS) - 1 : -1;
     const isNext = other >= 0 && other !== module && sameString(words, start, this.cursors[other], this.places[next]);
     this.lastAdded = isNext ? next : this.addWords(module, row, words, start);
     return this.lastAdded;
@@ -82,7 +83,7 @@ export class TextTable {
     for (let rivals = 0; ; rivals++) {
       const { count } = this.numbers;
       const number = this.numbers.add(hash, rivals);
-      if (number === count) return this.store(number, /^[^;{]+$/.test(text) ? PLAIN : 0, this.strings.push(text) - 1);
+      if (number === count) return this.store(number, /^[^;{]+$/.test(text) ? 0 : SYNTAX, this.strings.push(text) - 1);
       if (this.text(number) === text) return number;
     }
   }
@@ -106,7 +107,12 @@ export class TextTable {
 
   /** Whether a text, as a debug name, needs no parsing: it is its own layer and its only part. */
   isPlain(number: number): boolean {
-    return (this.origins[number] & PLAIN) !== 0;
+    return (this.origins[number] & SYNTAX) === 0;
+  }
+
+  /** Whether it is sure to be its own layer, even if it has several parts. */
+  isOwnLayer(number: number): boolean {
+    return (this.origins[number] & Syntax.NotItsLayer) === 0;
   }
 
   hashOf(text: string): number {
@@ -118,12 +124,11 @@ export class TextTable {
     this.rowHashes[module] ??= this.hasher.ofRows(code, (code.rowsWith(Op.String).at(-1) ?? 0) + 1);
     const hash = this.rowHashes[module][row];
     if (hash & Syntax.NotAscii) return this.add(code.literalString(row, FIRST_WORD));
-    const isPlain = !(hash & (Syntax.Fused | Syntax.NotItsLayer));
     for (let rivals = 0; ; rivals++) {
       const { count } = this.numbers;
       const number = this.numbers.add(hash, rivals);
-      if (number === count) return this.store(number, ((module + 1) << 1) | (isPlain ? PLAIN : 0), row);
-      const other = this.origins[number] >> 1;
+      if (number === count) return this.store(number, ((module + 1) << SYNTAX_BITS) | (hash & SYNTAX), row);
+      const other = this.origins[number] >> SYNTAX_BITS;
       const place = this.places[number];
       const isSame =
         other > 0
@@ -141,7 +146,7 @@ export class TextTable {
   }
 
   private moduleOf(number: number): InstructionTable | undefined {
-    const origin = this.origins[number] >> 1;
+    const origin = this.origins[number] >> SYNTAX_BITS;
     return origin === 0 ? undefined : this.modules[origin - 1];
   }
 }
