@@ -11,7 +11,7 @@ export type Contender = (bytes: Uint8Array) => Answers | Promise<Answers>;
 
 export const CHUNK_BYTES = 65536;
 
-class OurAnswers implements Answers {
+export class OurAnswers implements Answers {
   constructor(private readonly module: SpirvModule) {}
 
   lookup(id: number): string {

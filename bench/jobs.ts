@@ -2,7 +2,7 @@
 import { decodeSync, type EngineName, lookupMany, type SpirvModule } from "spirv-debuginfo";
 import { coverage, disassemble, info, size } from "spirv-debuginfo/reports";
 import { strip } from "spirv-debuginfo/write";
-import { type Answers, CONTENDERS, expectAnswer } from "./contenders.js";
+import { type Answers, CONTENDERS, expectAnswer, OurAnswers } from "./contenders.js";
 import { firstQuestion, type Subject } from "./generators.js";
 import { OrdinaryModule } from "./ordinary-decoder.js";
 import { race } from "./race.js";
@@ -102,6 +102,14 @@ export async function warmFigures(
   });
   // These two leave the most to collect, which whatever ran next would pay for.
   const byName = await race({ size: each(JOBS["size by layer or function"]), copy });
+  const stripped = new Map(subjects.map((subject) => [subject, strip(subject.bytes)]));
+  const restoring = await race({
+    plain: each(JOBS.lookup),
+    withSidecar: each((subject) => {
+      const { bytes, sidecar } = stripped.get(subject) as ReturnType<typeof strip>;
+      lookup(subject, new OurAnswers(decodeSync(bytes, { sidecar }).modules[0]));
+    }),
+  });
   const stripping = await race({ strip: each(JOBS.strip), copy });
   const writing = await race({
     disassembly: each(disassembly),
@@ -124,6 +132,7 @@ export async function warmFigures(
       "size by layer or function: time over a memory copy's": byName.size / byName.copy,
       "check: time over a memory copy's": reports.check / reports.copy,
       "first lookup: time in 64 KiB chunks over whole": first.inChunks / first.lookup,
+      "first lookup: time with a sidecar over that without": restoring.withSidecar / restoring.plain,
       "first lookup: times faster than the ordinary decoder": ordinary.lookup / first.lookup,
       "every id's location: times faster than the ordinary decoder": ordinary.all / ours.all,
       "first lookup: Wasm's speed over our JS's": first.jsLookup / first.lookup,

@@ -56,7 +56,7 @@ export class IndexedCode implements InstructionTable {
   private shift = 0;
   private runStart = 0;
   private runEnd = 0;
-  /** By a turn for every fourth row, searching for runs has cost as much as joining them would. */
+  /** A turn for every sixteenth row shows a pass over the whole module, which is faster with the runs joined. */
   private turns = 0;
   // Neighbouring rows mostly ask for the same body, set and integer type.
   private lastBody: Body | undefined = undefined;
@@ -329,7 +329,7 @@ export class IndexedCode implements InstructionTable {
   }
 
   private turnTo(row: number): void {
-    if (++this.turns === this.count >> 2) this.data.join?.();
+    if (++this.turns === this.count >> 4) this.data.join?.();
     const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
     const run = lastAtOrBelow(firstRows, row);
     this.page = pages[pageNumbers[run]];
