@@ -115,13 +115,13 @@ export async function warmFigures(
     disassembly: each(disassembly),
     jsDisassembly: each((subject) => disassembly(subject, "js")),
   });
-  // In a race of their own, so that no other job pays for collecting the ordinary decoder's objects.
+  // In a race of their own, as whatever runs next pays for collecting the ordinary decoder's objects.
   const all = new Map(subjects.map((subject) => [subject, everyLocation(subject)]));
   const ordinary = await race({
     lookup: each((subject) => lookup(subject, new OrdinaryModule(subject.bytes))),
     all: each((subject) => all.get(subject)?.ordinary()),
+    ourAll: each((subject) => all.get(subject)?.ours()),
   });
-  const ours = await race({ all: each((subject) => all.get(subject)?.ours()), copy });
   return {
     figures: {
       "first lookup: time over a memory copy's": first.lookup / first.copy,
@@ -134,7 +134,7 @@ export async function warmFigures(
       "first lookup: time in 64 KiB chunks over whole": first.inChunks / first.lookup,
       "first lookup: time with a sidecar over that without": restoring.withSidecar / restoring.plain,
       "first lookup: times faster than the ordinary decoder": ordinary.lookup / first.lookup,
-      "every id's location: times faster than the ordinary decoder": ordinary.all / ours.all,
+      "every id's location: times faster than the ordinary decoder": ordinary.all / ordinary.ourAll,
       "first lookup: Wasm's speed over our JS's": first.jsLookup / first.lookup,
       "first find: Wasm's speed over our JS's": first.jsFind / first.find,
       "disassembly: Wasm's speed over our JS's": writing.jsDisassembly / writing.disassembly,
