@@ -58,6 +58,15 @@ compilers() {
   once from_cargo naga naga-cli@30.0.1
   link naga naga
 
+  once from_conda shaderc shaderc=2026.3
+  link shaderc glslc
+
+  once from_conda llvm clang-19=19.1.7 llvm-spirv-19=19.1.13
+  link llvm clang-19 llvm-spirv-19
+
+  once from_conda nginx nginx=1.31.1
+  ln -sf "$ROOT/nginx/sbin/nginx" "$ROOT/bin/"
+
   once from_pip model-explorer ai-edge-model-explorer==0.1.34
 }
 

@@ -28,6 +28,7 @@ export type {
   Port,
   Tensor,
 } from "./graph/types.js";
+export type { HeaderList, HeaderPicker } from "./io/headers.js";
 export type { HttpOptions } from "./io/http.js";
 export type { Bytes, RandomAccessSource, Source } from "./io/input.js";
 export type { EngineName } from "./kernels/kernel.js";
@@ -73,6 +74,9 @@ export type { SourceFile, Unit } from "./shader/sources.js";
 export type { Member, SourceType } from "./shader/types.js";
 export type { Piece, Variable, VariableInScope } from "./shader/variable.js";
 export type { VariableCounts } from "./shader/variable-counts.js";
-export type { ModuleHashes } from "./symbols/module-hashes.js";
-export type { StoreEntry } from "./symbols/store/format.js";
-export type { StoredModule, StoreFiles, SymbolStore } from "./symbols/store/store.js";
+export type { ModuleHashes } from "./sidecar/module-hashes.js";
+export type { StoreEntry } from "./store/entry.js";
+export type { StoreFiles } from "./store/files.js";
+export type { StoredModule } from "./store/objects.js";
+export type { StoreOptions } from "./store/over-http.js";
+export type { SymbolStore } from "./store/symbol-store.js";

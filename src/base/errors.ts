@@ -1,3 +1,5 @@
+import { withoutSecrets } from "./addresses.js";
+
 /** Why input was refused. Codes are stable; messages may be reworded. */
 export type ErrorCode =
   | "empty"
@@ -39,7 +41,7 @@ export class SpirvError extends Error {
   readonly fileOffset: number;
 
   constructor(code: ErrorCode, message: string, fileOffset?: number, options?: ErrorOptions) {
-    super(fileOffset === undefined ? message : `${message} (at byte ${fileOffset})`, options);
+    super(withoutSecrets(fileOffset === undefined ? message : `${message} (at byte ${fileOffset})`), options);
     this.code = code;
     this.fileOffset = fileOffset ?? 0;
   }

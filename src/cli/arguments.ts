@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
+import { firstAddress } from "../io/headers.js";
 
 /** Bad usage: one line on stderr, and exit status 2. */
 export class UsageError extends Error {}
@@ -19,11 +20,17 @@ export const FLAGS = {
     "the file that holds what strip took out or, for reading, a twin: the module with its debug info left in",
   ],
   store: ["STORE", "a symbol store: a folder or, for reading, an address; by default, $SPIRV_DEBUGINFO_STORE"],
+  build: ["NAME", "the named build of the store to add to, search or remove"],
+  "no-id": ["", "write no debug id, so that builds with the same code ship the same bytes"],
+  reflection: ["", "also remove UserSemantic and UserTypeGOOGLE, which some programs read"],
   alias: ["HASH", "a further key for the module, such as a vendor's hash; it may repeat"],
   partial: ["", "read what a cut-short file still holds"],
   engine: ["wasm|js", "the scanner to use"],
   limit: ["NAME=N,…", `change limits: ${Object.keys(DEFAULT_LIMITS).join(", ")}`],
-  header: ["'NAME: VALUE'", "send this with each request to an address; it may repeat"],
+  header: [
+    "'NAME: VALUE'",
+    "send this to the first address, or with 'https://HOST NAME: VALUE' to that one; it may repeat",
+  ],
   timeout: ["SECONDS", "how long a server may send nothing; 30 by default"],
   "source-root": ["DIR", "where to read sources that are not embedded; nothing outside it is read"],
   format: ["FORMAT", "what to write"],
@@ -143,13 +150,23 @@ export function limitsOf({ limit }: Flags): Partial<Limits> | undefined {
   return pairs && Object.fromEntries(pairs);
 }
 
-export function headersOf({ header }: Flags): [name: string, value: string][] | undefined {
-  return header?.split("\n").map((line) => {
-    const match = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:([\t\x20-\x7e]*)\r?$/.exec(line);
+/** Each header with the origin that it is for, if it names one. */
+export function headersOf({ header }: Flags): { origin?: string; name: string; value: string }[] {
+  return (header?.split("\n") ?? []).map((line) => {
+    const match = /^\s*(?:(https?:\/\/\S+)\s+)?([\w!#$%&'*+.^`|~-]+)\s*:(?!\/\/)([\t\x20-\x7e]*)\r?$/i.exec(line);
     // The line is not quoted, since it may hold a secret.
-    if (!match) throw new UsageError("--header takes 'NAME: VALUE', in ASCII");
-    return [match[1], match[2].trim()];
+    if (!match || (match[1] && !URL.canParse(match[1])))
+      throw new UsageError("--header takes 'NAME: VALUE' or 'https://HOST NAME: VALUE', in ASCII");
+    return { origin: match[1] && new URL(match[1]).origin, name: match[2], value: match[3].trim() };
   });
+}
+
+/** Ties each `--header` that names no origin to that of the first address among the files, the sidecar and the stores. */
+export function withHeaderOrigins({ operands, flags }: Arguments): Arguments {
+  if (flags.header === undefined) return { operands, flags };
+  const first = firstAddress([operands, flags.sidecar, storesIn(flags)])?.origin;
+  const lines = headersOf(flags).map(({ origin = first, name, value }) => `${origin ?? ""} ${name}: ${value}`);
+  return { operands, flags: { ...flags, header: lines.join("\n") } };
 }
 
 /** The variable may list several, a line or a `;` apart. */

@@ -3,4 +3,4 @@
 import Module from "node:module";
 
 (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
-import("./main.js").then(({ main }) => main(process.argv.slice(2)));
+export const finished: Promise<void> = import("./main.js").then(({ main }) => main(process.argv.slice(2)));

@@ -13,7 +13,7 @@ export interface Command {
 
 const WRITING = ["json", "module", "engine", "limit"] as const;
 const FETCHING = ["header", "timeout"] as const;
-const READING = [...WRITING, "sidecar", "store", "partial", ...FETCHING] as const;
+const READING = [...WRITING, "sidecar", "store", "build", "partial", ...FETCHING] as const;
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
   info: {
@@ -113,6 +113,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       "module",
       "sidecar",
       "store",
+      "build",
       "partial",
       ...FETCHING,
       "source-root",
@@ -157,29 +158,37 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     operands: "FILE…",
     summary: "remove debug info, keeping it in a sidecar or a store if asked",
     details: "With several files or a folder, OUT is a folder, which gets the same relative paths.",
-    flags: [...WRITING, "out", "sidecar", "store", "force", "jobs"],
-    examples: ["model.pte -o shipped.pte --sidecar model.spvdebug", "build/shaders/ -o shipped/ --store symbols/"],
+    flags: [...WRITING, "out", "sidecar", "store", "build", "no-id", "reflection", "force", "jobs"],
+    examples: [
+      "model.pte -o shipped.pte --sidecar model.spvdebug",
+      "build/shaders/ -o shipped/ --store symbols/ --build v1.4",
+    ],
     load: async () => (await import("./commands/strip.js")).strip,
   },
   unstrip: {
     operands: "FILE",
     summary: "give back the original of a stripped file, from its sidecar, twin or store",
-    flags: [...WRITING, ...FETCHING, "out", "sidecar", "store"],
+    flags: [...WRITING, ...FETCHING, "out", "sidecar", "store", "build"],
     examples: ["shipped.spv --sidecar shader.spvdebug -o full.spv", "0d9b1258 --store symbols/ -o full.spv"],
     load: async () => (await import("./commands/write.js")).unstrip,
   },
   store: {
-    operands: "add|list|repair STORE [FILE…]",
-    summary: "add shipped modules to a symbol store, with their sidecars or twins; or list or mend one",
+    operands: "add|list|remove|repair STORE [FILE…]",
+    summary: "add shipped modules to a symbol store, with their sidecars or twins; list or mend one; remove a build",
     details: "Each FILE is a module, a container, a sidecar or a folder of them. They are paired by content.",
-    flags: ["json", "engine", "limit", "sidecar", "alias", ...FETCHING],
-    examples: ["add symbols/ shipped/ debug/", "add symbols/ 0d9b1258 --alias 0x5C1F03A9D2E47B60", "list symbols/"],
+    flags: ["json", "engine", "limit", "sidecar", "build", "alias", ...FETCHING],
+    examples: [
+      "add symbols/ shipped/ debug/",
+      "add symbols/ 0d9b1258 --alias 0x5C1F03A9D2E47B60",
+      "list symbols/",
+      "remove symbols/ --build v1.3",
+    ],
     load: async () => (await import("./commands/store.js")).store,
   },
   extract: {
     operands: "FILE",
     summary: "write a container's modules to a folder as .spv, .glsl and .hlsl files",
-    flags: [...WRITING, ...FETCHING, "out", "vgf"],
+    flags: [...WRITING, ...FETCHING, "out", "vgf", "force"],
     examples: ["model.pte -o modules", "model.pte --vgf -o delegates"],
     load: async () => (await import("./commands/extract.js")).extract,
   },

@@ -1,3 +1,4 @@
+import { withoutSecrets } from "../base/addresses.js";
 import { type ErrorCode, isSpirvError, messageOf } from "../base/errors.js";
 import { UsageError, withFlagNames } from "./arguments.js";
 
@@ -12,6 +13,6 @@ export function failureOf(error: unknown): Failure {
   if (isSpirvError(error))
     return { code: error.code, message: withFlagNames(error.message), fileOffset: error.fileOffset };
   return error instanceof UsageError
-    ? { code: "usage", message: withFlagNames(error.message), fileOffset: 0 }
-    : { code: "failed", message: `failed: ${messageOf(error)}`, fileOffset: 0 };
+    ? { code: "usage", message: withoutSecrets(withFlagNames(error.message)), fileOffset: 0 }
+    : { code: "failed", message: `failed: ${withoutSecrets(messageOf(error))}`, fileOffset: 0 };
 }

@@ -1,4 +1,4 @@
-import { Exit, parseArguments, UsageError } from "./arguments.js";
+import { Exit, parseArguments, UsageError, withHeaderOrigins } from "./arguments.js";
 import { COMMANDS } from "./command-table.js";
 import { failureOf } from "./failure.js";
 import { commandHelp, generalHelp } from "./help.js";
@@ -30,7 +30,7 @@ async function run([name, ...words]: string[]): Promise<Exit> {
   if (tooFew || (args.operands.length > expected.length && !command.operands.includes("…"))) {
     throw new UsageError(`usage: spirv-debuginfo ${name} ${command.operands}; see --help`);
   }
-  return (await command.load())(args);
+  return (await command.load())(withHeaderOrigins(args));
 }
 
 export async function main(words: string[]): Promise<void> {

@@ -1,8 +1,9 @@
-import type { HttpOptions, Model, Progress, SpirvModule } from "../index.js";
-import { decodeFile, type FileOptions, shownPath } from "../node/files.js";
+import { shownPath } from "../base/addresses.js";
+import type { Model, Progress, SpirvModule, StoreOptions } from "../index.js";
+import { decodeFile, type FileOptions } from "../node/files.js";
 import { chosenModules } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
-import { type Flags, headersOf, limitsOf, oneOf, storesIn, wholeNumber } from "./arguments.js";
+import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
 import { warn } from "./output.js";
 
 const QUIET_MS = 400;
@@ -31,12 +32,23 @@ export function scanOptions(flags: Flags): Pick<FileOptions, "engine" | "limits"
   return { engine: oneOf(flags, "engine", ["wasm", "js"] as const), limits: limitsOf(flags) };
 }
 
-export function httpOptions(flags: Flags): HttpOptions {
-  return { headers: headersOf(flags), timeout: 1000 * (wholeNumber(flags, "timeout", 1) ?? STALL_SECONDS) };
+export function httpOptions(flags: Flags): StoreOptions {
+  const headers = headersOf(flags);
+  const warned = new Set<string>();
+  return {
+    headers: (url) =>
+      headers.filter(({ origin }) => origin === url.origin).map(({ name, value }): [string, string] => [name, value]),
+    timeout: 1000 * (wholeNumber(flags, "timeout", 1) ?? STALL_SECONDS),
+    onWarning(message) {
+      if (!warned.has(message)) warn(message);
+      warned.add(message);
+    },
+  };
 }
 
 export function decodeOptions(flags: Flags): FileOptions {
   const stores = storesIn(flags);
+  if (flags.build !== undefined && stores.length === 0) throw new UsageError("--build needs --store STORE");
   // A store that was not named in this command may lack a module, and then it is read as it is.
   const store = stores.length === 0 ? undefined : flags.store === undefined ? [...stores, () => null] : stores;
   return {
@@ -45,6 +57,7 @@ export function decodeOptions(flags: Flags): FileOptions {
     partial: flags.partial !== undefined,
     sidecar: flags.sidecar,
     store,
+    build: flags.build,
   };
 }
 

@@ -1,5 +1,7 @@
 // Output goes straight to the descriptors: making process.stdout costs more than decoding most files.
+
 import { writeSync } from "node:fs";
+import { withoutSecrets } from "../base/addresses.js";
 import { LazyList } from "../base/lazy-list.js";
 import { printable } from "../reports/printable.js";
 
@@ -72,7 +74,7 @@ export function print(line = ""): void {
 
 export function warn(line: string): void {
   flush();
-  writeBytes(Buffer.from(`spirv-debuginfo: ${printable(line)}\n`), 2);
+  writeBytes(Buffer.from(`spirv-debuginfo: ${printable(withoutSecrets(line))}\n`), 2);
 }
 
 const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;

@@ -1,10 +1,21 @@
-import { readFileSync } from "node:fs";
+import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
+import { expectTextSize } from "../io/text-input.js";
 import { fileError } from "../node/files.js";
 
 /** The bytes of a small text file, or of standard input for "-". */
 export async function readTextFile(path: string): Promise<Uint8Array> {
   try {
-    return path === "-" ? Buffer.concat(await process.stdin.toArray()) : readFileSync(path);
+    const stats = path === "-" ? fstatSync(0) : statSync(path);
+    expectTextSize(stats.size);
+    if (path !== "-" && stats.isFile()) return readFileSync(path);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      expectTextSize(size);
+    }
+    return Buffer.concat(chunks);
   } catch (cause) {
     throw fileError("read", path, cause);
   }

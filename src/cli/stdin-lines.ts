@@ -1,6 +1,6 @@
 import { isAscii } from "node:buffer";
 import { declaredEncoding } from "../io/text-encoding.js";
-import { decodeText } from "../io/text-input.js";
+import { decodeText, expectTextSize } from "../io/text-input.js";
 import { isOutputClosed } from "./output.js";
 
 const LF = 10;
@@ -37,6 +37,7 @@ async function* narrowChunks(): AsyncGenerator<Buffer> {
  */
 export async function* stdinLines(waiting = false): AsyncGenerator<Line[]> {
   let unfinished: string[] = [];
+  let unfinishedBytes = 0;
   let returns = "";
   const split = (text: string): Line[] => {
     const lines: Line[] = [];
@@ -44,9 +45,12 @@ export async function* stdinLines(waiting = false): AsyncGenerator<Line[]> {
     for (const { 0: end, index } of text.matchAll(LINE_END)) {
       lines.push({ bytes: Buffer.from(unfinished.join("") + text.slice(start, index), "latin1"), end });
       unfinished = [];
+      unfinishedBytes = 0;
       start = index + end.length;
     }
     if (start < text.length) unfinished.push(text.slice(start));
+    unfinishedBytes += text.length - start;
+    expectTextSize(unfinishedBytes);
     return lines;
   };
   for await (const chunk of narrowChunks()) {

@@ -2,17 +2,18 @@
 
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { shownPath } from "../base/addresses.js";
 import { cached } from "../base/collections.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
-import { decode, hashesOf, type Model, type RandomAccessSource, type SpirvModule, type SymbolStore } from "../index.js";
+import { decode, hashesOf, type Model, type RandomAccessSource, type SpirvModule } from "../index.js";
 import { readDebugInfo } from "../node/debug-info-file.js";
-import { addressOf, type FileSource, shownPath, withSource } from "../node/files.js";
+import { addressOf, type FileSource, withSource } from "../node/files.js";
 import { inMemory, seekable } from "../node/seekable.js";
 import { sourceReader } from "../node/source-files.js";
-import { storedAt, storesOf, withoutFinders } from "../node/store-folder.js";
+import { agreedDebugInfo, searchOf, storedAt, storesOf } from "../node/store/open.js";
 import { pipelineOf } from "../profile/matching.js";
 import { chosenModules } from "../reports/choose-module.js";
-import { debugInfoIn } from "../symbols/store/lookup.js";
+import type { StoreSearch } from "../store/search.js";
 import { fitTimings } from "../viewer/files/fit-timings.js";
 import { type Preload, type PreloadedFile, ROUTES, type Role } from "../viewer/preload.js";
 import { type Flags, UsageError, wholeNumber } from "./arguments.js";
@@ -24,13 +25,14 @@ function whole(name: string, role: Role, bytes: Uint8Array): PreloadedFile {
   return { name, role, data: allOf(bytes) };
 }
 
-/** What the stores have for each module, by its SHA-256. */
-async function storedDebugInfo(modules: SpirvModule[], stores: SymbolStore[]): Promise<Record<string, string>> {
+/** What the stores have for each module, by its SHA-256. The decode has shown that several builds agree. */
+async function storedDebugInfo(modules: SpirvModule[], search: StoreSearch): Promise<Record<string, string>> {
   const stored: Record<string, string> = {};
   for (const module of modules) {
+    const { debugId, buildIdentifier } = module;
     const sha256 = hashesOf(module)?.sha256;
-    const bytes = sha256 && (await debugInfoIn(stores, { sha256, buildIdentifier: module.buildIdentifier }));
-    if (bytes) stored[sha256] = base64(bytes);
+    const first = sha256 && (await search.candidatesFor({ sha256, debugId, buildIdentifier }))?.[0];
+    if (first) stored[sha256] = base64(await first.read());
   }
   return stored;
 }
@@ -68,7 +70,12 @@ export class ViewFiles {
   async withModel<T>(use: (file: FileSource) => Promise<T>): Promise<T> {
     const partial = this.flags.partial !== undefined;
     const open = <U>(then: (file: FileSource) => Promise<U>): Promise<U> =>
-      withSource(this.path, partial, async (source) => then(await seekable(source, DEFAULT_LIMITS, { partial })));
+      withSource(
+        this.path,
+        partial,
+        async (source) => then(await seekable(source, DEFAULT_LIMITS, { partial })),
+        httpOptions(this.flags),
+      );
     return this.canReread(this.path) ? open(use) : use(await this.read(this.path, () => open(async (file) => file)));
   }
 
@@ -76,15 +83,20 @@ export class ViewFiles {
   async preload(): Promise<Preload> {
     const { flags } = this;
     const [partial, skip] = [flags.partial !== undefined, wholeNumber(flags, "skip", 0)];
-    const options = decodeOptions(flags);
+    const options = { ...decodeOptions(flags), onStoreFile: (path: string) => this.paths.add(path) };
     const keyed = await storedAt(this.path, options);
-    const sidecar = (await this.sidecar()) ?? keyed?.sidecar;
+    const sidecar = (await this.sidecar()) ?? (keyed && (await agreedDebugInfo(keyed, options)));
     const timings = await this.timings();
     const url = addressOf(this.path);
     const store = keyed || sidecar ? [] : storesOf(options);
     const decodeFrom = async (file: RandomAccessSource): Promise<[Model, PreloadedFile["data"]]> => {
       const excerpts = flags.out === undefined && !keyed && !url ? undefined : recorded(file);
-      const decoded = await decode(excerpts ?? file, { sidecar, partial, store: store.length > 0 ? store : undefined });
+      const decoded = await decode(excerpts ?? file, {
+        sidecar,
+        partial,
+        build: flags.build,
+        store: store.length > 0 ? store : undefined,
+      });
       return [decoded, excerpts ? { size: excerpts.size, ranges: excerpts.ranges } : { url: ROUTES.file }];
     };
     const [model, data] = await (keyed
@@ -92,8 +104,7 @@ export class ViewFiles {
       : url
         ? withAddress(url, options, decodeFrom)
         : this.withModel(decodeFrom));
-    const stores = withoutFinders(store);
-    const stored = stores.length > 0 ? await storedDebugInfo(model.modules, stores) : undefined;
+    const stored = store.length > 0 ? await storedDebugInfo(model.modules, searchOf({ store })) : undefined;
     const modules = chosenModules(model, flags.module);
     // Later on, timings that no longer fit must not keep a rebuilt model from the page, which says so itself.
     for (const [, bytes] of this.isFirstRead ? timings : []) fitTimings(modules, bytes, { skip });

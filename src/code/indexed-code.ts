@@ -13,7 +13,7 @@ import {
 } from "../grammar/sets.js";
 import { type Debug, isCodeTag, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import type { EngineName } from "../kernels/kernel.js";
-import type { ModuleData } from "../scan/module-data.js";
+import { expectWords, type ModuleData } from "../scan/module-data.js";
 import { BULK_HEAD } from "../scan/protocol.js";
 import { findBodies } from "./bodies.js";
 import { Decorations } from "./decorations.js";
@@ -324,11 +324,12 @@ export class IndexedCode implements InstructionTable {
 
   /** Where a row starts in `page`, which holds until another row is read. */
   seek(row: number): number {
-    if (row < this.runStart || row >= this.runEnd) this.turnTo(row);
+    if (row < this.runStart || row >= this.runEnd || this.page.length === 0) this.turnTo(row);
     return (this.offsets[row] - this.shift) | 0;
   }
 
   private turnTo(row: number): void {
+    expectWords(this.data);
     if (++this.turns === this.count >> 4) this.data.join?.();
     const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
     const run = lastAtOrBelow(firstRows, row);

@@ -6,7 +6,7 @@ import type { DecodeOptions } from "./options.js";
 
 /** Options for `DebugInfoStream`. */
 export interface DebugInfoStreamOptions extends DecodeOptions {
-  /** Called with each module as soon as it is known. */
+  /** Called with each module as soon as it is known. It is not awaited. If it fails while the decode runs, so does `model`. */
   onModule?: (module: SpirvModule) => void;
 }
 
@@ -52,9 +52,9 @@ export class DebugInfoStream implements TransformStream<Uint8Array, Uint8Array> 
       decoding = false;
       onIdle();
     };
-    const onModule = (module: SpirvModule): void => {
+    const onModule = (module: SpirvModule): unknown => {
       this.modules.splice(this.modules.findLastIndex(({ index }) => index < module.index) + 1, 0, module);
-      options.onModule?.(module);
+      return options.onModule?.(module);
     };
     this.model = decodeInput(streamInput(next, stop), options, onModule, true);
     this.model.catch(() => {});

@@ -1,8 +1,8 @@
 import { asBytes } from "../base/bytes.js";
 import { type Bytes, notASource } from "../io/input.js";
 import { Model } from "../model/model.js";
-import { createModuleHasher } from "../symbols/hash.js";
-import { createFullHasher } from "../symbols/module-hashes.js";
+import { createModuleHasher } from "../sidecar/hash.js";
+import { createFullHasher } from "../sidecar/module-hashes.js";
 import type { SyncOptions } from "./options.js";
 import { restorerOf } from "./restorer.js";
 import { scanWhole } from "./scan-whole.js";

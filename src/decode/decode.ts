@@ -5,7 +5,7 @@ import { Pacer } from "../io/pacing.js";
 import { release, watched } from "../io/watched-input.js";
 import { Model, type Summary } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
-import type { DecodeOptions } from "./options.js";
+import { type DecodeOptions, withHeadersTied } from "./options.js";
 import { Session } from "./session.js";
 import type { SidecarRead } from "./sidecar-read.js";
 
@@ -13,8 +13,12 @@ import type { SidecarRead } from "./sidecar-read.js";
  * The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is.
  * A source that is `shared` with a loader is never kept waiting for a sidecar or store, and its failure only cuts the file short.
  */
-async function* drive(source: Input, options: DecodeOptions, shared = false): AsyncGenerator<SpirvModule, Summary> {
-  const pacer = new Pacer(options.signal);
+async function* drive(
+  source: Input,
+  options: DecodeOptions,
+  pacer: Pacer,
+  shared = false,
+): AsyncGenerator<SpirvModule, Summary> {
   const raw = watched(source, pacer, options.onProgress);
   let input: Input = raw;
   let failure: unknown;
@@ -25,7 +29,9 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
     options.signal?.throwIfAborted();
     const session = new Session(options);
     const complete =
-      options.store || options.hashes ? (await import("./store-read.js")).useStores(session, options) : undefined;
+      options.store || options.hashes
+        ? (await import("./store-read.js")).useStores(session, options, pacer)
+        : undefined;
     if (options.sidecar) {
       const { SidecarRead } = await import("./sidecar-read.js");
       sidecar = new SidecarRead(options.sidecar, session, options);
@@ -93,8 +99,8 @@ async function* drive(source: Input, options: DecodeOptions, shared = false): As
   }
 }
 
-async function openUrl(url: URL, options: DecodeOptions): Promise<Input> {
-  return (await import("../io/remote.js")).openUrl(url, options);
+async function open(source: Source, options: DecodeOptions): Promise<Input> {
+  return isUrl(source) ? (await import("../io/remote.js")).openUrl(source, options) : openInput(source);
 }
 
 /**
@@ -102,7 +108,8 @@ async function openUrl(url: URL, options: DecodeOptions): Promise<Input> {
  * Nothing is read while the caller is busy, and stopping early cancels the source.
  */
 export async function* streamModules(source: Source, options: DecodeOptions = {}): AsyncGenerator<SpirvModule, void> {
-  yield* drive(isUrl(source) ? await openUrl(source, options) : openInput(source), options);
+  const settings = withHeadersTied(options, source);
+  yield* drive(await open(source, settings), settings, new Pacer(options.signal));
 }
 
 export async function decodeInput(
@@ -112,13 +119,17 @@ export async function decodeInput(
   shared?: boolean,
 ): Promise<Model> {
   const modules: SpirvModule[] = [];
-  const driver = drive(input, options, shared);
+  const pacer = new Pacer(options.signal);
+  const driver = drive(input, withHeadersTied(options), pacer, shared);
   for (;;) {
     const next = await driver.next();
-    if (next.done) return new Model(next.value, modules);
+    if (next.done) {
+      pacer.throwIfStopped();
+      return new Model(next.value, modules);
+    }
     modules.push(next.value);
     try {
-      onModule?.(next.value);
+      pacer.watch(onModule?.(next.value));
     } catch (error) {
       await driver.throw(error);
     }
@@ -130,5 +141,6 @@ export async function decodeInput(
  * are not fetched; a whole buffer is borrowed.
  */
 export async function decode(source: Source, options: DecodeOptions = {}): Promise<Model> {
-  return decodeInput(isUrl(source) ? await openUrl(source, options) : openInput(source), options);
+  const settings = withHeadersTied(options, source);
+  return decodeInput(isUrl(source) ? await open(source, settings) : openInput(source), settings);
 }

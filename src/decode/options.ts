@@ -1,10 +1,12 @@
 import type { Limits } from "../base/limits.js";
+import { headersFor } from "../io/headers.js";
 import type { HttpOptions } from "../io/http.js";
 import type { Bytes, Source } from "../io/input.js";
 import type { EngineName } from "../kernels/kernel.js";
 import type { SpirvModule } from "../model/module.js";
-import type { ModuleHashes } from "../symbols/module-hashes.js";
-import type { SymbolStore } from "../symbols/store/store.js";
+import type { ModuleHashes } from "../sidecar/module-hashes.js";
+import type { StoreOptions } from "../store/over-http.js";
+import type { SymbolStore } from "../store/symbol-store.js";
 
 /** How far a decode has got. */
 export interface Progress {
@@ -40,14 +42,15 @@ export interface SyncOptions {
 
 /** Gives the sidecar or twin of a module that is named by its hashes; nothing if it has none. */
 export type DebugInfoFinder = (
-  module: ModuleHashes & Pick<SpirvModule, "buildIdentifier">,
+  module: ModuleHashes & Pick<SpirvModule, "debugId" | "buildIdentifier">,
+  signal?: AbortSignal,
 ) => Source | null | undefined | Promise<Source | null | undefined>;
 
 /** A symbol store, its address, or a function that does a store's job. */
 export type Store = SymbolStore | URL | string | DebugInfoFinder;
 
 /** Options for `decode` and `streamModules`. */
-export interface DecodeOptions extends Omit<SyncOptions, "sidecar">, Omit<HttpOptions, "signal"> {
+export interface DecodeOptions extends Omit<SyncOptions, "sidecar">, Omit<StoreOptions, "signal"> {
   /** The debug info that `strip` took out of this file, or its twin: the same code with the debug info left in. */
   sidecar?: Source;
   /**
@@ -55,4 +58,21 @@ export interface DecodeOptions extends Omit<SyncOptions, "sidecar">, Omit<HttpOp
    * store is an error, unless there is a function in the list.
    */
   store?: Store | Store[];
+  /** Search only what this named build of the stores shipped. */
+  build?: string;
+  /**
+   * A module with no debug id may fit several builds, and is then read only if they agree on every location and variable.
+   * To ask less, give a function: builds agree if it gives the same JSON for each.
+   */
+  question?: (module: SpirvModule) => unknown;
+}
+
+/** The same options, with plain headers tied to the first address among the files, the sidecar and the stores. */
+export function withHeadersTied<T extends HttpOptions & { sidecar?: unknown; store?: unknown }>(
+  options: T,
+  files?: unknown,
+): T {
+  return options.headers
+    ? { ...options, headers: headersFor(options.headers, [files, options.sidecar, options.store]) }
+    : options;
 }

@@ -1,15 +1,17 @@
 import { cached } from "../base/collections.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
-import { type RemovedCode, removedCode } from "../symbols/removed-index.js";
-import { matchingEntry, restoreModule } from "../symbols/restore.js";
-import { isTwin, parseSidecar, type SidecarEntry } from "../symbols/sidecar.js";
-import { withTwin } from "../symbols/twin.js";
+import { createModuleHasher } from "../sidecar/hash.js";
+import { type RemovedCode, removedCode } from "../sidecar/removed-index.js";
+import { matchingEntry, restoreModule } from "../sidecar/restore.js";
+import { isTwin, parseSidecar, type SidecarEntry } from "../sidecar/sidecar.js";
+import { withTwin } from "../sidecar/twin.js";
 import type { SyncOptions } from "./options.js";
 import { scanWhole } from "./scan-whole.js";
 import { type Restorer, Session } from "./session.js";
 
 function twinRestorer(bytes: Uint8Array, { engine, limits, copy }: SyncOptions): Restorer {
   const session = new Session({ engine, limits, copy });
+  session.createHasher = createModuleHasher;
   try {
     scanWhole(session, bytes, false);
   } catch (cause) {
@@ -17,7 +19,7 @@ function twinRestorer(bytes: Uint8Array, { engine, limits, copy }: SyncOptions):
     throw new SpirvError("bad-sidecar", `the twin cannot be read: ${cause.message}`, undefined, { cause });
   }
   const modules = session.takeModules().sort((a, b) => a.index - b.index);
-  const twins = modules.map((module) => module.parts.found.data);
+  const twins = modules.map((module) => module.parts.found);
   return (found) => withTwin(found, twins);
 }
 

@@ -20,11 +20,26 @@ export function nextTask(): Promise<void> {
 export class Pacer {
   private turnStart = Date.now();
 
+  private failure?: { reason: unknown };
+
   constructor(readonly signal?: AbortSignal) {}
+
+  /** Takes what a callback returned. It is not awaited, but if it rejects, the work ends at its next step. */
+  watch(result: unknown): void {
+    if (result === undefined) return;
+    Promise.resolve(result).catch((reason) => {
+      this.failure ??= { reason };
+    });
+  }
+
+  throwIfStopped(): void {
+    this.signal?.throwIfAborted();
+    if (this.failure) throw this.failure.reason;
+  }
 
   /** A promise to await if this turn has been long; else nothing, to spare an await for each chunk. */
   breathe(): Promise<void> | undefined {
-    this.signal?.throwIfAborted();
+    this.throwIfStopped();
     if (Date.now() - this.turnStart < LONGEST_TURN_MS) return undefined;
     return nextTask().then(() => {
       this.turnStart = Date.now();

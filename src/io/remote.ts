@@ -1,6 +1,7 @@
 // A file on a server, read by Range requests. Loaded only when a URL is given.
-import { SpirvError } from "../base/errors.js";
-import { shownUrl } from "../base/shown-url.js";
+
+import { shownUrl } from "../base/addresses.js";
+import { isSpirvError, SpirvError } from "../base/errors.js";
 import { isGzip } from "./gzip.js";
 import { type HttpOptions, type Reply, replyInput, request } from "./http.js";
 import { type Input, statedLength } from "./input.js";
@@ -38,8 +39,8 @@ class RemoteFile implements Input {
   /** By their first byte, oldest first. */
   private readonly blocks = new Map<number, Uint8Array>();
   private readonly version: string | null;
-  /** The reply that is being read, and what it has yet to give. */
-  private open?: { reply: Reply; blocks: AsyncIterator<Uint8Array>; from: number; to: number };
+  /** What the latest request has yet to give. */
+  private open?: { blocks: AsyncIterator<Uint8Array>; from: number; to: number };
   private isGzipped = false;
   private isClosed = false;
 
@@ -47,11 +48,11 @@ class RemoteFile implements Input {
     private readonly url: URL,
     private readonly options: HttpOptions,
     readonly size: number,
-    first: Reply,
+    private reply: Reply,
   ) {
     this.expectedSize = size;
-    this.version = versionOf(first);
-    this.accept(first, 0, Math.min(BLOCK, size));
+    this.version = versionOf(reply);
+    this.accept(reply, 0, Math.min(BLOCK, size));
   }
 
   readonly read = async (offset: number, length: number, ahead = length): Promise<Uint8Array | null> => {
@@ -67,7 +68,7 @@ class RemoteFile implements Input {
 
   readonly close = (): void => {
     this.isClosed = true;
-    this.open?.reply.cancel();
+    this.reply.cancel();
   };
 
   /** What follows a long read is usually wanted next, unless it is a table that has been read already. */
@@ -88,14 +89,24 @@ class RemoteFile implements Input {
   }
 
   private async ask(from: number, end: number): Promise<void> {
-    this.open?.reply.cancel();
     const to = Math.min(Math.max(Math.ceil(end / BLOCK) * BLOCK, from + BLOCK), this.size);
-    const reply = await request(this.url, this.options, { range: [from, to], expected: [RANGE_NOT_SATISFIABLE] });
-    if (this.isClosed) reply.cancel();
-    this.accept(reply, from, to);
+    this.accept(await this.fetch(from, to), from, to);
+  }
+
+  private async fetch(from: number, to: number): Promise<Reply> {
+    this.reply.cancel();
+    this.reply = await request(this.url, this.options, { range: [from, to], expected: [RANGE_NOT_SATISFIABLE] });
+    if (this.isClosed) this.reply.cancel();
+    return this.reply;
   }
 
   private accept(reply: Reply, from: number, to: number): void {
+    const span = this.checkedSpan(reply, from, to);
+    const end = Math.max(span.to, to);
+    this.open = { blocks: this.blocksOf(this.bytesOf(reply, span, end), span.from, end), from: span.from, to: end };
+  }
+
+  private checkedSpan(reply: Reply, from: number, to: number): Span {
     // A server may ignore any range, and send the whole file.
     const whole = { from: 0, to: this.size, size: statedLength(reply.headers) ?? this.size };
     const span = reply.status === PARTIAL_CONTENT ? spanOf(reply) : whole;
@@ -108,24 +119,39 @@ class RemoteFile implements Input {
     if (!span) throw refuse("http-error", `${asked} a range and did not say which`);
     if (reply.status === RANGE_NOT_SATISFIABLE || span.size !== this.size || versionOf(reply) !== this.version)
       throw refuse("source-changed", "the file changed while it was being read");
-    if (span !== whole && (span.from !== from || span.to !== to)) {
-      const kind = span.from === from && span.to < to ? "short" : "wrong";
-      throw refuse("http-error", `${asked} the ${kind} range ${span.from}-${span.to - 1}`);
+    // A server may send less than it is asked for. `blocksOf` asks for the rest.
+    if (span !== whole && (span.from !== from || span.to > to || span.to <= from))
+      throw refuse("http-error", `${asked} the wrong range ${span.from}-${span.to - 1}`);
+    return span;
+  }
+
+  /** The bytes from a reply's start up to `end`, in as many further replies as that takes. */
+  private async *bytesOf(first: Reply, firstSpan: Span, end: number): AsyncGenerator<Uint8Array> {
+    for (let [reply, { from, to }] = [first, firstSpan], given = from; ; ) {
+      let at = from;
+      const misfit = (fault: string, offset: number): SpirvError =>
+        new SpirvError(
+          "http-error",
+          `cannot read ${shownUrl(this.url)}: the reply for bytes ${from}-${to - 1} ${fault}`,
+          offset,
+        );
+      for await (const chunk of reply.body) {
+        if (at + chunk.length > to) throw misfit("is longer than that range", to);
+        yield chunk.subarray(Math.max(given - at, 0), Math.max(end - at, 0));
+        at += chunk.length;
+      }
+      if (at < to) throw misfit("is short", at);
+      if (to >= end) return;
+      given = to;
+      reply = await this.fetch(given, end);
+      ({ from, to } = this.checkedSpan(reply, given, end));
     }
-    this.open = { reply, blocks: this.blocksOf(reply, span), from: span.from, to: span.to };
   }
 
   /** The last block comes only once the reply has ended, with the length that it promised. */
-  private async *blocksOf(reply: Reply, { from, to }: Span): AsyncGenerator<Uint8Array> {
-    const misfit = (fault: string, at: number): SpirvError =>
-      new SpirvError(
-        "http-error",
-        `cannot read ${shownUrl(this.url)}: the reply for bytes ${from}-${to - 1} ${fault}`,
-        at,
-      );
+  private async *blocksOf(chunks: AsyncIterable<Uint8Array>, from: number, to: number): AsyncGenerator<Uint8Array> {
     let [at, block] = [from, new Uint8Array(Math.min(BLOCK, to - from))];
-    for await (let chunk of reply.body) {
-      if (at + chunk.length > to) throw misfit("is longer than that range", to);
+    for await (let chunk of chunks) {
       while (chunk.length > 0) {
         const piece = chunk.subarray(0, BLOCK - (at % BLOCK));
         block.set(piece, at % BLOCK);
@@ -136,18 +162,21 @@ class RemoteFile implements Input {
         block = new Uint8Array(Math.min(BLOCK, to - at));
       }
     }
-    if (at < to) throw misfit("is short", at);
     yield block;
   }
 }
 
 /** By range where the server allows that, and else as one stream. */
 export async function openUrl(url: URL, options: HttpOptions): Promise<Input> {
-  const first = await request(url, options, { range: [0, BLOCK], expected: [RANGE_NOT_SATISFIABLE] });
-  if (first.status !== PARTIAL_CONTENT && first.status !== RANGE_NOT_SATISFIABLE) return replyInput(first);
-  const span = first.status === PARTIAL_CONTENT && !isEncoded(first) && spanOf(first);
+  const first = await request(url, options, { range: [0, BLOCK], expected: [RANGE_NOT_SATISFIABLE] }).catch((error) => {
+    // Chromium fails a request for a range if the reply is compressed, and does not say why.
+    if (globalThis.location && isSpirvError(error, "source-failed") && error.cause) return null;
+    throw error;
+  });
+  if (first && first.status !== PARTIAL_CONTENT && first.status !== RANGE_NOT_SATISFIABLE) return replyInput(first);
+  const span = first?.status === PARTIAL_CONTENT && !isEncoded(first) && spanOf(first);
   if (span) return new RemoteFile(url, options, span.size, first);
-  first.cancel();
+  first?.cancel();
   const whole = await request(url, options);
   if (whole.status !== PARTIAL_CONTENT) return replyInput(whole);
   whole.cancel();

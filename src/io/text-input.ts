@@ -8,10 +8,17 @@ export interface Text {
   byteAt(index: number): number;
 }
 
+export const LONGEST_TEXT = 2 ** 28;
+
+/** Call it before reading, wherever the size is known, and otherwise as the bytes arrive. */
+export function expectTextSize(bytes: number): void {
+  if (bytes > LONGEST_TEXT) throw new SpirvError("limit-exceeded", "a text file can be at most 256 MiB", LONGEST_TEXT);
+}
+
 /** Reads a text file as editors, PowerShell and spreadsheets save it: UTF-8 or UTF-16, with or without a mark, or Windows-1252. */
 export function decodeText(input: Uint8Array | string): Text {
+  expectTextSize(input.length);
   const bytes = typeof input === "string" ? new TextEncoder().encode(input) : input;
-  if (bytes.length > 2 ** 28) throw new SpirvError("limit-exceeded", "a text file can be at most 256 MiB", 2 ** 28);
   const encoding = encodingOf(bytes);
   const text = legacyHookDecode(bytes, encoding);
   return { text, byteAt: (index) => Math.max(bytes.length - encodeAs(text.slice(index), encoding).length, 0) };

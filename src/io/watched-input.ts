@@ -18,7 +18,7 @@ export function watched(input: Input, pacer: Pacer, onProgress?: OnProgress): Wa
   const advance = (bytes: number): void => {
     bytesRead = Math.min(bytesRead + bytes, input.size);
     if (totalBytes !== null && bytesRead > totalBytes) totalBytes = null;
-    onProgress?.({ bytesRead, totalBytes });
+    pacer.watch(onProgress?.({ bytesRead, totalBytes }));
   };
   return {
     ...input,

@@ -1,4 +1,4 @@
-import { hashesIn, type ModuleHashes } from "../symbols/module-hashes.js";
+import { hashesIn, type ModuleHashes } from "../sidecar/module-hashes.js";
 import type { SpirvModule } from "./module.js";
 
 /** Null unless the module is whole, and was decoded with the option `hashes` or `store`. */

@@ -7,11 +7,13 @@ import { Debug, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
 import { buildGraphs } from "../graph/graphs.js";
 import { allPorts, Interfaces } from "../graph/ports.js";
 import type { Graph } from "../graph/types.js";
+import { expectWords } from "../scan/module-data.js";
 import type { Line } from "../shader/lines.js";
 import type { LexicalScope } from "../shader/scopes.js";
 import type { SourceFile, Unit } from "../shader/sources.js";
 import { isType, type SourceType } from "../shader/types.js";
 import type { Variable } from "../shader/variable.js";
+import { buildIdentifierOf, debugIdOf } from "../sidecar/debug-id.js";
 import { Finder } from "./finder.js";
 import type { Location } from "./location.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
@@ -92,11 +94,13 @@ export class SpirvModule {
 
   /** @internal */
   get parts(): { found: FoundModule; deepestInlining: number } {
+    expectWords(this.#found.data);
     return { found: this.#found, deepestInlining: this.#deepestInlining };
   }
 
   /** @internal */
   get resolver(): Resolver {
+    expectWords(this.#found.data);
     this.#resolver ??= new Resolver(this.#found.data, this.index, this.#deepestInlining);
     return this.#resolver;
   }
@@ -209,14 +213,18 @@ export class SpirvModule {
 
   /** From DebugBuildIdentifier: a stripped shader and its debug twin have the same one. */
   get buildIdentifier(): string | null {
-    const identifier = this.#recordText(Debug.BuildIdentifier, "Identifier");
-    // The LLVM translator writes "0" where it has none.
-    return identifier === null || /^0*$/.test(identifier) ? null : identifier;
+    return buildIdentifierOf(this.resolver.code);
+  }
+
+  /** What `strip` wrote into the module to say which debug info is its own: 32 hex digits. */
+  get debugId(): string | null {
+    return debugIdOf(this.resolver.code);
   }
 
   /** From DebugStoragePath: where the compiler put the debug twin. */
   get storagePath(): string | null {
-    return this.#recordText(Debug.StoragePath, "Path");
+    const { code, shader } = this.resolver;
+    return code.has(Debug.StoragePath) ? shader.records.text(code.tags.indexOf(Debug.StoragePath), "Path") : null;
   }
 
   /** Its ML graphs, with their operators, ports and layers. */
@@ -282,10 +290,5 @@ export class SpirvModule {
     if (this.#bindingNames === this.#found.bindingNames) return;
     this.#bindingNames = this.#found.bindingNames;
     this.#built.graphs = this.#built.finder = undefined;
-  }
-
-  #recordText(tag: Debug, operand: string): string | null {
-    const { code, shader } = this.resolver;
-    return code.has(tag) ? shader.records.text(code.tags.indexOf(tag), operand) : null;
   }
 }

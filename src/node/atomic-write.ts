@@ -1,9 +1,12 @@
 // Writes are asynchronous, so that Ctrl-C and an abort are seen while a large file is being copied.
+
 import {
+  type BigIntStats,
   closeSync,
   fsync,
   fsyncSync,
   lstatSync,
+  mkdirSync,
   open,
   openSync,
   renameSync,
@@ -14,7 +17,9 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { type Access, accessFor, setAccess } from "./file-access.js";
+import { hasScheme, shownPath } from "../base/addresses.js";
+import { SpirvError } from "../base/errors.js";
+import { type Access, accessFor, isPrivate, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
 import { behindLinks, inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
 import { addTemporary, removeTemporary } from "./temporary-files.js";
@@ -26,13 +31,15 @@ export interface Output {
   chunks: Chunks;
   /** Replace a symbolic link at `path`, instead of the file that it points to. */
   replaceLink?: boolean;
-  /** Be as private as the input, even in place of a file that was not. */
-  alwaysPrivate?: boolean;
+  /** The files whose debug info it holds. It is as private as they are, even in place of a file that was not. */
+  secrets?: string[];
 }
 
 interface Job {
   /** The input's path. */
   madeFrom?: string;
+  /** Each output is on the disk before the next takes its place. */
+  inOrder?: boolean;
   signal?: AbortSignal;
 }
 
@@ -50,6 +57,42 @@ async function fill(descriptor: number, chunks: Chunks, signal?: AbortSignal): P
         if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
         await new Promise((resolve) => setTimeout(resolve, 2));
       }
+    }
+  }
+}
+
+/** An address such as `s3://bucket` would otherwise become a folder called `s3:`. */
+export function expectPath(path: string): void {
+  if (hasScheme(path))
+    throw new SpirvError(
+      "cannot-write",
+      `cannot write ${shownPath(path)}: write to a folder, and upload that afterwards`,
+    );
+}
+
+export function makeFolder(folder: string): void {
+  expectPath(folder);
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (cause) {
+    throw fileError("write", folder, cause);
+  }
+}
+
+/** Some systems cannot flush a folder, or a file that is open only for reading, and say so with one of these. */
+const CANNOT_FLUSH = ["EISDIR", "EINVAL", "EPERM", "EACCES", "ENOTSUP"];
+
+/** A new name outlasts a power cut only once its folder has been flushed. */
+export function flushToDisk(paths: string[]): void {
+  for (const path of paths) {
+    let descriptor: number | undefined;
+    try {
+      descriptor = openSync(path, process.platform === "win32" ? "r+" : "r");
+      fsyncSync(descriptor);
+    } catch (error) {
+      if (!CANNOT_FLUSH.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
     }
   }
 }
@@ -80,18 +123,21 @@ export function writeNewFile(
 }
 
 async function stage(
-  { path, chunks, replaceLink, alwaysPrivate }: Output,
+  { path, chunks, replaceLink, secrets = [] }: Output,
   { madeFrom, signal }: Job,
   staged: Map<string, string>,
 ): Promise<void> {
+  expectPath(path);
   if (!replaceLink && isStandardOutput(path)) return fill(1, chunks, signal);
   const found = (replaceLink ? lstatSync : statSync)(path, { bigint: true, throwIfNoEntry: false });
   const replaced = found?.isFile() ? found : null;
   // A device or pipe, such as /dev/null, must be written to and not replaced.
   const direct = found && !replaced && !replaceLink;
+  const statsAt = (source: string): BigIntStats | null => statsOf(source === "-" ? 0 : source);
+  const secret = secrets.map(statsAt).find(isPrivate);
   const access = direct
     ? null
-    : accessFor(replaced, madeFrom === undefined ? null : statsOf(madeFrom === "-" ? 0 : madeFrom), alwaysPrivate);
+    : accessFor(replaced, secret ?? (madeFrom === undefined ? null : statsAt(madeFrom)), !!secret);
   let descriptor: number;
   if (direct) descriptor = await promisify(open)(path, "w");
   else {
@@ -123,6 +169,8 @@ export async function writeAtomically(outputs: Output[], job: Job = {}): Promise
     for (const [temporary, target] of staged) {
       current = target;
       renameSync(temporary, target);
+      // A later output may replace the only other copy of what this one holds.
+      if (job.inOrder) flushToDisk([dirname(target)]);
     }
   } catch (cause) {
     job.signal?.throwIfAborted();

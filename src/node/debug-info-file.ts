@@ -3,7 +3,7 @@ import type { DecodeOptions, HttpOptions } from "../index.js";
 import { openInput } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/read-all.js";
-import { checkDebugInfoStart } from "../symbols/sidecar.js";
+import { checkDebugInfoStart } from "../sidecar/sidecar.js";
 import { type OpenSource, withSource } from "./files.js";
 
 /** All of a sidecar or twin, from a file, a pipe or an address. */

@@ -1,11 +1,10 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Model, moduleTable, vgfsOf } from "../index.js";
 import { chosenModules, type ModuleChoice } from "../reports/choose-module.js";
 import { isShaderText, safeName, shaderFileName } from "../reports/entry-names.js";
-import { writeAtomically } from "./atomic-write.js";
-import { fileError } from "./files.js";
+import { makeFolder, writeAtomically } from "./atomic-write.js";
 import { expectApart } from "./same-file.js";
+import { neededOutputs } from "./unedited.js";
 import { chunksOf, type WriteFileOptions, withFile } from "./write-files.js";
 
 /** A file that `extractFile` wrote. */
@@ -58,6 +57,8 @@ export function extractFile(
   options: WriteFileOptions & {
     /** Write each VGF instead, as `NUMBER-METHOD-DELEGATE.vgf`. */
     vgf?: boolean;
+    /** Replace files that differ. Without it, one such file stops all from being written. */
+    force?: boolean;
   } = {},
 ): Promise<Extracted[]> {
   return withFile(input, folder, options, async (file) => {
@@ -65,19 +66,16 @@ export function extractFile(
     const outputs = parts.map(({ module, name, offset, byteLength }) => ({
       module,
       path: join(folder, name),
-      chunks: chunksOf(file, [{ start: offset, end: offset + byteLength }]),
+      chunks: { [Symbol.iterator]: () => chunksOf(file, [{ start: offset, end: offset + byteLength }]) },
       replaceLink: true,
     }));
     expectApart(
       outputs.map(({ path }) => path),
       [input],
     );
-    try {
-      mkdirSync(folder, { recursive: true });
-    } catch (cause) {
-      throw fileError("write", folder, cause);
-    }
-    await writeAtomically(outputs, { madeFrom: input, signal: options.signal });
+    const needed = neededOutputs(outputs, options.force, "what would be extracted");
+    makeFolder(folder);
+    await writeAtomically(needed, { madeFrom: input, signal: options.signal });
     return outputs.map(({ module, path }) => ({ module, path }));
   });
 }

@@ -7,6 +7,8 @@ export interface Access {
   gid: number;
 }
 
+export const isPrivate = (stats: BigIntStats | null): boolean => !!stats?.isFile() && !(stats.mode & 0o004n);
+
 /**
  * That of the file being replaced. A new file, or one that is `alwaysPrivate`, is as private as the one it is made from.
  * Null leaves it to the umask.
@@ -16,8 +18,7 @@ export function accessFor(
   madeFrom: BigIntStats | null,
   alwaysPrivate = false,
 ): Access | null {
-  const isPrivate = madeFrom?.isFile() && !(madeFrom.mode & 0o004n);
-  const model = isPrivate && (alwaysPrivate || !replaced) ? madeFrom : replaced;
+  const model = isPrivate(madeFrom) && (alwaysPrivate || !replaced) ? madeFrom : replaced;
   if (!model) return null;
   const mode = Number(model === replaced ? model.mode & 0o7777n : (model.mode & 0o060n) | 0o600n);
   return { mode, uid: Number(model.uid), gid: Number(model.gid) };

@@ -1,14 +1,17 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { shownPath } from "../base/addresses.js";
 import { messageOf, SpirvError } from "../base/errors.js";
-import { shownUrl } from "../base/shown-url.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
+import { withHeadersTied } from "../decode/options.js";
 import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
 
 /** Options for `decodeFile`. */
 export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
   /** A path, an address, or any source. */
   sidecar?: string | DecodeOptions["sidecar"];
+  /** Told the path of each file of a store's folder that debug info is read from. */
+  onStoreFile?: (path: string) => void;
 }
 
 /** A regular file. Reads are synchronous: each is small, and far cheaper than a trip through the thread pool. */
@@ -31,7 +34,7 @@ export function fileError(verb: "read" | "write", path: string, cause: unknown):
   const reason = REASONS[(cause as { code?: string }).code ?? ""] ?? messageOf(cause);
   return new SpirvError(
     verb === "read" ? "source-failed" : "cannot-write",
-    `cannot ${verb} ${path}: ${reason}`,
+    `cannot ${verb} ${shownPath(path)}: ${reason}`,
     undefined,
     { cause },
   );
@@ -71,13 +74,8 @@ const ADDRESS = /^https?:\/\//i;
 /** The URL that a path spells, if it is an HTTP(S) address. */
 export function addressOf(path: string): URL | undefined {
   if (!ADDRESS.test(path)) return undefined;
-  if (!URL.canParse(path)) throw new SpirvError("source-failed", `${path} is not a valid address`);
+  if (!URL.canParse(path)) throw new SpirvError("source-failed", `${shownPath(path)} is not a valid address`);
   return new URL(path);
-}
-
-/** For messages: an address's query may hold a token. */
-export function shownPath(path: string): string {
-  return ADDRESS.test(path) && URL.canParse(path) ? shownUrl(new URL(path)) : path;
 }
 
 /** For a command that shows where weights lie. Over HTTP, an old VGF would take a request for each. */
@@ -127,7 +125,8 @@ export async function withSource<T>(
  * Decodes a file by path or HTTP(S) address, without reading its weights. It also reads pipes, "-", and modules kept as
  * C arrays or hex words. Here a `store` may be a folder, and with one, `path` may be a key.
  */
-export async function decodeFile(path: string, options: FileOptions = {}): Promise<Model> {
+export async function decodeFile(path: string, given: FileOptions = {}): Promise<Model> {
+  const options = withHeadersTied(given, path);
   const { sidecar } = options;
   if (typeof sidecar === "string")
     return withSource(
@@ -136,11 +135,13 @@ export async function decodeFile(path: string, options: FileOptions = {}): Promi
       (source) => decodeFile(path, { ...options, sidecar: throughOneBuffer(source) }),
       options,
     );
-  const stores = options.store ? await import("./store-folder.js") : undefined;
+  const stores = options.store ? await import("./store/open.js") : undefined;
   const settings = { ...options, sidecar, store: stores?.storesOf(options) };
   const stored = await stores?.storedAt(path, settings);
-  if (stored)
-    return decode(stored.module, { ...settings, sidecar: sidecar ?? stored.sidecar, store: undefined, hashes: true });
+  if (stores && stored) {
+    const debugInfo = sidecar ?? (await stores.agreedDebugInfo(stored, settings));
+    return decode(stored.module, { ...settings, sidecar: debugInfo, store: undefined, hashes: true });
+  }
   const url = addressOf(path);
   return url
     ? decode(url, settings)

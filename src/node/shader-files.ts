@@ -1,43 +1,49 @@
 // The modules in some files and folders, each paired with the sidecar or twin that is among them.
 
 import { readFileSync } from "node:fs";
-import { addTo, cached } from "../base/collections.js";
+import { shownPath } from "../base/addresses.js";
+import { addTo } from "../base/collections.js";
 import { isSpirvError, messageAbout, SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
+import { withHeadersTied } from "../decode/options.js";
 import { type DecodeOptions, decode, hashesOf, type ModuleHashes, type SpirvModule } from "../index.js";
 import { moduleLabel } from "../reports/choose-module.js";
 import { debugInfoAdvice } from "../reports/info.js";
-import { codePrintOf, filterOf } from "../symbolize/fingerprints.js";
+import { wasMadeFrom } from "../sidecar/debug-id.js";
+import type { ModulePlace } from "../sidecar/matching.js";
+import { parseSidecar } from "../sidecar/sidecar.js";
+import { keyOf } from "../store/entry.js";
+import { filterOf } from "../symbolize/fingerprints.js";
 import { type Shader, storedShader } from "../symbolize/shaders.js";
-import { parseSidecar } from "../symbols/sidecar.js";
-import { keyOf } from "../symbols/store/format.js";
-import { claimsIn } from "../symbols/store/lookup.js";
 import { shareOf } from "../write/debug-info.js";
 import { readDebugInfo } from "./debug-info-file.js";
 import { decodeFile, fileError, withSource } from "./files.js";
 import { seekable } from "./seekable.js";
-import { storesOf, withoutFinders } from "./store-folder.js";
-import { sourceNamesOf } from "./store-writer.js";
+import { sourceNamesOf } from "./store/new-entries.js";
+import { searchOf, storesOf } from "./store/open.js";
+import { likelyTwins, type Outline, outlineOf } from "./twins.js";
 import { filesUnder, isFolder, startOf } from "./walk.js";
 
 /** Options for `shadersUnder`. */
 export interface ShaderFileOptions
-  extends Pick<DecodeOptions, "engine" | "limits" | "signal" | "headers" | "fetch" | "timeout"> {
+  extends Pick<DecodeOptions, "engine" | "limits" | "signal" | "headers" | "fetch" | "timeout" | "onWarning"> {
   /** Called for each file that cannot be read, which is then passed over. By default, the first such error is thrown. */
   onError?: (error: SpirvError, path: string) => void;
 }
 
 /** A module, by where it lies. Only facts about it are kept, since there may be thousands. */
-export interface ModuleFile extends Pick<SpirvModule, "index" | "name" | "offset" | "byteLength" | "buildIdentifier"> {
+export interface ModuleFile
+  extends Pick<SpirvModule, "name" | "offset" | "byteLength" | "debugId" | "buildIdentifier"> {
+  place: ModulePlace;
   path: string;
   label: string;
   hashes: ModuleHashes;
   hasLocations: boolean;
   sources: string[];
   filter: Uint8Array;
-  codePrint: number;
+  outline: Outline;
 }
 
 export interface Pair {
@@ -45,9 +51,6 @@ export interface Pair {
   /** A sidecar's path, or a twin. */
   debugInfo?: string | ModuleFile;
 }
-
-/** So that many builds of the same code cannot make the pairing quadratic. */
-const MOST_TWINS = 16;
 
 /** A module's bytes, and its own share of its sidecar or twin. */
 export async function readPair(
@@ -64,15 +67,16 @@ export async function readPair(
   const shipped = await read(module);
   const whole =
     typeof debugInfo === "string" ? await readDebugInfo(debugInfo, options) : debugInfo && (await read(debugInfo));
-  return { shipped, sidecar: whole && shareOf(shipped, module.index, whole, options) };
+  return { shipped, sidecar: whole && shareOf(shipped, module.place, whole, options) };
 }
 
 async function modulesIn(path: string, options: ShaderFileOptions): Promise<ModuleFile[]> {
   const { container, modules } = await decodeFile(path, { ...options, store: undefined, hashes: true });
   return modules.map((module) => ({
     path,
-    label: modules.length > 1 ? `${path}, module ${moduleLabel(module)}` : path,
-    index: module.index,
+    label: modules.length > 1 ? `${shownPath(path)}, module ${moduleLabel(module)}` : shownPath(path),
+    place: { index: module.index, count: modules.length },
+    debugId: module.debugId,
     name: module.name,
     offset: module.offset,
     byteLength: module.byteLength,
@@ -81,16 +85,18 @@ async function modulesIn(path: string, options: ShaderFileOptions): Promise<Modu
     hasLocations: debugInfoAdvice(module, container) === null,
     sources: sourceNamesOf(module),
     filter: filterOf(module.code),
-    codePrint: codePrintOf(module.code),
+    outline: outlineOf(module.code),
   }));
 }
 
 async function twinsOf(module: ModuleFile, alike: ModuleFile[], options: ShaderFileOptions): Promise<ModuleFile[]> {
-  const ofBuild = alike.filter(
-    ({ buildIdentifier }) => module.buildIdentifier === null || buildIdentifier === module.buildIdentifier,
-  );
+  const { buildIdentifier, debugId } = module;
+  const isOfBuild = (twin: ModuleFile): boolean =>
+    buildIdentifier === null
+      ? !debugId || wasMadeFrom(debugId, Buffer.from(twin.hashes.sha256, "hex"))
+      : buildIdentifier === twin.buildIdentifier;
   const twins: ModuleFile[] = [];
-  for (const debugInfo of ofBuild.slice(0, MOST_TWINS)) {
+  for (const debugInfo of alike.filter(isOfBuild)) {
     try {
       await readPair({ module, debugInfo }, options);
       twins.push(debugInfo);
@@ -110,7 +116,9 @@ export async function pairsUnder(
   const modules: ModuleFile[] = [];
   const sidecars = new Map<string, string[]>();
   const strays = new Set<string>();
-  for (const path of new Set(paths.flatMap((each) => (isFolder(each) ? filesUnder(each, isOurs) : each)))) {
+  for (const path of new Set(
+    paths.flatMap((each) => (isFolder(each) ? filesUnder(each, { ...options, isWanted: isOurs }) : each)),
+  )) {
     try {
       if (isSidecar(startOf(path))) {
         for (const hash of new Set(
@@ -122,7 +130,7 @@ export async function pairsUnder(
     } catch (cause) {
       options.signal?.throwIfAborted();
       const { code, message } = fileError("read", path, cause);
-      const error = new SpirvError(code, messageAbout(path, message), undefined, {
+      const error = new SpirvError(code, messageAbout(shownPath(path), message), undefined, {
         cause,
       });
       if (!options.onError) throw error;
@@ -130,20 +138,26 @@ export async function pairsUnder(
     }
   }
 
-  const described = new Map<number, Map<string, ModuleFile>>();
-  for (const module of modules.filter(({ hasLocations }) => hasLocations))
-    cached(described, module.codePrint, () => new Map()).set(module.hashes.sha256, module);
+  const described = new Map(
+    modules.filter(({ hasLocations }) => hasLocations).map((each) => [each.hashes.sha256, each]),
+  );
+  const alikeTo = likelyTwins([...described.values()]);
+  const twinsByHash = new Map<string, ModuleFile[]>();
   const pairs: Pair[] = [];
   const twins = new Set<ModuleFile>();
   for (const module of modules) {
     const own = sidecars.get(module.hashes.sha256) ?? [];
-    const alike = module.hasLocations ? [] : [...(described.get(module.codePrint)?.values() ?? [])];
-    const fitting = await twinsOf(module, alike, options);
+    const alike = module.hasLocations ? [] : alikeTo(module.outline);
+    const fitting = twinsByHash.get(module.hashes.sha256) ?? (await twinsOf(module, alike, options));
+    twinsByHash.set(module.hashes.sha256, fitting);
     for (const path of own) strays.delete(path);
     for (const twin of fitting) twins.add(twin);
     for (const debugInfo of own.length > 0 ? own : fitting.length > 0 ? fitting : [undefined])
       pairs.push({ module, debugInfo });
   }
+  // A copy of a twin is no shipped module either.
+  const twinHashes = new Set(Array.from(twins, ({ hashes }) => hashes.sha256));
+  for (const module of modules) if (twinHashes.has(module.hashes.sha256)) twins.add(module);
   return { pairs, twins, strays: [...strays] };
 }
 
@@ -153,34 +167,34 @@ export async function pairsUnder(
  */
 export async function shadersUnder(
   paths: string[],
-  options: ShaderFileOptions & Pick<DecodeOptions, "store"> = {},
+  given: ShaderFileOptions & Pick<DecodeOptions, "store" | "build"> = {},
 ): Promise<Shader[]> {
+  const options = withHeadersTied(given, paths);
   const { pairs, twins } = await pairsUnder(paths, options);
   // Where a module and its twin both fit, the answer is given in the first, and it is the module that was shipped.
   pairs.sort((a, b) => Number(twins.has(a.module)) - Number(twins.has(b.module)));
   // A shader that no store has is no error here: a note says that it has no lines.
   const store = options.store && [...storesOf(options), () => null];
-  const stores = withoutFinders(store || []);
+  const search = searchOf({ ...options, store });
   const counts = new Map<ModuleFile, number>();
   for (const { module } of pairs) counts.set(module, (counts.get(module) ?? 0) + 1);
   return pairs.map((pair) => {
     const { debugInfo } = pair;
-    const { label, path, name, hashes, buildIdentifier, sources, filter } = pair.module;
+    const { label, path, name, hashes, debugId, buildIdentifier, sources, filter } = pair.module;
     return {
       label:
         (counts.get(pair.module) ?? 0) > 1
           ? `${label} with ${typeof debugInfo === "object" ? debugInfo.label : debugInfo}`
           : label,
-      names: name === null ? [path] : [path, name],
+      names: [shownPath(path), name ?? []].flat(),
       sources: typeof debugInfo === "object" ? debugInfo.sources : sources,
-      keys: [...Object.values(hashes), keyOf(buildIdentifier ?? "") ?? []].flat(),
+      keys: [...Object.values(hashes), debugId ?? [], keyOf(buildIdentifier ?? "") ?? []].flat(),
       filter,
       async open() {
         const { shipped, sidecar } = await readPair(pair, options);
         return (await decode(shipped, { ...options, sidecar, store })).modules[0];
       },
-      builds: async () =>
-        (await claimsIn(stores, (each) => each.find(hashes.sha256, options.signal))).map(storedShader),
+      builds: async () => (await search.named(hashes.sha256)).map(storedShader),
     };
   });
 }

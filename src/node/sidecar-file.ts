@@ -2,21 +2,21 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
-import { bytesOf } from "../base/bytes.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
-import { sameBytes } from "../base/same-bytes.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import type { SyncOptions } from "../index.js";
+import { sameEntry } from "../sidecar/matching.js";
 import {
   checkSidecarStart,
   parseSidecar,
   type Sidecar,
   type SidecarEntry,
   serializeSidecar,
-} from "../symbols/sidecar.js";
-import type { StripPlan } from "../write/plans.js";
+} from "../sidecar/sidecar.js";
+import type { StripPlan } from "../write/strip-plan.js";
 import type { Output } from "./atomic-write.js";
 import { decodeFile, fileError } from "./files.js";
+import { otherSourceIn } from "./rebuilds.js";
 import { behindLinks, inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
 import { startOf } from "./walk.js";
 
@@ -38,10 +38,6 @@ export function expectNoSidecarAt(path: string, canBeForced = false): void {
   if (!isSidecar(start)) return;
   const fault = `${path} is a sidecar, which may be the only copy of its debug info`;
   throw canBeForced ? refusal(fault) : new SpirvError("cannot-write", `${fault}: give another name`);
-}
-
-function sameEntry(a: SidecarEntry, b?: SidecarEntry): boolean {
-  return !!b && sameBytes(a.hash, b.hash) && sameBytes(bytesOf(a.runs.words), bytesOf(b.runs.words));
 }
 
 /** The path where `strip` is to keep what it removes, and the sidecar that is there now. */
@@ -71,22 +67,33 @@ export class SidecarFile {
   }
 
   /** The new sidecar. Throws if it would drop the debug info of any file but the one that `output` held. */
-  async update(plan: StripPlan, output: string, options: Pick<SyncOptions, "limits" | "signal">): Promise<Output> {
-    const entries = plan.entries();
+  async update(
+    plan: StripPlan,
+    input: string,
+    output: string,
+    options: Pick<SyncOptions, "limits" | "signal">,
+  ): Promise<Output> {
+    const entries = plan.modules.map((module) => module.entry());
     const owner = this.ownerName(output);
     const held = this.entries.filter(({ runs }) => runs.count > 0);
-    const dropped = held.filter((entry) => !plan.carried.has(entry) && !sameEntry(entry, entries[entry.index]));
+    const stays = (old: SidecarEntry): boolean =>
+      entries.some((entry) => sameEntry(old, entry)) ||
+      plan.modules.some(({ carried }) => carried && sameEntry(old, carried));
+    const dropped = held.filter((entry) => !stays(entry));
     // An input with no debug info has nothing to put in the place of what would go.
-    const isRebuild = dropped.length > 0 && plan.removedBytes > 0 && (await this.belongsTo(output, options));
+    const hasNew = plan.modules.some(({ isChanged }) => isChanged);
+    const isSamePlace = dropped.length > 0 && hasNew && (await this.belongsTo(output, options));
+    const otherSource = isSamePlace ? otherSourceIn(held, entries) : undefined;
+    const isRebuild = isSamePlace && otherSource === undefined;
     if (dropped.length > 0 && !isRebuild && !this.force) {
       const { owners } = this.old;
-      const whose = owners[0] && owners[0] !== "-" ? resolve(this.folder, owners[0]) : "another file";
+      const whose = otherSource ?? (owners[0] && owners[0] !== "-" ? resolve(this.folder, owners[0]) : "another file");
       throw refusal(`${this.path} holds the debug info of ${whose}, and may be its only copy`);
     }
     const kept = isRebuild || (dropped.length === 0 && held.length > 0) ? this.old.owners : [];
     const isStream = isStandardOutput(this.path);
     const owners = isStream ? [] : [...new Set([...kept, owner])];
-    return { path: this.path, chunks: [serializeSidecar({ entries, owners })], alwaysPrivate: true };
+    return { path: this.path, chunks: [serializeSidecar({ entries, owners })], secrets: [input] };
   }
 
   private ownerName(output: string): string {

@@ -1,12 +1,12 @@
 // File names come from the module, so nothing here trusts them to stay inside a folder.
+
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { SpirvError } from "../base/errors.js";
 import { pathParts } from "../base/paths.js";
-import { sameBytes } from "../base/same-bytes.js";
-import { writeAtomically } from "./atomic-write.js";
+import { makeFolder, writeAtomically } from "./atomic-write.js";
 import { fileError } from "./files.js";
 import { expectApart } from "./same-file.js";
+import { neededOutputs } from "./unedited.js";
 
 const LARGEST_SOURCE = 2 ** 26;
 const MOST_PARTS = 32;
@@ -54,15 +54,6 @@ function safeParts(file: string): string[] {
   return parts.length > 0 ? parts : ["unnamed"];
 }
 
-/** Whether there is a file at `path` with these bytes, another file or a link, or nothing. */
-function compare(path: string, bytes: Uint8Array): "same" | "differs" | "absent" {
-  const existing = lstatSync(path, { throwIfNoEntry: false });
-  if (!existing) return "absent";
-  return existing.isFile() && existing.size === bytes.length && sameBytes(readFileSync(path), bytes)
-    ? "same"
-    : "differs";
-}
-
 /** Writes sources under `folder`, and gives the path of each. Names that would collide get a number. */
 export async function writeSources(
   sources: {
@@ -78,7 +69,7 @@ export async function writeSources(
   }: {
     /** Replace files that differ. Without it, one such file stops all from being written. */
     force?: boolean;
-    /** The files that the sources came from, which are never replaced. If the first is private, so are the sources. */
+    /** The files that the sources came from, which are never replaced. If one is private, so are the sources. */
     inputs?: string[];
   } = {},
 ): Promise<string[]> {
@@ -104,7 +95,7 @@ export async function writeSources(
     }
   };
   try {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     const outputs = sources.map(({ file, text }) => ({
       path: safeParts(file).reduce(
         (parent, name, at, all) => claim(parent, name, at === all.length - 1 ? "file" : "folder"),
@@ -112,22 +103,13 @@ export async function writeSources(
       ),
       chunks: [typeof text === "string" ? new TextEncoder().encode(text) : text],
       replaceLink: true,
+      secrets: inputs,
     }));
     expectApart(
       outputs.map(({ path }) => path),
       inputs,
     );
-    const needed = outputs.filter(({ path, chunks }) => {
-      const state = compare(path, chunks[0]);
-      if (state === "differs" && !force) {
-        throw new SpirvError(
-          "cannot-write",
-          `${path} differs from the embedded source: choose another folder, or replace it with the option "force"`,
-        );
-      }
-      return state !== "same";
-    });
-    await writeAtomically(needed, { madeFrom: inputs[0] });
+    await writeAtomically(neededOutputs(outputs, force, "the embedded source"));
     return outputs.map(({ path }) => path);
   } catch (cause) {
     throw fileError("write", folder, cause);

@@ -1,26 +1,25 @@
 // Strips a whole build. Most of its files are small, and cost more to open and to rename than to strip.
-import { type BigIntStats, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { type BigIntStats, lstatSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
+import type { StoreEntry } from "../index.js";
 import { Pacer } from "../io/pacing.js";
+import { addToBuild } from "../store/writer.js";
 import { joinPieces, openBytes } from "../write/pieces.js";
-import { planStrip } from "../write/plans.js";
-import { temporaryBeside, writeNewFile } from "./atomic-write.js";
+import { planStrip } from "../write/strip-plan.js";
+import { expectPath, makeFolder, temporaryBeside, writeNewFile } from "./atomic-write.js";
 import { type Access, accessFor } from "./file-access.js";
 import { fileError } from "./files.js";
+import { behindLinks } from "./same-file.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
-import { addStripped, StoreWriter } from "./store-writer.js";
+import { addStripped, buildNameOf, earlierIn } from "./store/new-entries.js";
+import { WritableFolder } from "./store/writable-folder.js";
+import { type StripFileOptions, type StripResult, stripInto } from "./strip-file.js";
 import { commonFolder, filesUnder, isFolder, isInside } from "./walk.js";
-import { stripFile, type WriteFileOptions } from "./write-files.js";
 
 /** Options for `stripFiles`. */
-export interface StripFilesOptions extends Omit<WriteFileOptions, "onProgress"> {
-  /** The folder of a symbol store to add the stripped modules to, with what is removed. */
-  store?: string;
-  /** Replace a sidecar that lies where an output is to go. */
-  force?: boolean;
-}
+export type StripFilesOptions = Omit<StripFileOptions, "onProgress" | "sidecar" | "name">;
 
 export interface StripJob {
   file: string;
@@ -30,31 +29,41 @@ export interface StripJob {
 }
 
 /** What became of one file. */
-export interface StrippedFile {
+export interface StrippedFile extends StripResult {
   /** The input's path. */
   file: string;
   /** Where it was to be written. */
   output: string;
-  /** How much smaller its modules are; 0 after an error. */
-  removedBytes: number;
   /** Why it was not written. */
   error?: SpirvError;
+}
+
+/** With what it added to the store, which is listed once every file is done. */
+export interface Outcome {
+  result: StrippedFile;
+  entries: StoreEntry[];
 }
 
 interface Waiting {
   result: StrippedFile;
   bytes: Uint8Array;
   access: Access | null;
+  replacesInput: boolean;
 }
 
 const LARGEST_QUICK_FILE = 2 ** 22;
 const MOST_WAITING_BYTES = 2 ** 25;
+const MOST_WAITING_FILES = 256;
 
 /** Paths are kept from the deepest folder that holds every input. What is already in the output folder is not an input. */
-export function stripJobs(paths: string[], folder: string): StripJob[] {
+export function stripJobs(paths: string[], folder: string, onWarning?: (message: string) => void): StripJob[] {
+  expectPath(folder);
   const [root, target] = [commonFolder(paths), resolve(folder)];
-  const isOutput = (file: string): boolean => !isInside(root, target) && isInside(resolve(file), target);
-  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path).filter((file) => !isOutput(file)) : path));
+  const isOutput = (file: string): boolean =>
+    !isInside(root, target) && (isInside(resolve(file), target) || isInside(behindLinks(file), behindLinks(target)));
+  const files = paths.flatMap((path) =>
+    isFolder(path) ? filesUnder(path, { onWarning }).filter((file) => !isOutput(file)) : path,
+  );
   const jobs = new Map(files.map((file) => [relative(root, file), file]));
   return Array.from(jobs, ([name, file]) => {
     const output = join(folder, name);
@@ -68,47 +77,66 @@ export function stripJobs(paths: string[], folder: string): StripJob[] {
   });
 }
 
+const failed = ({ file, output }: StripJob, cause: unknown): Outcome => ({
+  result: { file, output, removedBytes: 0, keptReflection: false, error: fileError("read", file, cause) },
+  entries: [],
+});
+
 /** Strips one file after another. Outputs wait until the store has their debug info. */
 export class Stripper {
-  private readonly writer?: StoreWriter;
+  private readonly store?: WritableFolder;
   private readonly folders = new Set<string>();
   private waiting: Waiting[] = [];
   private waitingBytes = 0;
 
   constructor(private readonly options: StripFilesOptions) {
-    if (options.store !== undefined) this.writer = new StoreWriter(options.store);
+    buildNameOf(options);
+    if (options.store !== undefined) this.store = new WritableFolder(options.store);
   }
 
-  /** The result is final only after `finish`. Null for a file that needs `stripLarge`. */
-  stripIfSmall(job: StripJob): StrippedFile | null {
-    const { file, output } = job;
-    const result: StrippedFile = { file, output, removedBytes: 0 };
-    try {
-      const stats = statSync(file, { bigint: true });
-      this.makeFolder(dirname(output));
-      if (!this.stripQuickly(job, stats, result)) return null;
-    } catch (cause) {
-      result.error = fileError("read", file, cause);
+  /**
+   * Strips the jobs that `take` picks. The outcome is null for a file that needs `stripLarge`.
+   * An abort stops it early, once what is waiting has been written.
+   */
+  async stripSmall(jobs: StripJob[], take: () => number | undefined): Promise<[at: number, Outcome | null][]> {
+    const pacer = new Pacer();
+    const outcomes: [number, Outcome | null][] = [];
+    for (let at = take(); at !== undefined && !this.options.signal?.aborted; at = take()) {
+      try {
+        outcomes.push([at, this.stripIfSmall(jobs[at])]);
+      } catch (cause) {
+        outcomes.push([at, failed(jobs[at], cause)]);
+      }
+      if (this.waiting.length >= MOST_WAITING_FILES || this.waitingBytes > MOST_WAITING_BYTES) this.writeWaiting();
+      await pacer.breathe();
     }
-    if (this.writer?.isPageFull || this.waitingBytes > MOST_WAITING_BYTES) this.finish();
-    return result;
+    this.writeWaiting();
+    return outcomes;
   }
 
-  async stripLarge({ file, output, name }: StripJob): Promise<StrippedFile> {
+  async stripLarge(job: StripJob): Promise<Outcome> {
+    const { file, output, name } = job;
     try {
-      return { file, output, removedBytes: (await stripFile(file, output, { ...this.options, name })).removedBytes };
+      const { entries, ...result } = await stripInto(this.store, file, output, { ...this.options, name });
+      return { result: { file, output, ...result }, entries };
     } catch (cause) {
       this.options.signal?.throwIfAborted();
-      return { file, output, removedBytes: 0, error: fileError("read", file, cause) };
+      return failed(job, cause);
     }
   }
 
-  finish(): void {
-    this.writer?.commit();
-    for (const { result, bytes, access } of this.waiting) {
+  /** Lists in the store what was stripped, by this and by any other thread. */
+  list(outcomes: ({ entries: StoreEntry[] } | null)[]): void {
+    const entries = outcomes.flatMap((outcome) => outcome?.entries ?? []);
+    if (this.store) addToBuild(this.store, buildNameOf(this.options), entries);
+  }
+
+  private writeWaiting(): void {
+    if (this.waiting.some(({ replacesInput }) => replacesInput)) this.store?.flush();
+    for (const { result, bytes, access, replacesInput } of this.waiting) {
       const temporary = temporaryBeside(result.output);
       try {
-        writeNewFile(temporary, bytes, access);
+        writeNewFile(temporary, bytes, access, replacesInput);
         renameSync(temporary, result.output);
       } catch (cause) {
         rmSync(temporary, { force: true });
@@ -119,31 +147,30 @@ export class Stripper {
     this.waitingBytes = 0;
   }
 
-  /** False for what needs `stripFile`'s care: a large, gzipped or text file, a link, or a file that replaces itself. */
-  private stripQuickly({ file, output, name }: StripJob, stats: BigIntStats, result: StrippedFile): boolean {
+  /** Null for what needs `stripFile`'s care: a large, gzipped or text file, or an output that is a link. */
+  private stripIfSmall({ file, output, name }: StripJob): Outcome | null {
+    const { options, store } = this;
+    const stats: BigIntStats = statSync(file, { bigint: true });
+    if (!this.folders.has(dirname(output))) makeFolder(dirname(output));
+    this.folders.add(dirname(output));
     const replaced = lstatSync(output, { bigint: true, throwIfNoEntry: false });
     const isPlain = stats.isFile() && stats.size <= LARGEST_QUICK_FILE && !output.endsWith(".gz");
-    if (!isPlain || (replaced && (!replaced.isFile() || replaced.ino === stats.ino))) return false;
-    const stored = readFileSync(file);
-    if (!formatOf(stored)) return false;
-    if (replaced && !this.options.force) expectNoSidecarAt(output, true);
-    const opened = openBytes(stored, this.options);
-    const plan = planStrip(opened, this.options);
-    if (this.writer) addStripped(this.writer, opened, plan, name, stats);
+    const stored = isPlain && (!replaced || replaced.isFile()) && readFileSync(file);
+    if (!stored || !formatOf(stored)) return null;
+    if (replaced && !options.force) expectNoSidecarAt(output, true);
+    const opened = openBytes(stored, options);
+    const plan = planStrip(opened, options, store && earlierIn(store));
+    const entries = store ? addStripped(store, plan, name, stats) : [];
     const bytes = joinPieces(opened, plan.pieces);
-    this.waiting.push({ result, bytes, access: accessFor(replaced ?? null, stats) });
+    const result = { file, output, removedBytes: plan.removedBytes, keptReflection: plan.keptReflection };
+    this.waiting.push({
+      result,
+      bytes,
+      access: accessFor(replaced ?? null, stats),
+      replacesInput: replaced?.ino === stats.ino,
+    });
     this.waitingBytes += bytes.length;
-    result.removedBytes = plan.removedBytes;
-    return true;
-  }
-
-  private makeFolder(folder: string): void {
-    try {
-      if (!this.folders.has(folder)) mkdirSync(folder, { recursive: true });
-      this.folders.add(folder);
-    } catch (cause) {
-      throw fileError("write", folder, cause);
-    }
+    return { result, entries };
   }
 }
 
@@ -153,13 +180,15 @@ export async function stripFiles(
   folder: string,
   options: StripFilesOptions = {},
 ): Promise<StrippedFile[]> {
-  const jobs = stripJobs(paths, folder);
-  const [stripper, pacer] = [new Stripper(options), new Pacer(options.signal)];
-  const results: StrippedFile[] = [];
-  for (const job of jobs) {
-    results.push(stripper.stripIfSmall(job) ?? (await stripper.stripLarge(job)));
-    await pacer.breathe();
+  const jobs = stripJobs(paths, folder, options.onWarning);
+  const stripper = new Stripper(options);
+  const order = jobs.keys();
+  const outcomes = (await stripper.stripSmall(jobs, () => order.next().value)).map(([, outcome]) => outcome);
+  try {
+    options.signal?.throwIfAborted();
+    for (const [at, job] of jobs.entries()) outcomes[at] ??= await stripper.stripLarge(job);
+  } finally {
+    stripper.list(outcomes);
   }
-  stripper.finish();
-  return results;
+  return outcomes.flatMap((outcome) => outcome?.result ?? []);
 }

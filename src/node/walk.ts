@@ -1,5 +1,5 @@
 // Finds files by what they hold, since a driver's dumps have names such as 0x0d9b….comp.
-import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { formatOf } from "../containers/formats.js";
 import { isStandardOutput, statsOf } from "./same-file.js";
@@ -34,17 +34,29 @@ export function startsAs(path: string, isWanted: (start: Uint8Array) => boolean)
   }
 }
 
-/**
- * The modules and containers under a folder, and any other file whose start `isWanted`. Stores are passed over, as are
- * links to folders, so a loop of them cannot trap the walk.
- */
-export function filesUnder(folder: string, isWanted = (start: Uint8Array): boolean => !!formatOf(start)): string[] {
+export interface WalkOptions {
+  /** Tells by its start whether a file with another name is wanted. By default, modules and containers are. */
+  isWanted?: (start: Uint8Array) => boolean;
+  onWarning?: (message: string) => void;
+}
+
+/** The modules and containers under a folder. Stores are passed over. `above` has the real paths of the folders on the way. */
+export function filesUnder(folder: string, options: WalkOptions = {}, above: string[] = []): string[] {
+  const { isWanted = (start: Uint8Array): boolean => !!formatOf(start) } = options;
   try {
+    const real = realpathSync.native(folder);
+    // A link back up would go round for ever, and one above the start would take in what was not asked for.
+    if (above.some((each) => isInside(each, real))) {
+      if (!above.includes(real) && !isInside(real, above[0]))
+        options.onWarning?.(`${folder} was passed over, since it links to a folder that holds it`);
+      return [];
+    }
     const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     const isStore = ["store.json", "objects"].every((name) => entries.some((entry) => entry.name === name));
     return (isStore ? [] : entries).flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesUnder(path, isWanted);
+      if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path)))
+        return filesUnder(path, options, [...above, real]);
       if (!(entry.isFile() || entry.isSymbolicLink()) || TEMPORARY_FILE.test(entry.name)) return [];
       return MODEL_FILE.test(entry.name) || startsAs(path, isWanted) ? [path] : [];
     });

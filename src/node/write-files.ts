@@ -1,25 +1,17 @@
-import { basename } from "node:path";
+import { shownPath } from "../base/addresses.js";
 import { SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
-import { type DecodeOptions, decode, decodeSync, type HttpOptions, type SyncOptions } from "../index.js";
-import { chosenModules } from "../reports/choose-module.js";
-import { debugInfoAdvice } from "../reports/info.js";
-import { sha256Of } from "../symbols/store/format.js";
-import { debugInfoIn, notInStore } from "../symbols/store/lookup.js";
-import { originalOf } from "../write/debug-info.js";
+import { decode, type HttpOptions, type SyncOptions } from "../index.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";
-import { planAddUnits, planAnnotate, planEmbed, planRestore, planStrip, type WriteOptions } from "../write/plans.js";
+import { planAddUnits, planAnnotate, planEmbed, type WriteOptions } from "../write/plans.js";
 import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
-import { readDebugInfo } from "./debug-info-file.js";
 import { type FileSource, withSource } from "./files.js";
-import { expectApart, isSameFile, statsOf } from "./same-file.js";
+import { isSameFile } from "./same-file.js";
 import { seekable } from "./seekable.js";
-import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
-import { storedAt, storesOf, withoutFinders } from "./store-folder.js";
-import { addStripped, StoreWriter } from "./store-writer.js";
+import { expectNoSidecarAt } from "./sidecar-file.js";
 
 /** Options for the functions that write files. */
 export type WriteFileOptions = WriteOptions &
@@ -42,7 +34,7 @@ export function withFile<T>(
       if (inPlace && source instanceof Uint8Array) {
         throw new SpirvError(
           "cannot-write",
-          `${input} is a text file and the output is binary, so give the output another name`,
+          `${shownPath(input)} is a text file and the output is binary, so give the output another name`,
         );
       }
       const { engine, limits, signal, onProgress } = options;
@@ -65,13 +57,13 @@ export function* chunksOf(file: FileSource, pieces: Piece[]): Generator<Uint8Arr
   }
 }
 
-async function* gzipped(chunks: Chunks): AsyncGenerator<Uint8Array> {
+export async function* gzipped(chunks: Chunks): AsyncGenerator<Uint8Array> {
   const [{ Readable, pipeline }, { createGzip }] = await Promise.all([import("node:stream"), import("node:zlib")]);
   yield* pipeline(Readable.from(chunks), createGzip(), () => {});
 }
 
 /** Carries out a plan. `before` is renamed into place ahead of the output. */
-function rewrite<Plan extends { pieces: Piece[]; before?: Output[] }>(
+export function rewrite<Plan extends Pick<Output, "secrets"> & { pieces: Piece[]; before?: Output[] }>(
   input: string,
   output: string,
   options: WriteFileOptions,
@@ -80,10 +72,14 @@ function rewrite<Plan extends { pieces: Piece[]; before?: Output[] }>(
   return withFile(input, output, options, async (file, gzip) => {
     const planned = await plan(file);
     const chunks = chunksOf(file, planned.pieces);
-    await writeAtomically([...(planned.before ?? []), { path: output, chunks: gzip ? gzipped(chunks) : chunks }], {
-      madeFrom: input,
-      signal: options.signal,
-    });
+    await writeAtomically(
+      [...(planned.before ?? []), { path: output, chunks: gzip ? gzipped(chunks) : chunks, secrets: planned.secrets }],
+      {
+        madeFrom: input,
+        inOrder: !!planned.before,
+        signal: options.signal,
+      },
+    );
     return planned;
   });
 }
@@ -119,82 +115,4 @@ export async function embedSourcesInFile(
 ): Promise<string[]> {
   expectNoSidecarAt(output);
   return (await rewrite(input, output, options, (file) => planEmbed(file, read, options))).embedded;
-}
-
-/** `strip`, on files. */
-export async function stripFile(
-  input: string,
-  output: string,
-  options: WriteFileOptions & {
-    /** The path at which to keep what is removed. If this file's sidecar is there, it is added to. */
-    sidecar?: string;
-    /** Replace a file at `sidecar` that is not this file's sidecar, or a sidecar at `output`. */
-    force?: boolean;
-    /** The folder of a symbol store to add the stripped modules to, with what is removed. */
-    store?: string;
-    /** What the store lists it as; by default, the output's name. */
-    name?: string;
-  } = {},
-): Promise<{
-  /** How much smaller the modules are. */
-  removedBytes: number;
-}> {
-  const { sidecar: path, force = false, signal } = options;
-  signal?.throwIfAborted();
-  if (path !== undefined) {
-    expectApart([path], [input]);
-    expectApart([output, path], []);
-  }
-  if (!force) expectNoSidecarAt(output, true);
-  const sidecar = path === undefined ? undefined : new SidecarFile(path, force);
-  const { removedBytes } = await rewrite(input, output, options, async (file) => {
-    const plan = planStrip(file, options, sidecar?.entries);
-    const before = sidecar && [await sidecar.update(plan, output, options)];
-    if (options.store !== undefined) {
-      const writer = new StoreWriter(options.store, { isDurable: true });
-      addStripped(writer, file, plan, options.name ?? basename(output === "-" ? input : output), statsOf(input));
-      writer.commit();
-    }
-    return { ...plan, before };
-  });
-  return { removedBytes };
-}
-
-const noDebugInfo = (what: string): SpirvError =>
-  new SpirvError("not-in-store", `the store has ${what}, but no debug info for it`);
-
-/** `unstrip`, on files. The debug info is a `sidecar`'s path, or is found in a `store`; then `input` may be a key. */
-export async function unstripFile(
-  input: string,
-  output: string,
-  options: WriteFileOptions &
-    Pick<DecodeOptions, "store"> & {
-      /** The path of a sidecar or twin. */
-      sidecar?: string;
-    },
-): Promise<void> {
-  expectNoSidecarAt(output);
-  expectApart([output], [options.sidecar]);
-  const stored = await storedAt(input, options);
-  const given = options.sidecar === undefined ? undefined : await readDebugInfo(options.sidecar, options);
-  if (stored) {
-    if (!stored.sidecar && debugInfoAdvice(decodeSync(stored.module).modules[0], "spv")) throw noDebugInfo(input);
-    const original = stored.sidecar ? originalOf(stored.module, 0, stored.sidecar, options) : stored.module;
-    const chunks = output.endsWith(".gz") ? gzipped([original]) : [original];
-    return writeAtomically([{ path: output, chunks }], { signal: options.signal });
-  }
-  const stores = withoutFinders(storesOf(options));
-  await rewrite(input, output, options, async (file) => {
-    const originals = new Map<number, Uint8Array>();
-    for (const module of chosenModules(file.model, options.module)) {
-      const { index, offset, byteLength, buildIdentifier } = module;
-      const bytes = file.read(offset, byteLength);
-      const sha256 = sha256Of(bytes);
-      const debugInfo = given ?? (await debugInfoIn(stores, { sha256, buildIdentifier }, options.signal));
-      if (debugInfo === null) throw notInStore(stores, `module ${index}, with the SHA-256 ${sha256},`);
-      if (!debugInfo && debugInfoAdvice(module, "spv")) throw noDebugInfo(`module ${index}`);
-      if (debugInfo) originals.set(index, originalOf(bytes, index, debugInfo, options));
-    }
-    return { pieces: planRestore(file, originals) };
-  });
 }

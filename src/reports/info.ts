@@ -19,6 +19,7 @@ export interface ModuleInfo
     | "version"
     | "partial"
     | "debugSets"
+    | "debugId"
     | "buildIdentifier"
     | "storagePath"
     | "units"
@@ -63,6 +64,7 @@ const FRONT_END_ADVICE =
   "the converter's input had no locations. For TFLite, run tosa-converter-for-tflite with --emit-debug-info; for ExecuTorch, call dump_debug_info(DebugMode.TOSA)";
 const SHADER_ADVICE =
   "compile with glslang -gVS, slangc -g2, naga -g or clang -g; for a stripped file, pass its --sidecar or --store";
+const STRIPPED_ADVICE = "no debug info, since it was stripped: pass its --sidecar or --store";
 const TWIN_ADVICE = "its debug info was split off: pass the .dbg.spv that has the same build identifier as --sidecar";
 
 /** The converter writes a record for an operator with no location too, with the empty name. */
@@ -104,6 +106,8 @@ export function debugInfoAdvice(module: SpirvModule, container: Model["container
   const isGraphs = code.bodies.length > 0 && code.bodies.every(({ kind }) => kind === "graph");
   // OpLine cannot appear in a graph, so in a module of graphs it describes no operator.
   if (hasLayers(module) || (!isGraphs && hasLines(module))) return null;
+  if (module.debugId !== null && module.debugSets.length === 0 && code.rowsWith(Op.Name).length === 0)
+    return STRIPPED_ADVICE;
   const draft = module.debugSets.find((name) => setNamed(name).kind === "draft");
   const graphAdvice = container === "pte" ? EXECUTORCH_ADVICE : CONVERTER_ADVICE;
   if (draft) return `${draft} is an earlier draft, which is not read: with a current converter, ${graphAdvice}`;
@@ -141,6 +145,7 @@ function moduleInfo(module: SpirvModule, container: Model["container"], entry?: 
     version,
     partial,
     debugSets,
+    debugId: module.debugId,
     buildIdentifier,
     storagePath,
     units,

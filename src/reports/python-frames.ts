@@ -6,6 +6,8 @@ export type Place = Pick<Location, "function" | "file" | "line"> & Partial<Pick<
 const INSTALLED = /[\\/](site|dist)-packages[\\/]/;
 const IN_TORCH = /-packages[\\/]torch[\\/]|(^|[\\/])torch[\\/](nn|ao|fx|export|autograd|utils|functional\.py|_\w+)\b/;
 
+export const isUsersOwn = ({ file }: Place): boolean => !INSTALLED.test(file ?? "") && !IN_TORCH.test(file ?? "");
+
 /** A location's frames, innermost first. From a Python stack, torch's own are left out unless there are no others. */
 export function modelFrames(location: Location): Place[] {
   const frames = [location, ...location.callers];

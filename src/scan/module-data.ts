@@ -1,3 +1,4 @@
+import { SpirvError } from "../base/errors.js";
 import type { EngineName } from "../kernels/kernel.js";
 
 /** The words kept from a module, as runs of whole instructions. A borrowed buffer is one run. */
@@ -46,5 +47,16 @@ export interface ModuleData {
     /** For each instruction of that module, its word offset, and its row here; -1 for debug info that a twin lacks. */
     starts: Uint32Array;
     rows: Int32Array;
+    /** With a twin, which does not hold it. */
+    debugId?: string | null;
   };
+}
+
+/** A borrowed buffer that has been transferred has no length, and would read as zeros. */
+export function expectWords({ runs, offsets }: ModuleData): void {
+  if (runs.pages[0]?.length === 0 && offsets.length > 0)
+    throw new SpirvError(
+      "source-changed",
+      'the buffer that this module borrows has been transferred: decode it with the option "copy"',
+    );
 }

@@ -1,6 +1,6 @@
 // What one line of a log says: which instruction it means, and in which shader.
 import { opcodeNamed } from "../instructions.js";
-import { keyOf } from "../symbols/store/format.js";
+import { keyOf, MESA_HASH } from "../store/entry.js";
 import { cutQuote, type Quote } from "./quotes.js";
 
 export type Resource =
@@ -112,6 +112,8 @@ function addIdentity(clues: Clues, text: string): void {
     ? text.matchAll(/(?<![^\s"'([<=])[^\s"'()[\]<>=]{1,1000}\.spv\b(?!>)/g)
     : [])
     addName(clues, file);
+  const words = MESA_HASH.exec(text)?.[0];
+  if (words) clues.keys.push(keyOf(words) ?? "");
   // A handle is no hash.
   for (const [hash] of text.replace(/(?:Vk\w+ |handle = |\()0x[\da-f]+/g, "").matchAll(HASH))
     clues.keys.push(keyOf(hash) ?? "");

@@ -21,7 +21,7 @@ const PROBES = 6;
 /** A filter has only what is in functions and graphs, less debug instructions. */
 const MAY_BE_GLOBAL = /Type|Constant|Decorat|Variable|Undef|Name|Line|String|ExecutionMode|EntryPoint|ExtInst|Decl|Asm/;
 
-function mix(hash: number, word: number): number {
+export function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
 }
@@ -95,13 +95,4 @@ export function printsOf(mention: Mention): Prints {
   if (mention.kind === "binding")
     return { prints: [printOf(Kind.Binding, mention.set, mention.binding)], areExact: false };
   return { prints: "bytes" in mention ? [memoryPrint(mention.kind)] : [], areExact: false };
-}
-
-/** A hash of what a module runs, which stripping does not change. It is never stored. */
-export function codePrintOf(code: InstructionTable): number {
-  let print = 0;
-  for (let row = 0; row < code.count; row++)
-    if (code.isExecutable(row) && !code.setName(row)?.startsWith("NonSemantic."))
-      print = code.words(row).reduce(mix, print);
-  return print;
 }

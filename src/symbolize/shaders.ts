@@ -7,8 +7,8 @@ import { pathParts } from "../base/paths.js";
 import type { SpirvModule, SymbolStore } from "../index.js";
 import { decodeSync } from "../index.js";
 import { chooseModule } from "../reports/choose-module.js";
-import { keysOf } from "../symbols/store/format.js";
-import { type Claim, claimsIn, entryLabel } from "../symbols/store/lookup.js";
+import { entryLabel, keysOf } from "../store/entry.js";
+import { type Claim, StoreSearch } from "../store/search.js";
 import type { Clues } from "./clues.js";
 
 /** A module that a log may be about. */
@@ -45,7 +45,7 @@ export function storedShader({ store, entry: { filter = "", ...entry } }: Claim)
 
 /** Every entry of some stores, from their catalogs. */
 export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
-  return (await claimsIn(stores, (store) => store.list())).map(storedShader);
+  return (await new StoreSearch(stores).all()).map(storedShader);
 }
 
 const KEY_START = 8;

@@ -1,48 +1,67 @@
 // One module's share of a sidecar or a twin's file.
+
 import { isSpirvError, SpirvError } from "../base/errors.js";
 import { isSidecar } from "../containers/mix-ups.js";
-import { decodeSync, type SyncOptions } from "../index.js";
-import { originalModule } from "../symbols/original.js";
-import { isTwin, parseSidecar, type SidecarEntry, serializeSidecar } from "../symbols/sidecar.js";
+import { decodeSync, type SpirvModule, type SyncOptions } from "../index.js";
+import { moduleLabel } from "../reports/choose-module.js";
+import { hashOf } from "../sidecar/hash.js";
+import { atSamePlace, entriesFor, type ModulePlace } from "../sidecar/matching.js";
+import { originalModule } from "../sidecar/original.js";
+import { bareSidecar, isTwin, parseSidecar } from "../sidecar/sidecar.js";
 import { openBytes } from "./pieces.js";
-import { earlierEntry } from "./plans.js";
+import type { WriteOptions } from "./plans.js";
+import type { Original } from "./strip-plan.js";
 
 type Options = Pick<SyncOptions, "engine" | "limits">;
 
-/** The sidecar of a module on its own. It is the same whatever file the module came from; none if nothing was removed. */
-export function bareSidecar(entry: SidecarEntry): Uint8Array | undefined {
-  return entry.runs.count === 0 ? undefined : serializeSidecar({ entries: [{ ...entry, index: 0 }], owners: [] });
-}
+export const ALONE: ModulePlace = { index: 0, count: 1 };
 
-/** A sidecar with only this module's entry, or only its twin. Throws if `debugInfo` has nothing that fits. */
+/** A sidecar with only this module's entry, or only its twin. Throws if `debugInfo` has nothing that fits, or several. */
 export function shareOf(
   module: Uint8Array,
-  index: number,
+  place: ModulePlace,
   debugInfo: Uint8Array,
   options: Options,
 ): Uint8Array | undefined {
   const fitting = (sidecar?: Uint8Array): Uint8Array | undefined =>
     decodeSync(module, { ...options, sidecar }) && sidecar;
   if (!isTwin(debugInfo)) {
-    const entry = earlierEntry(parseSidecar(debugInfo).entries, index, module);
-    return fitting(entry ? bareSidecar(entry) : debugInfo);
+    const entries = entriesFor(parseSidecar(debugInfo).entries, hashOf(module), place);
+    return fitting(entries.length === 1 ? bareSidecar(entries[0]) : debugInfo);
   }
   const { model, read } = openBytes(debugInfo, options);
   const twins = model.modules.map(({ offset, byteLength }) => read(offset, byteLength));
-  let mismatch: unknown;
-  for (const twin of new Set([...twins.slice(index, index + 1), ...twins])) {
+  const fits = (twin?: Uint8Array): boolean => {
     try {
-      return fitting(twin);
+      return !!twin && !!fitting(twin);
     } catch (error) {
-      if (!isSpirvError(error, "bad-sidecar")) throw error;
-      mismatch ??= error;
+      if (isSpirvError(error, "bad-sidecar")) return false;
+      throw error;
     }
-  }
-  throw mismatch ?? new SpirvError("bad-sidecar", "the twin holds no SPIR-V");
+  };
+  const likeliest = atSamePlace(twins, place);
+  if (fits(likeliest)) return likeliest;
+  if (twins.length === 0) throw new SpirvError("bad-sidecar", "the twin holds no SPIR-V");
+  // This says why none fits, or that several do.
+  fitting(debugInfo);
+  return twins.find(fits);
 }
 
-/** A module as it was before it was stripped. */
-export function originalOf(module: Uint8Array, index: number, debugInfo: Uint8Array, options: Options): Uint8Array {
-  const share = shareOf(module, index, debugInfo, options);
-  return share && isSidecar(share) ? originalModule(module, parseSidecar(share).entries[0].runs) : (share ?? module);
+/** A module as it was before it was stripped; undefined if `debugInfo` knows the module, but holds nothing of it. */
+export function originalOf(
+  module: Uint8Array,
+  place: ModulePlace,
+  debugInfo: Uint8Array,
+  options: Options,
+): Original | undefined {
+  const share = shareOf(module, place, debugInfo, options);
+  if (!share || !isSidecar(share)) return share && { bytes: share };
+  const [{ runs, artifactPaths }] = parseSidecar(share).entries;
+  return { bytes: originalModule(module, runs), artifactPaths };
+}
+
+/** A sidecar that was written for one module of a file has nothing for the others. */
+export function warnOfStripped(modules: SpirvModule[], { onWarning }: WriteOptions): void {
+  const which = `module${modules.length === 1 ? "" : "s"} ${modules.map(moduleLabel).join(", ")}`;
+  if (modules.length > 0) onWarning?.(`no debug info was found for ${which}, which may still be stripped`);
 }

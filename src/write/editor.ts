@@ -1,10 +1,10 @@
 import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
-import { addTo, NO_WORDS, sum } from "../base/collections.js";
+import { addTo, sum } from "../base/collections.js";
 import { copyWords } from "../base/copy-words.js";
 import { SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable, SpirvModule } from "../index.js";
-import { eachRun, type RemovedRuns, RunWriter } from "../symbols/removed-runs.js";
+import { type RemovedRuns, RunWriter } from "../sidecar/removed-runs.js";
 
 export const MOST_WORDS = 65535;
 /** The largest bound that every consumer must accept. */
@@ -50,7 +50,7 @@ export class Editor {
   private readonly words: Uint32Array;
   private readonly sections: number[][][] = [[], [], [], [], []];
   private readonly insertions = new Map<number, number[][]>();
-  private readonly bigEndian: boolean;
+  readonly bigEndian: boolean;
   private bound: number;
   private lastGap = 0;
 
@@ -116,36 +116,29 @@ export class Editor {
     for (const each of instructions) addTo(this.insertions, row, each);
   }
 
-  /**
-   * The edited module, in its own byte order, and the instructions that were removed from it.
-   * Those include `earlier`, which had been removed before this edit.
-   */
-  build(earlier: Uint32Array = NO_WORDS): { bytes: Uint8Array; runs: RemovedRuns } {
+  /** The edited module, in its own byte order, and the instructions that were removed from it. */
+  build(): { bytes: Uint8Array; runs: RemovedRuns } {
     const { code, words, removed } = this;
     const before = new Map<number, number[][]>();
-    for (const [section, row] of this.sections.some((each) => each.length > 0) ? this.sectionEnds().entries() : [])
-      for (const each of this.sections[section]) addTo(before, row, each);
+    for (const [section, instructions] of this.sections.entries()) {
+      const row = instructions.length > 0 ? this.endOf(section) : 0;
+      for (const each of instructions) addTo(before, row, each);
+    }
     for (const [row, instructions] of this.insertions) for (const each of instructions) addTo(before, row, each);
-    const gone = new Map<number, [from: number, to: number][]>();
-    eachRun(earlier, (place, from, to) => {
-      addTo(gone, place < words.length ? code.rowAt(4 * place) : code.count, [from, to]);
-    });
 
     // A stretch ends where its rows' fate changes, or something goes in.
     const STOP = 2;
     const marks = new Uint8Array(code.count + 1);
     marks.set(removed);
-    for (const row of [code.count, ...before.keys(), ...gone.keys()]) marks[row] |= STOP;
+    for (const row of [code.count, ...before.keys()]) marks[row] |= STOP;
     // Both are as long as they could need to be. Memory that is never written costs nothing.
     const output = new Uint32Array(words.length + sum(this.added.map((each) => each.length)));
-    const writer = new RunWriter(words.length + 2 * code.count + earlier.length);
+    const writer = new RunWriter(words.length + 2 * code.count);
     let length = copyWords(words, 0, HEADER_WORDS, output, 0);
     output[3] = this.bound;
     for (let row = 0; row <= code.count; ) {
-      if (marks[row] >= STOP) {
-        for (const [from, to] of gone.get(row) ?? []) writer.add(length, earlier, from, to);
+      if (marks[row] >= STOP)
         for (const each of before.get(row) ?? []) for (const word of each) output[length++] = word;
-      }
       if (row === code.count) break;
       let end = row + 1;
       while (marks[end] === removed[row]) end++;
@@ -162,17 +155,15 @@ export class Editor {
     return row < this.code.count ? this.code.offsetOf(row) / 4 : this.words.length;
   }
 
-  private sectionEnds(): number[] {
+  /** The first row after a section. */
+  endOf(section: Section): number {
     const { code } = this;
-    const firstRow = (test: (opcode: number) => boolean): number => {
-      let row = 0;
-      while (row < code.count && !test(code.opcode(row))) row++;
-      return row;
-    };
-    const ends = [EXTENSIONS, IMPORTS, STRINGS].map((opcodes) => firstRow((opcode) => !opcodes.includes(opcode)));
-    let types = firstRow((opcode) => CODE_STARTS.includes(opcode));
+    if (section === Section.End) return code.count;
+    const opcodes = [EXTENSIONS, IMPORTS, STRINGS, CODE_STARTS][section];
+    let row = 0;
+    while (row < code.count && opcodes.includes(code.opcode(row)) !== (section === Section.Types)) row++;
     // An OpLine just before a function is that function's.
-    while (types > 0 && code.opcode(types - 1) === Op.Line) types--;
-    return [...ends, types, code.count];
+    while (section === Section.Types && row > 0 && code.opcode(row - 1) === Op.Line) row--;
+    return row;
   }
 }

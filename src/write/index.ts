@@ -3,18 +3,21 @@
 import { asBytes, isShared } from "../base/bytes.js";
 import { type Bytes, notASource } from "../io/input.js";
 import { chosenModules } from "../reports/choose-module.js";
-import { serializeSidecar } from "../symbols/sidecar.js";
-import { originalOf } from "./debug-info.js";
+import { debugInfoAdvice } from "../reports/info.js";
+import { serializeSidecar } from "../sidecar/sidecar.js";
+import { originalOf, warnOfStripped } from "./debug-info.js";
 import type { SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import { joinPieces, openBytes } from "./pieces.js";
-import { planAddUnits, planAnnotate, planEmbed, planRestore, planStrip, type WriteOptions } from "./plans.js";
+import { planAddUnits, planAnnotate, planEmbed, type WriteOptions } from "./plans.js";
+import { type Original, planRestore, planStrip, type StripOptions } from "./strip-plan.js";
 import type { NewUnit } from "./units.js";
 
 export type { SourceReader } from "./embed.js";
 export { extractSources } from "./extract-sources.js";
 export { type GraphLocation, type GraphNames, locationText, type Names } from "./names.js";
 export type { WriteOptions } from "./plans.js";
+export type { StripOptions } from "./strip-plan.js";
 export type { NewSource, NewUnit } from "./units.js";
 
 /** A `.spv` or `.vgf` whose module has these names in place of any graph debug info that it had. */
@@ -45,10 +48,10 @@ export function embedSources(
   return { bytes: joinPieces(file, pieces), embedded };
 }
 
-/** Removes debug info, and whatever only it used. Decode `bytes` with `sidecar` to get the answers back. */
+/** Removes debug info, and gives each module a debug id. Decode `bytes` with `sidecar` to get the answers back. */
 export function strip(
   source: Bytes,
-  options: WriteOptions = {},
+  options: StripOptions = {},
 ): {
   /** The stripped file. */
   bytes: Uint8Array<ArrayBuffer>;
@@ -56,8 +59,9 @@ export function strip(
   sidecar: Uint8Array<ArrayBuffer>;
 } {
   const file = openBytes(source);
-  const { pieces, entries } = planStrip(file, options);
-  return { bytes: joinPieces(file, pieces), sidecar: serializeSidecar({ entries: entries(), owners: [] }) };
+  const { pieces, modules } = planStrip(file, options, () => []);
+  const entries = modules.map((module) => module.entry());
+  return { bytes: joinPieces(file, pieces), sidecar: serializeSidecar({ entries, owners: [] }) };
 }
 
 /** The reverse of `strip`: each module as it was, byte for byte, from its sidecar or twin. */
@@ -65,11 +69,18 @@ export function unstrip(source: Bytes, sidecar: Bytes, options: WriteOptions = {
   const file = openBytes(source);
   const debugInfo = asBytes(sidecar);
   if (!debugInfo) throw notASource("a sidecar or twin as bytes");
-  const originals = chosenModules(file.model, options.module).map(
-    ({ index, offset, byteLength }) =>
-      [index, originalOf(file.read(offset, byteLength), index, debugInfo, {})] as const,
+  const originals = new Map<number, Original>();
+  const chosen = chosenModules(file.model, options.module);
+  for (const { index, offset, byteLength } of chosen) {
+    const place = { index, count: file.model.modules.length };
+    const original = originalOf(file.read(offset, byteLength), place, debugInfo, {});
+    if (original) originals.set(index, original);
+  }
+  warnOfStripped(
+    chosen.filter((module) => !originals.has(module.index) && debugInfoAdvice(module, "spv")),
+    options,
   );
-  return joinPieces(file, planRestore(file, new Map(originals)));
+  return joinPieces(file, planRestore(file, originals));
 }
 
 /** The bytes of each SPIR-V module of a file, by index, as views of `source` unless its memory is shared. */

@@ -1,6 +1,10 @@
+import { swapWords } from "../base/bytes.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
-import type { Editor } from "./editor.js";
+import { BLANK_ID, debugIdRows, debugIdSpan, debugIdText, newDebugId } from "../sidecar/debug-id.js";
+import type { RemovedRuns } from "../sidecar/removed-runs.js";
+import { type Editor, Section, stringWords } from "./editor.js";
+import { removeReflection } from "./reflection.js";
 import { languageNumber } from "./source-text.js";
 import { sweep } from "./sweep.js";
 
@@ -36,7 +40,7 @@ function keepLanguages(editor: Editor): void {
 }
 
 /** Removes a module's debug info, and whatever only it used. */
-export function stripModule(editor: Editor): void {
+export function stripModule(editor: Editor, { reflection, keeps }: { reflection?: boolean; keeps: boolean }): void {
   const { code, removed } = editor;
   // A string may be another set's, as a format for debug printf is, so the sweep decides.
   for (let row = 0; row < code.count; row++) if (code.isDebug(row)) removed[row] = 1;
@@ -47,6 +51,27 @@ export function stripModule(editor: Editor): void {
     for (const id of code.words(row, FIRST_OPERAND))
       if (code.opName(code.rowOf(id)) === "DebugInfoNone") removed[code.rowOf(id)] = 0;
   }
+  const ids = debugIdRows(code);
+  for (const row of ids) removed[row] = 0;
+  if (reflection) removeReflection(editor);
   sweep(editor, code.rowsWith(Op.ExtInstImport).concat(strings));
   keepLanguages(editor);
+  // An earlier id does not stand for the debug info that is being kept now.
+  if (keeps && removed.includes(1)) for (const row of ids) removed[row] = 1;
+}
+
+/** Finishes a stripped module, with a debug id. */
+export function buildWithDebugId(
+  editor: Editor,
+  original: Uint8Array,
+  artifactPaths: Uint8Array,
+): { bytes: Uint8Array; runs: RemovedRuns; debugId: string } {
+  editor.insert(editor.endOf(Section.Strings), Op.SourceExtension, stringWords(debugIdText(BLANK_ID)));
+  const { bytes, runs } = editor.build();
+  const debugId = newDebugId(original, [bytes, artifactPaths]);
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  if (editor.bigEndian) swapWords(words);
+  words.set(stringWords(debugIdText(debugId)), debugIdSpan(words)[0] + 1);
+  if (editor.bigEndian) swapWords(words);
+  return { bytes, runs, debugId };
 }

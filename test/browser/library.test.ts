@@ -25,6 +25,7 @@ function writeApp(folder: string, specifier: (entry: string) => string) {
       await new Response((await response()).body.pipeThrough(tap)).arrayBuffer();
       const models = [decodeSync(bytes), await decode(await response()), await decode(new Blob([bytes])), ...(await Promise.all(["model", "members", "padded"].map(async (name) => decode(await fetch("/" + name + ".gz"))))), await tap.model];
       models.push(await decode(await fetch("/shipped.vgf"), { store: "/symbols" }), await decode(new URL("/model.vgf", location.href)));
+      for (const name of ["/encoded", "/encoded-ranges", "/moved"]) models.push(await decode(new URL(name, location.href), { headers: { "x-key": "1" } }));
       const modules = models.map((model) => model.modules[0]);
       for await (const module of streamModules((await response()).body)) modules.push(module);
       const damaged = await decode(await fetch("/damaged.gz")).catch((error) => error.code);
@@ -52,7 +53,15 @@ function writeApp(folder: string, specifier: (entry: string) => string) {
 }
 
 /** Under /strict, everything is served with a policy that forbids Wasm. */
-const server = createServer(({ url = "/" }, response) => {
+const server = createServer(({ url = "/", headers }, response) => {
+  if (url === "/moved") return response.writeHead(302, { location: "/model.vgf" }).end();
+  // An object store sends a file that was uploaded compressed as it is, whatever the request accepts.
+  if (url.startsWith("/encoded")) {
+    const packed = gzipSync(model);
+    const range = url.endsWith("ranges") &&
+      headers.range && { "content-range": `bytes 0-${packed.length - 1}/${packed.length}` };
+    return response.writeHead(range ? 206 : 200, { "content-encoding": "gzip", ...range }).end(packed);
+  }
   const file = path(new URL(url, "http://localhost").pathname.replace(/^\/strict/, ""));
   if (url.startsWith("/strict")) response.setHeader("content-security-policy", "default-src 'self'");
   response.setHeader(

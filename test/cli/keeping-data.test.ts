@@ -1,4 +1,5 @@
 // No command may lose a file, or the only copy of some debug info, without being told to.
+
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
@@ -11,6 +12,7 @@ import { ModuleBuilder } from "../support/builder.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED, shaderModule } from "../support/modules.js";
+import { smallShader } from "../write/hard-to-strip.js";
 
 const path = scratch();
 const graph = graphModule(NAMED);
@@ -57,7 +59,7 @@ describe("a sidecar", () => {
     const runs = words(5, 3, (3 << 16) | 7, 1, 0x632e61, 8, 4, (4 << 16) | 8, 1, 42, 7);
     const body = Buffer.concat([Buffer.from("SPVDEBUG"), words(1, 1, 0, 2), sha256(module), runs]);
     const [file, side] = [path("more/t", module), path("more/s", Buffer.concat([body, sha256(body)]))];
-    expect(stripTo(file, file, side, "--json").json().removedBytes).toBe(12);
+    expect(stripTo(file, file, side, "--no-id", "--json").json().removedBytes).toBe(12);
     expect(found(file, side, 2)).toMatchObject({ file: "a.c", line: 42, offset: 20 });
     expect(cli(["disasm", file, "--sidecar", side, "--raw-id"]).stdout).toContain('OpName %2 "n"');
   });
@@ -77,7 +79,7 @@ describe("a sidecar", () => {
   test.each(["in", "out"])("is replaced by a rebuild to the same paths, with %s as the output", (name) => {
     const [input, output, side] = ["in", name, "symbols/side"].map((each) => path(`rebuild-${name}/${each}`));
     path(`rebuild-${name}/symbols/side`, "");
-    for (const bytes of [shader.bytes, graph.bytes, renamed.bytes]) {
+    for (const bytes of [graphModule(NAMED.replace("net/back", "old")).bytes, graph.bytes, renamed.bytes]) {
       fs.rmSync(output, { force: true });
       fs.writeFileSync(input, bytes);
       expect(stripTo(input, output, side).status).toBe(0);
@@ -85,9 +87,35 @@ describe("a sidecar", () => {
     expect(found(output, side).layer).toBe("renamed");
   });
 
+  const compiled = (file: string, text: string) =>
+    smallShader({
+      sources: `OpSource 2 450 $"${file}" ${JSON.stringify(text)}\nOpSource 2 450 $"common.glsl" "shared"`,
+    }).bytes;
+  const TEXT = "#version 450\na\nb\nc\nd\ne\nf\ng";
+  test.each([
+    ["an edit", "/ci/1/post/main.comp", "all new", 0],
+    ["a small edit in another build folder", "/ci/2/post/main.comp", TEXT.replace("d", "x"), 0],
+    ["another shader that includes the same", "/ci/1/post/blur.comp", TEXT, 2],
+    ["another shader of the same name", "/ci/1/sky/main.comp", "#version 450\nx\ny\nz", 2],
+  ])("at the same two paths is replaced only for the same source: %s", (name, file, text, status) => {
+    const [output, side] = [path(`${name}/out`), path(`${name}/side`)];
+    stripTo(path(`${name}/in`, compiled("/ci/1/post/main.comp", TEXT)), output, side);
+    const before = readFileSync(side);
+    expect(stripTo(path(`${name}/in`, compiled(file, text)), output, side).status).toBe(status);
+    expect(readFileSync(side).equals(before)).toBe(status === 2);
+  });
+
+  test("of one module leaves the others stripped, and unstrip says so", () => {
+    const file = path("some/t.vgf", two);
+    for (const module of [0, 1]) stripTo(file, file, path(`some/side-${module}`), "--module", module);
+    expect(cli(["unstrip", file, "--sidecar", path("some/side-1"), "-o", path("some/back.vgf")]).stderr).toMatch(
+      /module 0.*still be stripped/,
+    );
+  });
+
   test("that names no file is the output's if it fits it, or is named after it", () => {
     const old = strip(graph.bytes);
-    const input = path("old/in.spv", shader.bytes);
+    const input = path("old/in.spv", renamed.bytes);
     expect(stripTo(input, path("old/out.spv", old.bytes), path("old/fits", old.sidecar)).status).toBe(0);
     expect(stripTo(input, path("old/b.spv"), path("old/b.spvdebug", old.sidecar)).status).toBe(0);
     expect(stripTo(input, path("old/c.spv"), path("old/other", old.sidecar))).toMatchObject(refused);
@@ -138,6 +166,26 @@ describe("no output replaces an input or another output", () => {
       expect(readFileSync(path(name))).toEqual(Buffer.from(contents));
     expect(existsSync(path("d/x"))).toBe(false);
   });
+});
+
+test("extract replaces a file that differs only by force", () => {
+  const words = ["extract", path("parts/model.vgf", two), "-o", path("parts/out")];
+  const [{ path: first }] = cli([...words, "--json"]).json();
+  expect(cli(words).status).toBe(0);
+  fs.writeFileSync(first, "edited");
+  expect([cli(words), readFileSync(first, "utf8")]).toMatchObject([refused, "edited"]);
+  expect([cli([...words, "--force"]).status, readFileSync(first)]).toEqual([0, Buffer.from(graph.bytes)]);
+});
+
+posix("text past the limit is refused before it is read", () => {
+  const [file, huge] = [path("limit/model", graph.bytes), path("limit/timings.csv", "")];
+  fs.truncateSync(huge, 2 ** 40);
+  for (const words of [
+    ["profile", file, huge],
+    ["annotate", file, "--names", huge, "-o", path("limit/out")],
+    ["profile", file, "/dev/zero"],
+  ])
+    expect(cli([...words, "--json"]).json().error.code).toBe("limit-exceeded");
 });
 
 describe("sources --out", () => {

@@ -72,7 +72,34 @@ describe("by range", () => {
     expect(layerOf(await decode(url, { headers: { Authorization: "Bearer x" }, fetch: counted }))).toBe(
       "net/front/Abs",
     );
-    expect([calls, seen.requests.map(({ headers }) => headers.authorization)]).toEqual([3, Array(6).fill("Bearer x")]);
+    expect([calls, seen.requests.map(({ headers }) => headers.authorization)]).toEqual([6, Array(6).fill("Bearer x")]);
+  });
+
+  test.each([1000, 16384, 20_000])("the rest is asked for, from a server that sends at most %i bytes", async (most) => {
+    const long = graphModule(`${NAMED}\nDebugTensor %ceil $"${"long".repeat(15_000)}"`);
+    const { url } = await serve(vgf([{ code: long.bytes }]), ({ send, from, to }) =>
+      send({ to: Math.min(to, from + most) }),
+    );
+    expect((await decode(url)).modules[0].lookup(long.ids.ceil)?.tensorNames).toEqual(["long".repeat(15_000)]);
+  });
+
+  test("a busy server is asked again, no sooner than it says, and an abort ends the wait", async () => {
+    const times: number[] = [];
+    const { url } = await serve(file, ({ response, number, send }) => {
+      times.push(performance.now());
+      return number === 0
+        ? response.writeHead(429, { "retry-after": "1" }).end()
+        : number === 2
+          ? response.writeHead(503).end()
+          : send();
+    });
+    expect(layerOf(await decode(url))).toBe("net/front/Abs");
+    expect(times[1] - times[0]).toBeGreaterThan(990);
+    const controller = new AbortController();
+    const slow = await serve(file, ({ response }) =>
+      response.writeHead(503, { "retry-after": "59" }).end(() => setTimeout(() => controller.abort("enough"), 20)),
+    );
+    await expect(decode(slow.url, { signal: controller.signal })).rejects.toBe("enough");
   });
 
   test("a sidecar may be a URL too, and modules can be streamed", async () => {
@@ -149,7 +176,6 @@ test.each<[string, (exchange: Exchange) => void, string, RegExp]>([
   ["a file that shrank", later(({ response }) => response.writeHead(416).end()), "source-changed", /changed/],
   ["a wrong first range", ({ send }) => send({ from: 4 }), "http-error", /wrong range 4-/],
   ["a wrong later range", later(({ send }) => send({ from: 0 })), "http-error", /wrong range 0-/],
-  ["a short range", later(({ send, from }) => send({ to: from + 100 })), "http-error", /short range/],
   ["a short body", later(({ send }) => send({ bytes: 100 })), "http-error", /the reply for bytes \d+-\d+ is short/],
   ["a long body", ({ send }) => send({ bytes: 20_000 }), "http-error", /longer than that range/],
   [

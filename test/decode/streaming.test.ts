@@ -196,6 +196,8 @@ describe("DebugInfoStream", () => {
     ["a cut-short file", file.subarray(0, 500), {}],
     ["an abort", file, { signal: AbortSignal.abort() }],
     ["a callback that throws", file, { onModule: () => JSON.parse("") }],
+    ["an async onModule that rejects", file, { onModule: async () => JSON.parse("") }],
+    ["an async onProgress that rejects", file, { onProgress: async () => JSON.parse("") }],
   ])("passes bytes on despite %s", async (_, input, options) => {
     const tap = new DebugInfoStream(options);
     expect(
@@ -262,4 +264,15 @@ test("a model crosses postMessage without its weights, and the sender keeps its 
     expect(layerOf(received)).toBe("net/front/Abs");
     expect(asJson(received)).toEqual(asJson(model));
   }
+});
+
+test("a module whose borrowed buffer has been transferred says so, unless it was copied", () => {
+  const { buffer } = file.slice();
+  const [fresh, used, copied] = [false, false, true].map((copy) => decodeSync(buffer, { copy }).modules[0]);
+  const { code } = used;
+  used.lookup(ids.abs);
+  structuredClone(buffer, { transfer: [buffer] });
+  for (const ask of [() => fresh.lookup(ids.abs), () => used.lookup(ids.abs), () => code.opcode(1)])
+    expect(ask).toThrow(/transferred.*"copy"/);
+  expect(copied.lookup(ids.abs)?.op).toBe("ABS");
 });

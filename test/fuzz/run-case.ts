@@ -17,7 +17,7 @@ import {
 import { instructionsOf } from "../../src/instructions.js";
 import { parseHexText } from "../../src/node/hex-text.js";
 import * as reports from "../../src/reports/index.js";
-import { hashOf } from "../../src/symbols/hash.js";
+import { hashOf } from "../../src/sidecar/hash.js";
 import { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../../src/write/index.js";
 import { bigEndian } from "../support/builder.js";
 import { bpte, constantSection, pte, vgf } from "../support/containers.js";

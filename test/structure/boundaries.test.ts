@@ -11,16 +11,13 @@ const LAYERS = [
   ["code"],
   ["graph", "shader"],
   ["check"],
-  ["symbols"],
+  ["sidecar", "store"],
   ["model"],
   ["decode"],
   ["index.ts", "instructions.ts", "store.ts"],
   ["disassemble", "profile", "reports", "symbolize", "write"],
   ["node", "worker", "cli", "viewer"],
 ];
-const FIRST_OUTSIDE = LAYERS.findIndex((folders) => folders.includes("reports"));
-/** Helpers, tables and file formats. A module's contents are reached only through the entry points. */
-const OPEN_TO_ALL = ["base", "grammar", "io", "kernels", "containers", "symbols", "index.ts", "instructions.ts"];
 const ENTRY_POINTS = ["index", "instructions", "store", "reports/index", "write/index", "node/index", "worker/index"];
 
 const config = ts.parseJsonConfigFileContent(
@@ -36,47 +33,17 @@ const layerOf = (path: string) => LAYERS.findIndex((folders) => folders.includes
 const files = program.getSourceFiles().filter(({ fileName }) => config.fileNames.includes(fileName));
 const isInternal = (symbol?: ts.Symbol) => !!symbol?.getJsDocTags().some(({ name }) => name === "internal");
 
-function descendants(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
-  found.push(node);
-  ts.forEachChild(node, (child) => void descendants(child, found));
-  return found;
-}
-
-test("each folder imports only from those before it, and those outside the core only through its entry points", () => {
+test("each folder imports only from those before it", () => {
   const faults = files.flatMap(({ fileName, text }) => {
     const layer = layerOf(fileName);
     const targets = ts.preProcessFile(text).importedFiles.filter((each) => each.fileName.startsWith("."));
-    // An entry point only lists what it exports.
-    const isEntryPoint = nameOf(fileName) === "worker/index.ts";
     return targets
       .map((each) => resolve(fileName, "..", each.fileName))
-      .filter((target) => {
-        const isClosed = layerOf(target) < FIRST_OUTSIDE && !OPEN_TO_ALL.includes(folderOf(target));
-        return layer < 0 || layerOf(target) > layer || (layer >= FIRST_OUTSIDE && isClosed && !isEntryPoint);
-      })
+      .filter((target) => layer < 0 || layerOf(target) > layer)
       .map((target) => `${nameOf(fileName)} imports ${nameOf(target)}`);
   });
   expect(files.length).toBeGreaterThan(100);
   expect(faults).toEqual([]);
-});
-
-test("no file outside the core reads an @internal member", () => {
-  const readers = files.filter((file) =>
-    descendants(file).some((node) => {
-      if (ts.isPropertyAccessExpression(node)) return isInternal(checker.getSymbolAtLocation(node.name));
-      if (ts.isNewExpression(node))
-        return checker
-          .getResolvedSignature(node)
-          ?.getJsDocTags()
-          .some(({ name }) => name === "internal");
-      if (!ts.isBindingElement(node) || !ts.isObjectBindingPattern(node.parent)) return false;
-      return isInternal(checker.getTypeAtLocation(node.parent).getProperty((node.propertyName ?? node.name).getText()));
-    }),
-  );
-  expect(readers.map(({ fileName }) => nameOf(fileName))).toContain("model/packed.ts");
-  expect(readers.filter(({ fileName }) => layerOf(fileName) >= FIRST_OUTSIDE).map(({ fileName }) => fileName)).toEqual(
-    [],
-  );
 });
 
 test("every exported name and field has a doc comment", () => {

@@ -71,3 +71,25 @@ export function runScenario(vgf: string, repeat = 1): { outputs: Buffer[]; timin
     timings: timings.map((name) => join(folder, "timings", name)),
   };
 }
+
+/** Runs one workgroup of a compute shader in the scenario runner, under the validation layers. Gives its only buffer. */
+export function runShader(shader: string, bytes: number): { buffer: Uint8Array; log: string } {
+  const bindings = [{ set: 0, id: 0, resource_ref: "data" }];
+  const scenario = {
+    commands: [{ dispatch_compute: { shader_ref: "shader", rangeND: [1, 1, 1], bindings } }],
+    resources: [
+      { shader: { uid: "shader", src: shader, type: "SPIR-V", entry: "main" } },
+      { buffer: { uid: "data", size: bytes, shader_access: "readwrite", dst: `${shader}.npy` } },
+    ],
+  };
+  writeFileSync(`${shader}.json`, JSON.stringify(scenario));
+  const script = `
+    eval "$(emulation_layer)"
+    export VK_DRIVER_FILES=$(echo "$1"/vulkan/share/vulkan/icd.d/lvp_icd.*.json) VK_LOADER_DEBUG=layer
+    export LD_LIBRARY_PATH="$LD_LIBRARY_PATH:$1/vulkan/lib:$1/layers/lib"
+    export VK_LAYER_PATH="$VK_LAYER_PATH:$1/layers/share/vulkan/explicit_layer.d"
+    export VK_INSTANCE_LAYERS="VK_LAYER_KHRONOS_validation:$VK_INSTANCE_LAYERS"
+    scenario_runner --scenario "$2"`;
+  const { log } = mustRun("bash", ["-c", script, "bash", TOOLCHAINS, `${shader}.json`], undefined, dirname(shader));
+  return { buffer: new Uint8Array(readFileSync(`${shader}.npy`).subarray(-bytes)), log };
+}

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { cli, scratch } from "../support/command.js";
-import { convert, dumpedSpirv, runScenario, SOURCES, vgfDump } from "../support/toolchains.js";
-import { spirvDis, spirvVal } from "../support/tools.js";
+import { convert, dumpedSpirv, runScenario, runShader, SOURCES, vgfDump } from "../support/toolchains.js";
+import { mustRun, spirvDis, spirvVal } from "../support/tools.js";
 import { lineOf } from "../support/torch-models.js";
 
 const path = scratch();
@@ -90,8 +90,29 @@ describe.each([
   });
 });
 
-test("a VGF with weights runs to the same tensors when stripped", () => {
+test("a VGF with weights runs to the same tensors when stripped, with a debug id or without", () => {
   const original = delegateOf("small.inline.pte");
-  expect(cli(["strip", original, "-o", path("weights.vgf")]).status).toBe(0);
-  expect(runScenario(path("weights.vgf")).outputs).toEqual(runScenario(original).outputs);
+  const { outputs } = runScenario(original);
+  for (const kept of [[], ["--store", path("symbols")]]) {
+    const stripped = path(`weights-${kept.length}.vgf`);
+    expect(cli(["strip", original, "-o", stripped, ...kept]).status).toBe(0);
+    const module = dumpedSpirv(stripped, 0);
+    expect([spirvVal(module), /OpSourceExtension "debug-id:/.test(spirvDis(module))]).toEqual(["", kept.length > 0]);
+    expect(runScenario(stripped).outputs).toEqual(outputs);
+  }
+});
+
+test("a compute shader with a debug id runs to the same buffer, and the validation layers have no complaint", () => {
+  const source =
+    "#version 450\nlayout(local_size_x = 8) in;\nlayout(binding = 0) buffer Data { uint v[]; };\nvoid main() { v[gl_LocalInvocationID.x] = 7 * gl_LocalInvocationID.x; }";
+  const [full, shipped] = [path("sevens.spv"), path("sevens-shipped.spv")];
+  mustRun("glslang", ["--quiet", "-gVS", "--target-env", "vulkan1.2", path("sevens.comp", source), "-o", full]);
+  cli(["strip", full, "-o", shipped, "--store", path("symbols")]);
+  expect(spirvDis(readFileSync(shipped))).toContain('OpSourceExtension "debug-id:');
+  for (const file of [full, shipped]) {
+    const { buffer, log } = runShader(file, 32);
+    expect([...new Uint32Array(buffer.buffer)]).toEqual([0, 7, 14, 21, 28, 35, 42, 49]);
+    expect(log).toContain("VK_LAYER_KHRONOS_validation");
+    expect(log).not.toMatch(/VUID-\w*(Spirv|ShaderModule|Pipeline)/);
+  }
 });

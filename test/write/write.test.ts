@@ -63,7 +63,7 @@ describe("annotate", () => {
         );
         const old = new Set(wordsOf(before));
         expect(wordsOf(after).filter((words) => old.has(words))).toEqual(wordsOf(before));
-        expect(wordsOf(strip(after).bytes)).toEqual(wordsOf(before));
+        expect(wordsOf(strip(after, { id: false }).bytes)).toEqual(wordsOf(before));
         expect(toNames(moduleOf(annotate(before, toNames(module))))).toEqual(toNames(module));
       }),
       { seed: 5, numRuns: 100 },
@@ -250,7 +250,7 @@ describe("strip", () => {
       stripped.lookupOffset(offset)?.op.replace(/^Op/, ""),
     );
     expect(ops.join(" ")).toBe(
-      "Capability ExtInstImport MemoryModel EntryPoint ExecutionMode String TypeVoid TypeFunction TypeFloat TypePointer Constant Function Label DebugPrintf Return FunctionEnd",
+      "Capability ExtInstImport MemoryModel EntryPoint ExecutionMode String SourceExtension TypeVoid TypeFunction TypeFloat TypePointer Constant Function Label DebugPrintf Return FunctionEnd",
     );
   });
 

@@ -1,5 +1,5 @@
+import { shownPath } from "../../base/addresses.js";
 import type { SpirvModule } from "../../index.js";
-import { shownPath } from "../../node/files.js";
 import { chosenModules } from "../../reports/choose-module.js";
 import { hex } from "../../reports/describe.js";
 import { VERDICTS } from "../../reports/diff/change.js";

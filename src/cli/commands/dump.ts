@@ -1,9 +1,10 @@
 import { basename } from "node:path";
+import { shownPath } from "../../base/addresses.js";
 import { countTextLines } from "../../base/source-lines.js";
 import { setNamed } from "../../grammar/sets.js";
 import type { ListedGraph, Location, Port, SpirvModule } from "../../index.js";
 import { attributesOf, listGraphs, listLocations, listVariables, listWeights, segmentsOf } from "../../index.js";
-import { shownPath, withWeightPlaces } from "../../node/files.js";
+import { withWeightPlaces } from "../../node/files.js";
 import { chooseModule, labelWithMethod } from "../../reports/choose-module.js";
 import {
   attributesText,

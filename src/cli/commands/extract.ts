@@ -1,3 +1,4 @@
+import { shownPath } from "../../base/addresses.js";
 import { extractFile } from "../../node/extract-file.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { httpOptions, scanOptions, withProgress } from "../open.js";
@@ -7,10 +8,17 @@ export async function extract({ operands: [file], flags }: Arguments): Promise<E
   const folder = required(flags, "out");
   const vgf = flags.vgf !== undefined;
   const written = await withProgress((onProgress) =>
-    extractFile(file, folder, { ...scanOptions(flags), ...httpOptions(flags), module: flags.module, vgf, onProgress }),
+    extractFile(file, folder, {
+      ...scanOptions(flags),
+      ...httpOptions(flags),
+      module: flags.module,
+      vgf,
+      force: flags.force !== undefined,
+      onProgress,
+    }),
   );
   if (flags.json !== undefined) printJson(written);
-  else if (written.length === 0) print(`${file} holds no ${vgf ? "VGF" : "SPIR-V"}`);
+  else if (written.length === 0) print(`${shownPath(file)} holds no ${vgf ? "VGF" : "SPIR-V"}`);
   else for (const { path } of written) print(path);
   return Exit.Success;
 }

@@ -1,8 +1,9 @@
 import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
+import { gistOf } from "../../decode/agreement.js";
 import type { Location, Model, SpirvModule } from "../../index.js";
-import { accessAt, findBinding, tensorValue } from "../../index.js";
-import { withWeightPlaces } from "../../node/files.js";
+import { accessAt, findBinding, search, tensorValue } from "../../index.js";
+import { type FileOptions, withWeightPlaces } from "../../node/files.js";
 import { statsOf } from "../../node/same-file.js";
 import { labelWithMethod } from "../../reports/choose-module.js";
 import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../reports/describe.js";
@@ -52,11 +53,19 @@ function advisor(model: Model): (module?: SpirvModule) => void {
   };
 }
 
+/** Builds that a module may be of need agree only on the locations that are asked for. */
+function asking(locate: (module: SpirvModule) => Location[]): FileOptions {
+  return { question: (module) => locate(module).map((each) => [gistOf(module, each), accessAt(module, each)]) };
+}
+
 /** Finding where an old VGF's weights lie costs more than a lookup, so the file is read again if one is asked about. */
 async function openForQueries(file: string, flags: Flags, queries: string[]): ReturnType<typeof openModel> {
   const canReadAgain = [file, flags.sidecar ?? file].every((path) => path !== "-" && statsOf(path)?.isFile());
-  if (queries.length === 0 || !canReadAgain) return openModel(file, flags, withWeightPlaces(file));
-  const opened = await openModel(file, flags);
+  const asked = queries.length === 0 ? {} : asking((module) => queries.flatMap((query) => search(module, query)));
+  const withPlaces = (): ReturnType<typeof openModel> =>
+    openModel(file, flags, { ...asked, ...withWeightPlaces(file) });
+  if (queries.length === 0 || !canReadAgain) return withPlaces();
+  const opened = await openModel(file, flags, asked);
   const lacksPlace = (query: string): boolean => {
     const found = answer(query, opened.modules);
     return (
@@ -65,7 +74,7 @@ async function openForQueries(file: string, flags: Flags, queries: string[]): Re
     );
   };
   const isWorthIt = opened.model.container !== "spv" && !opened.model.partial && queries.some(lacksPlace);
-  return isWorthIt ? openModel(file, flags, withWeightPlaces(file)) : opened;
+  return isWorthIt ? withPlaces() : opened;
 }
 
 export async function lookup({ operands: [file, ...written], flags }: Arguments): Promise<Exit> {
@@ -140,13 +149,10 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
   if ((text === undefined) === (binding === undefined))
     throw new UsageError("find takes either TEXT or --binding SET:BINDING");
   const quoterFor = await quoters(flags);
-  const { model, modules } = await openModel(file, flags);
-  const matches = modules.flatMap((module) => {
-    const locations = binding
-      ? findBinding(module, ...binding)
-      : module.find(text, { inlined: flags.inlined !== undefined });
-    return locations.map((location) => ({ module, location }));
-  });
+  const locate = (module: SpirvModule): Location[] =>
+    binding ? findBinding(module, ...binding) : module.find(text, { inlined: flags.inlined !== undefined });
+  const { model, modules } = await openModel(file, flags, asking(locate));
+  const matches = modules.flatMap((module) => locate(module).map((location) => ({ module, location })));
   if (flags.json !== undefined) printJson(matches.map(jsonOf));
   else for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module));
   if (matches.length > 0) {

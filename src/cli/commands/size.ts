@@ -1,7 +1,7 @@
+import { shownPath } from "../../base/addresses.js";
 import { LazyList } from "../../base/lazy-list.js";
 import type { Model, SpirvModule } from "../../index.js";
 import { moduleTable } from "../../index.js";
-import { shownPath } from "../../node/files.js";
 import { NO_LOCATION } from "../../profile/namers.js";
 import { doesApply, type Figures, MEASURES, type Measure } from "../../profile/size/figures.js";
 import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../profile/size/formats.js";

@@ -46,7 +46,11 @@ function noSourcesAdvice(modules: SpirvModule[]): string {
 export async function sources(args: Arguments): Promise<Exit> {
   const { operands, flags } = args;
   if (flags.embed !== undefined) return embed(args);
-  const { model, modules } = await openModel(operands[0], flags);
+  const inputs = [flags.sidecar ?? [], operands].flat();
+  const { model, modules } = await openModel(operands[0], flags, {
+    question: (module) => module.sources.map(({ text }) => text),
+    onStoreFile: (path) => inputs.push(path),
+  });
   const shaders = (flags.module === undefined ? moduleTable(model) : [])
     .filter(isShaderText)
     .map((entry) => ({ file: shaderFileName(entry), text: entry.text }));
@@ -63,7 +67,6 @@ export async function sources(args: Arguments): Promise<Exit> {
       })),
     );
     for (const { file, text } of shaders) if (text !== null) files.push({ file, text });
-    const inputs = flags.sidecar === undefined ? operands : [flags.sidecar, ...operands];
     const paths = await writeSources(files, flags.out, { force: flags.force !== undefined, inputs });
     for (const [at, path] of paths.entries()) withText[at].path = path;
   }

@@ -1,12 +1,11 @@
 import { addTo } from "../../base/collections.js";
 import type { StoreEntry } from "../../index.js";
-import { addToStore } from "../../node/store-add.js";
-import { openStoreAt } from "../../node/store-folder.js";
-import { repairStore } from "../../node/store-repair.js";
-import { keysOf } from "../../symbols/store/format.js";
-import { entryLabel } from "../../symbols/store/lookup.js";
-import { withoutBareRepeats } from "../../symbols/store/store.js";
-import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
+import { addToStore } from "../../node/store/add.js";
+import { openStoreAt } from "../../node/store/open.js";
+import { removeBuild, repairStore } from "../../node/store/repair.js";
+import { buildsText, entryLabel, keysOf } from "../../store/entry.js";
+import { StoreSearch } from "../../store/search.js";
+import { type Arguments, Exit, type Flags, required, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { httpOptions, scanOptions } from "../open.js";
 import { plural, print, printJson, printTable, warn } from "../output.js";
@@ -15,28 +14,31 @@ const DIGITS_SHOWN = 16;
 
 function warnOfSharedKeys(entries: StoreEntry[]): void {
   const byKey = new Map<string, StoreEntry[]>();
-  for (const entry of withoutBareRepeats(entries)) for (const key of keysOf(entry)) addTo(byKey, key, entry);
+  for (const entry of entries) for (const key of keysOf(entry)) addTo(byKey, key, entry);
   // Entries of one module share all three of its hashes, and are reported once.
   const rivals = new Map(
     [...byKey]
       .filter(([, each]) => each.length > 1)
       .reverse()
-      .map(([key, each]) => [each.map(entryLabel).join(", "), key]),
+      .map(([key, each]) => [each.map(entryLabel).join("; "), key]),
   );
   for (const [labels, key] of rivals) warn(`the key ${key} is claimed by ${labels}`);
 }
 
 async function list(location: string, flags: Flags): Promise<Exit> {
-  const entries = (await openStoreAt(location, httpOptions(flags)).list()).map(({ filter: _, ...entry }) => entry);
-  if (flags.json !== undefined) printJson({ entries });
+  const claims = await new StoreSearch([openStoreAt(location, httpOptions(flags))], flags).all();
+  const entries = claims.map(({ entry: { filter: _, ...entry } }) => entry);
+  if (flags.json !== undefined)
+    printJson({ builds: [...new Set(entries.flatMap(({ builds }) => builds))].sort(), entries });
   else {
-    const rows = entries.map(({ id, hashes, moduleBytes, debugBytes, names, buildIdentifier, aliases }) => [
+    const rows = entries.map(({ id, hashes, moduleBytes, debugBytes, names, builds, buildIdentifier, aliases }) => [
       ...[id, hashes.sha256, hashes.blake3, hashes.fossilize].map((key) => key.slice(0, DIGITS_SHOWN)),
       `${moduleBytes}`,
       `${debugBytes}`,
       [
         ...names,
-        ...(buildIdentifier === null ? [] : [`build ${buildIdentifier}`]),
+        ...(buildIdentifier === null ? [] : [`build identifier ${buildIdentifier}`]),
+        ...(builds.length === 0 ? [] : [buildsText(builds)]),
         ...aliases.map((alias) => `alias ${alias}`),
       ].join(", "),
     ]);
@@ -52,7 +54,13 @@ async function add(location: string, paths: string[], flags: Flags): Promise<Exi
     warn(message);
     status = Exit.Failure;
   };
-  const options = { ...scanOptions(flags), ...httpOptions(flags), aliases: flags.alias?.split("\n"), onError };
+  const options = {
+    ...scanOptions(flags),
+    ...httpOptions(flags),
+    aliases: flags.alias?.split("\n"),
+    build: flags.build,
+    onError,
+  };
   const entries = await addToStore(location, flags.sidecar === undefined ? paths : [...paths, flags.sidecar], options);
   if (entries.length === 0 && status === Exit.Success)
     throw new UsageError(`there is no SPIR-V in ${paths.join(", ")}`);
@@ -73,9 +81,21 @@ async function repair(location: string, flags: Flags): Promise<Exit> {
   return errors.length > 0 ? Exit.Failure : Exit.Success;
 }
 
+async function remove(location: string, flags: Flags): Promise<Exit> {
+  const removal = await removeBuild(location, required(flags, "build"));
+  const { build, removed, kept } = removal;
+  if (flags.json !== undefined) printJson(removal);
+  else
+    print(
+      `removed build ${build} from ${location}: deleted ${plural(removed, "module")}, and kept ${kept} that other builds use`,
+    );
+  return Exit.Success;
+}
+
 export function store({ operands: [verb, location, ...paths], flags }: Arguments): Promise<Exit> {
   if (verb === "list" && paths.length === 0) return list(location, flags);
   if (verb === "repair" && paths.length === 0) return repair(location, flags);
+  if (verb === "remove" && paths.length === 0) return remove(location, flags);
   if (verb === "add" && paths.length > 0) return add(location, paths, flags);
-  throw new UsageError("usage: spirv-debuginfo store add STORE FILE…, or store list|repair STORE; see --help");
+  throw new UsageError("usage: spirv-debuginfo store add STORE FILE…, or store list|remove|repair STORE; see --help");
 }

@@ -1,9 +1,12 @@
+import { hasScheme, shownPath } from "../../base/addresses.js";
 import { sum } from "../../base/collections.js";
 import { messageAbout } from "../../base/errors.js";
 import { addressOf } from "../../node/files.js";
-import { stripJobs } from "../../node/strip-many.js";
+import { isSameFile } from "../../node/same-file.js";
+import { folderOf } from "../../node/store/open.js";
+import { stripFile } from "../../node/strip-file.js";
+import { type StripFilesOptions, stripJobs } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
-import { stripFile } from "../../node/write-files.js";
 import { type Arguments, Exit, type Flags, required, storesIn, UsageError, wholeNumber } from "../arguments.js";
 import { scanOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
@@ -11,43 +14,66 @@ import { stripInThreads } from "../threads/strip.js";
 import { report, withOptions } from "./write.js";
 
 /** Of the variable's stores, the first folder is written to. An address there is only for reading. */
-function storeToWrite(flags: Flags): string | undefined {
+function storeToWrite(flags: Flags, replacesInput: boolean): string | undefined {
   const stores = storesIn(flags);
-  if (flags.store === undefined) return stores.find((store) => !addressOf(store));
-  if (stores.length > 1) throw new UsageError("strip writes to one store");
-  return stores[0];
+  if (flags.store !== undefined && stores.length > 1) throw new UsageError("strip writes to one store");
+  const store = flags.store ?? stores.find((each) => !hasScheme(folderOf(each)));
+  if (store === undefined && stores.length > 0 && flags.sidecar === undefined) {
+    const fault = `SPIRV_DEBUGINFO_STORE names no folder, and ${shownPath(stores[0])} can only be read`;
+    if (replacesInput) throw new UsageError(`${fault}: give --store FOLDER, or unset it to discard the debug info`);
+    warn(`${fault}, so the debug info is not kept`);
+  }
+  return store;
 }
 
-async function stripMany(paths: string[], flags: Flags, store: string | undefined): Promise<Exit> {
+function stripOptions(flags: Flags, replacesInput: boolean): StripFilesOptions {
+  return {
+    store: storeToWrite(flags, replacesInput),
+    build: flags.build,
+    force: flags.force !== undefined,
+    id: flags["no-id"] === undefined,
+    reflection: flags.reflection !== undefined,
+  };
+}
+
+function warnOfReflection(files: string[]): void {
+  if (files.length === 0) return;
+  const which = files.length === 1 ? files[0] : `${files[0]} and ${plural(files.length - 1, "more file")}`;
+  warn(`kept UserSemantic and UserTypeGOOGLE in ${which}, since some programs read them; --reflection removes them`);
+}
+
+/** A module that had very little debug info grows by its debug id. */
+const savingText = (bytes: number, store?: string): string =>
+  `less ${plural(Math.max(bytes, 0), "byte")} of debug info${store ? `, which is in ${store}` : ""}`;
+
+async function stripMany(paths: string[], flags: Flags): Promise<Exit> {
   const output = required(flags, "out");
   if (flags.sidecar !== undefined) throw new UsageError("a sidecar is for one file: for several, use --store");
   if (output === "-" || paths.some((path) => path === "-" || addressOf(path)))
     throw new UsageError("several files are stripped from files into a folder, not from or to a stream");
-  const jobs = stripJobs(paths, output);
+  const jobs = stripJobs(paths, output, warn);
   if (jobs.length === 0) throw new UsageError(`there is no SPIR-V, VGF or .pte file in ${paths.join(", ")}`);
-  const options = { ...scanOptions(flags), module: flags.module, store, force: flags.force !== undefined };
+  const replacesInput = storesIn(flags).some(hasScheme) && jobs.some((job) => isSameFile(job.file, job.output));
+  const options = { ...scanOptions(flags), ...stripOptions(flags, replacesInput), module: flags.module };
   const files = await stripInThreads(jobs, options, wholeNumber(flags, "jobs", 1, 256));
   for (const each of files) if ("error" in each) warn(messageAbout(each.file, each.error.message));
-  const savings = files.flatMap((each) => ("error" in each ? [] : each.removedBytes));
-  const [written, removedBytes] = [savings.length, sum(savings)];
-  if (flags.json !== undefined) printJson({ output, store: store ?? null, removedBytes, files });
-  else
-    print(
-      `wrote ${plural(written, "file")} to ${output}, less ${plural(removedBytes, "byte")} of debug info${store ? `, which is in ${store}` : ""}`,
-    );
-  return written < files.length ? Exit.Failure : Exit.Success;
+  const written = files.flatMap((each) => ("error" in each ? [] : each));
+  warnOfReflection(written.filter(({ keptReflection }) => keptReflection).map((each) => each.output));
+  const removedBytes = sum(written.map((each) => each.removedBytes));
+  if (flags.json !== undefined) printJson({ output, store: options.store ?? null, removedBytes, files });
+  else print(`wrote ${plural(written.length, "file")} to ${output}, ${savingText(removedBytes, options.store)}`);
+  return written.length < files.length ? Exit.Failure : Exit.Success;
 }
 
 export async function strip({ operands, flags }: Arguments): Promise<Exit> {
-  const store = storeToWrite(flags);
-  if (operands.length > 1 || isFolder(operands[0])) return stripMany(operands, flags, store);
+  const [input] = operands;
+  if (operands.length > 1 || isFolder(input)) return stripMany(operands, flags);
   const output = required(flags, "out");
   const { sidecar } = flags;
-  const force = flags.force !== undefined;
-  const { removedBytes } = await withOptions(flags, (options) =>
-    stripFile(operands[0], output, { ...options, sidecar, store, force }),
-  );
-  const kept = `${store ? `, which is in ${store}` : ""}${sidecar ? `; its sidecar is ${sidecar}` : ""}`;
-  const line = `wrote ${output}, less ${plural(removedBytes, "byte")} of debug info${kept}`;
-  return report(flags, { output, sidecar: sidecar ?? null, ...(store && { store }), removedBytes }, [line]);
+  const settings = stripOptions(flags, input !== "-" && isSameFile(input, output));
+  const { store } = settings;
+  const result = await withOptions(flags, (options) => stripFile(input, output, { ...options, ...settings, sidecar }));
+  warnOfReflection(result.keptReflection ? [output] : []);
+  const line = `wrote ${output}, ${savingText(result.removedBytes, store)}${sidecar ? `; its sidecar is ${sidecar}` : ""}`;
+  return report(flags, { output, sidecar: sidecar ?? null, ...(store && { store }), ...result }, [line]);
 }

@@ -2,7 +2,6 @@
 
 import { messageAbout } from "../../base/errors.js";
 import { isSidecar } from "../../containers/mix-ups.js";
-import { shownPath } from "../../node/files.js";
 import { isFolder, startsAs } from "../../node/walk.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import type { Share } from "../../reports/coverage.js";
@@ -26,7 +25,7 @@ async function runSurvey<Name extends JobName>(
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;
   for (const outcome of outcomes) {
-    const file = shownPath(outcome.file);
+    const { file } = outcome;
     if ("error" in outcome) {
       warn(messageAbout(file, outcome.error.message));
       if (json && !several) print(JSON.stringify({ error: outcome.error }));
@@ -68,6 +67,7 @@ function printModuleInfo(module: ModuleInfo): void {
   if (module.debugInfo.length > 0 || sets)
     print(`    has: ${module.debugInfo.join(", ").replace(/names$/, "OpName") || "no records"}${sets}`);
   for (const [name, hash] of Object.entries(module.hashes ?? {})) print(`    ${name}: ${hash}`);
+  if (module.debugId !== null) print(`    debug id: ${module.debugId}`);
   if (module.buildIdentifier !== null) print(`    build identifier: ${module.buildIdentifier}`);
   if (module.storagePath !== null) print(`    debug twin: ${module.storagePath}`);
   if (module.advice) print(`    ${module.advice}`);

@@ -1,14 +1,16 @@
 import { setTimeout } from "node:timers/promises";
+import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
+import { statsOf } from "../../node/same-file.js";
 import { shadersUnder } from "../../node/shader-files.js";
-import { openStoreAt } from "../../node/store-folder.js";
+import { searchOf } from "../../node/store/open.js";
 import { isFolder } from "../../node/walk.js";
 import { moduleLabel } from "../../reports/choose-module.js";
 import { LogSymbolizer, type SymbolizedLine } from "../../symbolize/log-symbolizer.js";
-import { type Shader, shadersIn } from "../../symbolize/shaders.js";
+import { type Shader, storedShader } from "../../symbolize/shaders.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, storesIn, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
-import { decodeOptions, httpOptions, openModel, quoters } from "../open.js";
+import { decodeOptions, openModel, quoters } from "../open.js";
 import { flush, print, warn, writeBytes } from "../output.js";
 import { type Line, lineText, stdinLines } from "../stdin-lines.js";
 
@@ -22,11 +24,20 @@ function withNotes({ bytes, end }: Line, notes: string[], usualEnd: string): Buf
 }
 
 async function shadersFor(paths: string[], flags: Flags, onError: (error: Error) => void): Promise<Shader[]> {
-  if (paths.length === 1 && !isFolder(paths[0])) {
-    const { modules } = await openModel(paths[0], flags);
+  // With a store, a module that has no debug id may have several builds, and each message is asked of them all.
+  const mayHaveBuilds =
+    storesIn(flags).length > 0 && [flags.sidecar, flags.module, flags.partial].every((flag) => flag === undefined);
+  const opened =
+    paths.length === 1 &&
+    !isFolder(paths[0]) &&
+    (await openModel(paths[0], flags).catch((error) => {
+      if (!mayHaveBuilds || !isSpirvError(error, "ambiguous-key") || !statsOf(paths[0])) throw error;
+    }));
+  if (opened) {
+    const { modules } = opened;
     return modules.map((module) => ({
-      label: modules.length > 1 ? `module ${moduleLabel(module)}` : paths[0],
-      names: [paths[0], module.name ?? []].flat(),
+      label: modules.length > 1 ? `module ${moduleLabel(module)}` : shownPath(paths[0]),
+      names: [shownPath(paths[0]), module.name ?? []].flat(),
       sources: module.units.flatMap(({ file }) => file ?? []),
       open: () => module,
     }));
@@ -38,7 +49,7 @@ async function shadersFor(paths: string[], flags: Flags, onError: (error: Error)
   const { sidecar: _, ...options } = decodeOptions(flags);
   const shaders =
     paths.length === 0
-      ? await shadersIn(...stores.map((store) => openStoreAt(store, httpOptions(flags))))
+      ? (await searchOf(options).all()).map(storedShader)
       : await shadersUnder([paths, flags.sidecar ?? []].flat(), { ...options, onError });
   if (shaders.length === 0)
     throw new UsageError(`there is no SPIR-V in ${(paths.length > 0 ? paths : stores).join(", ")}`);

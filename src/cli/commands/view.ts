@@ -29,7 +29,7 @@ export async function view({ operands: [path], flags }: Arguments): Promise<Exit
     // Which sources and timings there are is known only now.
     expectApart([out], [...(files?.paths ?? [])]);
     const chunks = [Buffer.from(pageWith(preload))];
-    await writeAtomically([{ path: out, chunks }], { madeFrom: flags.sidecar ?? path });
+    await writeAtomically([{ path: out, chunks, secrets: [...(files?.paths ?? [])] }]);
     if (!isStandardOutput(out)) json === undefined ? print(`wrote ${out}`) : printJson({ output: out });
     return Exit.Success;
   }

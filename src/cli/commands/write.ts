@@ -1,5 +1,6 @@
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
-import { annotateFile, unstripFile, type WriteFileOptions } from "../../node/write-files.js";
+import { unstripFile } from "../../node/unstrip-file.js";
+import { annotateFile, type WriteFileOptions } from "../../node/write-files.js";
 import { type Arguments, Exit, type Flags, required, storesIn, UsageError } from "../arguments.js";
 import { readNames } from "../names-input.js";
 import { httpOptions, scanOptions, withProgress } from "../open.js";
@@ -33,7 +34,7 @@ export async function unstrip({ operands: [file], flags }: Arguments): Promise<E
   if (sidecar === undefined && store.length === 0)
     throw new UsageError("unstrip needs --sidecar SIDE or --store STORE");
   await withOptions(flags, (options) =>
-    unstripFile(file, output, { ...options, ...httpOptions(flags), sidecar, store }),
+    unstripFile(file, output, { ...options, ...httpOptions(flags), sidecar, store, build: flags.build }),
   );
   return report({ ...flags, sidecar: undefined }, { output }, [`wrote ${output}`]);
 }

@@ -38,7 +38,7 @@ async function inWorker<Outcome>(shared: Shared<unknown>): Promise<[number, Outc
 
 /**
  * Gives the outcomes in order. Unless `threads` says how many, some are added only if the first files show that they will pay.
- * After an abort, each thread finishes what it has taken.
+ * After an abort, each thread finishes what it has taken, and the rest have no outcome.
  */
 export async function inThreads<Task, Outcome>(
   job: Omit<Shared<Task>, "next">,
@@ -60,7 +60,6 @@ export async function inThreads<Task, Outcome>(
   // Workers start while this thread waits.
   const own = setImmediate().then(() => work(job.task, taker(shared)));
   const rest = await Promise.all([...workers, own]);
-  signal?.throwIfAborted();
   return [first, ...rest]
     .flat()
     .sort((a, b) => a[0] - b[0])

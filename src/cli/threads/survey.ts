@@ -1,5 +1,6 @@
 // What info, check and coverage compute for one file. The results are plain data, so a worker can post them.
 
+import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
 import type { Diagnostic, Model, Progress, SpirvModule } from "../../index.js";
 import { decodeFile } from "../../node/files.js";
@@ -10,6 +11,7 @@ import { type FileInfo, info } from "../../reports/info.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { type Failure, failureOf } from "../failure.js";
 import { decodeOptions, withProgress } from "../open.js";
+import { warn } from "../output.js";
 import type { Take } from "./pool.js";
 
 export interface Results {
@@ -37,10 +39,10 @@ async function runJob<Name extends JobName>(
 ): Promise<Outcome<Name>> {
   try {
     const model = await decodeFile(file, { ...decodeOptions(flags), hashes: name === "info", onProgress });
-    return { file, result: JOBS[name](model, chosenModules(model, flags.module)) };
+    return { file: shownPath(file), result: JOBS[name](model, chosenModules(model, flags.module)) };
   } catch (error) {
     if (!isSpirvError(error)) throw error;
-    return { file, error: failureOf(error) };
+    return { file: shownPath(file), error: failureOf(error) };
   }
 }
 
@@ -59,7 +61,7 @@ export async function survey<Name extends JobName>(
   paths: string[],
   flags: Flags,
 ): Promise<Outcome<Name>[]> {
-  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : [path]));
+  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path, { onWarning: warn }) : [path]));
   if (files.length === 0) throw new UsageError(`there is no .spv, .vgf, .pte or .bpte file in ${paths.join(", ")}`);
   const threads = wholeNumber(flags, "jobs", 1, 256);
   if (files.length === 1) return [await withProgress((onProgress) => runJob(name, files[0], flags, onProgress))];

@@ -4,14 +4,14 @@ import { hasAscii, u32At, u64At } from "../../base/bytes.js";
 import { cached } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import type { Parse, Reader } from "../../io/reader.js";
-import { FlatBuffer, type Table } from "../flatbuffer.js";
+import { FlatBuffer, type Range, type Table } from "../flatbuffer.js";
 import { type Context, type FoundModule, type FoundVgf, type Report, vgfAt } from "../found.js";
 import { scanVgf } from "../vgf/scan.js";
 import { type Candidate, ProgramSlot, scanCandidates } from "./inline.js";
 
 const WHAT = "the ExecuTorch program";
 const PLAN_NAME = 0;
-const PLAN_DELEGATES = 7;
+export const PLAN_DELEGATES = 7;
 const BUNDLED_PROGRAM = 2;
 const IN_SEGMENT = 1;
 
@@ -180,9 +180,8 @@ export function* scanPte(context: Context, report: Report, base = 0, end = Infin
   yield* reader.require(extent.fileEnd, WHAT);
 }
 
-/** A bundled program holds a whole `.pte`, and test cases for it. */
-export function* scanBundle(context: Context, report: Report): Parse<void> {
-  const { reader } = context;
+/** Where the `.pte` lies in a bundled program, which also holds test cases for it. */
+export function* bundledProgram(reader: Reader): Parse<Range> {
   const buffer = new FlatBuffer(reader, 0, Infinity, "the bundled program");
   const { fields } = yield* buffer.root();
   if (!fields[BUNDLED_PROGRAM]) throw buffer.damaged("it holds no program", 0);
@@ -191,6 +190,11 @@ export function* scanBundle(context: Context, report: Report): Parse<void> {
   const { offset, byteLength } = yield* buffer.rangeAt(at, 1);
   if (!isPte(yield* reader.read(offset, Math.min(byteLength, 8), WHAT)))
     throw buffer.damaged("what it holds is not a .pte", offset);
+  return { offset, byteLength };
+}
+
+export function* scanBundle(context: Context, report: Report): Parse<void> {
+  const { offset, byteLength } = yield* bundledProgram(context.reader);
   yield* scanPte(context, report, offset, offset + byteLength);
-  yield* reader.require(offset + byteLength, WHAT);
+  yield* context.reader.require(offset + byteLength, WHAT);
 }

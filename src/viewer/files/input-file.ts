@@ -2,6 +2,7 @@ import { fromBase64 } from "../../base/bytes.js";
 import { formatOf } from "../../containers/formats.js";
 import { isSidecar } from "../../containers/mix-ups.js";
 import { isGzip } from "../../io/gzip.js";
+import { expectTextSize } from "../../io/text-input.js";
 import type { Excerpts, Preload, PreloadedFile, Role } from "../preload.js";
 
 /** A file that the page was given, by a drop or by the command. */
@@ -19,6 +20,7 @@ const MODEL_NAME = /\.(spv|spvasm|vgf|b?pte|tflite)$/i;
 /** All of a file that is not a model. */
 export async function bytesOf({ data }: InputFile): Promise<Uint8Array> {
   if ("ranges" in data) return fromBase64(data.ranges[0].bytes);
+  if ("size" in data) expectTextSize(data.size);
   return new Uint8Array(await ("url" in data ? await fetch(data.url) : data).arrayBuffer());
 }
 

@@ -10,8 +10,12 @@ export interface RemovedRuns {
 }
 
 /** `from` and `to` are in `words`. */
-export function eachRun(words: Uint32Array, visit: (before: number, from: number, to: number) => void): void {
-  for (let at = 0; at < words.length; at += 2 + words[at + 1]) visit(words[at], at + 2, at + 2 + words[at + 1]);
+export function eachRun(
+  { words, count }: RemovedRuns,
+  visit: (before: number, from: number, to: number) => void,
+): void {
+  for (let run = 0, at = 0; run < count; run++, at += 2 + words[at + 1])
+    visit(words[at], at + 2, at + 2 + words[at + 1]);
 }
 
 export class RunWriter {

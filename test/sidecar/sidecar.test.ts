@@ -26,7 +26,7 @@ test("a version 1 sidecar opens, and is what strip writes", () => {
     line: 42,
     column: 7,
   });
-  expect(Buffer.from(strip(Buffer.concat([header, removed, kept])).sidecar)).toEqual(sidecar);
+  expect(Buffer.from(strip(Buffer.concat([header, removed, kept]), { id: false }).sidecar)).toEqual(sidecar);
 });
 
 type Run = [place: number, words: number[]];

@@ -1,27 +1,33 @@
 import { bytesOf, concat, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
 import { Op } from "../grammar/op.generated.js";
 import { SourceWord } from "../grammar/sets.js";
+import { debugIdSpan } from "./debug-id.js";
 import { eachRun, type RemovedRuns } from "./removed-runs.js";
 
 const BARE_SOURCE = (SourceWord.File << 16) | Op.Source;
 
 /**
- * A module as it was before `strip`, less the two things that `strip` adds: a bare OpSource after the ones that it
- * stands for, and a shorter OpGroupDecorate before the one that it replaces.
+ * A module as it was before `strip`, less the three things that `strip` adds: its debug id, a bare OpSource after the
+ * ones that it stands for, and a shorter OpGroupDecorate before the one that it replaces.
  */
 export function originalModule(stripped: Uint8Array, runs: RemovedRuns): Uint8Array<ArrayBuffer> {
   const words = new Uint32Array(new Uint8Array(stripped).buffer, 0, stripped.length >> 2);
   const isBigEndian = u32At(stripped, 0) !== SPIRV_MAGIC;
   if (isBigEndian) swapWords(words);
   const pieces: Uint32Array[] = [];
+  const [idStart, idEnd] = runs.count > 0 ? debugIdSpan(words) : [0, 0];
+  const own = (from: number, to: number): Uint32Array[] => [
+    words.subarray(from, Math.min(to, idStart)),
+    words.subarray(Math.max(from, idEnd), to),
+  ];
   let copied = 0;
   let language = -1;
-  eachRun(runs.words, (before, from, to) => {
+  eachRun(runs, (before, from, to) => {
     let end = before;
     if ((runs.words[from] & 0xffff) === Op.GroupDecorate) {
       for (let at = Math.max(copied, HEADER_WORDS); at < before; at += words[at] >>> 16 || 1) end = at;
     }
-    pieces.push(words.subarray(copied, end), runs.words.subarray(from, to));
+    pieces.push(...own(copied, end), runs.words.subarray(from, to));
     for (let at = from; at < to; at += runs.words[at] >>> 16 || 1)
       if ((runs.words[at] & 0xffff) === Op.Source) language = runs.words[at + SourceWord.Language];
     // One of the module's own stays only where it is the first of its language.
@@ -29,7 +35,7 @@ export function originalModule(stripped: Uint8Array, runs: RemovedRuns): Uint8Ar
     if (words[before] === BARE_SOURCE) language = -1;
     copied = Math.max(copied, before + (isAdded ? SourceWord.File : 0));
   });
-  const original = concat([...pieces, words.subarray(copied)].map(bytesOf));
+  const original = concat([...pieces, ...own(copied, words.length)].map(bytesOf));
   if (isBigEndian) swapWords(new Uint32Array(original.buffer));
   return original;
 }

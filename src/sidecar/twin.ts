@@ -1,10 +1,13 @@
 // A debug twin is the module that a shipped one was made from, by taking instructions out.
+
 import { SpirvError } from "../base/errors.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { FoundModule } from "../containers/found.js";
 import { Op } from "../grammar/op.generated.js";
 import { Tag } from "../grammar/tags.js";
 import type { ModuleData } from "../scan/module-data.js";
+import { buildIdentifierOf, debugIdOf, debugIdRows, wasMadeFrom } from "./debug-id.js";
+import { atSamePlace, placeOf } from "./matching.js";
 
 /** How far on a debug instruction with no id is looked for. */
 const LOOK_AHEAD = 64;
@@ -65,11 +68,15 @@ function matchDebugInfo(shipped: IndexedCode, twin: IndexedCode, rows: Int32Arra
 }
 
 /** The twin at the shipped module's offsets; or else the byte of the shipped module where the two part. */
-function mapOnto(data: ModuleData, twinData: ModuleData): ModuleData | number {
+function mapOnto(data: ModuleData, { data: twinData, hash }: FoundModule): ModuleData | number {
   const [shipped, twin] = [new IndexedCode(data), new IndexedCode(twinData)];
+  const debugId = debugIdOf(shipped);
   const rows = new Int32Array(shipped.count).fill(-1);
   const differing = matchCode(shipped, twin, rows);
   if (differing >= 0 || shipped.count === 0) return differing < 0 ? 0 : shipped.offsetOf(differing);
+  // A build identifier has been compared already, and holds even where the twin is not the very file that was stripped.
+  const isIdentified = [shipped, twin].every((code) => buildIdentifierOf(code) !== null);
+  if (debugId && hash && !isIdentified && !wasMadeFrom(debugId, hash)) return shipped.offsetOf(debugIdRows(shipped)[0]);
   matchDebugInfo(shipped, twin, rows);
   const offsets = new Uint32Array(twin.count).fill(data.byteLength / 4);
   let from = 0;
@@ -77,20 +84,22 @@ function mapOnto(data: ModuleData, twinData: ModuleData): ModuleData | number {
     for (; from <= rows[row]; from++) offsets[from] = data.offsets[row];
   }
   const { bigEndian, byteLength, partial } = data;
-  return { ...twinData, bigEndian, byteLength, partial, stripped: { offsets, starts: data.offsets, rows } };
+  return { ...twinData, bigEndian, byteLength, partial, stripped: { offsets, starts: data.offsets, rows, debugId } };
 }
 
 /** A module with its twin's debug info. `twins` are the modules of the twin's file. */
-export function withTwin({ data, index, name, offset }: FoundModule, twins: ModuleData[]): ModuleData {
+export function withTwin(found: FoundModule, twins: FoundModule[]): ModuleData {
+  const { data, index, name, offset } = found;
   const mismatch = (fault: string, at = 0): SpirvError =>
     new SpirvError("bad-sidecar", `the twin ${fault} module ${name ?? index} of this file`, offset + at);
-  const likeliest = offset === 0 && twins.length > 1 ? undefined : twins[index];
+  const likeliest = twins.length === 1 ? twins[0] : atSamePlace(twins, placeOf(found));
   const first = likeliest && mapOnto(data, likeliest);
   const results = typeof first === "object" ? [first] : twins.map((twin) => twin !== likeliest && mapOnto(data, twin));
   const matches = results.filter((result) => typeof result === "object");
   if (matches.length > 1) throw mismatch("has several modules with the same code as");
   if (matches.length === 0)
     throw mismatch("is of another build: it differs from", typeof first === "number" ? first : 0);
-  if (matches[0].tags.length < data.tags.length) throw mismatch("has less debug info than");
+  if (matches[0].tags.length < data.tags.length - (matches[0].stripped?.debugId ? 1 : 0))
+    throw mismatch("has less debug info than");
   return matches[0];
 }

@@ -1,12 +1,11 @@
 import { SpirvError } from "../base/errors.js";
 import { limitExceeded, type MemoryBudget } from "../base/limits.js";
-import { sameBytes } from "../base/same-bytes.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { FoundModule } from "../containers/found.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
-import { HASH_BYTES } from "./hash.js";
 import { joinWords } from "./join-words.js";
+import { entriesFor, placeOf } from "./matching.js";
 import { indexRemoved, type RemovedCode } from "./removed-index.js";
 import type { SidecarEntry } from "./sidecar.js";
 import { splice } from "./splice.js";
@@ -15,19 +14,15 @@ import { splice } from "./splice.js";
  * The entry for a module: by index and hash, or by hash alone for a module that was taken out of its container.
  * Null for a module that is cut short, whose hash says nothing about the sidecar.
  */
-export function matchingEntry(
-  entries: SidecarEntry[],
-  { index, name, hash, offset, data }: FoundModule,
-): SidecarEntry | null {
-  const hasHash = (entry?: SidecarEntry): boolean =>
-    !!entry && !!hash && sameBytes(entry.hash, hash.subarray(0, HASH_BYTES));
-  const isBare = offset === 0;
-  if (!isBare && entries[index]?.index === index && hasHash(entries[index])) return entries[index];
-  const matches = entries.filter(hasHash);
+export function matchingEntry(entries: SidecarEntry[], found: FoundModule): SidecarEntry | null {
+  const { index, name, hash, offset, data } = found;
+  const matches = hash ? entriesFor(entries, hash, placeOf(found)) : [];
   if (matches.length === 1) return matches[0];
   if (data.partial) return null;
   const fault =
-    matches.length === 0 ? "was not made from" : "has several modules that were stripped to the same bytes as";
+    matches.length === 0
+      ? "was not made from"
+      : "has several modules with no debug id that were stripped to the same bytes as";
   throw new SpirvError("sidecar-mismatch", `the sidecar ${fault} module ${name ?? index} of this file`, offset);
 }
 

@@ -1,0 +1,56 @@
+// Whether two sidecars come from builds of one program, so that the later may replace the earlier.
+import { bytesOf, concat, SPIRV_MAGIC } from "../base/bytes.js";
+import { endsWithPath, pathKey, pathParts } from "../base/paths.js";
+import { Op } from "../grammar/op.generated.js";
+import { decodeSync, parseName } from "../index.js";
+import { isUsersOwn } from "../reports/python-frames.js";
+import { eachRun } from "../sidecar/removed-runs.js";
+import type { SidecarEntry } from "../sidecar/sidecar.js";
+
+interface MainSource {
+  key: string;
+  /** Its lines or, where its text is not embedded, the names in the debug info. */
+  contents: Set<string>;
+}
+
+/** A file of the same name in another folder is the same file if it has this much in common. */
+const SHARED_CONTENTS = 0.75;
+
+/** The files that were compiled, and not those that they include, which many shaders share. */
+function mainSourcesOf({ runs }: SidecarEntry): MainSource[] {
+  const pieces: Uint32Array[] = [Uint32Array.of(SPIRV_MAGIC, 0x10000, 0, 0, 0)];
+  eachRun(runs, (_, from, to) => pieces.push(runs.words.subarray(from, to)));
+  const [module] = decodeSync(concat(pieces.map(bytesOf)), { partial: true }).modules;
+  const { code, units, sources } = module;
+  const strings = code.rowsWith(Op.String).map((row) => code.literalString(row, 2));
+  const parts = code.hasRecord("graph", "DebugOperation") ? strings.flatMap((name) => parseName(name).parts) : [];
+  const ofGraphs = parts.flatMap((part) =>
+    part.kind === "executorch" ? (part.stack.find(isUsersOwn)?.file ?? []) : part.kind === "location" ? part.file : [],
+  );
+  const ofUnits = units.flatMap(({ file }) => file ?? []);
+  const names = [
+    ...code.rowsWith(Op.Name).map((row) => code.literalString(row, 2)),
+    ...(parts.length > 0
+      ? strings.map((name) => parseName(name).layer?.replace(/[^;]*[\\/](?=[^;]*:\d)/g, "") ?? "")
+      : []),
+  ];
+  const files = new Set([...ofGraphs, ...(ofUnits.length > 0 ? ofUnits : sources.slice(0, 1).map(({ file }) => file))]);
+  return Array.from(files, (file) => {
+    const text = sources.find((source) => source.file === file)?.text;
+    const lines = text?.split("\n").filter((line) => !line.startsWith("// OpModuleProcessed"));
+    return { key: pathKey(file), contents: new Set(lines?.map((line) => line.trim()) ?? names) };
+  });
+}
+
+function isSameSource(a: MainSource, b: MainSource): boolean {
+  if (endsWithPath(a.key, b.key) || endsWithPath(b.key, a.key)) return true;
+  if (pathParts(a.key).at(-1) !== pathParts(b.key).at(-1)) return false;
+  const shared = [...a.contents].filter((line) => b.contents.has(line)).length;
+  return shared >= SHARED_CONTENTS * Math.min(a.contents.size, b.contents.size);
+}
+
+/** A source of the old entries, if they name some and the new ones name none of those. */
+export function otherSourceIn(old: SidecarEntry[], entries: SidecarEntry[]): string | undefined {
+  const [before, after] = [old, entries].map((each) => each.flatMap(mainSourcesOf));
+  return before.some((source) => after.some((other) => isSameSource(source, other))) ? undefined : before[0]?.key;
+}

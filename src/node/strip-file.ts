@@ -1,0 +1,71 @@
+import { basename } from "node:path";
+import type { StoreEntry } from "../index.js";
+import { addToBuild } from "../store/writer.js";
+import { type EarlierEntries, planStrip, type StripOptions } from "../write/strip-plan.js";
+import { expectApart, statsOf } from "./same-file.js";
+import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
+import { addStripped, buildNameOf, earlierIn } from "./store/new-entries.js";
+import { WritableFolder } from "./store/writable-folder.js";
+import { rewrite, type WriteFileOptions } from "./write-files.js";
+
+/** Options for `stripFile`. */
+export interface StripFileOptions extends WriteFileOptions, StripOptions {
+  /** The path at which to keep what is removed. If this file's sidecar is there, it is added to. */
+  sidecar?: string;
+  /** Replace a file at `sidecar` that is not this file's sidecar, or a sidecar that lies where an output is to go. */
+  force?: boolean;
+  /** The folder of a symbol store to add the stripped modules to, with what is removed. */
+  store?: string;
+  /** The name of the build that the store lists them under. */
+  build?: string;
+  /** What the store lists the file as; by default, the output's name. */
+  name?: string;
+}
+
+/** What stripping a file did. */
+export interface StripResult {
+  /** How much smaller its modules are; 0 after an error. */
+  removedBytes: number;
+  /** Whether it still has `UserSemantic` or `UserTypeGOOGLE`, which the option `reflection` removes. */
+  keptReflection: boolean;
+}
+
+/** The entries that it adds to `store` are not yet listed in a build. */
+export async function stripInto(
+  store: WritableFolder | undefined,
+  input: string,
+  output: string,
+  options: StripFileOptions,
+): Promise<StripResult & { entries: StoreEntry[] }> {
+  const { sidecar: path, force = false } = options;
+  if (path !== undefined) {
+    expectApart([path], [input]);
+    expectApart([output, path], []);
+  }
+  if (!force) expectNoSidecarAt(output, true);
+  const sidecar = path === undefined ? undefined : new SidecarFile(path, force);
+  const earlier: EarlierEntries = (module, hash) => {
+    const stored = store ? earlierIn(store)(module, hash) : [];
+    return stored.length > 0 ? stored : (sidecar?.entries ?? []);
+  };
+  const { removedBytes, keptReflection, entries } = await rewrite(input, output, options, async (file) => {
+    const plan = planStrip(file, options, (sidecar || store) && earlier);
+    const before = sidecar && [await sidecar.update(plan, input, output, options)];
+    const name = options.name ?? basename(output === "-" ? input : output);
+    const added = store ? addStripped(store, plan, name, statsOf(input)) : [];
+    store?.flush();
+    return { ...plan, before, entries: added };
+  });
+  return { removedBytes, keptReflection, entries };
+}
+
+/** `strip`, on files. */
+export async function stripFile(input: string, output: string, options: StripFileOptions = {}): Promise<StripResult> {
+  options.signal?.throwIfAborted();
+  const build = buildNameOf(options);
+  const store = options.store === undefined ? undefined : new WritableFolder(options.store);
+  const { entries, ...result } = await stripInto(store, input, output, options);
+  if (store) addToBuild(store, build, entries);
+  store?.flush();
+  return result;
+}

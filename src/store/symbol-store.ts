@@ -1,0 +1,180 @@
+import { distinct } from "../base/collections.js";
+import { clip, SpirvError } from "../base/errors.js";
+import { DEFAULT_LIMITS } from "../base/limits.js";
+import { buildsIn, entriesOf, warnOfIndex } from "./catalog.js";
+import { hasKey, keyOf, merged, type StoreEntry, withoutBareRepeats } from "./entry.js";
+import { mapInTurns, missing, readIfThere, readListed, type StoreFiles } from "./files.js";
+import {
+  CLAIM_FILE,
+  damaged,
+  hashPath,
+  KEY_DIGITS,
+  type KeyClaim,
+  keyFolder,
+  keyIndexPath,
+  LONGEST_LIST,
+  MARKER,
+  ownKeyPath,
+  parseClaims,
+  sha256Of,
+  versionIn,
+} from "./format.js";
+import { joinObject, parseObject, type StoredModule, type StoredObject } from "./objects.js";
+import { findOld, listOld, oldObjectPath, readOld } from "./version-1.js";
+
+const MOST_KEPT_BYTES = 2 ** 25;
+
+const byName = (a: StoreEntry, b: StoreEntry): number => (`${a.names[0]} ${a.id}` < `${b.names[0]} ${b.id}` ? -1 : 1);
+
+/** Reads a symbol store. Whatever it gives has been checked against its hash. */
+export class SymbolStore {
+  /** Its folder or address. */
+  readonly location: string;
+  readonly #files: StoreFiles;
+  readonly #build?: string;
+  #version?: number;
+  #ofBuild?: StoreEntry[];
+  /** Objects and texts, by path. An object is read to be found and again to be used, and many share their texts. */
+  readonly #kept = new Map<string, unknown>();
+  #keptBytes = 0;
+
+  /** `openStore` and `openStoreAt` give the usual ones. */
+  constructor(files: StoreFiles, build?: string) {
+    this.#files = files;
+    this.#build = build;
+    this.location = files.location;
+  }
+
+  /** The same store, with only what one named build shipped. It is empty if there is no such build. */
+  ofBuild(name: string): SymbolStore {
+    return name === this.#build ? this : new SymbolStore(this.#files, name);
+  }
+
+  /** The names of its builds. */
+  async builds(signal?: AbortSignal): Promise<string[]> {
+    await this.#check(signal);
+    return (await buildsIn(this.#files, signal)).filter((name) => name !== null);
+  }
+
+  /**
+   * The entries that have a hash, debug id, build identifier, alias or id, or one that starts with these 8 digits or more.
+   * From a server, one that is found without an index has no `names` or `builds`.
+   */
+  async find(text: string, signal?: AbortSignal): Promise<StoreEntry[]> {
+    const found = await this.findQuickly(text, signal);
+    if (!this.#files.list || found.length === 0) return found;
+    const listed = new Map((await this.list(signal)).map(({ filter: _, ...entry }) => [entry.id, entry]));
+    return found.map((entry) => listed.get(entry.id) ?? entry);
+  }
+
+  /** The same, without the search for the entries' names and builds. */
+  async findQuickly(text: string, signal?: AbortSignal): Promise<StoreEntry[]> {
+    const key = keyOf(text);
+    if (key === null)
+      throw new SpirvError("not-in-store", `"${clip(text)}" is not a key: give 8 hex digits or more, not all 0`);
+    await this.#check(signal);
+    const search = async (): Promise<StoreEntry[]> => (await this.list(signal)).filter((entry) => hasKey(entry, key));
+    const found = this.#build === undefined ? await this.#byKey(key, signal) : await search();
+    // A server cannot be asked for the files that start with some digits.
+    const needsSearch = found.length === 0 && key.length < KEY_DIGITS && !this.#files.list;
+    return (needsSearch ? await search() : found).map(({ filter: _, ...entry }) => entry);
+  }
+
+  /** Every entry, by name. */
+  async list(signal?: AbortSignal): Promise<StoreEntry[]> {
+    await this.#check(signal);
+    const [files, build] = [this.#files, this.#build];
+    if (this.#ofBuild) return this.#ofBuild;
+    const builds = build === undefined ? await buildsIn(files, signal) : [build];
+    let entries = merged(await entriesOf(files, builds, signal));
+    if (!files.list && entries.length > 0) warnOfIndex(files, `the list of ${entries.length} modules`, builds);
+    // A build that shipped a module which was stripped already has its debug info from an earlier one.
+    const bare = build === undefined ? [] : entries.filter(({ debugBytes }) => debugBytes === 0);
+    const others = await mapInTurns(bare, ({ hashes }) => this.#byKey(hashes.sha256, signal));
+    entries = [...entries, ...others.flat(), ...(build === undefined ? await listOld(files, signal) : [])];
+    entries = withoutBareRepeats(merged(entries)).sort(byName);
+    if (build !== undefined) this.#ofBuild = entries;
+    return entries;
+  }
+
+  /** The module of an entry, and its debug info. */
+  async read(entry: StoreEntry, signal?: AbortSignal): Promise<StoredModule> {
+    const path = hashPath("objects", entry.id);
+    if (entry.moduleBytes + entry.debugBytes > DEFAULT_LIMITS.retainedBytes)
+      throw new SpirvError("limit-exceeded", `${path} of the store ${this.location} is over 2 GiB`);
+    await this.#check(signal);
+    const readNew = async (): Promise<StoredModule | undefined> => {
+      const object = await this.#object(entry.id, signal);
+      if (!object) return undefined;
+      const texts = await mapInTurns(object.cuts, ([, hash]) => this.#text(hash, signal));
+      const stored = joinObject({ ...object, entry }, texts);
+      if (!stored) throw damaged(this.location, path, "does not have its hash");
+      return stored;
+    };
+    const readers = [readNew, () => readOld(this.#files, entry, signal)];
+    const [first, second] = this.#version === 1 ? readers.reverse() : readers;
+    const stored = (await first()) ?? (await second());
+    if (!stored) throw missing(this.#files, this.#version === 1 ? oldObjectPath(entry.id) : path);
+    return stored;
+  }
+
+  async #check(signal?: AbortSignal): Promise<void> {
+    this.#version ??= versionIn(this.location, await this.#files.read(MARKER, LONGEST_LIST, signal));
+  }
+
+  async #byKey(key: string, signal?: AbortSignal): Promise<StoreEntry[]> {
+    const files = this.#files;
+    const claimsAt = async (path: string): Promise<KeyClaim[]> =>
+      ((await readIfThere(files, path, parseClaims, signal)) ?? []).filter((claim) => claim.key.startsWith(key));
+    const own = key.length < KEY_DIGITS ? [] : await claimsAt(ownKeyPath(key));
+    if (own.length > 0) return this.#claimed(own, signal);
+
+    const names = await files.list?.(keyFolder(key), signal);
+    const paths = names
+      ?.filter((name) => name.startsWith(key.slice(0, KEY_DIGITS)) && CLAIM_FILE.test(name))
+      .map((name) => `${keyFolder(key)}/${name}`) ?? [keyIndexPath(key)];
+    const claims = (await mapInTurns(paths, claimsAt)).flat();
+    const entries = await this.#claimed(claims, signal);
+    if (!names && entries.some(({ debugId }) => debugId === null))
+      warnOfIndex(
+        files,
+        "the debug info of a module with no debug id",
+        claims.flatMap(({ builds = [] }) => builds),
+      );
+    return merged([...entries, ...(await findOld(files, key, signal))]);
+  }
+
+  #claimed(claims: KeyClaim[], signal?: AbortSignal): Promise<StoreEntry[]> {
+    return mapInTurns(claims, async ({ key, id, names = [], builds = [] }) => {
+      const entry = (await this.#object(id, signal))?.entry;
+      if (!entry) throw missing(this.#files, hashPath("objects", id));
+      const aliases = hasKey(entry, key) ? [] : [key];
+      return { ...entry, aliases, names, builds: distinct(builds.filter((name) => name !== null)) };
+    });
+  }
+
+  async #object(id: string, signal?: AbortSignal): Promise<StoredObject | undefined> {
+    const path = hashPath("objects", id);
+    const object =
+      (this.#kept.get(path) as StoredObject) ?? (await readIfThere(this.#files, path, parseObject, signal));
+    return object && this.#keep(path, object, object.rest.length);
+  }
+
+  async #text(hash: string, signal?: AbortSignal): Promise<Uint8Array> {
+    const path = hashPath("texts", hash);
+    const parse = (bytes: Uint8Array): Uint8Array | undefined => (sha256Of(bytes) === hash ? bytes : undefined);
+    const text = (this.#kept.get(path) as Uint8Array) ?? (await readListed(this.#files, path, parse, signal));
+    return this.#keep(path, text, text.length);
+  }
+
+  #keep<T>(path: string, value: T, bytes: number): T {
+    if (this.#kept.has(path)) return value;
+    this.#keptBytes += bytes;
+    if (this.#keptBytes > MOST_KEPT_BYTES) {
+      this.#kept.clear();
+      this.#keptBytes = bytes;
+    }
+    this.#kept.set(path, value);
+    return value;
+  }
+}
