@@ -6,7 +6,7 @@ export type { LazyList } from "./base/lazy-list.js";
 export { DEFAULT_LIMITS, type Limits } from "./base/limits.js";
 export type { Diagnostic, DiagnosticCode } from "./check/checker.js";
 export type { Body, DebugSetKind, InstructionTable } from "./code/table.js";
-export type { ContainerKind, Delegate } from "./containers/found.js";
+export type { ContainerKind, Delegate, Step } from "./containers/found.js";
 export { DebugInfoStream, type DebugInfoStreamOptions } from "./decode/debug-info-stream.js";
 export { decode, streamModules } from "./decode/decode.js";
 export { decodeSync } from "./decode/decode-sync.js";

@@ -2,6 +2,7 @@
 
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
+import { Producer, producerOf } from "../grammar/producers.js";
 import type { Layout } from "../grammar/sets.js";
 import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
 import { isScope } from "../shader/scopes.js";
@@ -115,6 +116,14 @@ function accepts(code: IndexedCode, { tags, also }: Rule, row: number): boolean 
 function checkDoubtful(checker: Checker, row: number, { name, rule }: IdOperand, id: number): void {
   const { code } = checker;
   const nonSemantic = code.setOf(row)?.nonSemantic;
+  if (name === "Arg Number" && producerOf(code.data.generator) === Producer.Translator && code.integer(id) === null) {
+    checker.error(
+      row,
+      "operand-kind",
+      `${name} must be the id of a constant, but the producer wrote the literal ${id}, as the LLVM translator 19 does`,
+    );
+    return;
+  }
   const target = checker.resolve(row, name, id, !nonSemantic || code.opcode(row) === Op.ExtInstWithForwardRefsKHR);
   if (target < 0 || !rule || accepts(code, rule, target)) return;
   const tag = code.tags[target];

@@ -50,6 +50,7 @@ export const FLAGS = {
   names: ["NAMES.json", "the names to write, as dump --format names prints them"],
   by: ["GROUP", "layer, prefix, line, function, callee or op"],
   depth: ["N", "how many parts of a layer name make a prefix"],
+  frame: ["FRAME", "which frame of a Python stack is charged: own (the default), innermost or outermost"],
   column: ["NAME", "the time column, where there are several"],
   decimal: ["MARK", "the decimal mark, . or , where the file leaves it in doubt"],
   skip: ["N", "leave out the first N runs, as warm-up"],

@@ -92,7 +92,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     operands: "FILE [FILE]",
     summary: "arithmetic, weights and bytes by layer or function, with no profiler; two files are compared",
     details: "FORMAT is table, json, csv, folded or model-explorer. With two files, --sidecar is for the second.",
-    flags: [...READING, "by", "depth", "measure", "format"],
+    flags: [...READING, "by", "depth", "frame", "measure", "format"],
     examples: ["model.vgf --by prefix", "float.pte int8.pte --measure weightBytes", "shader.spv --by callee"],
     load: async () => (await import("./commands/size.js")).size,
   },
@@ -101,7 +101,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: "per-operation timings summed by layer or line; two files are compared",
     details:
       "TIMINGS is a file, or the folder in which the scenario runner wrote one for each graph segment.\nFORMAT is table, json, csv, folded or model-explorer.",
-    flags: [...READING, "by", "depth", "format", "column", "decimal", "graph", "skip", "stat"],
+    flags: [...READING, "by", "depth", "frame", "format", "column", "decimal", "graph", "skip", "stat"],
     examples: ["model.vgf timings/ --skip 1 --stat median", "model.vgf before.csv after.csv --by prefix"],
     load: async () => (await import("./commands/profile.js")).profile,
   },

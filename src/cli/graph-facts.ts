@@ -1,9 +1,11 @@
 // What lookup says of a graph's inputs, operators and weights, beyond their names.
+
 import { cached } from "../base/collections.js";
 import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
 import type { Attributes, GraphOutline, Location, SpirvModule, Weight } from "../index.js";
-import { attributesOf, graphOutlines, tensorValue, weightsOf } from "../index.js";
+import { attributesOf, graphOutlines, parseName, tensorValue, weightsOf } from "../index.js";
 import { attributesText, tensorText, usersText, weightPlaceText } from "../reports/describe.js";
+import { ownFrame } from "../reports/python-frames.js";
 
 const MOST_OPERANDS = 16;
 
@@ -21,6 +23,22 @@ export function graphFields(module: SpirvModule, { id }: Location): { attributes
   if (!tensorValue(module, id)) return {};
   const weight = cached(weights, module, () => new Map(weightsOf(module).map((each) => [each.id, each]))).get(id);
   return weight ? { weight } : {};
+}
+
+/** What the text shows of a graph's value besides its location: its type, its ExecuTorch node, and the user's own line. */
+export function tensorFields(module: SpirvModule, location: Location): object {
+  const tensor = tensorValue(module, location.id ?? 0);
+  if (!tensor) return {};
+  const { elementType = null, shape = null } = tensor.kind === "tensor" ? tensor : {};
+  const node = location.names.flatMap((name) => parseName(name).parts).find((part) => part.kind === "executorch");
+  const { function: name, file, line } = ownFrame(location);
+  return {
+    elementType,
+    shape,
+    node: node?.nodeName ?? null,
+    exportedNode: node?.earlierNodeNames.at(-1) ?? null,
+    ownFrame: line === null ? null : { function: name, file, line },
+  };
 }
 
 /** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */

@@ -1,12 +1,14 @@
 // What profile and size share.
 import { GROUPINGS, type Grouping } from "../profile/namers.js";
+import { FRAME_CHOICES, type FrameChoice } from "../reports/python-frames.js";
 import { type Flags, oneOf, UsageError, wholeNumber } from "./arguments.js";
 
 const FORMATS = ["table", "json", "csv", "folded", "model-explorer"] as const;
 
-export function groupingOf(flags: Flags): { by?: Grouping; depth?: number } {
+export function groupingOf(flags: Flags): { by?: Grouping; depth?: number; frame?: FrameChoice } {
   const depth = wholeNumber(flags, "depth", 1);
-  return { by: oneOf(flags, "by", GROUPINGS) ?? (depth ? "prefix" : undefined), depth };
+  const frame = oneOf(flags, "frame", FRAME_CHOICES);
+  return { by: oneOf(flags, "by", GROUPINGS) ?? (depth ? "prefix" : frame && "line"), depth, frame };
 }
 
 /** `single` says what the formats that cannot compare take. */

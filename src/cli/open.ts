@@ -4,7 +4,7 @@ import { decodeFile, type FileOptions } from "../node/files.js";
 import { chosenModules } from "../reports/choose-module.js";
 import type { LineQuoter } from "../reports/describe.js";
 import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
-import { warn } from "./output.js";
+import { warn, warnerOnce } from "./output.js";
 
 const QUIET_MS = 400;
 const REDRAW_MS = 100;
@@ -34,15 +34,11 @@ export function scanOptions(flags: Flags): Pick<FileOptions, "engine" | "limits"
 
 export function httpOptions(flags: Flags): StoreOptions {
   const headers = headersOf(flags);
-  const warned = new Set<string>();
   return {
     headers: (url) =>
       headers.filter(({ origin }) => origin === url.origin).map(({ name, value }): [string, string] => [name, value]),
     timeout: 1000 * (wholeNumber(flags, "timeout", 1) ?? STALL_SECONDS),
-    onWarning(message) {
-      if (!warned.has(message)) warn(message);
-      warned.add(message);
-    },
+    onWarning: warnerOnce(),
   };
 }
 

@@ -162,3 +162,12 @@ export function printTable(header: string[], rows: string[][] | LazyList<string[
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A `warn` that says each thing only once. */
+export function warnerOnce(): (line: string) => void {
+  const warned = new Set<string>();
+  return (line) => {
+    if (!warned.has(line)) warn(line);
+    warned.add(line);
+  };
+}

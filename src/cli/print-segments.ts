@@ -1,6 +1,8 @@
-import type { Segment, SegmentPort, TableEntry } from "../index.js";
+import type { Segment, SegmentPort, Step, TableEntry } from "../index.js";
 import { tensorText } from "../reports/describe.js";
 import { print } from "./output.js";
+
+const MOST_OPERATORS = 12;
 
 /** `table index 2, in delegate 0 of forward`. */
 export function tablePlace({
@@ -34,5 +36,20 @@ export function printSegments(segments: Omit<Segment, "text">[], indent: string)
     );
     for (const port of segment.inputs) print(`${indent}    reads ${portText(port)}`);
     for (const port of segment.outputs) print(`${indent}    writes ${portText(port)}`);
+  }
+}
+
+/** A line for each delegate, and for each stretch of CPU operators. Nothing if there are only delegates. */
+export function printSteps(steps: Step[], indent: string): void {
+  if (!steps.some(({ kind }) => kind === "kernel")) return;
+  let operators: string[] = [];
+  for (const [at, { method, kind, op, delegate }] of steps.entries()) {
+    if (method !== steps[at - 1]?.method) print(`${indent}${method ?? "a method"} runs, in order:`);
+    if (kind === "delegate") print(`${indent}  delegate ${delegate}`);
+    else operators.push(op ?? "??");
+    if (operators.length === 0 || (steps[at + 1]?.kind === "kernel" && steps[at + 1].method === method)) continue;
+    const more = operators.length > MOST_OPERATORS ? ` and ${operators.length - MOST_OPERATORS} more` : "";
+    print(`${indent}  on the CPU: ${operators.slice(0, MOST_OPERATORS).join(", ")}${more}`);
+    operators = [];
   }
 }

@@ -1,23 +1,29 @@
 import { cached } from "../base/collections.js";
-import { SourceLines } from "../base/source-lines.js";
 import type { SpirvModule } from "../index.js";
 import { decodeText } from "../io/text-input.js";
 import { sourcesUnder } from "../node/source-files.js";
 import type { LineQuoter } from "../reports/describe.js";
+import { SourceLines } from "../sources/source-lines.js";
+import { warnerOnce } from "./output.js";
+
+const MOST_KEPT_MODULES = 256;
 
 /** A module's embedded text comes first. */
 export function quotersUnder(root: string): (module: SpirvModule) => LineQuoter {
-  const readFile = sourcesUnder(root);
-  const texts = new Map<string, string | null>();
-  const onDisk = new WeakMap<SpirvModule, SourceLines>();
-  const textOf = (file: string): string | null =>
-    cached(texts, file, () => {
-      const bytes = readFile(file);
-      return bytes ? decodeText(bytes).text : null;
-    });
-  return (module) => {
-    const lines = onDisk.get(module) ?? new SourceLines(() => module.sources.map(({ file }) => file), textOf);
-    onDisk.set(module, lines);
+  const readFile = sourcesUnder(root, { onWarning: warnerOnce() });
+  const quoters = new Map<SpirvModule, LineQuoter>();
+  const quoterOf = (module: SpirvModule): LineQuoter => {
+    const texts = new Map<string, string | null>();
+    const textOf = (file: string): string | null =>
+      cached(texts, file, () => {
+        const bytes = readFile(file, module);
+        return bytes ? decodeText(bytes).text : null;
+      });
+    const lines = new SourceLines(() => module.sources.map(({ file }) => file), textOf);
     return (file, line) => module.sourceLine(file, line) ?? lines.locate(file, line)?.text ?? null;
+  };
+  return (module) => {
+    if (quoters.size > MOST_KEPT_MODULES) quoters.clear();
+    return cached(quoters, module, quoterOf);
   };
 }

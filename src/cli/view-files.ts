@@ -8,8 +8,9 @@ import { DEFAULT_LIMITS } from "../base/limits.js";
 import { decode, hashesOf, type Model, type RandomAccessSource, type SpirvModule } from "../index.js";
 import { readDebugInfo } from "../node/debug-info-file.js";
 import { addressOf, type FileSource, withSource } from "../node/files.js";
+import { modifiedAt } from "../node/same-file.js";
 import { inMemory, seekable } from "../node/seekable.js";
-import { sourceReader } from "../node/source-files.js";
+import { sourcesUnder } from "../node/source-files.js";
 import { agreedDebugInfo, searchOf, storedAt, storesOf } from "../node/store/open.js";
 import { pipelineOf } from "../profile/matching.js";
 import { chosenModules } from "../reports/choose-module.js";
@@ -18,6 +19,7 @@ import { fitTimings } from "../viewer/files/fit-timings.js";
 import { type Preload, type PreloadedFile, ROUTES, type Role } from "../viewer/preload.js";
 import { type Flags, UsageError, wholeNumber } from "./arguments.js";
 import { decodeOptions, httpOptions } from "./open.js";
+import { warnerOnce } from "./output.js";
 import { readTextFile } from "./read-text.js";
 import { allOf, base64, recorded, withAddress } from "./view-excerpts.js";
 
@@ -51,6 +53,7 @@ export class ViewFiles {
   /** A pipe cannot be read again, so what it gave is kept. */
   private readonly kept = new Map<string, Promise<unknown>>();
   private readonly isOnDisk = new Map<string, boolean>();
+  private readonly warn = warnerOnce();
   private isFirstRead = true;
 
   constructor(
@@ -95,6 +98,7 @@ export class ViewFiles {
         sidecar,
         partial,
         build: flags.build,
+        modified: modifiedAt(this.path),
         store: store.length > 0 ? store : undefined,
       });
       return [decoded, excerpts ? { size: excerpts.size, ranges: excerpts.ranges } : { url: ROUTES.file }];
@@ -151,11 +155,13 @@ export class ViewFiles {
   private sources(modules: SpirvModule[]): PreloadedFile[] {
     const root = this.flags["source-root"];
     if (root === undefined) return [];
-    const readSource = sourceReader(root, (path) => this.paths.add(path));
-    const names = new Set(modules.flatMap(({ sources }) => sources.flatMap(({ file, text }) => (text ? [] : file))));
-    return [...names].flatMap((name) => {
-      const bytes = readSource(name);
-      return bytes ? whole(name, "source", bytes) : [];
-    });
+    const readSource = sourcesUnder(root, { onRead: (path) => this.paths.add(path), onWarning: this.warn });
+    const files = modules.flatMap((module) =>
+      module.sources.flatMap(({ file, text }) => {
+        const bytes = !text && readSource(file, module);
+        return bytes ? whole(file, "source", bytes) : [];
+      }),
+    );
+    return [...new Map(files.map((file) => [file.name, file])).values()];
   }
 }

@@ -25,6 +25,7 @@ export interface Trail {
 export type AccessKind = "read" | "write" | "update" | "pointer" | "declaration";
 
 const LONGEST_TRAIL = 64;
+const BIAS_WORD = 8;
 
 const opcodes = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, at) => first + at);
@@ -37,9 +38,11 @@ function listTouchedWords(): Map<number, number> {
     ...[Op.TensorWriteARM, Op.CooperativeMatrixStoreKHR, Op.CooperativeMatrixStoreNV, Op.CooperativeVectorStoreNV],
     ...[Op.CooperativeMatrixStoreTensorNV, Op.TraceRayKHR, Op.TraceNV, Op.TraceRayMotionNV],
     ...[Op.SubgroupBlockWriteINTEL, Op.SubgroupImageBlockWriteINTEL, Op.PredicatedStoreINTEL],
+    ...[Op.CooperativeVectorOuterProductAccumulateNV, Op.CooperativeVectorReduceSumAccumulateNV],
   ];
   const second = [
     ...[Op.Variable, Op.UntypedVariableKHR, Op.RayQueryInitializeKHR, Op.ImageTexelPointer],
+    ...[Op.BufferPointerEXT, Op.UntypedImageTexelPointerEXT],
     ...[Op.AccessChain, Op.InBoundsAccessChain, Op.PtrAccessChain, Op.InBoundsPtrAccessChain],
     ...opcodes(Op.UntypedAccessChainKHR, Op.UntypedInBoundsAccessChainKHR),
     ...opcodes(Op.UntypedPtrAccessChainKHR, Op.UntypedInBoundsPtrAccessChainKHR),
@@ -55,7 +58,11 @@ function listTouchedWords(): Map<number, number> {
     ...opcodes(Op.ImageQueryFormat, Op.ImageQuerySamples),
     ...opcodes(Op.ImageSparseSampleImplicitLod, Op.ImageSparseDrefGather),
   ];
-  return new Map([first, second, third].flatMap((list, at) => list.map((opcode) => [opcode, at + 1] as const)));
+  const fourth = [Op.UntypedArrayLengthKHR];
+  const fifth = [Op.CooperativeVectorMatrixMulNV, Op.CooperativeVectorMatrixMulAddNV];
+  return new Map(
+    [first, second, third, fourth, fifth].flatMap((list, at) => list.map((opcode) => [opcode, at + 1] as const)),
+  );
 }
 
 export function isVariable(code: InstructionTable, row: number): boolean {
@@ -87,7 +94,7 @@ export function accessKind(code: InstructionTable, row: number): AccessKind {
   if (/Variable/.test(op)) return "declaration";
   if (/AccessChain|Pointer/.test(op)) return "pointer";
   if (/Store|Write|CopyMemory|Clear/.test(op)) return "write";
-  return /Atomic(?!Load)/.test(op) ? "update" : "read";
+  return /Atomic(?!Load)|Accumulate/.test(op) ? "update" : "read";
 }
 
 /** The pointers and images that an instruction touches, the main one first. None for most instructions. */
@@ -98,6 +105,7 @@ export function touchedRows(code: InstructionTable, row: number): number[] {
   if (word === undefined) return [];
   const main = code.operandRow(row, word);
   if (opcode === Op.CopyMemory || opcode === Op.CopyMemorySized) return [main, code.operandRow(row, 2)];
+  if (opcode === Op.CooperativeVectorMatrixMulAddNV) return [main, code.operandRow(row, BIAS_WORD)];
   return code.opcode(main) === Op.SampledImage ? [main, code.operandRow(main, 4)] : [main];
 }
 
@@ -138,6 +146,11 @@ function derivation(code: InstructionTable, row: number): Trail | null {
       const fromAddress = !isPointerType(code, code.typeRow(code.operandRow(row, 3)));
       return from(3, [...(fromAddress ? followed(code, row) : []), { kind: "cast", type: contentType(code, row) }]);
     }
+    // A descriptor heap holds the buffer itself, and not a pointer that could have changed.
+    case Op.BufferPointerEXT:
+      return from(3, [{ kind: "cast", type: contentType(code, row) }]);
+    case Op.UntypedImageTexelPointerEXT:
+      return from(4);
     case Op.CopyObject:
     case Op.CopyLogical:
     case Op.PtrCastToGeneric:

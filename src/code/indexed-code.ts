@@ -1,6 +1,6 @@
 import { decodeUtf8, stringBytes } from "../base/bytes.js";
 import { lastAtOrBelow, NO_BYTES, NO_WORDS } from "../base/collections.js";
-import { opcodeName } from "../grammar/names.js";
+import { isKnownOpcode, opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
 import {
@@ -48,7 +48,13 @@ export class IndexedCode implements InstructionTable {
   readonly links: KeyIndex;
   readonly strings: Strings;
   readonly spans: TagSpans;
-  private built: { bodies?: Body[]; bodyStarts?: number[]; decorations?: Decorations } = {};
+  private built: {
+    bodies?: Body[];
+    bodyStarts?: number[];
+    decorations?: Decorations;
+    unknownRows?: number[];
+    unknownResults?: Map<number, number>;
+  } = {};
   private readonly offsets: Uint32Array;
   private readonly byId: KeyIndex;
   // The run of words that was read last.
@@ -107,6 +113,30 @@ export class IndexedCode implements InstructionTable {
 
   rowOf(id: number): number {
     return this.byId.first(id);
+  }
+
+  /** The same or, failing that, an instruction too new for our grammar that has the id where a result would be. */
+  definingRow(id: number): number {
+    const row = this.rowOf(id);
+    if (row >= 0 || !(id > 0 && id < this.data.bound)) return row;
+    this.built.unknownResults ??= new Map(
+      this.unknownRows.toReversed().map((each) => {
+        const first = this.operandRow(each, 1);
+        // Only a type's declaration starts with an id that nothing else defines, and it lies outside any function.
+        const word = first < 0 ? (this.bodyAt(each) ? 0 : 1) : this.opName(first).startsWith("OpType") ? 2 : 0;
+        return [word && this.word(each, word), each];
+      }),
+    );
+    return this.built.unknownResults.get(id) ?? -1;
+  }
+
+  /** The rows whose opcodes our grammar lacks. */
+  get unknownRows(): number[] {
+    this.built.unknownRows ??= this.spans.rows(
+      (tag) => tag === Tag.Other,
+      (row) => this.ids[row] === 0 && !isKnownOpcode(this.opcode(row)),
+    );
+    return this.built.unknownRows;
   }
 
   /** Builds the table of ids now, for a caller that will ask for most of them. False if one is defined twice. */

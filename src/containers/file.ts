@@ -2,13 +2,14 @@ import { isSpirvError } from "../base/errors.js";
 import { isGzip } from "../io/gzip.js";
 import type { Parse } from "../io/reader.js";
 import { formatOf } from "./formats.js";
-import type { ContainerKind, Context, Report } from "./found.js";
+import type { ContainerKind, Context, Report, Step } from "./found.js";
 import { explainUnknown, SNIFF_BYTES } from "./mix-ups.js";
 
 export interface FileSummary {
   container: ContainerKind;
   /** The file was cut short. */
   partial: boolean;
+  steps?: Step[] | null;
 }
 
 /** Finds and scans a file's modules. For gzip, where that is allowed, it returns at once for the driver to unwrap. */
@@ -25,9 +26,9 @@ export function* scanFile(context: Context, report: Report, allowGzip: boolean):
     yield* format.scan(context, report);
     // A stream is read to its end, so that a late failure or a bad checksum is not missed.
     yield* reader.skipTo(Number.MAX_SAFE_INTEGER);
-    return { container, partial: false };
+    return { container, partial: false, steps: context.steps };
   } catch (error) {
-    if (context.partial && isSpirvError(error, "truncated")) return { container, partial: true };
+    if (context.partial && isSpirvError(error, "truncated")) return { container, partial: true, steps: context.steps };
     throw error;
   }
 }

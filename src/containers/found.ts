@@ -36,6 +36,18 @@ export interface Delegate {
   delegate: number;
 }
 
+/** One thing that an ExecuTorch program runs. */
+export interface Step {
+  /** The program's method, such as "forward". */
+  method: string | null;
+  /** An operator on the CPU, or a delegate. */
+  kind: "kernel" | "delegate";
+  /** A kernel's operator, such as "aten::sort". */
+  op: string | null;
+  /** Which of that method's delegates, from 0. */
+  delegate: number | null;
+}
+
 /** What is kept of a VGF besides its modules, filled in as it goes by. Plain data, so that it can be posted. */
 export interface FoundVgf extends Range {
   /** `order` counts the VGF delegates of the whole program. */
@@ -60,6 +72,8 @@ export interface FoundModule {
   home?: { vgf: FoundVgf; tableIndex: number };
   /** Only when a sidecar must be matched. */
   hash?: Uint8Array;
+  /** When its file was written, in milliseconds, if that is known. */
+  modified?: number;
 }
 
 export interface Hasher {
@@ -79,6 +93,8 @@ export interface Context {
   locateWeights: boolean;
   /** In table order. */
   vgfs: FoundVgf[];
+  /** Of a `.pte`; null where they cannot be read. */
+  steps?: Step[] | null;
   /** Entries of module tables seen so far. */
   tableEntries: number;
   createHasher?: () => Hasher;

@@ -1,7 +1,8 @@
 // A module with no debug id may fit the debug info of several builds. It is answered for only where they all agree.
-import { pathParts } from "../base/paths.js";
+
 import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
+import { pathParts } from "../sources/paths.js";
 import type { Candidate, StoreSearch } from "../store/search.js";
 
 /** What will be asked of a module. Two builds agree if their answers are the same as JSON. */

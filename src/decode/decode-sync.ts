@@ -24,7 +24,7 @@ export function decodeSync(source: Bytes, options: SyncOptions = {}): Model {
     session.expectSidecar(createModuleHasher);
     session.useSidecar(restorerOf(expectBytes(options.sidecar), options));
   }
-  const { container, partial } = scanWhole(session, bytes, !!options.partial);
+  const summary = scanWhole(session, bytes, !!options.partial);
   options.onProgress?.({ bytesRead: bytes.length, totalBytes: bytes.length });
-  return new Model({ container, partial, engine: session.engine.name, vgfs: session.vgfs }, session.takeModules());
+  return new Model({ ...summary, engine: session.engine.name, vgfs: session.vgfs }, session.takeModules());
 }

@@ -34,6 +34,8 @@ export interface SyncOptions {
   sidecar?: Bytes;
   /** Work out each module's hashes, for `hashesOf`. */
   hashes?: boolean;
+  /** When the file was written, in milliseconds. A source file that is newer gets a warning. `decodeFile` fills it in. */
+  modified?: number;
   /** An abort rejects with `signal.reason`, and cancels the source. */
   signal?: AbortSignal;
   /** Called as the source is read. */

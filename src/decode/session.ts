@@ -73,6 +73,7 @@ export class Session {
   }
 
   private add(found: FoundModule): void {
+    found.modified = this.options.modified;
     if (this.expectsSidecar && !this.restore) {
       this.waiting.push(found);
       return;

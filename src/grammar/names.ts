@@ -4,15 +4,19 @@ import { parseNumbered } from "./numbered.js";
 let opcodeNames: Map<number, string> | undefined;
 let opcodes: Map<string, number> | undefined;
 
-/** "OpFAdd"; an opcode newer than the grammar is "Op" and its number. */
-export function opcodeName(opcode: number): string {
+function knownNames(): Map<number, string> {
   opcodeNames ??= parseNumbered(OPCODE_NAMES);
-  return opcodeNames.get(opcode) ?? `Op${opcode}`;
+  return opcodeNames;
 }
+
+export const isKnownOpcode = (opcode: number): boolean => knownNames().has(opcode);
+
+/** "OpFAdd"; an opcode newer than the grammar is "Op" and its number. */
+export const opcodeName = (opcode: number): string => knownNames().get(opcode) ?? `Op${opcode}`;
 
 /** The opcode that the grammar gives a name such as "OpFAdd"; undefined if it has no such name. */
 export function opcodeNamed(name: string): number | undefined {
-  opcodes ??= new Map(Array.from(parseNumbered(OPCODE_NAMES), ([opcode, each]) => [each, opcode]));
+  opcodes ??= new Map(Array.from(knownNames(), ([opcode, each]) => [each, opcode]));
   return opcodes.get(name);
 }
 

@@ -16,6 +16,8 @@ export interface ExecuTorchPart {
   earlierNodeNames: string[];
   /** The dotted path of the innermost `nn.Module`; null for the root module, and where none was recorded. */
   modulePath: string | null;
+  /** The class of each `nn.Module` around the operator, innermost first, such as "torch.nn.modules.linear.Linear". */
+  moduleClasses: string[];
   /** The Python stack of the model, innermost frame first. It is empty for an operator that a pass made from nothing. */
   stack: Frame[];
   /** The frames that the compiler's passes added as they rewrote the node, latest first. */
@@ -58,9 +60,9 @@ export function execuTorchPart(text: string, value: unknown): ExecuTorchPart | n
   const torch = field(value, "torch_info");
   if (aten === undefined && torch === undefined) return null;
 
-  const modules = field(torch, "nn_module_stack");
-  const innermost = typeof modules === "object" && modules !== null ? Object.values(modules).at(-1) : undefined;
-  const modulePath = textOrNull(field(innermost, "0"));
+  const stack = field(torch, "nn_module_stack");
+  const modules = typeof stack === "object" && stack !== null ? Object.values(stack).reverse() : [];
+  const modulePath = textOrNull(field(modules[0], "0"));
   const nodeName = textOrNull(field(aten, "node_name"));
   const trace = field(torch, "node_trace");
   const traced = (Array.isArray(trace) ? trace : []).flatMap((node) => textOrNull(field(node, "name")) ?? []);
@@ -76,6 +78,7 @@ export function execuTorchPart(text: string, value: unknown): ExecuTorchPart | n
     operatorName: textOrNull(field(aten, "operator_name")),
     earlierNodeNames: distinct(traced.filter((name) => name !== nodeName)),
     modulePath: modulePath === NO_MODULE ? null : modulePath,
+    moduleClasses: modulePath === NO_MODULE ? [] : modules.flatMap((module) => textOrNull(field(module, "1")) ?? []),
     stack: frames.reverse(),
     passes: passes.reverse(),
   };

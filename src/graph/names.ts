@@ -70,11 +70,11 @@ export function partLabel(part: NamePart): string {
 }
 
 /** Nodes of one ExecuTorch module are one layer. Other repeats stay: TFLite tells some layers apart by them alone. */
-function fusedLayer(parts: NamePart[]): string | null {
+export function layerOfParts(parts: NamePart[], labelOf: (part: NamePart) => string = partLabel): string | null {
   const labels: string[] = [];
   const seen = new Set<string>();
   for (const part of parts) {
-    const label = partLabel(part);
+    const label = labelOf(part);
     if (part.kind !== "executorch" || !seen.has(label)) labels.push(label);
     seen.add(label);
   }
@@ -103,7 +103,7 @@ export function parseName(raw: string): ParsedName {
       parts.push(value === undefined ? textPart(text) : (execuTorchPart(text, value) ?? { kind: "plain", text }));
     start = end + 1;
   }
-  return { raw, parts, layer: parts.length === 1 ? partLabel(parts[0]) : fusedLayer(parts) };
+  return { raw, parts, layer: parts.length === 1 ? partLabel(parts[0]) : layerOfParts(parts) };
 }
 
 /** Every place in source that a part mentions, innermost first. */

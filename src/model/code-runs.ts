@@ -84,6 +84,12 @@ class Measurer {
       const tag = tags[row];
       if (!IS_DEBUG[tag]) {
         if (first < 0 && !code.isRestored(row)) first = row;
+        // These have the lines of their own declarations.
+        if (byLine && (tag === Tag.Function || tag === Tag.Label || tag === Tag.Variable) && first >= 0) {
+          if (first < row) close(row);
+          first = row;
+          close(row + 1);
+        }
         if (tag !== Tag.Terminator) continue;
         inScope = false;
         close(row + 1);

@@ -51,6 +51,8 @@ export class ExactIndex {
     for (const { name, id } of this.ports) add(name, [code.rowOf(id)]);
     const hasVariables = hasShaderCode && this.focus?.hasShaderNames !== false;
     for (const row of hasVariables ? this.resolver.shader.variables.rows : []) {
+      // A loose uniform of HLSL is a member of a block, and is found as one.
+      if (code.tags[row] === Tag.Note) continue;
       const { name, pieces } = this.resolver.shader.variables.at(row);
       for (const { path, id } of pieces) {
         const group = [code.rowOf(id)];

@@ -49,7 +49,10 @@ export class FallbackIndex {
 
   named(text: string): Group[] {
     const members = this.membersNamed(text);
-    return [...this.rowsIn(this.functions.own.get(text)), ...(members.length > 0 ? [members] : [])];
+    const groups = [...this.rowsIn(this.functions.own.get(text)), ...(members.length > 0 ? [members] : [])];
+    const structs =
+      groups.length === 0 && this.resolver.hasShaderCode ? this.resolver.shader.declarations.structsNamed(text) : [];
+    return structs.length > 0 ? [structs] : groups;
   }
 
   *names(): Iterable<string> {
@@ -66,12 +69,12 @@ export class FallbackIndex {
       : [];
   }
 
-  /** Global variables, by the line that declares each. */
+  /** Variables, constants, structs and functions, by the line that declares each. */
   get byDeclaration(): LineGroups {
     if (this.built.declarations) return this.built.declarations;
     this.built.declarations = new Map();
     const add = lineFiler(this.built.declarations);
-    for (const [row, { file, line }] of this.resolver.shader.lines.globals) add(file, line, [row]);
+    for (const [row, { file, line }] of this.resolver.shader.declarations.all()) add(file, line, [row]);
     return this.built.declarations;
   }
 

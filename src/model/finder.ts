@@ -1,6 +1,6 @@
 import { distinct } from "../base/collections.js";
-import { pathKey } from "../base/paths.js";
 import type { Port } from "../graph/types.js";
+import { pathKey } from "../sources/paths.js";
 import { ExactIndex } from "./exact-index.js";
 import { FallbackIndex } from "./fallback-index.js";
 import { type Focus, focusFor } from "./focus.js";

@@ -1,5 +1,5 @@
 import { addTo, cached } from "../base/collections.js";
-import { endsWithPath, pathKey } from "../base/paths.js";
+import { endsWithPath, pathKey } from "../sources/paths.js";
 
 /** Rows that are found together. Keys share groups, so a name with many parts and many operators stays small. */
 export type Group = number[];

@@ -37,7 +37,7 @@ export function listLocations(module: SpirvModule): LazyList<Location> {
   const { resolver } = module;
   const { code, hasGraphRecords, hasShaderCode } = resolver;
   const { tags, ids, links, count } = code;
-  const hasLine = forgetful(resolver, (row) => resolver.locate(row, false).line !== null);
+  const hasLine = forgetful(resolver, (row) => resolver.hasStatedLine(row));
   const rows = new Uint32Array(count);
   let length = 0;
   for (let row = 0; row < count; row++) {

@@ -51,7 +51,7 @@ export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): Locatio
   // The rows that `place` holds for.
   let [start, end] = [0, 0];
   for (let at = 0; at < length; at++) {
-    const row = code.rowOf(ids[at]);
+    const row = code.definingRow(ids[at]);
     offsets[at] = row < 0 ? -1 : code.offsetOf(row);
     if (row < 0) continue;
     if (!hasShaderCode) {
@@ -60,12 +60,15 @@ export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): Locatio
       if (layers[at] !== null) continue;
     }
     place ??= resolver.locate(row, false);
-    if (row < start || row >= end) {
+    if (row < start || row >= end || code.tags[row] === Tag.Label) {
       place.layer = place.file = place.line = place.column = place.function = null;
       place.names = place.tensorNames = noNames;
       layers[at] = resolver.fill(place, row, false).layer;
       start = row;
-      end = hasGraphRecords ? row : resolver.shader.placeEnd(row, Math.min(row + LOOK_AHEAD_ROWS, code.count));
+      end =
+        hasGraphRecords || !code.isExecutable(row)
+          ? row
+          : resolver.shader.placeEnd(row, Math.min(row + LOOK_AHEAD_ROWS, code.count));
     }
     if (place.line === null && place.function === null) continue;
     files[at] = place.file;

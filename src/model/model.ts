@@ -1,4 +1,4 @@
-import type { ContainerKind, FoundVgf } from "../containers/found.js";
+import type { ContainerKind, FoundVgf, Step } from "../containers/found.js";
 import type { EngineName } from "../kernels/kernel.js";
 import type { ModuleJson, SpirvModule } from "./module.js";
 
@@ -15,6 +15,7 @@ export interface ModelJson {
 /** A model, less its modules. */
 export interface Summary extends Pick<Model, "container" | "engine" | "partial"> {
   vgfs: FoundVgf[];
+  steps?: Step[] | null;
 }
 
 /** A decoded file. It holds only ordinary memory, so there is nothing to dispose of. */
@@ -27,6 +28,8 @@ export class Model {
   readonly engine: EngineName;
   /** The file was cut short, and `partial` was on. */
   readonly partial: boolean;
+  /** What a `.pte` runs, in order: its CPU operators and its delegates. Null for another file, or if they cannot be read. */
+  readonly steps: Step[] | null;
   readonly #vgfs: FoundVgf[];
 
   /** @internal */
@@ -35,6 +38,7 @@ export class Model {
     this.modules = modules.sort((a, b) => a.index - b.index);
     this.engine = summary.engine;
     this.partial = summary.partial;
+    this.steps = summary.steps ?? null;
     this.#vgfs = summary.vgfs;
   }
 

@@ -123,7 +123,9 @@ export class SpirvModule {
 
   /** What an id came from; undefined if the module has no such id. */
   lookup(id: number): Location | undefined {
-    return this.#locate(this.resolver.code.rowOf(id));
+    const location = this.#locate(this.resolver.code.definingRow(id));
+    if (location) location.id = id;
+    return location;
   }
 
   /** The same, for the instruction that covers a byte of the module. */
@@ -256,8 +258,7 @@ export class SpirvModule {
     const { resolver } = this;
     const locations: Location[] = [];
     for (let row = 0; row < resolver.code.count; row++) {
-      if (!isDebugTag(resolver.code.tags[row]) && resolver.locate(row, false).line !== null)
-        locations.push(resolver.locate(row));
+      if (!isDebugTag(resolver.code.tags[row]) && resolver.hasStatedLine(row)) locations.push(resolver.locate(row));
     }
     this.#built.locations = locations;
     return locations;

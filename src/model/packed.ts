@@ -40,9 +40,16 @@ export function packModel(
   /** The buffers to move, not copy. */
   transfer: ArrayBuffer[];
 } {
-  const { container, engine, partial, vgfs } = model;
+  const { container, engine, partial, vgfs, steps } = model;
   for (const module of modules) module.parts.found.data.join?.();
-  const contents: Contents = { container, engine, partial, vgfs, modules: modules.map((module) => module.parts) };
+  const contents: Contents = {
+    container,
+    engine,
+    partial,
+    vgfs,
+    steps,
+    modules: modules.map((module) => module.parts),
+  };
   const transfer: ArrayBuffer[] = [];
   return { message: { packedModel: copyOut(contents, new Map(), transfer) }, transfer };
 }

@@ -108,10 +108,19 @@ export class Resolver {
     if (place) Object.assign(location, place);
   }
 
+  /** Whether a line is in effect at a row, or it is a global variable. The line of a label, function or type is only inferred. */
+  hasStatedLine(row: number): boolean {
+    const { code } = this;
+    if (this.hasGraphRecords && code.links.first(code.ids[row]) >= 0 && this.locate(row, false).line !== null)
+      return true;
+    if (!this.hasShaderCode) return false;
+    return !!this.shader.lines.at(row, true) || (code.tags[row] === Tag.Variable && this.shader.lines.globals.has(row));
+  }
+
   private addLine(location: Location, row: number, withCallers: boolean): void {
-    const { lines, scopes } = this.shader;
-    const isGlobal = this.code.tags[row] === Tag.Variable && !this.code.bodyAt(row);
-    const line = (isGlobal && lines.globals.get(row)) || lines.at(row, true);
+    const { lines, scopes, declarations } = this.shader;
+    const stated = declarations.ofGlobal(row) ?? lines.at(row, true);
+    const line = stated ?? declarations.ofLocal(row);
     if (line) {
       location.file = line.file;
       location.line = line.line;
@@ -119,8 +128,10 @@ export class Resolver {
       location.endLine = line.endLine;
       location.endColumn = line.endColumn;
     }
-    const scope = scopes.at(row);
-    location.function = scope ? scope.function : scopes.unscopedFunction(row, line);
+    // A label that takes its block's first line takes that line's scope too, which may be inlined.
+    const isLabel = !stated && this.code.tags[row] === Tag.Label;
+    const scope = scopes.at(isLabel ? declarations.firstWithLine(row) : row);
+    location.function = scope ? scope.function : scopes.unscopedFunction(row, isLabel ? line : stated);
     if (scope && withCallers) location.callers = scopes.callers(scope.inlinedAt);
   }
 }

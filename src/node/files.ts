@@ -5,6 +5,7 @@ import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import { withHeadersTied } from "../decode/options.js";
 import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
+import { modifiedAt } from "./same-file.js";
 
 /** Options for `decodeFile`. */
 export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
@@ -136,7 +137,7 @@ export async function decodeFile(path: string, given: FileOptions = {}): Promise
       options,
     );
   const stores = options.store ? await import("./store/open.js") : undefined;
-  const settings = { ...options, sidecar, store: stores?.storesOf(options) };
+  const settings = { modified: modifiedAt(path), ...options, sidecar, store: stores?.storesOf(options) };
   const stored = await stores?.storedAt(path, settings);
   if (stores && stored) {
     const debugInfo = sidecar ?? (await stores.agreedDebugInfo(stored, settings));

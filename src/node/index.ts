@@ -2,7 +2,7 @@
 export { type Extracted, extractFile } from "./extract-file.js";
 export { decodeFile, type FileOptions } from "./files.js";
 export { type ShaderFileOptions, shadersUnder } from "./shader-files.js";
-export { sourcesUnder, writeSources } from "./source-files.js";
+export { type SourceOptions, sourcesUnder, writeSources } from "./source-files.js";
 export { addToStore, type StoreAddOptions } from "./store/add.js";
 export { openStoreAt } from "./store/open.js";
 export { type BuildRemoval, removeBuild, repairStore, type StoreRepair } from "./store/repair.js";

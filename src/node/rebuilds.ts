@@ -1,20 +1,23 @@
 // Whether two sidecars come from builds of one program, so that the later may replace the earlier.
 import { bytesOf, concat, SPIRV_MAGIC } from "../base/bytes.js";
-import { endsWithPath, pathKey, pathParts } from "../base/paths.js";
 import { Op } from "../grammar/op.generated.js";
 import { decodeSync, parseName } from "../index.js";
 import { isUsersOwn } from "../reports/python-frames.js";
 import { eachRun } from "../sidecar/removed-runs.js";
 import type { SidecarEntry } from "../sidecar/sidecar.js";
+import { endsWithPath, pathKey, pathParts } from "../sources/paths.js";
 
 interface MainSource {
   key: string;
   /** Its lines or, where its text is not embedded, the names in the debug info. */
   contents: Set<string>;
+  /** One Python file can define several models. */
+  isModel: boolean;
 }
 
 /** A file of the same name in another folder is the same file if it has this much in common. */
 const SHARED_CONTENTS = 0.75;
+const SHARED_LAYERS = 0.5;
 
 /** The files that were compiled, and not those that they include, which many shaders share. */
 function mainSourcesOf({ runs }: SidecarEntry): MainSource[] {
@@ -29,7 +32,7 @@ function mainSourcesOf({ runs }: SidecarEntry): MainSource[] {
   );
   const ofUnits = units.flatMap(({ file }) => file ?? []);
   const names = [
-    ...code.rowsWith(Op.Name).map((row) => code.literalString(row, 2)),
+    ...(parts.length > 0 ? [] : code.rowsWith(Op.Name).map((row) => code.literalString(row, 2))),
     ...(parts.length > 0
       ? strings.map((name) => parseName(name).layer?.replace(/[^;]*[\\/](?=[^;]*:\d)/g, "") ?? "")
       : []),
@@ -38,19 +41,34 @@ function mainSourcesOf({ runs }: SidecarEntry): MainSource[] {
   return Array.from(files, (file) => {
     const text = sources.find((source) => source.file === file)?.text;
     const lines = text?.split("\n").filter((line) => !line.startsWith("// OpModuleProcessed"));
-    return { key: pathKey(file), contents: new Set(lines?.map((line) => line.trim()) ?? names) };
+    return {
+      key: pathKey(file),
+      isModel: parts.length > 0,
+      contents: new Set(lines?.map((line) => line.trim()) ?? names),
+    };
   });
 }
 
-function isSameSource(a: MainSource, b: MainSource): boolean {
-  if (endsWithPath(a.key, b.key) || endsWithPath(b.key, a.key)) return true;
-  if (pathParts(a.key).at(-1) !== pathParts(b.key).at(-1)) return false;
-  const shared = [...a.contents].filter((line) => b.contents.has(line)).length;
-  return shared >= SHARED_CONTENTS * Math.min(a.contents.size, b.contents.size);
+function sharedShare(a: Set<string>, b: Set<string>): number {
+  return [...a].filter((line) => b.has(line)).length / Math.min(a.size, b.size) || 0;
 }
 
-/** A source of the old entries, if they name some and the new ones name none of those. */
+function isSameSource(a: MainSource, b: MainSource): boolean {
+  if (pathParts(a.key).at(-1) !== pathParts(b.key).at(-1)) return false;
+  return (
+    a.isModel ||
+    endsWithPath(a.key, b.key) ||
+    endsWithPath(b.key, a.key) ||
+    sharedShare(a.contents, b.contents) >= SHARED_CONTENTS
+  );
+}
+
+/** A source of the old entries, if they name some and the new ones are not made from it. */
 export function otherSourceIn(old: SidecarEntry[], entries: SidecarEntry[]): string | undefined {
   const [before, after] = [old, entries].map((each) => each.flatMap(mainSourcesOf));
-  return before.some((source) => after.some((other) => isSameSource(source, other))) ? undefined : before[0]?.key;
+  if (!before.some((source) => after.some((other) => isSameSource(source, other)))) return before[0]?.key;
+  const [was, is] = [before, after].map(
+    (each) => new Set(each.flatMap(({ isModel, contents }) => (isModel ? [...contents] : []))),
+  );
+  return was.size > 0 && sharedShare(was, is) < SHARED_LAYERS ? `another model of ${before[0].key}` : undefined;
 }

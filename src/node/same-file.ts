@@ -72,3 +72,9 @@ export function expectApart(outputs: string[], inputs: (string | undefined)[]): 
     taken.set(key, `the output ${path}`);
   }
 }
+
+/** In milliseconds; undefined for what is no regular file. */
+export function modifiedAt(path: string): number | undefined {
+  const stats = statsOf(path);
+  return stats?.isFile() ? Number(stats.mtimeNs) / 1e6 : undefined;
+}

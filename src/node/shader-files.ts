@@ -20,6 +20,7 @@ import { type Shader, storedShader } from "../symbolize/shaders.js";
 import { shareOf } from "../write/debug-info.js";
 import { readDebugInfo } from "./debug-info-file.js";
 import { decodeFile, fileError, withSource } from "./files.js";
+import { modifiedAt } from "./same-file.js";
 import { seekable } from "./seekable.js";
 import { sourceNamesOf } from "./store/new-entries.js";
 import { searchOf, storesOf } from "./store/open.js";
@@ -192,7 +193,7 @@ export async function shadersUnder(
       filter,
       async open() {
         const { shipped, sidecar } = await readPair(pair, options);
-        return (await decode(shipped, { ...options, sidecar, store })).modules[0];
+        return (await decode(shipped, { ...options, sidecar, store, modified: modifiedAt(path) })).modules[0];
       },
       builds: async () => (await search.named(hashes.sha256)).map(storedShader),
     };

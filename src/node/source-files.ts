@@ -2,7 +2,9 @@
 
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { pathParts } from "../base/paths.js";
+import type { SpirvModule } from "../index.js";
+import { matchSource, type OfferedFile } from "../sources/match.js";
+import { pathParts } from "../sources/paths.js";
 import { makeFolder, writeAtomically } from "./atomic-write.js";
 import { fileError } from "./files.js";
 import { expectApart } from "./same-file.js";
@@ -11,34 +13,47 @@ import { neededOutputs } from "./unedited.js";
 const LARGEST_SOURCE = 2 ** 26;
 const MOST_PARTS = 32;
 
-/**
- * Reads the files that a module names from under `root`, and from nowhere else, even through a link.
- * A name from another machine is matched by its trailing parts, longest first.
- */
-export function sourcesUnder(root: string): (file: string) => Uint8Array | null {
-  return sourceReader(root, () => {});
+/** Options for `sourcesUnder`. */
+export interface SourceOptions {
+  /** Told of a file that is not the one that was compiled, or may not be. */
+  onWarning?: (message: string) => void;
+  /** Told the path of each file that is looked at. */
+  onRead?: (path: string) => void;
 }
 
-/** `sourcesUnder`, which also tells `onRead` the path of each file that it gives. */
-export function sourceReader(root: string, onRead: (path: string) => void): (file: string) => Uint8Array | null {
+/**
+ * Reads the files that a module names from under `root`, and from nowhere else, even through a link.
+ * A name from another machine is matched by its trailing parts. Given the module, it passes over a file that a checksum rules out.
+ */
+export function sourcesUnder(
+  root: string,
+  options: SourceOptions = {},
+): (file: string, module?: SpirvModule) => Uint8Array | null {
   let inside: string;
   try {
     inside = join(realpathSync(root), sep);
   } catch (cause) {
     throw fileError("read", root, cause);
   }
-  return (file) => {
-    const parts = pathParts(file).slice(-MOST_PARTS);
-    for (let first = 0; first < parts.length; first++) {
-      try {
-        const path = realpathSync(join(inside, ...parts.slice(first)));
-        const stats = path.startsWith(inside) ? statSync(path) : null;
-        if (!stats?.isFile() || stats.size > LARGEST_SOURCE) continue;
-        onRead(path);
-        return readFileSync(path);
-      } catch {}
+  const offer = (parts: string[]): OfferedFile[] => {
+    try {
+      const path = join(inside, ...parts);
+      const real = realpathSync(path);
+      const stats = real.startsWith(inside) ? statSync(real) : null;
+      if (!stats?.isFile() || stats.size > LARGEST_SOURCE) return [];
+      options.onRead?.(real);
+      return [{ path, bytes: readFileSync(real), modified: stats.mtimeMs }];
+    } catch {
+      return [];
     }
-    return null;
+  };
+  return (name, module) => {
+    const parts = pathParts(name).slice(-MOST_PARTS);
+    const offered = new Map(parts.flatMap((_, first) => offer(parts.slice(first))).map((file) => [file.path, file]));
+    const compiled = { sources: module?.sources ?? [], modified: module?.parts.found.modified };
+    const { file, warning } = matchSource(name, compiled, [...offered.values()]);
+    if (warning) options.onWarning?.(warning);
+    return file?.bytes ?? null;
   };
 }
 

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { shownPath } from "../base/addresses.js";
 import type { StoreEntry } from "../index.js";
 import { addToBuild } from "../store/writer.js";
 import { type EarlierEntries, planStrip, type StripOptions } from "../write/strip-plan.js";
@@ -28,6 +29,8 @@ export interface StripResult {
   removedBytes: number;
   /** Whether it still has `UserSemantic` or `UserTypeGOOGLE`, which the option `reflection` removes. */
   keptReflection: boolean;
+  /** Whether it had been stripped already, into another sidecar or store, so that this one has no debug info for it. */
+  wasStripped: boolean;
 }
 
 /** The entries that it adds to `store` are not yet listed in a build. */
@@ -48,15 +51,15 @@ export async function stripInto(
     const stored = store ? earlierIn(store)(module, hash) : [];
     return stored.length > 0 ? stored : (sidecar?.entries ?? []);
   };
-  const { removedBytes, keptReflection, entries } = await rewrite(input, output, options, async (file) => {
+  const { removedBytes, keptReflection, wasStripped, entries } = await rewrite(input, output, options, async (file) => {
     const plan = planStrip(file, options, (sidecar || store) && earlier);
     const before = sidecar && [await sidecar.update(plan, input, output, options)];
-    const name = options.name ?? basename(output === "-" ? input : output);
+    const name = options.name ?? basename(output === "-" ? shownPath(input) : output);
     const added = store ? addStripped(store, plan, name, statsOf(input)) : [];
     store?.flush();
     return { ...plan, before, entries: added };
   });
-  return { removedBytes, keptReflection, entries };
+  return { removedBytes, keptReflection, wasStripped, entries };
 }
 
 /** `strip`, on files. */

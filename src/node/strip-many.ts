@@ -78,7 +78,14 @@ export function stripJobs(paths: string[], folder: string, onWarning?: (message:
 }
 
 const failed = ({ file, output }: StripJob, cause: unknown): Outcome => ({
-  result: { file, output, removedBytes: 0, keptReflection: false, error: fileError("read", file, cause) },
+  result: {
+    file,
+    output,
+    removedBytes: 0,
+    keptReflection: false,
+    wasStripped: false,
+    error: fileError("read", file, cause),
+  },
   entries: [],
 });
 
@@ -162,7 +169,13 @@ export class Stripper {
     const plan = planStrip(opened, options, store && earlierIn(store));
     const entries = store ? addStripped(store, plan, name, stats) : [];
     const bytes = joinPieces(opened, plan.pieces);
-    const result = { file, output, removedBytes: plan.removedBytes, keptReflection: plan.keptReflection };
+    const result = {
+      file,
+      output,
+      removedBytes: plan.removedBytes,
+      keptReflection: plan.keptReflection,
+      wasStripped: plan.wasStripped,
+    };
     this.waiting.push({
       result,
       bytes,

@@ -9,7 +9,7 @@ import { planAddUnits, planAnnotate, planEmbed, type WriteOptions } from "../wri
 import type { NewUnit } from "../write/units.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
 import { type FileSource, withSource } from "./files.js";
-import { isSameFile } from "./same-file.js";
+import { isSameFile, modifiedAt } from "./same-file.js";
 import { seekable } from "./seekable.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
 
@@ -40,7 +40,10 @@ export function withFile<T>(
       const { engine, limits, signal, onProgress } = options;
       const file = await seekable(source, resolveLimits(limits), { signal });
       const gzip = output.endsWith(".gz") || (inPlace && file !== source);
-      return use({ ...file, model: await decode(file, { engine, limits, signal, onProgress }) }, gzip);
+      return use(
+        { ...file, model: await decode(file, { engine, limits, signal, onProgress, modified: modifiedAt(input) }) },
+        gzip,
+      );
     },
     options,
   );
@@ -111,8 +114,13 @@ export async function embedSourcesInFile(
   input: string,
   output: string,
   read: SourceReader,
-  options: WriteFileOptions = {},
+  options: WriteFileOptions & {
+    /** The paths of the sources, which may be added as they are read. If one is private, so is the output. */
+    inputs?: string[];
+  } = {},
 ): Promise<string[]> {
   expectNoSidecarAt(output);
-  return (await rewrite(input, output, options, (file) => planEmbed(file, read, options))).embedded;
+  return (
+    await rewrite(input, output, options, (file) => ({ ...planEmbed(file, read, options), secrets: options.inputs }))
+  ).embedded;
 }

@@ -3,17 +3,16 @@ import { LazyList } from "../base/lazy-list.js";
 import { NO_NAME } from "../reports/name-column.js";
 import { PairTable } from "../reports/pair-table.js";
 import type { Costs } from "./costs.js";
-import { type Grouping, NO_LOCATION, namerFor } from "./namers.js";
+import { type GroupedBy, NO_LOCATION, namerFor } from "./namers.js";
 import type { ProfileRow } from "./profile.js";
 
 /** Sums the costs by group, costliest first. `timed` counts the instructions that any group covers. */
 export function groupCosts(
   costs: Costs,
-  by: Grouping,
-  depth: number,
+  grouped: GroupedBy,
 ): { total: number; timed: number; rows: LazyList<ProfileRow> } {
   const { texts, module } = costs.operators;
-  const namer = namerFor(costs.operators, by, depth);
+  const namer = namerFor(costs.operators, grouped);
   const textOf = (name: number): string | null => (name === NO_NAME ? null : texts.text(name));
   const nameAll = (rows: Iterable<number>, label: number): number => {
     const each = distinct(Array.from(rows, (row) => namer(row, label)));

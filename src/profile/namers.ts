@@ -5,7 +5,7 @@ import type { Body, LexicalScope, Location } from "../index.js";
 import { functionText } from "../reports/describe.js";
 import { NO_NAME } from "../reports/name-column.js";
 import { OpNumbers } from "../reports/op-numbers.js";
-import { ownFrame } from "../reports/python-frames.js";
+import { chargedFrame, FRAME_CHOICES, type FrameChoice, pythonFunction } from "../reports/python-frames.js";
 import { WordCursor } from "../reports/word-cursor.js";
 import type { Charges } from "./costs.js";
 import type { Operators } from "./operators.js";
@@ -20,8 +20,15 @@ export type Grouping = (typeof GROUPINGS)[number];
 /** The text of a row's group, or NO_NAME. */
 export type Namer = (row: number, label: number) => number;
 
-function sourceLine(location: Location): string | null {
-  const { file, line } = ownFrame(location);
+/** How rows are put into groups. */
+export interface GroupedBy {
+  by: Grouping;
+  depth: number | null;
+  frame?: FrameChoice;
+}
+
+function sourceLine(location: Location, frame: FrameChoice): string | null {
+  const { file, line } = chargedFrame(location, frame);
   return line === null ? null : `${file}:${line}`;
 }
 
@@ -62,7 +69,9 @@ function opNamer({ module: { code }, texts }: Operators): Namer {
   };
 }
 
-export function namerFor(operators: Operators, by: Grouping, depth: number): Namer {
+export function namerFor(operators: Operators, { by, depth, frame = "own" }: GroupedBy): Namer {
+  if (!FRAME_CHOICES.includes(frame))
+    throw new SpirvError("bad-timings", `a frame is ${FRAME_CHOICES.join(", ")}, not ${frame}`);
   const { module, texts } = operators;
   let [lastText, lastNumber]: [string | null, number] = [null, NO_NAME];
   const numberOf = (text: string | null): number => {
@@ -76,7 +85,7 @@ export function namerFor(operators: Operators, by: Grouping, depth: number): Nam
   const holders = new Map<Body, string | null>();
   const functionAt = (row: number): string | null => {
     const body = module.code.bodyAt(row);
-    if (body?.kind !== "function") return locate(row).function;
+    if (body?.kind !== "function") return pythonFunction(operators.namesOf(row), frame) ?? locate(row).function;
     const scope = module.scopeOf(row);
     if (scope) return scope.function;
     return module.lineOf(row) ? locate(row).function : cached(holders, body, () => locate(row).function);
@@ -95,13 +104,13 @@ export function namerFor(operators: Operators, by: Grouping, depth: number): Nam
   };
   const prefix: Namer = (row, label) => {
     const { parts, separator } = operators.pathOf(row, label);
-    const text = parts.slice(0, depth).join(separator);
+    const text = parts.slice(0, depth ?? 0).join(separator);
     return text === "" ? NO_NAME : texts.add(text);
   };
   const namers = new Map<Grouping, Namer>([
     ["layer", layer],
     ["prefix", prefix],
-    ["line", (row) => numberOf(sourceLine(locate(row)))],
+    ["line", (row) => numberOf(sourceLine(locate(row, true), frame))],
     ["function", enclosing],
     ["callee", callee],
     ["op", opNamer(operators)],

@@ -1,20 +1,23 @@
 import { cached } from "../base/collections.js";
+import { layerOfParts } from "../graph/names.js";
 import type { Body, SpirvModule } from "../index.js";
 import { parseName } from "../index.js";
 import { type LayerPath, LayerPaths } from "../reports/layer-path.js";
 import { NameColumn, NO_NAME } from "../reports/name-column.js";
+import { costLabel } from "../reports/python-frames.js";
 import { TextTable } from "../reports/text-table.js";
 
 /** A module's graphs and the names in them, without the object for each operator that `module.graphs` makes. */
 export class Operators {
   readonly graphs: Body[];
   readonly texts: TextTable;
-  private readonly paths = new LayerPaths();
+  private readonly paths: LayerPaths;
   private readonly layers = new Map<number, number>();
   private column?: NameColumn;
 
   constructor(readonly module: SpirvModule) {
     this.graphs = module.code.bodies.filter(({ kind }) => kind === "graph");
+    this.paths = new LayerPaths(module.index);
     this.texts = new TextTable([module.code]);
   }
 
@@ -60,7 +63,7 @@ export class Operators {
     const { texts } = this;
     if (texts.isOwnLayer(name)) return name;
     return cached(this.layers, name, () => {
-      const { layer } = parseName(texts.text(name));
+      const layer = layerOfParts(parseName(texts.text(name)).parts, (part) => costLabel(part, this.module.index));
       return layer === null ? NO_NAME : texts.add(layer);
     });
   }

@@ -2,6 +2,7 @@ import { distinct } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { LazyList } from "../base/lazy-list.js";
 import type { SpirvModule } from "../index.js";
+import type { FrameChoice } from "../reports/python-frames.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
 import { Costs } from "./costs.js";
 import { groupCosts } from "./groups.js";
@@ -15,6 +16,8 @@ export interface ProfileOptions extends TimingsOptions {
   by?: Grouping;
   /** For "prefix": how many parts of a name. By default, the fewest that tell layers apart. */
   depth?: number;
+  /** For "line" and "function": which frame of a Python stack is charged. By default, the innermost of your own code. */
+  frame?: FrameChoice;
   /** The graph that the emulation layer ran, where the timings fit several. */
   graph?: number;
   /** How many runs to leave out at the start, as warm-up. */
@@ -96,7 +99,7 @@ export function summarize(costs: Costs, options: ProfileOptions): Summary {
     stat,
     runs: runTotals.length,
     runTotals,
-    ...groupCosts(costs, by, depth ?? 0),
+    ...groupCosts(costs, { by, depth, frame: options.frame }),
     instructions: () => timedInstructions(costs),
     stacks: () => timedStacks(costs),
   };

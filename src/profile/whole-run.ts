@@ -97,7 +97,7 @@ export function summarizeRun(
   }
   const by = options.by ?? (costs.some(({ operators }) => operators.graphs.length > 0) ? "layer" : "line");
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(costs)) : undefined;
-  const parts = costs.map((each) => summarize(each, { by, depth }));
+  const parts = costs.map((each) => summarize(each, { ...options, by, depth }));
   const total = sum(parts.map((part) => part.total));
   return {
     by,

@@ -2,9 +2,9 @@
 
 import { distinct } from "../base/collections.js";
 import { plainFunctionName } from "../base/frames.js";
-import { pathParts } from "../base/paths.js";
 import type { ListedWeight, Location, TensorType, Weight } from "../index.js";
 import { type Access, type AttributeScalar, type Attributes, type ParsedName, parseName } from "../index.js";
+import { pathParts } from "../sources/paths.js";
 import { modelFrames } from "./python-frames.js";
 
 const MOST_USERS = 20;

@@ -29,6 +29,8 @@ export interface DumpedOperation extends Operation {
 export interface Dump extends Omit<ModelJson, "modules"> {
   /** In run order. */
   segments: Segment[];
+  /** Only for a `.pte`: its CPU operators and delegates, in run order. */
+  steps?: Model["steps"];
   /** In table order. */
   modules: (Omit<ModuleJson, "graphs"> & {
     /** Its ML graphs. */
@@ -47,7 +49,13 @@ function dumpOf<Module>(
   dumpModule: (module: SpirvModule) => Module,
 ): Omit<Dump, "modules"> & { modules: Module[] } {
   const { container, partial } = model;
-  return { container, partial, segments: segmentsOf(model), modules: modules.map(dumpModule) };
+  return {
+    container,
+    partial,
+    segments: segmentsOf(model),
+    ...(container === "pte" && { steps: model.steps }),
+    modules: modules.map(dumpModule),
+  };
 }
 
 function dumper(module: SpirvModule): (operation: Operation) => DumpedOperation {

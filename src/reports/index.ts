@@ -1,6 +1,5 @@
 // Pure functions from decoded modules to data and text. They run in Node and browsers.
 
-export { SourceLines, splitLines, type TextPosition } from "../base/source-lines.js";
 export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
 export { Listing } from "../disassemble/listing.js";
 export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../profile/formats.js";
@@ -27,15 +26,11 @@ export {
 } from "../profile/size/size.js";
 export type { Statistic } from "../profile/statistics.js";
 export { profileRun, type RunProfile, type TimedSegment } from "../profile/whole-run.js";
-export {
-  type Candidate,
-  LogSymbolizer,
-  type LogSymbolizerOptions,
-  type SymbolizedLine,
-} from "../symbolize/log-symbolizer.js";
+export { SourceLines, splitLines, type TextPosition } from "../sources/source-lines.js";
+export type { Candidate, LogSymbolizerOptions, SymbolizedLine } from "../symbolize/answers.js";
+export { LogSymbolizer, Symbolizer, symbolize } from "../symbolize/log-symbolizer.js";
 export type { MentionedLocation } from "../symbolize/resolve.js";
 export { type Shader, shadersIn } from "../symbolize/shaders.js";
-export { Symbolizer, symbolize } from "../symbolize/symbolizer.js";
 export { AssemblyLines } from "./assembly-lines.js";
 export { chooseModule, type ModuleChoice } from "./choose-module.js";
 export { type Coverage, coverage, type Share } from "./coverage.js";

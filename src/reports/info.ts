@@ -52,6 +52,8 @@ export interface FileInfo extends Pick<Model, "container" | "partial"> {
   otherModules: Omit<TableEntry, "text">[];
   /** What the model runs, in order. */
   segments: Omit<Segment, "text">[];
+  /** Only for a `.pte`: its CPU operators and delegates, in run order. */
+  steps?: Model["steps"];
   /** How to get SPIR-V, where there is none. */
   advice: string | null;
 }
@@ -63,8 +65,9 @@ const CONVERTER_ADVICE =
 const FRONT_END_ADVICE =
   "the converter's input had no locations. For TFLite, run tosa-converter-for-tflite with --emit-debug-info; for ExecuTorch, call dump_debug_info(DebugMode.TOSA)";
 const SHADER_ADVICE =
-  "compile with glslang -gVS, slangc -g2, naga -g or clang -g; for a stripped file, pass its --sidecar or --store";
-const STRIPPED_ADVICE = "no debug info, since it was stripped: pass its --sidecar or --store";
+  "compile with dxc -fspv-debug=vulkan-with-source, glslc -g, glslang -gVS, slangc -g2, naga -g or clang -g; for a stripped file, pass its --sidecar or --store";
+const STRIPPED_ADVICE =
+  "no debug info, since it was stripped: pass its --sidecar or --store, which is the one that it was first stripped into";
 const TWIN_ADVICE = "its debug info was split off: pass the .dbg.spv that has the same build identifier as --sidecar";
 
 /** The converter writes a record for an operator with no location too, with the empty name. */
@@ -173,6 +176,7 @@ export function info(model: Model, modules: SpirvModule[] = model.modules): File
     modules: modules.map((module) => moduleInfo(module, container, entries.get(module.index))),
     otherModules: table.filter(({ module }) => module === null).map(({ text: _, ...entry }) => entry),
     segments: segmentsOf(model).map(({ text: _, ...segment }) => segment),
+    ...(container === "pte" && { steps: model.steps }),
     advice,
   };
 }

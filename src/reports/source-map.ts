@@ -1,7 +1,7 @@
 import { encode, type SourceMapSegment } from "@jridgewell/sourcemap-codec";
 import { cached } from "../base/collections.js";
-import { SourceLines } from "../base/source-lines.js";
 import type { SpirvModule } from "../index.js";
+import { SourceLines } from "../sources/source-lines.js";
 import { ownFrame } from "./python-frames.js";
 
 /** An ECMA-426 source map. */

@@ -1,6 +1,6 @@
-import { endsWithPath, pathKey } from "../base/paths.js";
 import type { SpirvModule } from "../index.js";
 import { findableLines, findableNames, parseQuery } from "../index.js";
+import { endsWithPath, pathKey } from "../sources/paths.js";
 
 const LONGEST_CANDIDATE = 300;
 const LEAST_LIKENESS = 0.45;

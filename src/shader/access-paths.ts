@@ -1,9 +1,12 @@
 // Spells what an instruction touches as the source does, from debug types or else OpName.
+
 import { clip } from "../base/errors.js";
 import { blockType, contentType, isVariable, type Step, type Trail } from "../code/accesses.js";
 import { Decorated } from "../code/decorations.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
+import { builtInName } from "./built-ins.js";
+import { hlslName, hlslTypeName } from "./hlsl-names.js";
 import type { Cursor, Types } from "./types.js";
 import type { Holding, Variables } from "./variables.js";
 
@@ -33,18 +36,17 @@ export class AccessPaths {
     const { code } = this;
     const type = blockType(code, variable);
     if (code.opcode(type) !== Op.TypeStruct) return null;
-    return (
-      this.types.compositeName(this.variables.storedIn(variable)?.type ?? -1) || code.nameOf(code.ids[type]) || null
-    );
+    const name = this.types.compositeName(this.variables.storedIn(variable)?.type ?? -1) || code.nameOf(code.ids[type]);
+    return name ? hlslTypeName(code, name) : null;
   }
 
   /** `value` is the variable that the root stands for, where it is a value and not a variable's memory. */
   spell({ root, steps }: Trail, value: Holding | null, indexText: (id: number) => string): Spelling {
     const { code, types } = this;
     const holder = this.variables.storedIn(root) ?? value;
-    const name = holder?.path ?? code.nameOf(code.ids[root]);
+    const name = holder?.path ?? code.nameOf(code.ids[root]) ?? builtInName(code, code.ids[root]);
     const spelling: Spelling = {
-      root: name === null ? `%${code.ids[root]}` : clip(name, LONGEST_NAME),
+      root: name === null ? `%${code.ids[root]}` : clip(hlslName(name), LONGEST_NAME),
       steps: [],
       blocks: new Map(),
     };

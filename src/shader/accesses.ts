@@ -76,8 +76,9 @@ export class Accesses {
 
   private pathOf(pointer: number, row: number, depth: number): string {
     const { code } = this;
+    // An index is best named after the variable that it is part of, as `id.x`.
     const isNamedPointer = (each: number): boolean =>
-      each !== row && isPointerType(code, code.typeRow(each)) && this.holders.heldBy(each, row) !== null;
+      each !== row && (depth > 0 || isPointerType(code, code.typeRow(each))) && this.holders.heldBy(each, row) !== null;
     const isStale = (each: number): boolean =>
       code.opcode(each) === Op.Load && mayBeOverwritten(code, this.origins, each, row);
     const trail = trailOf(code, pointer, (each) => isNamedPointer(each) || isStale(each));

@@ -34,6 +34,10 @@ const blankLine = (): WritableLine => ({ file: "", line: 0, column: 0, endLine: 
 
 const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
 
+/** A plain constant is shared by all that have its value, so it is no one declaration's. */
+const isOwnValue = (code: IndexedCode, row: number): boolean =>
+  code.tag(row) === Tag.Variable || (row >= 0 && code.opName(row).startsWith("OpSpecConstant"));
+
 /** Finds the instruction of one kind that is in effect at a row: such effects last to a cancelling one or the block's end. */
 export class InEffect {
   private readonly nearest: Nearest;
@@ -99,7 +103,7 @@ export class Lines {
     return first !== null && first.line === second?.line && first.file === second.file;
   }
 
-  /** Where each global OpVariable is declared, by its row, as its DebugGlobalVariable says. */
+  /** Where each global variable or specialization constant is declared, by its row, as its DebugGlobalVariable says. */
   get globals(): Map<number, Line> {
     if (this.declared) return this.declared;
     const { records } = this;
@@ -111,7 +115,7 @@ export class Lines {
         records.number(record, "Line"),
       ];
       const column = records.number(record, "Column") ?? 0;
-      if (records.code.tag(variable) === Tag.Variable && file !== null && line && !this.declared.has(variable))
+      if (isOwnValue(records.code, variable) && file !== null && line && !this.declared.has(variable))
         this.declared.set(variable, { file, line, column, endLine: null, endColumn: null });
     }
     return this.declared;

@@ -10,7 +10,8 @@ import type { Variables } from "./variables.js";
 
 /** Pairs each debug composite with the structs that it describes, by walking both types from every variable. */
 export class MemberOffsets {
-  private readonly structs = new Map<number, number[]>();
+  /** The ids of the structs, by the row of their DebugTypeComposite. */
+  readonly structs = new Map<number, number[]>();
 
   constructor(
     private readonly code: IndexedCode,

@@ -4,6 +4,7 @@ import { RowCache } from "../code/row-cache.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
+import { hlslName } from "./hlsl-names.js";
 import { InEffect, type Line } from "./lines.js";
 import type { Records } from "./records.js";
 
@@ -172,7 +173,8 @@ export class Scopes {
     // Its line may be in any function that was inlined here, unless no other starts between this one and that line.
     if (line && code.has(Debug.InlinedAt) && (described < 0 || this.lastFunctionBefore(line) !== described))
       return null;
-    return this.records.text(described, "Name") ?? strings.nameOf(code.ids[functionRow]);
+    const name = this.records.text(described, "Name") ?? strings.nameOf(code.ids[functionRow]);
+    return name && hlslName(name);
   }
 
   /** Whether a row follows the end of an inlined call, yet has a line of the callee. Slang ends the scope and not the line. */

@@ -1,7 +1,8 @@
-import { SourceLines } from "../base/source-lines.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
+import { SourceLines } from "../sources/source-lines.js";
 import { AccessPaths } from "./access-paths.js";
+import { Declarations } from "./declarations.js";
 import { Lines } from "./lines.js";
 import { MemberOffsets } from "./member-offsets.js";
 import type { Records } from "./records.js";
@@ -39,6 +40,7 @@ export class ShaderInfo {
     variables?: Variables;
     paths?: AccessPaths;
     offsets?: MemberOffsets;
+    declarations?: Declarations;
   } = {};
 
   constructor(
@@ -85,6 +87,11 @@ export class ShaderInfo {
   get offsets(): MemberOffsets {
     this.built.offsets ??= new MemberOffsets(this.records.code, this.types, this.variables);
     return this.built.offsets;
+  }
+
+  get declarations(): Declarations {
+    this.built.declarations ??= new Declarations(this);
+    return this.built.declarations;
   }
 
   get variables(): Variables {

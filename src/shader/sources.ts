@@ -1,9 +1,9 @@
 import { concat, decodeUtf8 } from "../base/bytes.js";
 import { addTo, cached, distinct } from "../base/collections.js";
-import { pathKey, pathParts } from "../base/paths.js";
 import { sourceLanguageName } from "../grammar/names.js";
 import { SourceWord } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
+import { pathKey, pathParts } from "../sources/paths.js";
 import { LineWord } from "./lines.js";
 import type { Records } from "./records.js";
 

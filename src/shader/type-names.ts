@@ -2,6 +2,7 @@ import { cached } from "../base/collections.js";
 import { clip } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug } from "../grammar/tags.js";
+import { hlslTypeName } from "./hlsl-names.js";
 import type { Records } from "./records.js";
 
 const QUALIFIERS = ["const", "volatile", "restrict", "atomic"];
@@ -25,6 +26,7 @@ export function dimension(records: Records, id: number): number | null {
 export class TypeNames {
   private readonly names = new Map<number, string | null>();
   private steps = 0;
+  private globals?: Map<number, string | null>;
 
   constructor(private readonly records: Records) {}
 
@@ -37,13 +39,15 @@ export class TypeNames {
     });
   }
 
-  private spell(row: number): string {
+  private spell(row: number, isTemplate = false): string {
     if (++this.steps > MOST_STEPS) return "…";
     const { records } = this;
     const { code } = records;
     const inner = (operand: string): string => this.spell(records.target(row, operand));
-    const count = (operand: string): number | string => records.number(row, operand) ?? "?";
-    const name = clip(records.text(row, "Name") ?? "", LONGEST_NAME);
+    const count = (operand: string): number | string =>
+      (!records.layout(row)?.byName.get(operand)?.literal && this.constantName(records.id(row, operand))) ||
+      (records.number(row, operand) ?? "?");
+    const name = hlslTypeName(code, clip(records.text(row, "Name") ?? "", LONGEST_NAME), isTemplate);
     switch (code.tag(row)) {
       case Debug.TypePointer:
         return `${inner("Base Type").replace(/^\?$/, "void")}*`;
@@ -53,11 +57,14 @@ export class TypeNames {
         return base.endsWith("*") ? `${base} ${qualifier}` : `${qualifier} ${base}`;
       }
       case Debug.TypeArray: {
-        const sizes = this.each(records.arrayCounts(row), (id) => `[${dimension(records, id) || ""}]`).join("");
+        const sizes = this.each(
+          records.arrayCounts(row),
+          (id) => `[${dimension(records, id) || this.constantName(id) || ""}]`,
+        ).join("");
         const element = inner("Base Type");
         // An array of arrays lists the outer size first.
         const nested = code.tag(records.target(row, "Base Type")) === Debug.TypeArray;
-        return nested ? element.replace(/(\[\d*\])+$/, (innerSizes) => sizes + innerSizes) : element + sizes;
+        return nested ? element.replace(/(\[\w*\])+$/, (innerSizes) => sizes + innerSizes) : element + sizes;
       }
       case Debug.TypeVector:
         return `vec${count("Component Count")}<${inner("Base Type")}>`;
@@ -79,7 +86,7 @@ export class TypeNames {
       case Debug.TypePtrToMember:
         return `${inner("Member Type")} ${inner("Parent")}::*`;
       case Debug.TypeTemplate: {
-        const target = inner("Target");
+        const target = this.spell(records.target(row, "Target"), true);
         return target.endsWith(">") ? target : `${target}<${this.each(records.list(row, "Parameters")).join(", ")}>`;
       }
       case Debug.TypeTemplateParameter:
@@ -97,6 +104,17 @@ export class TypeNames {
       default:
         return code.opcode(row) === Op.TypeVoid ? "void" : name || "?";
     }
+  }
+
+  /** The name of a specialization constant, whose value is not known until it runs; else null. */
+  private constantName(id: number): string | null {
+    const { records } = this;
+    const { code } = records;
+    if (!code.opName(code.rowOf(id)).startsWith("OpSpecConstant")) return null;
+    this.globals ??= new Map(
+      code.rowsTagged(Debug.GlobalVariable).map((row) => [records.id(row, "Variable"), records.text(row, "Name")]),
+    );
+    return clip(this.globals.get(id) || code.nameOf(id) || "", LONGEST_NAME) || null;
   }
 
   private each(ids: Uint32Array, spell = (id: number): string => this.spell(this.records.code.rowOf(id))): string[] {

@@ -1,7 +1,10 @@
 import { Column, NO_WORDS } from "../base/collections.js";
 import { allocate } from "../base/slab.js";
+import { contentType } from "../code/accesses.js";
 import type { IndexedCode } from "../code/indexed-code.js";
+import { Op } from "../grammar/op.generated.js";
 import { Debug, Tag } from "../grammar/tags.js";
+import { LOOSE_GLOBALS } from "./hlsl-names.js";
 import type { Records } from "./records.js";
 
 const enum Mark {
@@ -21,6 +24,8 @@ export class VariableRows {
   readonly described: number[];
   /** What an OpName alone makes a variable of. */
   readonly named: number[];
+  /** HLSL's loose uniforms are among those, each as its OpMemberName. This gives the row of the block that holds one. */
+  readonly blocks = new Map<number, number>();
   /**
    * For each claim that something holds a variable: the row of its record, 1 + the variable's row, and 1 + the holder's
    * row or 0. First come the globals' own records, the last first; then each DebugDeclare and DebugValue.
@@ -63,11 +68,19 @@ export class VariableRows {
       if (marks[subject] === Mark.Described)
         add(row, subject, records.target(row, code.tags[row] === Debug.Declare ? "Variable" : "Value"));
     }
-    this.named = (code.has(Tag.Function) ? memory : []).filter(
-      (row) => marks[row] !== Mark.Holder && isNamed(code, code.ids[row]),
-    );
+    this.named = (code.has(Tag.Function) ? memory : [])
+      .filter((row) => marks[row] !== Mark.Holder && isNamed(code, code.ids[row]))
+      .flatMap((row) =>
+        !code.bodyAt(row) && code.nameOf(code.ids[row]) === LOOSE_GLOBALS ? this.membersOf(code, row) : row,
+      );
     this.claims = claims.view();
     this.subjects = subjects.view();
     this.holders = holders.view();
+  }
+
+  private membersOf(code: IndexedCode, block: number): number[] {
+    const members = code.rowsWith(Op.MemberName).filter((row) => code.operandRow(row, 1) === contentType(code, block));
+    for (const row of members) this.blocks.set(row, block);
+    return members;
   }
 }

@@ -1,9 +1,12 @@
 import { addTo, cached } from "../base/collections.js";
+import { blockType, contentType } from "../code/accesses.js";
 import { KeyIndex } from "../code/key-index.js";
 import { Op } from "../grammar/op.generated.js";
+import { Producer, producerOf } from "../grammar/producers.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
 import { type Expression, readExpression } from "./expressions.js";
+import { hlslName, hlslTypeName, isHlslType, withImageKind } from "./hlsl-names.js";
 import type { Lines } from "./lines.js";
 import type { Records } from "./records.js";
 import { isLexicalBlock, isScope, type Scopes } from "./scopes.js";
@@ -73,7 +76,13 @@ export class Variables {
     return this.claimed(this.byMemory.first(holder + 1));
   }
 
-  /** The same or, for a value, the first variable that it is ever given to. */
+  /** The DebugLocalVariable or DebugGlobalVariable whose memory a row is; -1 if there is none. */
+  recordOf(holder: number): number {
+    const claim = this.byMemory.first(holder + 1);
+    return claim < 0 ? -1 : this.table.subjects[claim] - 1;
+  }
+
+  /** The same as `storedIn` or, for a value, the first variable that it is ever given to. */
   holding(holder: number): Holding | null {
     return this.storedIn(holder) ?? this.claimed(this.byValue.first(holder + 1));
   }
@@ -141,20 +150,20 @@ export class Variables {
 
   private parentOf(row: number): number {
     const { code } = this.records;
-    if (code.tags[row] === Tag.Variable) return this.scopes.enclosingFunction(row);
+    if (code.tags[row] < Tag.DraftRecord) return this.scopes.enclosingFunction(row);
     const parent = this.records.scope(row, "Parent");
     return isScope(code.tag(parent)) ? parent : -1;
   }
 
   private isGlobal(row: number, parent: number = this.parentOf(row)): boolean {
     const { tags } = this.records.code;
-    if (tags[row] === Tag.Variable) return parent < 0;
+    if (tags[row] < Tag.DraftRecord) return parent < 0;
     return tags[row] === Debug.GlobalVariable || tags[parent] === Debug.CompilationUnit;
   }
 
   private make(row: number): Entry {
     const scope = this.parentOf(row);
-    if (this.records.code.tags[row] === Tag.Variable) return { variable: this.named(row, scope), scope, bindings: [] };
+    if (this.records.code.tags[row] < Tag.DraftRecord) return { variable: this.named(row, scope), scope, bindings: [] };
     const entry: Entry = { variable: this.described(row, scope), scope, bindings: [] };
     this.addClaims(entry, row);
     return entry;
@@ -169,29 +178,42 @@ export class Variables {
     return {
       id: ids[row],
       name: records.text(row, "Name") ?? "",
-      kind: isGlobal ? "global" : records.number(row, "Arg Number") === null ? "local" : "parameter",
+      kind: isGlobal ? "global" : this.hasArgNumber(row) ? "parameter" : "local",
       function: isGlobal ? null : this.scopes.functionName(scope),
       file: records.fileOf(row),
       line: records.number(row, "Line") ?? 0,
-      type: typeName,
+      type: typeName && isGlobal ? withImageKind(records.code, typeName, records.target(row, "Variable")) : typeName,
       typeId: typeName === null ? null : ids[type],
       pieces: [],
     };
   }
 
+  /** The LLVM translator 19 writes the number itself, where the id of a constant belongs. */
+  private hasArgNumber(row: number): boolean {
+    const { records } = this;
+    const isLiteral =
+      producerOf(records.code.data.generator) === Producer.Translator && records.id(row, "Arg Number") > 0;
+    return isLiteral || records.number(row, "Arg Number") !== null;
+  }
+
   private named(row: number, scope: number): Variable {
     const { code, strings } = this.records;
-    const id = code.ids[row];
-    const name = strings.nameOf(id) ?? "";
+    const block = this.table.blocks.get(row);
+    const id = code.ids[block ?? row];
+    const name = block === undefined ? hlslName(strings.nameOf(id) ?? "") : code.literalString(row, 3);
+    const typeName = block === undefined ? strings.nameOf(code.ids[blockType(code, row)] ?? 0) : null;
     const line = this.lines.at(row, true);
     return {
       id,
       name,
       kind: scope < 0 ? "global" : code.opcode(row) === Op.FunctionParameter ? "parameter" : "local",
-      function: scope < 0 ? null : (strings.nameOf(code.ids[scope]) ?? `%${code.ids[scope]}`),
+      function: scope < 0 ? null : hlslName(strings.nameOf(code.ids[scope]) ?? `%${code.ids[scope]}`),
       file: line?.file ?? null,
       line: line?.line ?? 0,
-      type: null,
+      type: isHlslType(typeName)
+        ? withImageKind(code, hlslTypeName(code, typeName), row) +
+          (blockType(code, row) === contentType(code, row) ? "" : "[]")
+        : null,
       typeId: null,
       pieces: [{ path: name, id }],
     };

@@ -105,7 +105,9 @@ export function withoutBareRepeats(entries: StoreEntry[]): StoreEntry[] {
   return entries.flatMap((entry) => {
     const { sha256 } = entry.hashes;
     if (entry.debugBytes === 0) return described.has(sha256) ? [] : entry;
-    return joined([entry, bare.get(sha256) ?? []].flat());
+    const repeat = bare.get(sha256);
+    // With no debug id, the build that shipped the bare module may have had other debug info.
+    return repeat ? joined([entry, { ...repeat, builds: entry.debugId ? repeat.builds : [] }]) : entry;
   });
 }
 

@@ -46,7 +46,7 @@ export const buildFolder = (name: BuildName): string => `builds/${sha256Of(jsonB
 export const buildIndexPath = (name: BuildName): string => `${buildFolder(name)}/${INDEX}`;
 
 export function damaged(store: string, path: string, fault: string): SpirvError {
-  const remedy = /^(objects|texts)\//.test(path) ? "" : "; store repair mends that";
+  const remedy = /^(objects|texts)\//.test(path) ? "; add its module again" : "; run store repair";
   return new SpirvError("bad-store", `the store ${store} is damaged: ${path} ${fault}${remedy}`);
 }
 

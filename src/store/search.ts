@@ -97,7 +97,7 @@ export class StoreSearch {
     for (const hash of hashes) for (const { entry } of await this.named(hash)) named.set(entry.id, entry);
     const entries = claims.slice(0, MOST_LISTED).map(({ entry }) => named.get(entry.id) ?? entry);
     const list = `${entries.map(entryLabel).sort().join("; ")}${claims.length > MOST_LISTED ? "; …" : ""}`;
-    const hasBuilds = this.options.build === undefined && entries.some(({ builds }) => builds.length > 0);
+    const hasBuilds = this.options.build === undefined && new Set(entries.map(({ builds }) => builds.join())).size > 1;
     const remedy = `${hasBuilds ? 'choose with the option "build", or ' : ""}give the id of one as the file`;
     return new SpirvError("ambiguous-key", `${fault}; ${remedy}: ${list}`);
   }

@@ -87,10 +87,14 @@ export class SymbolStore {
     if (this.#ofBuild) return this.#ofBuild;
     const builds = build === undefined ? await buildsIn(files, signal) : [build];
     let entries = merged(await entriesOf(files, builds, signal));
-    if (!files.list && entries.length > 0) warnOfIndex(files, `the list of ${entries.length} modules`, builds);
+    if (!files.list && entries.length > 0) warnOfIndex(files, `the list of modules (${entries.length})`, builds);
     // A build that shipped a module which was stripped already has its debug info from an earlier one.
     const bare = build === undefined ? [] : entries.filter(({ debugBytes }) => debugBytes === 0);
     const others = await mapInTurns(bare, ({ hashes }) => this.#byKey(hashes.sha256, signal));
+    if (others.flat().some(({ debugId, debugBytes }) => debugId === null && debugBytes > 0))
+      files.onWarning?.(
+        `build ${build} has modules with no debug id that were stripped already, so their debug info is other builds'`,
+      );
     entries = [...entries, ...others.flat(), ...(build === undefined ? await listOld(files, signal) : [])];
     entries = withoutBareRepeats(merged(entries)).sort(byName);
     if (build !== undefined) this.#ofBuild = entries;

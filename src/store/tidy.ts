@@ -1,5 +1,5 @@
 // Works on a whole store, to which no job may be adding: makes its keys and indexes afresh, and frees what is unused.
-import { addTo } from "../base/collections.js";
+import { addTo, cached } from "../base/collections.js";
 import { isSidecar } from "../containers/mix-ups.js";
 import { merged, type StoreEntry } from "./entry.js";
 import {
@@ -28,10 +28,8 @@ export interface ObjectFacts {
 
 export interface Inventory {
   builds: Map<BuildName, StoreEntry[]>;
-  /** The paths of the pages that a build lists, and that cannot be read. */
-  lostPages: string[];
-  /** The folders of builds whose names cannot be read. */
-  namelessFolders: string[];
+  /** The hashes of the pages that each build lists, and that cannot be read. */
+  lostPages: Map<BuildName, string[]>;
   /** By id. Undefined for one that is damaged. */
   objects: Map<string, ObjectFacts | undefined>;
 }
@@ -64,24 +62,18 @@ function factsOf({ entry, cuts, rest }: StoredObject): ObjectFacts {
 }
 
 export function inventoryOf(store: WritableStore): Inventory {
-  const inventory: Inventory = { builds: new Map(), lostPages: [], namelessFolders: [], objects: new Map() };
-  const pages = new Map<string, StoreEntry[] | undefined>();
-  for (const build of buildNamesIn(store)) {
-    const paths = store
-      .names(buildFolder(build))
-      .filter(isHash)
-      .map((hash) => hashPath("pages", hash));
-    for (const path of paths) if (!pages.has(path)) pages.set(path, store.get(path, parsePage));
-    inventory.builds.set(
-      build,
-      paths.flatMap((path) => pages.get(path) ?? []),
-    );
+  const inventory: Inventory = { builds: new Map(), lostPages: new Map(), objects: new Map() };
+  const pages = new Map<string, StoreEntry[] | null>();
+  const names = new Map(buildNamesIn(store).map((name) => [buildFolder(name), name]));
+  for (const folder of buildFolders(store)) {
+    // What a build whose name cannot be read has is kept as if it had been added with none.
+    const build = names.get(folder) ?? null;
+    for (const hash of store.names(folder).filter(isHash)) {
+      const page = cached(pages, hash, () => store.get(hashPath("pages", hash), parsePage) ?? null);
+      cached(inventory.builds, build, () => []).push(...(page ?? []));
+      if (!page) addTo(inventory.lostPages, build, hash);
+    }
   }
-  const named = new Set(Array.from(inventory.builds.keys(), buildFolder));
-  inventory.namelessFolders = buildFolders(store).filter(
-    (folder) => !named.has(folder) && store.names(folder).some(isHash),
-  );
-  for (const [path, page] of pages) if (!page) inventory.lostPages.push(path);
   for (const path of filesOf(store, "objects")) {
     const object = store.get(path, parseObject);
     inventory.objects.set(path.slice(-64), object && factsOf(object));
@@ -108,7 +100,7 @@ export function unlistedEntries(store: WritableStore, inventory: Inventory): Sto
 }
 
 /** Writes every page, key and index that the builds call for, and then removes all others, and the texts that no object has. */
-export function tidy(store: WritableStore, { builds, objects }: Inventory): void {
+export function tidy(store: WritableStore, { builds, lostPages, objects }: Inventory): void {
   const wanted = new Set<string>();
   const put = (path: string, bytes: Uint8Array): void => {
     if (!wanted.has(path)) store.put(path, bytes);
@@ -120,7 +112,10 @@ export function tidy(store: WritableStore, { builds, objects }: Inventory): void
       put(hashPath("pages", hash), bytes);
       put(`${buildFolder(build)}/${hash}`, jsonBytes(build));
     }
-    if (pages.size > 0) put(buildIndexPath(build), jsonBytes([...pages.keys()].sort()));
+    // A lost page stays listed, or the build would seem not to need what was on it.
+    const lost = lostPages.get(build) ?? [];
+    for (const hash of lost) put(`${buildFolder(build)}/${hash}`, jsonBytes(build));
+    if (pages.size + lost.length > 0) put(buildIndexPath(build), jsonBytes([...pages.keys(), ...lost].sort()));
   }
   put(INDEX, jsonBytes([...builds.keys()].filter((build) => wanted.has(buildIndexPath(build))).sort()));
   for (const entry of merged([...builds.values()].flat())) {

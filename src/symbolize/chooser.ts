@@ -1,10 +1,15 @@
-// Which shader a message is about.
+// Step 4: chooses the shader that a message is about. Any clue can rule a shader out.
+
 import { clip } from "../base/errors.js";
-import type { Clues } from "./clues.js";
+import { type Clues, isResource } from "./clues.js";
 import { mayHold, printsOf } from "./fingerprints.js";
+import { Handles, type Known, type Tie } from "./handles.js";
 import { Memory } from "./memory.js";
-import { evidenceOf, isResource, type Resolution, resolve, subjectOf } from "./resolve.js";
+import { areAlike, isFileName, isSiblingOf } from "./names.js";
+import { type Resolution, resolve, subjectOf } from "./resolve.js";
 import type { Shader, ShaderSet } from "./shaders.js";
+import { mayBeOfStage } from "./stages.js";
+import type { Work } from "./work.js";
 
 export interface Fit {
   shader: Shader;
@@ -20,6 +25,7 @@ interface Search {
 }
 
 export interface Choice extends Search {
+  tie: Tie;
   /** What speaks against even a lone fit. */
   doubt?: string;
   /** What the message calls its shader, if that is none of these. */
@@ -28,7 +34,7 @@ export interface Choice extends Search {
   absence: string | null;
 }
 
-export const NO_FIT: Choice = { fits: [], possible: [], isCut: false, absence: null };
+export const NO_FIT: Choice = { fits: [], possible: [], isCut: false, tie: "contents", absence: null };
 
 const MOST_FITS = 16;
 /** Among more than this, a bare `%name` is too weak a clue to be worth opening them all. */
@@ -36,98 +42,123 @@ const MOST_TRIED_FOR_A_NAME = 64;
 /** A filter errs once in a thousand times, so when more than this pass, more than `MOST_FITS` truly fit. */
 const crowdAmong = (count: number): number => 4 * MOST_FITS + count / 200;
 const LONGEST_KEY = 1024;
-const SHADER_FILE = /\.(spv|vert|frag|comp|geom|tesc|tese|mesh|task|glsl|hlsl|slang|wgsl)$/i;
 
-/** None for a message about several shaders. A pipeline has one shader for each stage. */
-function handlesOf({ modules, internalIds, pipelines, stage }: Clues): string[] {
-  if (modules.size > 1) return [];
-  const ofStage = stage && pipelines.size === 1 ? [`pipeline ${[...pipelines]} ${stage}`] : [];
-  return [
-    ...Array.from(modules, (each) => `module ${each}`),
-    ...Array.from(internalIds, (each) => `id ${each}`),
-    ...ofStage,
-  ];
-}
+const within = (shaders: Shader[], others?: Shader[]): Shader[] => {
+  const allowed = others && new Set(others);
+  return allowed ? shaders.filter((shader) => allowed.has(shader)) : shaders;
+};
 
 export class Chooser {
-  /** What earlier messages showed that each handle may be. Empty for one that is none of ours. */
-  private byHandle = new Memory();
+  private handles = new Handles();
   /** The result of each search of them all, since a log repeats itself. */
-  private readonly searched = new Memory();
+  private readonly searched = new Memory<{ shaders: Shader[] }>();
 
   constructor(private readonly shaders: ShaderSet) {}
 
   /** Another run of the program uses the same handles for other shaders. */
   forgetHandles(): void {
-    this.byHandle = new Memory();
+    this.handles = new Handles();
   }
 
-  async choose(clues: Clues): Promise<Choice> {
-    const { all } = this.shaders;
-    const evidence = evidenceOf(clues);
+  *choose(clues: Clues): Work<Choice> {
+    const { evidence, moduleNames, pipelineNames } = clues;
     const isQuote = evidence.kind === "quote";
     const subject = subjectOf(evidence);
-    const handles = handlesOf(clues);
-    const known = handles.map((handle) => this.byHandle.get(handle)).find(Boolean);
+    const known = this.handles.recall(clues);
     const named = this.shaders.namedIn(clues);
-    const stranger = named || isQuote ? undefined : clues.names.find((name) => SHADER_FILE.test(name));
-    const listOf = (shaders: Shader[]): string =>
-      shaders.length === 1
-        ? shaders[0].label
-        : `any of the ${shaders.length} shaders${shaders === all ? "" : " that it can be about"}`;
-    if (!isQuote && !named && (known ? known.length === 0 : stranger !== undefined)) {
-      const absence =
-        subject &&
-        `this is about ${stranger === undefined ? "a shader that" : `${clip(stranger)}, which`} was not given`;
-      return { ...NO_FIT, absence };
-    }
+    const stranger = named ? undefined : moduleNames.find(isFileName);
+    const notGiven =
+      subject && `this is about ${stranger === undefined ? "a shader that" : `${clip(stranger)}, which`} was not given`;
+    if (!isQuote && !named && (known ? known.shaders.length === 0 : stranger !== undefined))
+      return { ...NO_FIT, absence: notGiven };
 
-    const likely = known?.filter((shader) => !named || named.includes(shader)) ?? [];
-    let pool = likely.length > 0 ? likely : (named ?? all);
-    let found = await this.search(pool, clues);
-    // An instruction is better evidence than a handle, which may have been used again.
-    if (found.possible.length === 0 && isQuote && pool === likely) {
-      pool = named ?? all;
-      found = await this.search(pool, clues);
+    // A file may have been renamed, unless one of its family has kept its name.
+    const kin = stranger === undefined ? [] : this.shaders.all.filter((shader) => isSiblingOf(shader, stranger));
+    const rest = kin.length > 0 ? this.shaders.all.filter((shader) => !kin.includes(shader)) : this.shaders.all;
+    const allowed: Known = named ?? { shaders: rest, tie: "contents" };
+    const ofPipeline = within(
+      pipelineNames.flatMap((name) => this.shaders.names.ofPipeline(name)),
+      named?.shaders,
+    );
+    const remembered = within(known?.shaders ?? [], named?.shaders);
+    // From the narrowest. An instruction is better evidence than a handle, which may have been used again.
+    const pools: Known[] = [
+      { shaders: within(remembered, ofPipeline), tie: named?.tie ?? "pipeline" },
+      { shaders: remembered, tie: named?.tie ?? known?.tie ?? "contents" },
+      ...(remembered.length > 0 && !isQuote ? [] : [{ shaders: ofPipeline, tie: named?.tie ?? "pipeline" }, allowed]),
+    ];
+    let [pool, found]: [Known, Search] = [allowed, NO_FIT];
+    for (const each of pools.filter(({ shaders }) => shaders.length > 0)) {
+      [pool, found] = [each, yield* this.search(each.shaders, clues)];
+      if (found.possible.length > 0) break;
     }
-    const isUnknown = !named && known?.length === 0;
+    const isUnknown = !named && known?.shaders.length === 0;
+    const isCalled = (name: string): boolean =>
+      found.fits.some(({ resolution }) => resolution.module.units.some(({ file }) => file && areAlike(file, name)));
+    const tie =
+      pool.tie !== "contents"
+        ? pool.tie
+        : moduleNames.some(isCalled)
+          ? "name"
+          : clues.of("source").some(({ file }) => file)
+            ? "source"
+            : "contents";
     // A position may have been counted in another form of the module, so its absence rules nothing out.
-    const isNews = !isUnknown && (isQuote || isResource(evidence) || (found.fits.length > 0 && !found.isCut));
-    for (const handle of isNews ? handles : []) this.byHandle.set(handle, found.possible);
-    const unknownName = named ? undefined : clues.names[0];
+    if (!isUnknown && (isQuote || isResource(evidence) || (found.fits.length > 0 && !found.isCut)))
+      this.handles.remember(clues, { shaders: found.possible, tie });
+
     const isOtherOpcode = evidence.kind === "offset" && found.fits[0]?.resolution.agrees === false;
-    const doubt = isUnknown
-      ? "an earlier message about this shader fitted none that was given"
-      : isOtherOpcode
-        ? "the message names another opcode than is at that byte"
-        : undefined;
-    return { ...found, doubt, unknownName, absence: subject && `${subject} is not in ${listOf(pool)}` };
+    const doubts = [
+      isUnknown && "an earlier message about this shader fitted none that was given",
+      isOtherOpcode && "the message names another opcode than is at that byte",
+      tie === "contents" &&
+        (yield* this.hasStage(ofPipeline, clues)) &&
+        `${this.listOf(ofPipeline)}, after which the pipeline is named, lacks it`,
+    ];
+    const unknownName =
+      tie === "contents" ? (moduleNames[0] ?? (ofPipeline.length > 0 ? undefined : pipelineNames[0])) : undefined;
+    const absence = kin.length > 0 ? notGiven : subject && `${subject} is not in ${this.listOf(pool.shaders)}`;
+    return { ...found, tie, doubt: doubts.find((doubt) => typeof doubt === "string"), unknownName, absence };
   }
 
-  private async search(pool: Shader[], clues: Clues): Promise<Search> {
-    const evidence = evidenceOf(clues);
+  private listOf(shaders: Shader[]): string {
+    if (shaders.length === 1) return shaders[0].label;
+    return `any of the ${shaders.length} shaders${shaders === this.shaders.all ? "" : " that it can be about"}`;
+  }
+
+  /** A pipeline may be named after one of its shaders, and the message be about another stage. */
+  private *hasStage(shaders: Shader[], clues: Clues): Work<boolean> {
+    for (const listed of shaders.slice(0, MOST_FITS))
+      for (const shader of yield* this.shaders.buildsOf(listed))
+        if (mayBeOfStage((yield* this.shaders.open(shader)).module.code, clues.models)) return true;
+    return false;
+  }
+
+  private *search(pool: Shader[], clues: Clues): Work<Search> {
+    const { evidence } = clues;
     const isOfAll = pool === this.shaders.all && pool.length > 1;
     if (evidence.kind === "id" && /\D/.test(evidence.name) && pool.length > MOST_TRIED_FOR_A_NAME) return NO_FIT;
-    const key = isOfAll ? JSON.stringify([clues.mentions, clues.opcodes, clues.stage]) : "";
+    const key = isOfAll ? JSON.stringify([clues.mentions, clues.of("opcode"), clues.models, clues.of("source")]) : "";
     const { prints, areExact } = printsOf(evidence);
     const passing =
-      this.searched.get(key) ?? pool.filter(({ filter }) => !filter || prints.every((print) => mayHold(filter, print)));
+      this.searched.get(key)?.shaders ??
+      pool.filter(({ filter }) => !filter || prints.every((print) => mayHold(filter, print)));
     const isCrowd =
       areExact && passing.length > crowdAmong(pool.length) && passing.every(({ filter }) => filter?.length);
-    const fits = isCrowd ? [] : await this.fitsAmong(passing, clues);
+    const fits = isCrowd ? [] : yield* this.fitsAmong(passing, clues);
     const isCut = isCrowd || fits.length > MOST_FITS;
     const possible = isCut ? passing : fits.map(({ shader }) => shader);
-    if (isOfAll && key.length < LONGEST_KEY) this.searched.set(key, possible);
+    if (isOfAll && key.length < LONGEST_KEY) this.searched.set(key, { shaders: possible });
     return { fits, possible, isCut };
   }
 
   /** Those that agree with every clue or, if none does, the rest. */
-  private async fitsAmong(pool: Shader[], clues: Clues): Promise<Fit[]> {
+  private *fitsAmong(pool: Shader[], clues: Clues): Work<Fit[]> {
     const agreeing: Fit[] = [];
     const others: Fit[] = [];
     for (const listed of pool) {
-      for (const shader of await this.shaders.buildsOf(listed)) {
-        const resolution = resolve(await this.shaders.open(shader), clues);
+      for (const shader of yield* this.shaders.buildsOf(listed)) {
+        const resolution = resolve(yield* this.shaders.open(shader), clues);
         if (resolution && (resolution.agrees || others.length <= MOST_FITS))
           (resolution.agrees ? agreeing : others).push({ shader, resolution });
       }

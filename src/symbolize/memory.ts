@@ -5,18 +5,18 @@ const MOST_WEIGHT = 2 ** 22;
 const KEY_WEIGHT = 32;
 
 /** Lists of shaders by key, in bounded memory however long the log: what has not been set for a while is forgotten. */
-export class Memory {
-  private recent = new Map<string, Shader[]>();
-  private older = new Map<string, Shader[]>();
+export class Memory<T extends { shaders: Shader[] }> {
+  private recent = new Map<string, T>();
+  private older = new Map<string, T>();
   private weight = 0;
 
-  get(key: string): Shader[] | undefined {
+  get(key: string): T | undefined {
     return this.recent.get(key) ?? this.older.get(key);
   }
 
-  set(key: string, shaders: Shader[]): void {
-    this.weight += shaders.length - (this.recent.get(key)?.length ?? -KEY_WEIGHT);
-    this.recent.set(key, shaders);
+  set(key: string, value: T): void {
+    this.weight += value.shaders.length - (this.recent.get(key)?.shaders.length ?? -KEY_WEIGHT);
+    this.recent.set(key, value);
     if (this.weight > MOST_WEIGHT) [this.older, this.recent, this.weight] = [this.recent, new Map(), 0];
   }
 }

@@ -1,60 +1,109 @@
-// Groups a log's lines into messages. What settles a line's meaning, such as the shader's handle, may come after it.
-import { Clues, type Mention, readLine } from "./clues.js";
+// Step 2: cuts a log into messages. What settles a line's meaning, such as the shader's name, may come after it.
+import { Clues, type Mention } from "./clues.js";
+import { PARTS, type Part } from "./formats.js";
+import { readClues } from "./read-clues.js";
+import { unwrap } from "./unwrap.js";
 
 export interface MessageLine {
+  /** As it was given. */
   text: string;
-  mentions: Mention[];
+  /** What it points at, in each message that it is a part of. A line of JSON can hold several. */
+  mentions: Map<Clues, Mention[]>;
 }
 
-/** Lines of one message that are ready to be answered. */
-export interface Passage {
-  clues: Clues;
-  lines: MessageLine[];
-}
-
-/** What a message is made of, in order. A part that does not follow the last one starts another message. */
-const PARTS = [
-  /Validation (?:Error|Warning|Information|Performance Warning)|VUID-\S+\((?:ERROR|WARN)|DEBUG-PRINTF|\b(?:error|warning|info): (?:line |\S.{0,1000}?\.spv:)\d+:|SPIR-V (?:offset \d+:|parsing FAILED|WARNING)/,
-  /\bvk[A-Z]\w+\(\):/,
-  /\bStage = /,
-  /\bShader (?:Module|Object) (?:\(|was passed)/,
-  /SPIR-V Instruction: /,
-];
-const MESA_END = /bytes into the SPIR-V binary/;
 /** So that a log with no blank lines is not held for ever. */
 const MOST_LINES = 64;
+/** No message is longer, and a pattern can be slow on a line that is. */
+const LONGEST_LINE = 16384;
+
+/** One prefix has the same shape on every line, though its numbers change. */
+const shapeOf = (text: string): string => text.replace(/\s+/g, "").replace(/\d+/g, "0");
+
+class Message {
+  readonly clues = new Clues();
+  private readonly seen = new Set<Part["name"]>();
+  private length = 0;
+  private blankLines = 0;
+  private isOver = false;
+  private hasSecondAccess = false;
+
+  /** `prefix` is whatever came before its first words, which may be a prefix that is not in the table. */
+  constructor(private readonly prefix: string) {}
+
+  /** Whether no later line can be a part of it. */
+  get isClosed(): boolean {
+    return this.seen.size === 0 || this.blankLines > 1 || this.length >= MOST_LINES;
+  }
+
+  isBlank(text: string): boolean {
+    return text === "" || (this.prefix !== "" && text.length < 4 * this.prefix.length && shapeOf(text) === this.prefix);
+  }
+
+  /** Whether a line with these parts goes on with it. */
+  takes(parts: Part[]): boolean {
+    const repeats = ({ name, isOnce }: Part): boolean =>
+      !!isOnce && this.seen.has(name) && !(name === "instruction" && this.hasSecondAccess);
+    if (this.isClosed || parts.some((part) => part.opens || repeats(part))) return false;
+    // A part that comes first in every message cannot follow the others.
+    if (parts.some(({ name }) => name === "call") && [...this.seen].some((name) => name !== "heading")) return false;
+    const resumes = parts.some(({ follows }) => follows?.some((name) => this.seen.has(name)));
+    return resumes || (!this.isOver && this.blankLines === 0);
+  }
+
+  addBlank(): void {
+    this.blankLines++;
+  }
+
+  add(parts: Part[]): void {
+    this.length++;
+    this.blankLines = 0;
+    if (this.hasSecondAccess && this.seen.has("instruction") && parts.some(({ name }) => name === "instruction"))
+      this.hasSecondAccess = false;
+    for (const { name, ends } of parts) {
+      // A quotation opens nothing.
+      if (name !== "quotation") this.seen.add(name);
+      this.hasSecondAccess ||= name === "other access";
+      this.isOver ||= !!ends?.some((each) => this.seen.has(each));
+    }
+  }
+}
 
 export class Messages {
-  private clues = new Clues();
+  private message = new Message("");
   private held: MessageLine[] = [];
-  /** The last of `PARTS` in the open message; -1 if none is open. */
-  private part = -1;
-  private length = 0;
-  private listsObjects = false;
 
   get isHolding(): boolean {
     return this.held.length > 0;
   }
 
-  /** Takes the next line. Only one that mentions something is held, with those after it, until its message ends. */
-  *add(text: string): Generator<Passage> {
-    const parts = PARTS.map((pattern) => pattern.test(text));
-    const first = parts.indexOf(true);
-    if (this.part < 0 || (first >= 0 && first <= this.part)) {
-      yield* this.release();
-      this.clues = new Clues();
-      this.length = 0;
-      this.listsObjects = text.includes("VUID-");
-    }
-    if (first >= 0) this.part = parts.lastIndexOf(true);
-    this.held.push({ text, mentions: readLine(this.clues, text) });
-    const isLast = MESA_END.test(text) || (this.part === PARTS.length - 1 && !this.listsObjects);
-    if (isLast || text.trim() === "" || ++this.length === MOST_LINES) this.part = -1;
-    if (this.part < 0 || this.held[0].mentions.length === 0) yield* this.release();
+  /** Takes the next line, and gives those that are ready. One that points at something waits for the end of its message. */
+  add(text: string): MessageLine[] {
+    const line: MessageLine = { text, mentions: new Map() };
+    for (const inner of unwrap(text)) this.read(inner.slice(0, LONGEST_LINE), line);
+    this.held.push(line);
+    const { clues, isClosed } = this.message;
+    const waiting = isClosed ? -1 : this.held.findIndex(({ mentions }) => mentions.get(clues)?.length);
+    return this.held.splice(0, waiting < 0 ? this.held.length : waiting);
   }
 
   /** Gives up the held lines. Their message stays open. */
-  *release(): Generator<Passage> {
-    if (this.isHolding) yield { clues: this.clues, lines: this.held.splice(0) };
+  release(): MessageLine[] {
+    return this.held.splice(0);
+  }
+
+  private read(text: string, line: MessageLine): void {
+    if (this.message.isBlank(text)) {
+      this.message.addBlank();
+      return;
+    }
+    const parts = PARTS.filter(({ pattern }) => pattern.test(text));
+    if (!this.message.takes(parts)) {
+      const start = Math.min(...parts.map(({ pattern }) => text.search(pattern)));
+      this.message = new Message(parts.length > 0 ? shapeOf(text.slice(0, start)) : "");
+    }
+    this.message.add(parts);
+    const { clues } = this.message;
+    const mentions = readClues(clues, text, parts.length > 0);
+    line.mentions.set(clues, [...(line.mentions.get(clues) ?? []), ...mentions]);
   }
 }

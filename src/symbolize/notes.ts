@@ -1,11 +1,8 @@
 // The lines that go under a line of a log.
 import { describeLocation, hasDebugInfo, hex, type LineQuoter, touchText } from "../reports/describe.js";
 import { printable } from "../reports/printable.js";
-import type { Clues, Mention } from "./clues.js";
+import type { Mention } from "./clues.js";
 import type { MentionedLocation, Resolution } from "./resolve.js";
-
-/** The offsets that each message has had notes on: spirv-val names an instruction, then prints it. */
-const noted = /* @__PURE__ */ new WeakMap<Clues, Set<string>>();
 
 /** They are safe for a terminal. */
 export function noteOf(...lines: string[]): string[] {
@@ -20,16 +17,14 @@ export function locationsFor({ found }: Resolution, mentions: Mention[]): Mentio
 
 const keyOf = ({ offset, id }: MentionedLocation): string => `${offset} ${id}`;
 
-/** `lastLine` goes at the end of each note. */
+/** `shown` has what the message has had notes on. `lastLine` goes at the end of each note. */
 export function notesOn(
   resolution: Resolution,
-  clues: Clues,
+  shown: Set<string>,
   mentions: Mention[],
   quote: LineQuoter,
   lastLine?: string,
 ): string[] {
-  const shown = noted.get(clues) ?? new Set();
-  noted.set(clues, shown);
   const quoted = new Set<string>();
   const quoteOnce: LineQuoter = (file, number) => {
     const isNew = !quoted.has(`${number} ${file}`);
@@ -38,8 +33,7 @@ export function notesOn(
   };
   return mentions.flatMap((mention) => {
     const locations = resolution.found.get(mention) ?? [];
-    const isSure = mention.kind === "quote" ? locations.length === 1 : mention.kind !== "offset" || resolution.agrees;
-    const doubt = isSure ? "" : "perhaps ";
+    const doubt = mention.kind === "quote" && locations.length > 1 ? "perhaps " : "";
     return locations.flatMap((location) => {
       if (!hasDebugInfo(location) || shown.has(keyOf(location))) return [];
       shown.add(keyOf(location));

@@ -1,7 +1,9 @@
 // An instruction as a message prints it, and the rows of a module that read the same.
+
 import { addTo, cached } from "../base/collections.js";
+import type { IndexedCode } from "../code/indexed-code.js";
 import { friendlyNames } from "../disassemble/friendly-names.js";
-import type { InstructionTable } from "../index.js";
+import { isKnownOpcode } from "../grammar/names.js";
 import { OperandSpans, opcodeName, opcodeNamed } from "../instructions.js";
 
 export interface Quote {
@@ -13,6 +15,7 @@ export interface Quote {
   operands: string[];
 }
 
+const FIRST_EXTENSION_OPCODE = 4096;
 const QUOTE =
   /(?:(?<![\w%])%(\w+) += +(Op[A-Z]\w*)|\b(Op[A-Z]\w*)(?= +%\w))((?: +(?:%\w+|-?\d(?:[\w+-]|\.\w)*|[A-Za-z][\w|]*))*)/;
 
@@ -35,7 +38,7 @@ export class QuotedInstructions {
   private readonly byFirstOperand = new Map<number, Map<number, number[]>>();
   private ids?: Map<string, number>[];
 
-  constructor(private readonly code: InstructionTable) {
+  constructor(private readonly code: IndexedCode) {
     this.spans = new OperandSpans(code);
   }
 
@@ -54,8 +57,13 @@ export class QuotedInstructions {
     const rows =
       result === null
         ? this.idsOf(operands[0].slice(1)).flatMap((id) => this.index(opcode as number).get(id) ?? [])
-        : this.idsOf(result).map((id) => this.code.rowOf(id));
-    return rows.filter((row) => row >= 0 && (opcode === undefined || this.readsAs(row, quote)));
+        : this.idsOf(result).map((id) => this.code.definingRow(id));
+    return rows.filter((row) => row >= 0 && (opcode === undefined ? this.mayBeRenamed(row) : this.readsAs(row, quote)));
+  }
+
+  /** A name that the grammar lacks is that of a newer instruction, or of an extension's under another suffix. */
+  private mayBeRenamed(row: number): boolean {
+    return !isKnownOpcode(this.code.opcode(row)) || this.code.opcode(row) >= FIRST_EXTENSION_OPCODE;
   }
 
   private index(opcode: number): Map<number, number[]> {

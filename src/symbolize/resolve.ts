@@ -1,10 +1,14 @@
 // What a message means in one module, if it can be about that module at all.
+
+import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import type { Access, Location, SpirvModule } from "../index.js";
 import { accessAt } from "../index.js";
-import type { Clues, Mention } from "./clues.js";
-import { QuotedInstructions } from "./quotes.js";
+import { sharedEnd } from "../sources/paths.js";
+import { type Clues, isPosition, isResource, type Mention } from "./clues.js";
+import type { QuotedInstructions } from "./quotes.js";
 import { declarationsOf } from "./resources.js";
+import { mayBeOfStage } from "./stages.js";
 
 /** An instruction that a log mentions. */
 export interface MentionedLocation extends Location {
@@ -12,36 +16,33 @@ export interface MentionedLocation extends Location {
   access: Access | null;
 }
 
+/** A module, with what finds its instructions by their text. */
+export interface OpenShader {
+  module: SpirvModule;
+  quoted: QuotedInstructions;
+}
+
 export interface Resolution {
   module: SpirvModule;
   found: Map<Mention, MentionedLocation[]>;
-  /** False if a lesser clue disagrees: a position with the quoted instruction, or an opcode with the position. */
+  /** False if a lesser clue disagrees: a position or a second instruction with the first, or an opcode with the position. */
   agrees: boolean;
 }
 
 const MOST_LOCATIONS = 16;
-const DECORATING: readonly number[] = [Op.Decorate, Op.DecorateId, Op.DecorateString];
-const RANKS = { quote: 0, instruction: 1, offset: 1, binding: 2, "push constants": 2, "shared memory": 2, id: 3 };
+const DECORATING: readonly number[] = [Op.Decorate, Op.DecorateId, Op.DecorateString, Op.MemberDecorate];
 
-const quotedIn = /* @__PURE__ */ new WeakMap<SpirvModule, QuotedInstructions>();
-
-/** The mention that says most surely whether a module is the one. */
-export function evidenceOf({ mentions }: Clues): Mention {
-  return mentions.reduce((best, mention) => (RANKS[mention.kind] < RANKS[best.kind] ? mention : best));
-}
-
-export const isResource = ({ kind }: Mention): boolean => RANKS[kind] === RANKS.binding;
-
-function rowsOf(module: SpirvModule, mention: Mention, { stage }: Clues): number[] {
-  const { code } = module;
-  const quoted = quotedIn.get(module) ?? new QuotedInstructions(code);
-  quotedIn.set(module, quoted);
+function rowsOf({ module, quoted }: OpenShader, mention: Mention, models: number[]): number[] {
+  const { code } = module.resolver;
   const present = (row: number): number[] => (row < 0 ? [] : [row]);
   if (mention.kind === "quote") return quoted.rowsOf(mention.quote);
-  if (mention.kind === "id") return present(code.rowOf(quoted.idsOf(mention.name)[0] ?? 0));
+  if (mention.kind === "id")
+    return present(code.definingRow(quoted.idsOf(mention.name)[0] ?? 0)).filter(
+      (row) => !mention.operator || code.opName(row) === mention.operator,
+    );
   if (mention.kind === "instruction")
     return present(code.rowAt(module.lookupInstruction(mention.number)?.offset ?? -1));
-  if (mention.kind !== "offset") return declarationsOf(code, mention, stage);
+  if (mention.kind !== "offset") return declarationsOf(code, mention, models);
   return present(code.rowAt(mention.number)).filter((row) => !mention.isStart || code.offsetOf(row) === mention.number);
 }
 
@@ -53,31 +54,41 @@ function locationsOf(module: SpirvModule, row: number): MentionedLocation[] {
 }
 
 /** False for a load, store or atomic of another resource than the message gives. A sample has two, so it always may. */
-function mayTouch(module: SpirvModule, row: number, { mentions }: Clues): boolean {
+function mayTouch(module: SpirvModule, row: number, clues: Clues): boolean {
   const { code } = module;
-  const bindings = mentions.filter((each) => each.kind === "binding");
+  const bindings = clues.of("binding");
   const access =
     bindings.length > 0 && /^Op(Load|Store|Atomic)/.test(code.opName(row)) && accessAt(module, code.offsetOf(row));
   if (!access || access.binding === null) return true;
   return bindings.some(({ set, binding }) => binding === access.binding && set === (access.set ?? 0));
 }
 
-/** Null if the module does not have what the message is about. */
-export function resolve(module: SpirvModule, clues: Clues): Resolution | null {
-  const evidence = evidenceOf(clues);
-  let meant = rowsOf(module, evidence, clues);
+/** A module that names no source file may have been made from any. */
+function mayBeFrom({ sources }: SpirvModule, file: string): boolean {
+  return sources.length === 0 || sources.some((source) => sharedEnd(source.file, file) > 0);
+}
+
+/** Null if a clue rules the module out, or it does not have what the message is about. */
+export function resolve(shader: OpenShader, clues: Clues): Resolution | null {
+  const { module } = shader;
+  const { evidence, models } = clues;
+  if (!mayBeOfStage(module.code, models) || clues.of("source").some(({ file }) => file && !mayBeFrom(module, file)))
+    return null;
+  let meant = rowsOf(shader, evidence, models);
   if (evidence.kind === "quote") meant = meant.filter((row) => mayTouch(module, row, clues));
-  if (meant.length === 0 && evidence.kind !== "id") return null;
-  const rows = new Map(clues.mentions.map((each) => [each, each === evidence ? meant : rowsOf(module, each, clues)]));
+  // Much else in a log looks like an id, so one that is missing rules nothing out.
+  if (meant.length === 0 && (evidence.kind !== "id" || evidence.operator)) return null;
+  const rows = new Map(clues.mentions.map((each) => [each, each === evidence ? meant : rowsOf(shader, each, models)]));
   if ([...rows.values()].every((each) => each.length === 0)) return null;
 
+  const opcodes = clues.of("opcode").map(({ name }) => name);
   let agrees =
-    evidence.kind !== "offset" || clues.opcodes.length === 0 || clues.opcodes.includes(module.code.opcode(meant[0]));
+    evidence.kind !== "offset" || opcodes.length === 0 || opcodes.includes(opcodeName(module.code.opcode(meant[0])));
   for (const [mention, [row]] of rows) {
-    const rank = RANKS[mention.kind];
     // The instruction says more than the resource that it touches.
-    if (isResource(mention) && rank > RANKS[evidence.kind]) rows.delete(mention);
-    if (rank !== RANKS.offset || evidence.kind !== "quote") continue;
+    if (isResource(mention) && !isResource(evidence)) rows.delete(mention);
+    if (mention.kind === "quote" && row === undefined) agrees = false;
+    if (!isPosition(mention) || evidence.kind !== "quote") continue;
     // A position tells apart instructions that read alike. One that misses was counted in another form of the module.
     if (meant.includes(row)) meant = [row];
     else {
@@ -93,11 +104,20 @@ export function resolve(module: SpirvModule, clues: Clues): Resolution | null {
 
 /** For a note that says what is missing. Null for a bare id, since much else in a log looks like one. */
 export function subjectOf(mention: Mention): string | null {
-  if (mention.kind === "quote") return "this instruction";
-  if (mention.kind === "instruction") return `instruction ${mention.number}`;
-  if (mention.kind === "offset") return `an instruction at byte ${mention.number}`;
-  if (mention.kind === "binding") return `set ${mention.set}, binding ${mention.binding}`;
-  return mention.kind === "id"
-    ? null
-    : `such ${mention.kind === "shared memory" ? mention.kind : "a block of push constants"}`;
+  switch (mention.kind) {
+    case "quote":
+      return "this instruction";
+    case "instruction":
+      return `instruction ${mention.number}`;
+    case "offset":
+      return `an instruction at byte ${mention.number}`;
+    case "binding":
+      return `set ${mention.set}, binding ${mention.binding}`;
+    case "location":
+      return `such an ${mention.isInput === false ? "output" : "input"} at location ${mention.location}`;
+    case "id":
+      return mention.operator ? `${mention.operator} %${mention.name}` : null;
+    default:
+      return `such ${mention.kind === "shared memory" ? mention.kind : "a block of push constants"}`;
+  }
 }

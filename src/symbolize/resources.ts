@@ -1,10 +1,20 @@
 // The variables that a message about a descriptor, push constants or shared memory can mean.
+import { distinct, sum } from "../base/collections.js";
+import { Decorated } from "../code/decorations.js";
+import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
 import type { InstructionTable } from "../index.js";
-import type { Resource } from "./clues.js";
+import type { Interface, Resource } from "./clues.js";
+import { entryPointsOf, FRAGMENT } from "./stages.js";
 
 const [BINDING, DESCRIPTOR_SET, OFFSET] = [33, 34, 35];
 const [WORKGROUP, PUSH_CONSTANT] = [4, 9];
+const [INPUT, OUTPUT] = [1, 3];
+/** The stages whose inputs, and whose outputs, are arrays with an element for each vertex. */
+const [PER_VERTEX_INPUTS, PER_VERTEX_OUTPUTS] = [
+  [1, 2, 3],
+  [1, 5268, 5365],
+];
 const DEEPEST_TYPE = 8;
 const MOST_MEMBERS = 64;
 
@@ -48,10 +58,60 @@ function mayEndAt(code: InstructionTable, variable: number, end: number): boolea
   return [Op.TypeInt, Op.TypeFloat, Op.TypeVector].includes(code.opcode(type)) ? least === end : least <= end;
 }
 
-/** The rows of their declarations. `stage` lists the execution models that the message allows. */
-export function declarationsOf(code: InstructionTable, resource: Resource, stage: readonly number[] | null): number[] {
-  const models = code.rowsWith(Op.EntryPoint).map((row) => code.word(row, 1));
-  if (stage && models.length > 0 && !models.some((model) => stage.includes(model))) return [];
+/** How many locations a type takes up; 1 where that is not known. */
+function locationCount(code: InstructionTable, type: number, depth = 0): number {
+  const inner = (word: number): number =>
+    depth < DEEPEST_TYPE ? locationCount(code, code.operandRow(type, word), depth + 1) : 1;
+  const opcode = code.opcode(type);
+  if (opcode === Op.TypeMatrix) return code.word(type, 3) * inner(2);
+  if (opcode === Op.TypeArray) return (code.integer(code.word(type, 3)) ?? 1) * inner(2);
+  if (opcode === Op.TypeStruct && depth < 3)
+    return sum(Array.from(code.words(type, 2).subarray(0, MOST_MEMBERS), (_, at) => inner(2 + at)));
+  return opcode === Op.TypeVector && leastBytes(code, type) > 16 ? 2 : 1;
+}
+
+/** The input or output of one of some stages that covers a location. */
+function variablesAt(code: IndexedCode, { isInput, location, component }: Interface, models: number[]): number[] {
+  const { decorations } = code;
+  return entryPointsOf(code, models).flatMap((entry) => {
+    const model = code.word(entry, 1);
+    const storage = (isInput ?? model === FRAGMENT) ? INPUT : OUTPUT;
+    const isPerVertex = storage === INPUT ? PER_VERTEX_INPUTS.includes(model) : PER_VERTEX_OUTPUTS.includes(model);
+    const listed = code.words(entry, 4 + (code.stringBytes(entry, 3).length >> 2));
+    const covering = Array.from(listed, (id) => code.rowOf(id)).filter((row) => {
+      const id = code.ids[row];
+      let type = contentsOf(code, row);
+      if (
+        isPerVertex &&
+        code.opcode(type) === Op.TypeArray &&
+        decorations.of(id).every(({ row, word }) => code.word(row, word) !== Decorated.Patch)
+      )
+        type = code.operandRow(type, 2);
+      const covers = (first: number | null, part: number): boolean =>
+        first !== null && location >= first && location < first + locationCount(code, part);
+      const ofMembers = decorations
+        .of(code.ids[type])
+        .filter(({ row, word }) => code.word(row, word) === Decorated.Location);
+      const isCovered =
+        ofMembers.length > 0
+          ? ofMembers.some(({ row, word, member }) =>
+              covers(code.word(row, word + 1), code.operandRow(type, 2 + (member ?? 0))),
+            )
+          : covers(decorations.value(id, Decorated.Location), type);
+      return code.word(row, 3) === storage && isCovered;
+    });
+    // Variables can share a location, each from a component of its own.
+    const start = (row: number): number => decorations.value(code.ids[row], Decorated.Component) ?? 0;
+    return covering
+      .filter((row) => start(row) <= component)
+      .sort((a, b) => start(b) - start(a))
+      .slice(0, 1);
+  });
+}
+
+/** The rows of the variables that a resource may be. */
+export function declarationsOf(code: IndexedCode, resource: Resource, models: number[]): number[] {
+  if (resource.kind === "location") return distinct(variablesAt(code, resource, models));
   if (resource.kind === "binding") {
     const isIt = ({ set, binding }: { set: number; binding: number }): boolean =>
       set === resource.set && binding === resource.binding;

@@ -4,7 +4,6 @@ import { address, go, onAddress } from "./address.js";
 import type { Measure } from "./cost/measure.js";
 import { showFileList } from "./files/file-list.js";
 import { type Part, samePart } from "./files/open-model.js";
-import { matchSources } from "./files/source-texts.js";
 import { type Outcome, Workspace } from "./files/workspace.js";
 import { Folds } from "./graph/folds.js";
 import { GraphView } from "./graph/graph-view.js";
@@ -123,7 +122,7 @@ export class App {
 
   private show(part: Part): Shown {
     const { module, owner } = part;
-    const sources = matchSources(module, part.graph ? [] : this.workspace.sources);
+    const sources = this.workspace.sourcesOf(part).texts;
     const texts = Array.from(sources.values(), ({ text }) => text);
     const { shown } = this;
     if (shown?.part === part && sameItems(texts, shown.texts)) return shown;

@@ -1,17 +1,18 @@
 import { decodeUtf8 } from "../base/bytes.js";
 import { addTo } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
-import { SourceLines, splitLines } from "../base/source-lines.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, OPENCL_DEBUG_SET, SHADER_SET, SourceWord, setNamed } from "../grammar/sets.js";
-import type { RecordOperand } from "../index.js";
+import type { RecordOperand, SpirvModule } from "../index.js";
+import { changedSource, hasChecksum } from "../sources/checksums.js";
+import { SourceLines, splitLines } from "../sources/source-lines.js";
 import { Declarations } from "./declarations.js";
 import { type Editor, instruction, Section, stringWords } from "./editor.js";
 import { languageNumber, ShaderRecord, textPieces } from "./source-text.js";
 import { sweep } from "./sweep.js";
 
 /** Gives a file's text, or null if it cannot be had. */
-export type SourceReader = (file: string) => string | Uint8Array | null | undefined;
+export type SourceReader = (file: string, module: SpirvModule) => string | Uint8Array | null | undefined;
 
 interface Mention {
   line: number;
@@ -68,7 +69,7 @@ function fitsAsItStands(file: string, text: string, mentions: Mention[]): boolea
 }
 
 /** Gives text to each file that the module names and has no text for. Returns the files that got some. */
-export function embedInModule(editor: Editor, read: SourceReader): string[] {
+export function embedInModule(editor: Editor, read: SourceReader, onWarning?: (message: string) => void): string[] {
   const { code, module } = editor;
   const declarations = declarationsByFile(editor);
   const [firstOpSource = -1] = code.rowsWith(Op.Source);
@@ -111,10 +112,14 @@ export function embedInModule(editor: Editor, read: SourceReader): string[] {
       );
   };
 
-  for (const { file, text: present } of module.sources) {
+  for (const { file, text: present, checksum } of module.sources) {
     const rows = declarations.get(file) ?? [];
-    const text = present ? null : read(file);
+    const text = present ? null : read(file, module);
     if (text === null || text === undefined || text.length === 0) continue;
+    if (hasChecksum(typeof text === "string" ? new TextEncoder().encode(text) : text, checksum) === false) {
+      onWarning?.(changedSource(file, checksum));
+      continue;
+    }
     const pieces = textPieces(text, file);
     const fits = fitsAsItStands(file, typeof text === "string" ? text : decodeUtf8(text), mentions.get(file) ?? []);
     const takesText = (row: number): boolean => {

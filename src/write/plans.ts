@@ -44,7 +44,7 @@ export function planEmbed(
   const edits: Edits = new Map();
   const embedded = chosenModules(file.model, options.module).flatMap((module) => {
     const editor = editorFor(file, module);
-    const files = embedInModule(editor, read);
+    const files = embedInModule(editor, read, options.onWarning);
     if (files.length > 0) edits.set(module.index, editor.build().bytes);
     return files;
   });

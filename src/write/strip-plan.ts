@@ -49,6 +49,8 @@ export interface StripPlan {
   modules: StrippedModule[];
   /** Whether a stripped module still has `UserSemantic` or `UserTypeGOOGLE`. */
   keptReflection: boolean;
+  /** Whether a module has a debug id already, whose debug info is not in the sidecar or store. */
+  wasStripped: boolean;
 }
 
 interface Job extends StripOptions {
@@ -80,7 +82,9 @@ function stripOne(module: SpirvModule, stored: Uint8Array, job: Job, carried?: S
     return editor;
   };
   let editor = edit(module, stored);
-  if (!editor.removed.includes(1)) return unchanged(module, stored, carried);
+  const artifactPaths = job.artifactPaths.length > 0 || !carried ? job.artifactPaths : carried.artifactPaths;
+  if (!editor.removed.includes(1))
+    return unchanged(module, stored, carried?.runs.count ? { ...carried, artifactPaths } : carried);
   let original = stored;
   if (carried?.runs.count) {
     // It is stripped afresh from its original, so that one entry holds all that it has lost.
@@ -90,7 +94,6 @@ function stripOne(module: SpirvModule, stored: Uint8Array, job: Job, carried?: S
     const fault = `module ${module.index} was stripped before, and its debug info is not in this sidecar or store`;
     throw new SpirvError("cannot-write", `${fault}: strip the original instead`, module.offset);
   }
-  const artifactPaths = job.artifactPaths.length > 0 || !carried ? job.artifactPaths : carried.artifactPaths;
   const { bytes, runs, debugId } =
     job.keeps && job.id !== false
       ? buildWithDebugId(editor, original, artifactPaths)
@@ -101,6 +104,9 @@ function stripOne(module: SpirvModule, stored: Uint8Array, job: Job, carried?: S
   const entry = (): SidecarEntry => ({ index: module.index, hash: hashOf(bytes), runs, artifactPaths });
   return { name: module.name, bytes, isChanged: true, described: editor.module, debugId, entry, carried };
 }
+
+const isOrphan = ({ debugId, isChanged, carried }: StrippedModule): boolean =>
+  !!debugId && !isChanged && !carried?.runs.count;
 
 /** `earlier` is given only if what is removed will be kept. */
 export function planStrip(file: OpenFile, options: StripOptions, earlier?: EarlierEntries): StripPlan {
@@ -127,6 +133,7 @@ export function planStrip(file: OpenFile, options: StripOptions, earlier?: Earli
     ),
     removedBytes: sum(modules.map(({ bytes }, index) => model.modules[index].byteLength - bytes.length)),
     modules,
+    wasStripped: job.keeps && [...chosen].some(({ index }) => isOrphan(modules[index])),
     keptReflection: !options.reflection && [...chosen].some(({ code }) => reflectionRows(code).length > 0),
   };
 }

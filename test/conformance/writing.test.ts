@@ -34,7 +34,9 @@ describe.each(files)("%s", (name) => {
       expect(
         lines.filter(
           (line) =>
-            /Op(String|Name|MemberName|Source|Line|ModuleProcessed)|Debug|non_semantic/.test(line) && !isLanguage(line),
+            /Op(String|Name|MemberName|Source|Line|ModuleProcessed)|Debug|non_semantic/.test(line) &&
+            !isLanguage(line) &&
+            !/^OpSourceExtension "debug-id:[\da-f]{32}"$/.test(line),
         ),
       ).toEqual([]);
       expect(programText(original).filter((line) => isProgram(line) && kept.has(line))).toEqual(

@@ -13,7 +13,7 @@ test("a source map reads back by byte offset", () => {
   const map = new TraceMap(toSourceMap(shaderInfo));
   const at = (column: number) => originalPositionFor(map, { line: 1, column });
   expect(at(shader.offsets.product + 7)).toEqual({ source: "lib/util.glsl", line: 42, column: 2, name: "helper" });
-  expect([at(shader.offsets.entry).source, at(shader.bytes.length - 1).source]).toEqual([null, null]);
+  expect([at(shader.offsets.entry).line, at(shader.bytes.length - 1).source]).toEqual([5, null]);
 });
 
 test("a source map's text is numbered as its lines are", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { countTextLines } from "../../src/base/source-lines.js";
 import { decodeSync, forEachPlace, listGraphs, listLocations, listVariables, listWeights } from "../../src/index.js";
+import { countTextLines } from "../../src/sources/source-lines.js";
 import { graphModule, inlinedShader, NAMED, torchName } from "../support/modules.js";
 
 const open = <Made extends { bytes: Uint8Array }>(made: Made) => ({

@@ -9,6 +9,7 @@ const LAYERS = [
   ["scan"],
   ["containers"],
   ["code"],
+  ["sources"],
   ["graph", "shader"],
   ["check"],
   ["sidecar", "store"],

@@ -145,7 +145,10 @@ describe("a message gets its shader", () => {
     const failure = (op: string) => `SPIR-V offset ${offset}: sky.frag.spv has a bad ${op}\n\n`;
     expect(await answers(failure("OpFAdd"), failure("OpFMul"))).toEqual(["sky.frag:10", "? sky.frag:10"]);
     const [module] = decodeSync(bytes, { sidecar }).modules;
-    expect(["OpFAdd", "OpFMul"].map((op) => symbolize(module, failure(op)).includes("perhaps"))).toEqual([false, true]);
+    expect(["OpFAdd", "OpFMul"].map((op) => symbolize(module, failure(op)).includes("may only look like"))).toEqual([
+      false,
+      true,
+    ]);
   });
 
   test("by its stage, and by the size of its shared memory", async () =>
@@ -226,7 +229,7 @@ describe("one module", () => {
     [`SPIR-V offset ${offsets.sum}: failed\n ${offsets.sum} bytes into the SPIR-V binary`, [":10"]],
     [`SPIR-V offset ${offsets.sum + 4}: failed`, [`an instruction at byte ${offsets.sum + 4} is not in the module`]],
     [`result=${ids.sum}\nVVL-DEBUG-PRINTF %${ids.sum}\n(internal ID ${ids.sum})`, []],
-    [`OpExtInst result=${ids.sum},ADD`, [":10"]],
+    [`OpExtInst result=${ids.sum},ADD`, [`ADD %${ids.sum} is not in the module`]],
   ])("%s", (log, expected) => expect(notes(log)).toEqual(expected));
 
   test("says what the instruction touches", () =>

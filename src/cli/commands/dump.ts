@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { shownPath } from "../../base/addresses.js";
-import { countTextLines } from "../../base/source-lines.js";
 import { setNamed } from "../../grammar/sets.js";
 import type { ListedGraph, Location, Port, SpirvModule } from "../../index.js";
 import { attributesOf, listGraphs, listLocations, listVariables, listWeights, segmentsOf } from "../../index.js";
@@ -22,10 +21,11 @@ import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { listNames } from "../../reports/names-file.js";
 import { ownFrame } from "../../reports/python-frames.js";
 import { toSourceMap } from "../../reports/source-map.js";
+import { countTextLines } from "../../sources/source-lines.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, writeEach } from "../output.js";
-import { printSegments } from "../print-segments.js";
+import { printSegments, printSteps } from "../print-segments.js";
 import { printVariables } from "./vars.js";
 
 const FORMATS = ["text", "json", "names", "source-map", "dot", "model-explorer"] as const;
@@ -116,6 +116,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   else if (format === "dot") writeEach(dotLines(modules), "\n");
   else {
     if (modules.length === 0) print(noModulesAdvice(model));
+    printSteps(model.steps ?? [], "");
     printSegments(segmentsOf(model), "");
     for (const module of modules) {
       printModule(module);

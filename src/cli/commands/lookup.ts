@@ -2,7 +2,7 @@ import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import { gistOf } from "../../decode/agreement.js";
 import type { Location, Model, SpirvModule } from "../../index.js";
-import { accessAt, findBinding, search, tensorValue } from "../../index.js";
+import { accessAt, findBinding, parseQuery, search, tensorValue } from "../../index.js";
 import { type FileOptions, withWeightPlaces } from "../../node/files.js";
 import { statsOf } from "../../node/same-file.js";
 import { labelWithMethod } from "../../reports/choose-module.js";
@@ -10,7 +10,7 @@ import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touch
 import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
-import { graphFields, operatorFacts, portFacts } from "../graph-facts.js";
+import { graphFields, operatorFacts, portFacts, tensorFields } from "../graph-facts.js";
 import { openModel, quoters } from "../open.js";
 import { flush, plural, print, printJson, warn } from "../output.js";
 import { answer, instructionQuery } from "../queries.js";
@@ -18,7 +18,12 @@ import { answer, instructionQuery } from "../queries.js";
 function jsonOf(found: { module: SpirvModule; location: Location } | null): object | null {
   if (!found) return null;
   const { module, location } = found;
-  return { ...location, access: accessAt(module, location), ...graphFields(module, location) };
+  return {
+    ...location,
+    access: accessAt(module, location),
+    ...graphFields(module, location),
+    ...tensorFields(module, location),
+  };
 }
 
 function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
@@ -86,13 +91,23 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
   const json = flags.json !== undefined;
   let status: Exit = Exit.Success;
 
+  const isMaybeUnknown = (query: string): boolean => {
+    const parsed = parseQuery(query);
+    return (
+      parsed.kind === "id" &&
+      modules.some(({ bound, resolver }) => parsed.number < bound && resolver.code.unknownRows.length > 0)
+    );
+  };
   const show = (query: string, found: ReturnType<typeof answer>): void => {
     if (!found && status === Exit.Success) status = Exit.Finding;
     if (json) return;
     if (found) {
       printLocation(model, found.module, found.location, quoterFor(found.module));
       for (const line of operatorFacts(found.module, found.location)) print(`  ${line}`);
-    } else print(`${query}: not found`);
+    } else
+      print(
+        `${query}: not found${isMaybeUnknown(query) ? ", though an instruction that this release does not know may define it" : ""}`,
+      );
     if (!found || !hasDebugInfo(found.location)) advise(found?.module);
   };
 
@@ -121,7 +136,7 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
     if (json) print(JSON.stringify(jsonOf(found)));
   };
   const { lineText, stdinLines } = await import("../stdin-lines.js");
-  for await (const lines of stdinLines(true)) {
+  for await (const lines of stdinLines()) {
     for (const text of lines.map((line) => lineText(line).trim())) {
       if (text === "") print(json ? "null" : "");
       else reply(text);

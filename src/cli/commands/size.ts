@@ -107,7 +107,7 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
 
   if (files.length === 2) {
     const second = await open(files[1], flags.sidecar);
-    const after = summarizeSize(second, { by, depth: summary.depth ?? undefined });
+    const after = summarizeSize(second, { by, depth: summary.depth ?? undefined, frame: options.frame });
     const comparison = compareSizes(sizeFrom(summary), sizeFrom(after));
     if (format === "json") printJson(comparison);
     else if (format === "csv") writeEach(sizeCsvLines(comparison));

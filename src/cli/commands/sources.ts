@@ -1,13 +1,13 @@
-import { splitLines } from "../../base/source-lines.js";
 import { moduleTable, type SourceFile, type SpirvModule } from "../../index.js";
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
-import { sourceReader, writeSources } from "../../node/source-files.js";
+import { sourcesUnder, writeSources } from "../../node/source-files.js";
 import { embedSourcesInFile } from "../../node/write-files.js";
 import { isShaderText, shaderFileName } from "../../reports/entry-names.js";
+import { splitLines } from "../../sources/source-lines.js";
 import { extractSources } from "../../write/extract-sources.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { openModel, scanOptions } from "../open.js";
-import { plural, print, printJson, warn } from "../output.js";
+import { plural, print, printJson, warn, warnerOnce } from "../output.js";
 
 interface Listed extends SourceFile {
   /** Null for a VGF's GLSL or HLSL module. */
@@ -19,17 +19,22 @@ async function embed({ operands: [file], flags }: Arguments): Promise<Exit> {
   const output = required(flags, "out");
   const root = flags["source-root"] ?? ".";
   const paths: string[] = [];
-  const read = sourceReader(root, (path) => paths.push(path));
+  const read = sourcesUnder(root, { onRead: (path) => paths.push(path), onWarning: warnerOnce() });
   expectApart([output], [flags.sidecar]);
   const missing = new Set<string>();
-  const readOrNote = (name: string): Uint8Array | null => {
-    const bytes = read(name);
-    expectApart([output], paths.splice(0));
+  const readOrNote = (name: string, module: SpirvModule): Uint8Array | null => {
+    const known = paths.length;
+    const bytes = read(name, module);
+    expectApart([output], paths.slice(known));
     if (!bytes) missing.add(name);
     return bytes;
   };
-  const embedded = await embedSourcesInFile(file, output, readOrNote, { ...scanOptions(flags), module: flags.module });
-  for (const name of missing) warn(`${name} is not under ${root}, so it was not embedded`);
+  const embedded = await embedSourcesInFile(file, output, readOrNote, {
+    ...scanOptions(flags),
+    module: flags.module,
+    inputs: paths,
+  });
+  for (const name of missing) warn(`the text of ${name} is not under ${root}, so it was not embedded`);
   if (embedded.length + missing.size === 0) warn("it names no shader source that lacks its text");
   if (isStandardOutput(output)) return Exit.Success;
   if (flags.json !== undefined) printJson({ output, embedded, missing: [...missing] });

@@ -75,7 +75,7 @@ async function add(location: string, paths: string[], flags: Flags): Promise<Exi
 
 async function repair(location: string, flags: Flags): Promise<Exit> {
   const { entries, relisted, errors } = await repairStore(location);
-  for (const { message } of errors) warn(`${message}; add its module again`);
+  for (const { message } of errors) warn(message);
   if (flags.json !== undefined) printJson({ entries, relisted, errors: errors.map(failureOf) });
   else print(`${location} has ${plural(entries, "module")}, of which ${relisted} had to be listed again`);
   return errors.length > 0 ? Exit.Failure : Exit.Success;

@@ -4,7 +4,7 @@ import { messageAbout } from "../../base/errors.js";
 import { addressOf } from "../../node/files.js";
 import { isSameFile } from "../../node/same-file.js";
 import { folderOf } from "../../node/store/open.js";
-import { stripFile } from "../../node/strip-file.js";
+import { type StripResult, stripFile } from "../../node/strip-file.js";
 import { type StripFilesOptions, stripJobs } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, required, storesIn, UsageError, wholeNumber } from "../arguments.js";
@@ -36,10 +36,28 @@ function stripOptions(flags: Flags, replacesInput: boolean): StripFilesOptions {
   };
 }
 
-function warnOfReflection(files: string[]): void {
-  if (files.length === 0) return;
-  const which = files.length === 1 ? files[0] : `${files[0]} and ${plural(files.length - 1, "more file")}`;
-  warn(`kept UserSemantic and UserTypeGOOGLE in ${which}, since some programs read them; --reflection removes them`);
+function warnOf(files: (StripResult & { output: string })[]): void {
+  const which = (field: "keptReflection" | "wasStripped"): string | undefined => {
+    const [first, ...rest] = files.filter((file) => file[field]);
+    return first && `${first.output}${rest.length > 0 ? ` and ${plural(rest.length, "more file")}` : ""}`;
+  };
+  const [reflecting, stripped] = [which("keptReflection"), which("wasStripped")];
+  if (reflecting)
+    warn(
+      `kept UserSemantic and UserTypeGOOGLE in ${reflecting}, since some programs read them; --reflection removes them`,
+    );
+  if (stripped) warn(`${stripped} had been stripped already, so keep the sidecar or store that has the debug info`);
+}
+
+/** Only their debug ids tell a model's repeated blocks apart in a store. */
+function warnOfNoIds(flags: Flags, store: string | undefined, paths: string[]): void {
+  if (
+    flags["no-id"] !== undefined &&
+    store &&
+    flags.sidecar === undefined &&
+    paths.some((path) => /\.(vgf|b?pte)(\.gz)?$/i.test(path))
+  )
+    warn("with --no-id, a store cannot tell a model's repeated blocks apart; a sidecar can");
 }
 
 /** A module that had very little debug info grows by its debug id. */
@@ -58,7 +76,12 @@ async function stripMany(paths: string[], flags: Flags): Promise<Exit> {
   const files = await stripInThreads(jobs, options, wholeNumber(flags, "jobs", 1, 256));
   for (const each of files) if ("error" in each) warn(messageAbout(each.file, each.error.message));
   const written = files.flatMap((each) => ("error" in each ? [] : each));
-  warnOfReflection(written.filter(({ keptReflection }) => keptReflection).map((each) => each.output));
+  warnOf(written);
+  warnOfNoIds(
+    flags,
+    options.store,
+    jobs.map(({ file }) => file),
+  );
   const removedBytes = sum(written.map((each) => each.removedBytes));
   if (flags.json !== undefined) printJson({ output, store: options.store ?? null, removedBytes, files });
   else print(`wrote ${plural(written.length, "file")} to ${output}, ${savingText(removedBytes, options.store)}`);
@@ -73,7 +96,8 @@ export async function strip({ operands, flags }: Arguments): Promise<Exit> {
   const settings = stripOptions(flags, input !== "-" && isSameFile(input, output));
   const { store } = settings;
   const result = await withOptions(flags, (options) => stripFile(input, output, { ...options, ...settings, sidecar }));
-  warnOfReflection(result.keptReflection ? [output] : []);
+  warnOf([{ ...result, output }]);
+  warnOfNoIds(flags, store, operands);
   const line = `wrote ${output}, ${savingText(result.removedBytes, store)}${sidecar ? `; its sidecar is ${sidecar}` : ""}`;
   return report(flags, { output, sidecar: sidecar ?? null, ...(store && { store }), ...result }, [line]);
 }

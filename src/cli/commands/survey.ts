@@ -10,7 +10,7 @@ import type { FileInfo, ModuleInfo } from "../../reports/info.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
-import { printSegments, tablePlace } from "../print-segments.js";
+import { printSegments, printSteps, tablePlace } from "../print-segments.js";
 import { type JobName, type Results, survey } from "../threads/survey.js";
 
 /** For one file the JSON is its result; for several, or a folder, it is `{files: [{file, …}]}`. */
@@ -83,12 +83,13 @@ export async function info(args: Arguments): Promise<Exit> {
   const [first, ...others] = args.operands;
   if (others.length === 0 && startsAs(first, isSidecar))
     return (await import("./sidecar-info.js")).sidecarInfo(first, args.flags);
-  return runSurvey("info", args, (file, { container, modules, otherModules, segments, advice, partial }) => {
+  return runSurvey("info", args, (file, { container, modules, otherModules, segments, steps, advice, partial }) => {
     const others = otherModules.length > 0 ? `, and ${otherModules.length} with no SPIR-V` : "";
     print(`${file}: ${container}, ${plural(modules.length, "module")}${others}${partial ? ", partial" : ""}`);
     for (const module of modules) printModuleInfo(module);
     for (const entry of otherModules) printOtherModule(entry);
     printSegments(segments, "  ");
+    printSteps(steps ?? [], "  ");
     if (advice) print(`  ${advice}`);
   });
 }

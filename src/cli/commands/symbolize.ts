@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
 import { statsOf } from "../../node/same-file.js";
@@ -6,16 +5,15 @@ import { shadersUnder } from "../../node/shader-files.js";
 import { searchOf } from "../../node/store/open.js";
 import { isFolder } from "../../node/walk.js";
 import { moduleLabel } from "../../reports/choose-module.js";
-import { LogSymbolizer, type SymbolizedLine } from "../../symbolize/log-symbolizer.js";
+import type { SymbolizedLine } from "../../symbolize/answers.js";
+import { LogSymbolizer } from "../../symbolize/log-symbolizer.js";
 import { type Shader, storedShader } from "../../symbolize/shaders.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, storesIn, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
+import { liveLog } from "../live-log.js";
 import { decodeOptions, openModel, quoters } from "../open.js";
 import { flush, print, warn, writeBytes } from "../output.js";
-import { type Line, lineText, stdinLines } from "../stdin-lines.js";
-
-/** How long a line waits for the rest of its message, when a running program has fallen silent. */
-const PATIENCE_MS = 100;
+import { type Line, lineText } from "../stdin-lines.js";
 
 /** The log's own bytes and line ends go through. Notes end as their line does, or else as `usualEnd`. */
 function withNotes({ bytes, end }: Line, notes: string[], usualEnd: string): Buffer[] {
@@ -56,18 +54,6 @@ async function shadersFor(paths: string[], flags: Flags, onError: (error: Error)
   return shaders;
 }
 
-/** The lines of standard input as they come; null when `isWaiting` and none has come for a while. */
-async function* linesOrSilence(isWaiting: () => boolean): AsyncGenerator<Line[] | null> {
-  const input = stdinLines();
-  for (;;) {
-    const next = input.next();
-    if (isWaiting() && (await Promise.race([next, setTimeout(PATIENCE_MS, null, { ref: false })])) === null) yield null;
-    const { done, value } = await next;
-    if (done) return yield null;
-    yield value;
-  }
-}
-
 export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
   for (const path of operands) expectFreeStdin(path);
   const reported = new Set<string>();
@@ -93,20 +79,25 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
   }
   let waiting: Line[] = [];
   let usualEnd = "\n";
-  for await (const lines of linesOrSilence(() => waiting.length > 0)) {
-    waiting = waiting.concat(lines ?? []);
-    usualEnd = lines?.[0]?.end || usualEnd;
+  /** How much of the next line has been written, as a prompt is before its line end. */
+  let written = 0;
+  for await (const { lines, pending } of liveLog()) {
+    waiting = waiting.concat(lines);
+    usualEnd = lines[0]?.end || usualEnd;
     let answers: SymbolizedLine[] | undefined;
     try {
-      answers = await (lines ? symbolizer?.add(lines.map(lineText)) : symbolizer?.flush());
+      answers = await (pending ? symbolizer?.flush() : symbolizer?.add(lines.map(lineText)));
     } catch (error) {
       giveUp(error);
     }
     answers ??= waiting.map((line) => ({ text: lineText(line), locations: [], notes: [] }));
     const done = waiting.splice(0, answers.length);
-    if (flags.json === undefined)
-      writeBytes(Buffer.concat(answers.flatMap(({ notes }, at) => withNotes(done[at], notes, usualEnd))));
-    else for (const { notes: _, ...answer } of answers) print(JSON.stringify(answer));
+    if (flags.json === undefined) {
+      const pieces = answers.flatMap(({ notes }, at) => withNotes(done[at], notes, usualEnd));
+      const bytes = Buffer.concat(pending ? [...pieces, pending] : pieces);
+      writeBytes(bytes.subarray(written));
+      written = pending?.length ?? Math.max(written - bytes.length, 0);
+    } else for (const { notes: _, ...answer } of answers) print(JSON.stringify(answer));
     flush();
   }
   return reported.size > 0 ? Exit.Failure : Exit.Success;

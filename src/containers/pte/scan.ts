@@ -1,5 +1,6 @@
 // ExecuTorch programs: pytorch/executorch, schema/program.fbs, schema/extended_header.h and
 // devtools/bundled_program/schema.
+
 import { hasAscii, u32At, u64At } from "../../base/bytes.js";
 import { cached } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
@@ -8,6 +9,7 @@ import { FlatBuffer, type Range, type Table } from "../flatbuffer.js";
 import { type Context, type FoundModule, type FoundVgf, type Report, vgfAt } from "../found.js";
 import { scanVgf } from "../vgf/scan.js";
 import { type Candidate, ProgramSlot, scanCandidates } from "./inline.js";
+import { readSteps } from "./steps.js";
 
 const WHAT = "the ExecuTorch program";
 const PLAN_NAME = 0;
@@ -176,6 +178,7 @@ export function* scanPte(context: Context, report: Report, base = 0, end = Infin
     for (const [index, module] of modules.entries()) report({ ...module, index });
     throw error;
   }
+  context.steps = yield* readSteps(buffer, program);
   yield* scanVgfs(context, buffer, vgfs, candidates, report);
   yield* reader.require(extent.fileEnd, WHAT);
 }

@@ -1,4 +1,5 @@
-import { relative } from "node:path";
+import { basename, relative } from "node:path";
+import { hasScheme, shownPath } from "../../base/addresses.js";
 import { addTo } from "../../base/collections.js";
 import { clip, SpirvError } from "../../base/errors.js";
 import { withHeadersTied } from "../../decode/options.js";
@@ -73,7 +74,7 @@ export async function addToStore(store: string, paths: string[], given: StoreAdd
   // Where several builds shipped the module, the alias is the module's, and leads to them all.
   if (stored)
     add(stored.module, stored.candidates.length === 1 ? await stored.candidates[0].read() : undefined, [], read[0]);
-  const root = commonFolder(paths);
+  const root = commonFolder(paths.every(hasScheme) ? ["."] : paths.filter((path) => !hasScheme(path)));
   for (const pair of shipped) {
     options.signal?.throwIfAborted();
     const { path, name, hashes, debugId } = pair.module;
@@ -82,7 +83,7 @@ export async function addToStore(store: string, paths: string[], given: StoreAdd
     add(
       module,
       (debugId && ownSidecar(folder, hashes.sha256)) || sidecar,
-      [storedName(relative(root, path), name)],
+      [storedName(hasScheme(path) ? basename(shownPath(path)) : relative(root, path), name)],
       source,
     );
   }

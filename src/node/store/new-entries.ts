@@ -1,10 +1,10 @@
 // What goes into a store for each module.
 import type { BigIntStats } from "node:fs";
 import { SpirvError } from "../../base/errors.js";
-import { pathParts } from "../../base/paths.js";
 import { decodeSync, type SpirvModule, type StoreEntry, type SyncOptions } from "../../index.js";
 import { hashesOfBytes } from "../../sidecar/module-hashes.js";
 import { bareSidecar, parseSidecar } from "../../sidecar/sidecar.js";
+import { pathParts } from "../../sources/paths.js";
 import type { BuildName } from "../../store/format.js";
 import type { StoredModule } from "../../store/objects.js";
 import { addEntry, type NewEntry, ownSidecar } from "../../store/writer.js";
@@ -65,8 +65,12 @@ export function addStripped(
   path: string,
   madeFrom: BigIntStats | null,
 ): StoreEntry[] {
-  return plan.modules.map(({ bytes, name, described, debugId, entry }) => {
-    const facts = { ...factsOf(bytes, described, debugId), names: [storedName(path, name)] };
+  const isShared = (name: string | null): boolean => plan.modules.filter((each) => each.name === name).length > 1;
+  return plan.modules.map(({ bytes, name, described, debugId, entry }, index) => {
+    const facts = {
+      ...factsOf(bytes, described, debugId),
+      names: [storedName(path, isShared(name) ? `${index}/${name}` : name)],
+    };
     return addEntry(folder, { module: bytes, sidecar: bareSidecar(entry()) }, facts, madeFrom);
   });
 }

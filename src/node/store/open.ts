@@ -33,6 +33,7 @@ export function openStoreAt(location: string | URL, options: StoreOptions = {}):
   const folder = new StoreFolder(path);
   return new SymbolStore({
     location: path,
+    onWarning: options.onWarning,
     async read(file, mostBytes) {
       const found = folder.read(file, mostBytes);
       if (found && file.startsWith("objects/")) (options as StoreChoice).onStoreFile?.(folder.pathOf(file));

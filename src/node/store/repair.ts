@@ -14,7 +14,7 @@ export interface StoreRepair {
   entries: number;
   /** How many of those no build listed. They are now listed with no build's name. */
   relisted: number;
-  /** One for each entry whose object is damaged or gone. Adding its module again mends it. */
+  /** One for each entry whose object is damaged or gone, and for each build that has lost a page. */
   errors: SpirvError[];
 }
 
@@ -28,13 +28,22 @@ export interface BuildRemoval {
   kept: number;
 }
 
+function lostPageErrors(folder: WritableFolder, { lostPages }: Inventory): SpirvError[] {
+  return Array.from(lostPages, ([build, [hash]]) => {
+    const fault = `the store ${folder.location} is damaged: ${hashPath("pages", hash)} of build ${clip(build ?? "")} cannot be read`;
+    return new SpirvError("bad-store", `${fault}; copy it in again, add the build again, or remove the build`);
+  });
+}
+
 /** Gives how many there were. */
 function listUnlisted(folder: WritableFolder, inventory: Inventory): number {
+  // Any entry may have been on a lost page, and what has no build's name is never removed.
+  const pinned = inventory.lostPages.delete(null) ? [...inventory.builds.values()].flat() : [];
   const found = unlistedEntries(folder, inventory).map((entry) => {
     const stored = storedModule(folder, entry.id);
     return { ...entry, filter: stored && factsOfStored(stored).filter };
   });
-  inventory.builds.set(null, [...(inventory.builds.get(null) ?? []), ...found]);
+  inventory.builds.set(null, [...(inventory.builds.get(null) ?? []), ...pinned, ...found]);
   return found.length;
 }
 
@@ -54,7 +63,11 @@ export async function repairStore(location: string): Promise<StoreRepair> {
         : "is listed, but is not there";
       return damaged(folder.location, hashPath("objects", id), fault);
     });
-  return { entries: ids.size + old.errors.length, relisted, errors: [...old.errors, ...errors] };
+  return {
+    entries: ids.size + old.errors.length,
+    relisted,
+    errors: [...old.errors, ...errors, ...lostPageErrors(folder, inventory)],
+  };
 }
 
 /** Deletes a named build from a store's folder, with the entries and texts that no other build uses. */
@@ -67,11 +80,12 @@ export async function removeBuild(location: string, build: string): Promise<Buil
     const known = others.length > 0 ? `; it lists ${buildsText(others)}` : "";
     throw new SpirvError("not-in-store", `the store ${folder.location} has no build called "${clip(build)}"${known}`);
   }
-  // What a lost page listed may be just what this would delete.
-  const [lost] = [...inventory.lostPages, ...inventory.namelessFolders];
-  if (lost) throw damaged(folder.location, lost, "cannot be read");
   listUnlisted(folder, inventory);
   inventory.builds.delete(build);
+  inventory.lostPages.delete(build);
+  // What another build's lost page listed may be just what this would delete.
+  const [lost] = lostPageErrors(folder, inventory);
+  if (lost) throw lost;
 
   // A build that shipped a module which was stripped already relies on the debug info of an earlier one.
   const described = new Map(

@@ -2,6 +2,7 @@ import { distinct, sum } from "../../base/collections.js";
 import { SpirvError } from "../../base/errors.js";
 import { LazyList } from "../../base/lazy-list.js";
 import type { Model, SpirvModule } from "../../index.js";
+import type { FrameChoice } from "../../reports/python-frames.js";
 import { type Grouping, telltaleDepth } from "../namers.js";
 import { Operators } from "../operators.js";
 import { chargesOf } from "./charges.js";
@@ -17,6 +18,8 @@ export interface SizeOptions {
   by?: Grouping;
   /** For "prefix": how many parts of a name. By default, the fewest that tell layers apart. */
   depth?: number;
+  /** For "line" and "function": which frame of a Python stack is charged. By default, the innermost of your own code. */
+  frame?: FrameChoice;
   /** What ranks the rows. By default the first of macs, weightBytes, activationBytes and bytes whose total is known and not 0. */
   measure?: Measure;
 }
@@ -60,7 +63,7 @@ export function summarizeSize(subject: SizeSubject, options: SizeOptions): SizeS
   const modules = modulesOf(subject).map((module) => new Operators(module));
   const by = options.by ?? defaultGrouping(modules);
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(chargesOf(modules, "instructions"))) : null;
-  const tally = new Tally(modules, by, depth ?? 0);
+  const tally = new Tally(modules, { by, depth, frame: options.frame });
   const { name: _, ...total } = tally.sums.rowOf(TOTAL, null);
   const measure = options.measure ?? MEASURES.find((each) => total[each]) ?? "bytes";
   const rows = (): LazyList<SizeRow> => {

@@ -3,7 +3,7 @@ import type { CodeRuns, OperatorCosts, SpirvModule } from "../../index.js";
 import { codeRuns, operatorCosts } from "../../index.js";
 import { functionText } from "../../reports/describe.js";
 import { NO_NAME } from "../../reports/name-column.js";
-import { type Grouping, type Namer, namerFor } from "../namers.js";
+import { type GroupedBy, type Grouping, type Namer, namerFor } from "../namers.js";
 import type { Operators } from "../operators.js";
 import { Sums } from "./figures.js";
 import { opCounts } from "./op-counts.js";
@@ -45,15 +45,15 @@ export class Tally {
 
   constructor(
     private readonly modules: Operators[],
-    by: Grouping,
-    depth: number,
+    grouped: GroupedBy,
   ) {
+    const { by } = grouped;
     this.sums.reserve(1);
     this.texts.push(0);
     this.homes.push(0);
     for (const operators of modules) {
       this.groups = new Column(new Uint32Array(0));
-      const namer = namerFor(operators, by, depth);
+      const namer = namerFor(operators, grouped);
       const { module, graphs } = operators;
       if (graphs.length === 0 && by === "op") this.addShaderOps(operators);
       else {

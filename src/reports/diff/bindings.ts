@@ -1,10 +1,10 @@
 import { Column, cached } from "../../base/collections.js";
 import { clip } from "../../base/errors.js";
-import { pathKey } from "../../base/paths.js";
 import { Op } from "../../grammar/op.generated.js";
 import { FIRST_OPERAND } from "../../grammar/sets.js";
 import type { InstructionTable, LazyList, Piece, SpirvModule, Variable } from "../../index.js";
 import { listVariables } from "../../index.js";
+import { pathKey } from "../../sources/paths.js";
 import { PairTable } from "../pair-table.js";
 import { groupBy } from "./matching.js";
 

@@ -1,7 +1,7 @@
 import { Column, cached } from "../../base/collections.js";
 import { clip } from "../../base/errors.js";
-import { pathKey } from "../../base/paths.js";
 import { type InstructionTable, type LexicalScope, type Line, parseName, partLabel } from "../../index.js";
+import { pathKey } from "../../sources/paths.js";
 import { functionText, placeText } from "../describe.js";
 import { PairTable } from "../pair-table.js";
 import { TextTable } from "../text-table.js";

@@ -70,3 +70,7 @@ export async function droppedFiles({ items }: DataTransfer): Promise<InputFile[]
   });
   return (await Promise.all(lists)).flat();
 }
+
+/** Known only for a file that was dropped or chosen. */
+export const modifiedOf = ({ data }: InputFile): number | undefined =>
+  data instanceof File ? data.lastModified : undefined;

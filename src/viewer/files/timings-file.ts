@@ -1,8 +1,8 @@
 import { messageOf } from "../../base/errors.js";
-import { pathParts } from "../../base/paths.js";
 import { segmentsOf, vgfsOf } from "../../index.js";
 import { pipelineOf } from "../../profile/matching.js";
 import type { ProfileOptions } from "../../reports/index.js";
+import { pathParts } from "../../sources/paths.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";
 import { counted } from "../ui/dom.js";

@@ -5,9 +5,9 @@ import { decodeText } from "../../io/text-input.js";
 import { info } from "../../reports/index.js";
 import type { Measure } from "../cost/measure.js";
 import { failure, type Message, pageText } from "../ui/messages.js";
-import { bytesOf, type InputFile } from "./input-file.js";
+import { bytesOf, type InputFile, modifiedOf } from "./input-file.js";
 import { OpenModel, type Part } from "./open-model.js";
-import { lackedNamesakes, matchSources, type SourceText } from "./source-texts.js";
+import { lackedNamesakes, type MatchedSources, matchSources, type SourceText } from "./source-texts.js";
 import { TimingsFile } from "./timings-file.js";
 import { decodeInWorker } from "./worker-client.js";
 
@@ -102,7 +102,8 @@ export class Workspace {
     if (earlier && isDropped(file) && !sameBytes(earlier.bytes, bytes)) file.name = this.freeName(file.name);
     else this.forget(isNamesake);
     if (file.role === "sidecar") this.sidecars.push(file);
-    else if (file.role === "source") this.sources.push({ file, text });
+    else if (file.role === "source")
+      this.sources.push({ file, text, path: file.name, bytes, modified: modifiedOf(file) });
     else
       this.timings.push(
         new TimingsFile(file, bytes, () => this.report([file], [], true), isDropped(file) ? undefined : earlier),
@@ -149,8 +150,12 @@ export class Workspace {
     return this.models.filter(({ debugFile }) => debugFile === file);
   }
 
+  sourcesOf({ module, owner, graph }: Part): MatchedSources {
+    return matchSources(module, owner.file, graph ? [] : this.sources);
+  }
+
   private usedSources(): Set<SourceText> {
-    return new Set(this.parts.flatMap(({ module }) => [...matchSources(module, this.sources).values()]));
+    return new Set(this.parts.flatMap((part) => [...this.sourcesOf(part).texts.values()]));
   }
 
   /** After an answer to one question, the others still stand. */
@@ -172,9 +177,12 @@ export class Workspace {
     const texts = this.sources.filter(({ file }) => isNew(file));
     const namesakes =
       texts.length === 1 ? parts.flatMap(({ module }) => lackedNamesakes(module, texts[0].file.name)) : [];
+    const warnings = texts.length > 0 || hasNewModel ? parts.flatMap((part) => this.sourcesOf(part).warnings) : [];
     if (namesakes.length > 1 && !used.has(texts[0])) {
       const choices = [...new Set(namesakes)].slice(0, 5).join(" or ");
       messages.push({ text: `${texts[0].file.name} could be ${choices}. Drop the folder that holds them.` });
+    } else if (warnings.length > 0) {
+      messages.push(...[...new Set(warnings)].slice(0, 5).map((text) => ({ text: `${text}.` })));
     } else if (texts.length > 0 && !texts.some((source) => used.has(source))) {
       const subject = texts.length > 1 ? `${texts.length} text files are` : `${texts[0].file.name} is`;
       messages.push({

@@ -1,8 +1,8 @@
 import { addTo, cached } from "../../base/collections.js";
-import { renumber } from "../../base/line-directives.js";
-import { endsWithPath, pathKey } from "../../base/paths.js";
 import type { Location, SpirvModule } from "../../index.js";
 import { SourceLines, splitLines } from "../../reports/index.js";
+import { renumber } from "../../sources/line-directives.js";
+import { endsWithPath, pathKey } from "../../sources/paths.js";
 
 export interface SourceLine {
   page: SourcePage;

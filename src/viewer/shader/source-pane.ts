@@ -1,4 +1,4 @@
-import { pathKey } from "../../base/paths.js";
+import { pathKey } from "../../sources/paths.js";
 import { go } from "../address.js";
 import { type Costs, highest, paint } from "../cost/costs.js";
 import { button, copyButton, html, span } from "../ui/dom.js";

@@ -1,4 +1,4 @@
-import { cached } from "./collections.js";
+import { cached } from "../base/collections.js";
 import { AMBIGUOUS, ANY_FILE, ANY_LINE, type Renumbering, renumber } from "./line-directives.js";
 import { pathKey } from "./paths.js";
 

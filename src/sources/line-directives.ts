@@ -1,5 +1,5 @@
 // Which lines of a text each recorded line number can mean, given its `#line` directives.
-import { cached } from "./collections.js";
+import { cached } from "../base/collections.js";
 import { pathKey } from "./paths.js";
 
 /** Several lines of code have the number. */

@@ -20,3 +20,10 @@ export function pathKey(path: string): string {
 export function endsWithPath(fileKey: string, suffixKey: string): boolean {
   return fileKey === suffixKey || fileKey.endsWith(`/${suffixKey}`);
 }
+
+/** How many trailing parts two paths share. */
+export function sharedEnd(a: string, b: string): number {
+  const [first, second] = [a, b].map((path) => pathKey(path).split("/").reverse());
+  const differing = first.findIndex((part, at) => part !== second[at]);
+  return differing < 0 ? first.length : differing;
+}

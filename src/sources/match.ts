@@ -1,0 +1,62 @@
+// Which of the user's files is the one that a module names. The command and the viewer both ask here.
+
+import { changedSource, hasChecksum } from "./checksums.js";
+import { pathKey, sharedEnd } from "./paths.js";
+
+export interface OfferedFile {
+  /** With as many of its folders as are known. */
+  path: string;
+  bytes: Uint8Array;
+  /** In milliseconds, if that is known. */
+  modified?: number;
+}
+
+/** What a module says of its sources, and when it was written. */
+export interface Compiled {
+  sources: readonly { file: string; checksum: string | null }[];
+  modified?: number;
+}
+
+/** There may be a file, a warning, both or neither. */
+export interface Match<File> {
+  file?: File;
+  warning?: string;
+}
+
+const partCount = (path: string): number => pathKey(path).split("/").length;
+
+/** A build's own folder is expected to differ, so of an absolute path only the last folder counts. */
+function foldersDisagree(name: string, path: string): boolean {
+  const isAbsolute = /^([a-z]:)?[\\/]/i.test(name);
+  return sharedEnd(name, path) < Math.min(partCount(name), partCount(path), isAbsolute ? 2 : Infinity);
+}
+
+/** A name that could mean either of two files gives none, and so does a file that fits another name as well. */
+export function matchSource<File extends OfferedFile>(
+  name: string,
+  { sources, modified }: Compiled,
+  offered: File[],
+): Match<File> {
+  const likeness = ({ path }: File): number => sharedEnd(name, path);
+  const alike = offered.filter((file) => likeness(file) > 0).sort((a, b) => likeness(b) - likeness(a));
+  if (alike.length === 0) return {};
+  const checksum = sources.find(({ file }) => file === name)?.checksum ?? null;
+  const verdicts = alike.map(({ bytes }) => hasChecksum(bytes, checksum));
+  if (verdicts.includes(true)) return { file: alike[verdicts.indexOf(true)] };
+  if (verdicts[0] === false) return { warning: changedSource(alike[0].path, checksum) };
+
+  const [file, second] = alike;
+  if (second && likeness(second) === likeness(file))
+    return { warning: `${name} could be ${file.path} or ${second.path}` };
+  const rival = sources.find(
+    (other) => pathKey(other.file) !== pathKey(name) && sharedEnd(other.file, file.path) >= likeness(file),
+  );
+  if (rival)
+    return sharedEnd(rival.file, file.path) > likeness(file)
+      ? {}
+      : { warning: `${file.path} could be ${name} or ${rival.file}` };
+  if (foldersDisagree(name, file.path))
+    return { file, warning: `${file.path} is taken for ${name}, though their folders differ` };
+  const isNewer = modified !== undefined && (file.modified ?? 0) > modified;
+  return isNewer ? { file, warning: `${file.path} is newer than the module, so its lines may have moved` } : { file };
+}
