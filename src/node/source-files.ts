@@ -50,7 +50,11 @@ export function sourcesUnder(
   return (name, module) => {
     const parts = pathParts(name).slice(-MOST_PARTS);
     const offered = new Map(parts.flatMap((_, first) => offer(parts.slice(first))).map((file) => [file.path, file]));
-    const compiled = { sources: module?.sources ?? [], modified: module?.parts.found.modified };
+    const compiled = {
+      sources: module?.sources ?? [],
+      variables: module?.variables ?? [],
+      modified: module?.parts.found.modified,
+    };
     const { file, warning } = matchSource(name, compiled, [...offered.values()]);
     if (warning) options.onWarning?.(warning);
     return file?.bytes ?? null;

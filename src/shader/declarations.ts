@@ -2,6 +2,7 @@
 import { addTo } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug, Tag } from "../grammar/tags.js";
+import { declaredLine } from "./built-ins.js";
 import type { Line } from "./lines.js";
 import type { ShaderInfo } from "./shader-info.js";
 
@@ -29,7 +30,10 @@ export class Declarations {
     const tag = records.code.tags[row];
     if (tag === Tag.Function) return this.lineIn(scopes.debugFunction(row));
     if (tag === Tag.Label) return this.shader.lines.at(this.firstWithLine(row));
-    return tag === Tag.Variable && records.code.has(Debug.LocalVariable) ? this.lineIn(variables.recordOf(row)) : null;
+    const { code } = records;
+    const own = tag === Tag.Variable && code.has(Debug.LocalVariable) ? this.lineIn(variables.recordOf(row)) : null;
+    const body = code.opcode(row) === Op.FunctionParameter && code.bodyAt(row);
+    return own ?? (body ? this.ofLocal(body.start) : null);
   }
 
   /** The first instruction of a label's block that has a line; the label, if none has. */
@@ -63,7 +67,7 @@ export class Declarations {
 
   private lineIn(record: number): Line | null {
     const { records } = this.shader;
-    const [file, line] = [records.fileOf(record), records.number(record, "Line")];
+    const [file, line] = [records.fileOf(record), declaredLine(records, record)];
     return file !== null && line
       ? { file, line, column: records.number(record, "Column") ?? 0, endLine: null, endColumn: null }
       : null;
@@ -80,7 +84,7 @@ export class Declarations {
     for (const [record, ids] of offsets.structs) for (const id of ids) addTo(byVariable, id, record);
     this.structs = new Map();
     for (const row of byName.size > 0 ? code.rowsWith(Op.TypeStruct) : []) {
-      const name = code.nameOf(code.ids[row]);
+      const name = code.nameOf(code.ids[row])?.replace(/^(struct|class)\./, "");
       // Slang adds a suffix for each layout, and wraps some types in structs of its own.
       const fits = (record: number): boolean => !name || name.startsWith(records.text(record, "Name") ?? "");
       const paired = byVariable.get(code.ids[row])?.filter(fits) ?? [];

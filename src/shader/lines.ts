@@ -3,6 +3,7 @@ import { Nearest } from "../code/nearest.js";
 import { RowCache } from "../code/row-cache.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { Debug, Tag } from "../grammar/tags.js";
+import { declaredLine } from "./built-ins.js";
 import type { Records } from "./records.js";
 
 /** What a DebugLine or OpLine says. */
@@ -112,7 +113,7 @@ export class Lines {
       const [variable, file, line] = [
         records.target(record, "Variable"),
         records.fileOf(record),
-        records.number(record, "Line"),
+        declaredLine(records, record),
       ];
       const column = records.number(record, "Column") ?? 0;
       if (isOwnValue(records.code, variable) && file !== null && line && !this.declared.has(variable))

@@ -2,6 +2,7 @@
 
 import { changedSource, hasChecksum } from "./checksums.js";
 import { pathKey, sharedEnd } from "./paths.js";
+import { splitLines } from "./source-lines.js";
 
 export interface OfferedFile {
   /** With as many of its folders as are known. */
@@ -14,6 +15,7 @@ export interface OfferedFile {
 /** What a module says of its sources, and when it was written. */
 export interface Compiled {
   sources: readonly { file: string; checksum: string | null }[];
+  variables: readonly { name: string; file: string | null; line: number }[];
   modified?: number;
 }
 
@@ -23,6 +25,8 @@ export interface Match<File> {
   warning?: string;
 }
 
+const FEWEST_DECLARATIONS = 4;
+
 const partCount = (path: string): number => pathKey(path).split("/").length;
 
 /** A build's own folder is expected to differ, so of an absolute path only the last folder counts. */
@@ -31,12 +35,18 @@ function foldersDisagree(name: string, path: string): boolean {
   return sharedEnd(name, path) < Math.min(partCount(name), partCount(path), isAbsolute ? 2 : Infinity);
 }
 
+/** Whether most of a file's variables are missing from the lines that declare them. `#line` may have moved those. */
+function lacksDeclarations(name: string, { variables }: Compiled, bytes: Uint8Array): boolean {
+  const declared = variables.filter((each) => each.file === name && each.line > 0 && /^\w+$/.test(each.name));
+  const text = new TextDecoder().decode(bytes);
+  if (declared.length < FEWEST_DECLARATIONS || /#\s*line\b|\0/.test(text)) return false;
+  const lines = splitLines(text);
+  return declared.filter((each) => lines[each.line - 1]?.includes(each.name)).length < declared.length / 4;
+}
+
 /** A name that could mean either of two files gives none, and so does a file that fits another name as well. */
-export function matchSource<File extends OfferedFile>(
-  name: string,
-  { sources, modified }: Compiled,
-  offered: File[],
-): Match<File> {
+export function matchSource<File extends OfferedFile>(name: string, compiled: Compiled, offered: File[]): Match<File> {
+  const { sources, modified } = compiled;
   const likeness = ({ path }: File): number => sharedEnd(name, path);
   const alike = offered.filter((file) => likeness(file) > 0).sort((a, b) => likeness(b) - likeness(a));
   if (alike.length === 0) return {};
@@ -55,6 +65,8 @@ export function matchSource<File extends OfferedFile>(
     return sharedEnd(rival.file, file.path) > likeness(file)
       ? {}
       : { warning: `${file.path} could be ${name} or ${rival.file}` };
+  if (lacksDeclarations(name, compiled, file.bytes))
+    return { warning: `${file.path} is not the text that was compiled, since its variables are not on their lines` };
   if (foldersDisagree(name, file.path))
     return { file, warning: `${file.path} is taken for ${name}, though their folders differ` };
   const isNewer = modified !== undefined && (file.modified ?? 0) > modified;

@@ -66,7 +66,8 @@ export class Chooser {
     const subject = subjectOf(evidence);
     const known = this.handles.recall(clues);
     const named = this.shaders.namedIn(clues);
-    const stranger = named ? undefined : moduleNames.find(isFileName);
+    const hasNames = this.shaders.all.some(({ names }) => names?.length);
+    const stranger = named || !hasNames ? undefined : moduleNames.find(isFileName);
     const notGiven =
       subject && `this is about ${stranger === undefined ? "a shader that" : `${clip(stranger)}, which`} was not given`;
     if (!isQuote && !named && (known ? known.shaders.length === 0 : stranger !== undefined))
@@ -138,7 +139,9 @@ export class Chooser {
     const { evidence } = clues;
     const isOfAll = pool === this.shaders.all && pool.length > 1;
     if (evidence.kind === "id" && /\D/.test(evidence.name) && pool.length > MOST_TRIED_FOR_A_NAME) return NO_FIT;
-    const key = isOfAll ? JSON.stringify([clues.mentions, clues.of("opcode"), clues.models, clues.of("source")]) : "";
+    const key = isOfAll
+      ? JSON.stringify([clues.mentions, clues.of("opcode"), clues.models, clues.of("source"), clues.of("variable")])
+      : "";
     const { prints, areExact } = printsOf(evidence);
     const passing =
       this.searched.get(key)?.shaders ??

@@ -36,6 +36,7 @@ export type Clue =
   | { kind: "stage"; name: string; isImplied?: true }
   /** With `isShown`, the message gives the source line itself. */
   | { kind: "source"; file?: string; isShown?: true }
+  | { kind: "variable"; name: string }
   | { kind: "file"; name: string }
   | { kind: "key"; key: string | null }
   | { kind: "opcode"; name: string }

@@ -232,7 +232,14 @@ export const FORMATS: readonly Format[] = [
     read: (number, component) => location(undefined, undefined, number, component),
   },
 
+  {
+    sample: '[Set 0, Binding 0, variable "shadowMap"]',
+    pattern: /(?:, variable|put variable, Location \d+,) "([^"]{1,400})"\]/g,
+    read: (name) => ({ kind: "variable", name }),
+  },
+
   // Which stage it is.
+  { sample: "[VK_SHADER_STAGE_VERTEX_BIT] has [Input", pattern: /\[VK_SHADER_STAGE_(\w+)\] has \[/g, read: stage },
   { sample: "Stage = Closest Hit.", pattern: /\bStage = ([A-Za-z ]+)/g, read: stage },
   {
     sample: 'shader [EntryPoint "main", VK_SHADER_STAGE_MESH_BIT_EXT]',

@@ -1,5 +1,6 @@
 // What a message means in one module, if it can be about that module at all.
 
+import { blockType } from "../code/accesses.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import type { Access, Location, SpirvModule } from "../index.js";
@@ -63,6 +64,13 @@ function mayTouch(module: SpirvModule, row: number, clues: Clues): boolean {
   return bindings.some(({ set, binding }) => binding === access.binding && set === (access.set ?? 0));
 }
 
+/** The layers call a variable by its OpName, or else by its block's. */
+function mayBeCalled({ code }: SpirvModule["resolver"], row: number, clues: Clues): boolean {
+  const own = code.nameOf(code.ids[row]) || code.nameOf(code.ids[blockType(code, row)] ?? 0);
+  const given = clues.of("variable");
+  return !own || given.length === 0 || given.some(({ name }) => name === own);
+}
+
 /** A module that names no source file may have been made from any. */
 function mayBeFrom({ sources }: SpirvModule, file: string): boolean {
   return sources.length === 0 || sources.some((source) => sharedEnd(source.file, file) > 0);
@@ -76,6 +84,8 @@ export function resolve(shader: OpenShader, clues: Clues): Resolution | null {
     return null;
   let meant = rowsOf(shader, evidence, models);
   if (evidence.kind === "quote") meant = meant.filter((row) => mayTouch(module, row, clues));
+  if (evidence.kind === "binding" || evidence.kind === "location")
+    meant = meant.filter((row) => mayBeCalled(module.resolver, row, clues));
   // Much else in a log looks like an id, so one that is missing rules nothing out.
   if (meant.length === 0 && (evidence.kind !== "id" || evidence.operator)) return null;
   const rows = new Map(clues.mentions.map((each) => [each, each === evidence ? meant : rowsOf(shader, each, models)]));

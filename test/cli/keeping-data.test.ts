@@ -11,7 +11,7 @@ import { strip } from "../../src/write/index.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
-import { graphModule, inlinedShader, NAMED, shaderModule } from "../support/modules.js";
+import { graphModule, inlinedShader, NAMED, shaderModule, torchName } from "../support/modules.js";
 import { smallShader } from "../write/hard-to-strip.js";
 
 const path = scratch();
@@ -103,6 +103,23 @@ describe("a sidecar", () => {
     const before = readFileSync(side);
     expect(stripTo(path(`${name}/in`, compiled(file, text)), output, side).status).toBe(status);
     expect(readFileSync(side).equals(before)).toBe(status === 2);
+  });
+
+  test("is not replaced by another model of the same Python file", () => {
+    const model = (...layers: string[]) => {
+      const names = layers.map((layer, at) =>
+        JSON.stringify(torchName(at, "node", layer, [["/net.py", 5, "forward"]])),
+      );
+      const records = ["abs", "add"].map((id, at) => `DebugOperation %g $${names[at]} %${id}`);
+      return path("models/in", graphModule(`%g = DebugGraph %graph $"g"\n${records.join("\n")}`).bytes);
+    };
+    const statusOf = (...layers: string[]) => stripTo(model(...layers), path("models/out"), path("models/side")).status;
+    expect([statusOf("stem", "head"), statusOf("stem", "tail"), statusOf("encoder", "decoder")]).toEqual([0, 0, 2]);
+  });
+
+  test("says so when it gets nothing, because the module was stripped already", () => {
+    const once = path("twice/once", strip(shader.bytes).bytes);
+    expect(stripTo(once, path("twice/out"), path("twice/side")).stderr).toContain("stripped already");
   });
 
   test("of one module leaves the others stripped, and unstrip says so", () => {

@@ -42,6 +42,15 @@ describe("an address's password and query", () => {
     }
   });
 
+  test("are not in the names that a store records", async () => {
+    const { url } = await serve(full);
+    const address = `http://me:hunter2@${url.host}/a.spv?token=hunter2`;
+    expect((await cliAsync(["store", "add", path("named"), address])).status).toBe(0);
+    expect((await cliAsync(["strip", address, "-o", "-", "--store", path("named")])).status).toBe(0);
+    const { stdout } = cli(["store", "list", path("named"), "--json"]);
+    expect([stdout.includes("a.spv"), stdout.includes("hunter2")]).toEqual([true, false]);
+  });
+
   test("are sent to the server", async () => {
     const { url, seen } = await serve(full);
     await decode(new URL(`http://me:p%40ss@${url.host}/a?token=1`));

@@ -11,7 +11,8 @@ const withoutOffsets = (value: unknown) =>
   JSON.stringify(value, (key, each) => (key === "offset" || key === "byteLength" ? undefined : each));
 const programText = (bytes: Uint8Array) => spirvDis(bytes, "--raw-id").split("\n");
 const isLanguage = (line: string) => /^OpSource (?!GLSL|ESSL|Unknown)\w+ \d+$/.test(line);
-const isProgram = (line: string) => line !== "" && !isLanguage(line);
+const isDebugId = (line: string) => /^OpSourceExtension "debug-id:[\da-f]{32}"$/.test(line);
+const isProgram = (line: string) => line !== "" && !isLanguage(line) && !isDebugId(line);
 const files = [
   ...samplesIn("shaders", /\.spv$/),
   ...samplesIn("cases", /\.spv$/),
@@ -36,7 +37,7 @@ describe.each(files)("%s", (name) => {
           (line) =>
             /Op(String|Name|MemberName|Source|Line|ModuleProcessed)|Debug|non_semantic/.test(line) &&
             !isLanguage(line) &&
-            !/^OpSourceExtension "debug-id:[\da-f]{32}"$/.test(line),
+            !isDebugId(line),
         ),
       ).toEqual([]);
       expect(programText(original).filter((line) => isProgram(line) && kept.has(line))).toEqual(

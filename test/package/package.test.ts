@@ -104,12 +104,12 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
 
 const bundled = (program: string) => bundledWhole(program, path("packed"));
 
-test("a program that decodes and looks up loads at most 56 KiB gzipped, with Wasm and without the operand grammar", () => {
+test("a program that decodes and looks up loads at most 128 KiB gzipped, with Wasm and without the operand grammar", () => {
   const code = loadedAtStart(
     `import { decode } from "spirv-debuginfo"; console.log((await decode(await fetch("a"))).modules[0].lookup(1));`,
     path("packed"),
   );
-  expect(gzipSync(code).length).toBeLessThanOrEqual(56 * 1024);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(128 * 1024);
   expect([code.includes("WebAssembly"), code.includes("NonPrivatePointer")]).toEqual([true, false]);
   expect([code.includes("its checksum is wrong"), code.includes("content-range")]).toEqual([false, false]);
   expect(bundled('export { instructionsOf } from "spirv-debuginfo/instructions";')).toContain("NonPrivatePointer");

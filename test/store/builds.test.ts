@@ -254,6 +254,16 @@ describe("removing a build", () => {
     expect(filesIn(bucket)).toEqual(before);
   });
 
+  test("is still refused after a repair that could not bring another build's page back", async () => {
+    const [old, fresh] = [await revision(5), await revision(6)];
+    const bucket = upload(old, fresh);
+    for (const name of filesIn(old.store).filter((each) => each.startsWith("pages"))) rmSync(join(bucket, name));
+    expect((await repairStore(bucket)).errors).toMatchObject([{ message: expect.stringContaining("of build r5") }]);
+    await expect(removeBuild(bucket, "r6")).rejects.toMatchObject({ code: "bad-store" });
+    await removeBuild(bucket, "r5");
+    expect(await lineIn(fresh.out("same.spv"), bucket)).toBe(20);
+  });
+
   test("works whatever its name holds", async () => {
     const { store, out } = await revision(5, { build: "../release/1.0 é" });
     expect(await lineIn(out(), store, "../release/1.0 é")).toBe(5);

@@ -5,49 +5,16 @@ import { decodeSync } from "../../src/index.js";
 import { shadersUnder } from "../../src/node/index.js";
 import { LogSymbolizer, Symbolizer, symbolize } from "../../src/reports/index.js";
 import { strip } from "../../src/write/index.js";
-import { assemble, instructionsOf } from "../support/builder.js";
+import { instructionsOf } from "../support/builder.js";
 import { CLI, cli, scratch } from "../support/command.js";
+import { core, gpu, loggedShader } from "../support/logged-shaders.js";
 
 const path = scratch();
 
-/** Its store is on line 20, and its declarations from line 1. Ids are the same in all, but `%sum` adds what `value` says. */
-function shader(file: string, { value = "%one", binding = 1, model = 5, shared = 4 } = {}) {
-  return assemble(`
-    OpCapability 1
-    OpMemoryModel 0 1
-    OpEntryPoint ${model} %main "main"
-    STRINGS
-    OpName %out "out"
-    OpDecorate %out 34 0
-    OpDecorate %out 33 ${binding}
-    %void = OpTypeVoid
-    %fn = OpTypeFunction %void
-    %uint = OpTypeInt 32 0
-    %float = OpTypeFloat 32
-    %one = OpConstant %float 0x3f800000
-    %two = OpConstant %float 0x40000000
-    %count = OpConstant %uint ${shared}
-    %array = OpTypeArray %float %count
-    %pointer = OpTypePointer 12 %float
-    %sharedPointer = OpTypePointer 4 %array
-    OpLine $"${file}" 1 0
-    %out = OpVariable %pointer 12
-    OpLine $"${file}" 2 0
-    %tile = OpVariable %sharedPointer 4
-    %main = OpFunction %void 0 %fn
-    %entry = OpLabel
-    OpLine $"${file}" 10 0
-    %sum = OpFAdd %float %one ${value}
-    OpLine $"${file}" 20 0
-    OpStore %out %sum 2 4
-    OpReturn
-    OpFunctionEnd`);
-}
-
 const SHADERS = {
-  "a/blur.comp": shader("a/blur.comp"),
-  "b/blur.comp": shader("b/blur.comp", { value: "%two", binding: 2 }),
-  "sky.frag": shader("sky.frag", { model: 4, shared: 1000 }),
+  "a/blur.comp": loggedShader("a/blur.comp"),
+  "b/blur.comp": loggedShader("b/blur.comp", { value: "%two", binding: 2 }),
+  "sky.frag": loggedShader("sky.frag", { model: 4, shared: 1000 }),
 };
 const { ids } = SHADERS["sky.frag"];
 for (const [name, { bytes }] of Object.entries(SHADERS)) {
@@ -57,10 +24,6 @@ for (const [name, { bytes }] of Object.entries(SHADERS)) {
 
 const STORE = `OpStore %${ids.out} %${ids.sum} 2 4`;
 const sum = (value: "one" | "two" | "tile") => `%${ids.sum} = OpFAdd %${ids.float} %${ids.one} %${ids[value]}`;
-const gpu = (handle: string, instruction: string, resource = "") =>
-  `Validation Error: [ VUID-x ]\nvkCmdDraw(): ${resource} access out of bounds.\nShader Module ${handle}\nSPIR-V Instruction: ${instruction}\n\n`;
-const core = (text: string, object = "") =>
-  `Validation Error: [ VUID-x ]\nvkCreateComputePipelines(): ${text}\nObjects: 1\n    [0] VkShaderModule ${object}\n\n`;
 
 /** For each line that has an answer: its places, its candidates' after a `?`, or its problem. */
 async function answers(...messages: string[]) {

@@ -34,7 +34,7 @@ async function embed({ operands: [file], flags }: Arguments): Promise<Exit> {
     module: flags.module,
     inputs: paths,
   });
-  for (const name of missing) warn(`the text of ${name} is not under ${root}, so it was not embedded`);
+  for (const name of missing) warn(`no file under ${root} has the text of ${name}, so it was not embedded`);
   if (embedded.length + missing.size === 0) warn("it names no shader source that lacks its text");
   if (isStandardOutput(output)) return Exit.Success;
   if (flags.json !== undefined) printJson({ output, embedded, missing: [...missing] });

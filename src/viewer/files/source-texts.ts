@@ -19,7 +19,7 @@ export function matchSources(module: SpirvModule, model: InputFile, given: Sourc
   for (const { file: name, text } of given.length > 0 ? module.sources : []) {
     const { file, warning } = text
       ? {}
-      : matchSource(name, { sources: module.sources, modified: modifiedOf(model) }, given);
+      : matchSource(name, { sources: module.sources, variables: module.variables, modified: modifiedOf(model) }, given);
     if (file) matched.texts.set(name, file);
     if (warning) matched.warnings.push(warning);
   }
