@@ -1,12 +1,6 @@
 // The hashes by which Mesa and Fossilize name a module. All state is in memory, where the driver puts it.
-import {
-  BLAKE_IV_AT,
-  BLAKE_ORDER_AT,
-  BLAKE_STACK_AT,
-  BLAKE_WORK_AT,
-  FOSSILIZE_AT,
-} from "../src/kernels/digest-protocol";
-import { WINDOW_AT } from "../src/kernels/protocol";
+import { BLAKE_IV_AT, BLAKE_ORDER_AT, BLAKE_STACK_AT, BLAKE_WORK_AT, FOSSILIZE_AT } from "../src/scan/digest-protocol";
+import { WINDOW_AT } from "../src/scan/kernel-protocol";
 import { byteAt, multiply, setWord, wordAt } from "./memory";
 
 const CHUNK_START = 1;

@@ -1,5 +1,5 @@
 // Hashes the text of strings, and notes what would make one more than a plain name.
-import { HASHES_AT, STRING_OPCODE, Syntax, WINDOW_AT } from "../src/kernels/protocol";
+import { HASHES_AT, STRING_OPCODE, Syntax, WINDOW_AT } from "../src/scan/kernel-protocol";
 import { byteAt, multiply, setWord, wordAt } from "./memory";
 
 const HIGH_BITS = 0x80808080 | 0;

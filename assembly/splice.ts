@@ -1,13 +1,5 @@
 // Merges the index of a stripped module with that of its sidecar.
-import {
-  Cursor,
-  KEPT_AT,
-  MERGED_AT,
-  PLACES_AT,
-  REMOVED_AT,
-  RUNS_AT,
-  SPLICE_COLUMN,
-} from "../src/kernels/splice-protocol";
+import { Cursor, KEPT_AT, MERGED_AT, PLACES_AT, REMOVED_AT, RUNS_AT, SPLICE_COLUMN } from "../src/scan/splice-protocol";
 import { byteAt, setByte, setWord, wordAt } from "./memory";
 
 const FIRST = SPLICE_COLUMN;

@@ -48,7 +48,7 @@ export async function buildWasm() {
   for (const name of KERNELS) {
     const source = `{\nwasm: ${await wasmOf(name, "kernel")},\njs(memory) {\n${jsOf(name)}},\n}`;
     writeFileSync(
-      `src/kernels/${name}.generated.ts`,
+      `src/scan/${name}.generated.ts`,
       `${NOTICE}\n// @ts-nocheck\nimport type { KernelSource } from "./kernel.js";\nexport const SOURCE: KernelSource = ${source};\n`,
     );
   }

@@ -9,10 +9,8 @@ import { buildWasm } from "./build-wasm.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const LIBRARY = {
-  index: "src/index.ts",
-  instructions: "src/instructions.ts",
-  store: "src/store.ts",
-  ...Object.fromEntries(["reports", "write", "node", "worker"].map((name) => [name, `src/${name}/index.ts`])),
+  ...Object.fromEntries(readdirSync("src/entry").map((file) => [file.replace(".ts", ""), `src/entry/${file}`])),
+  node: "src/node/index.ts",
 };
 const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/threads/worker.ts" };
 

@@ -2,10 +2,17 @@
 
 import { cached } from "../base/collections.js";
 import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
-import type { Attributes, GraphOutline, Location, SpirvModule, Weight } from "../index.js";
-import { attributesOf, graphOutlines, parseName, tensorValue, weightsOf } from "../index.js";
-import { attributesText, tensorText, usersText, weightPlaceText } from "../reports/describe.js";
-import { ownFrame } from "../reports/python-frames.js";
+import type { Attributes } from "../graph/attributes.js";
+import { parseName } from "../graph/names.js";
+import type { GraphOutline } from "../graph/types.js";
+import type { Location } from "../model/location.js";
+import type { SpirvModule } from "../model/module.js";
+import { attributesOf } from "../model/operators.js";
+import { graphOutlines, tensorValue } from "../model/summaries.js";
+import type { Weight } from "../model/weights.js";
+import { weightsOf } from "../model/weights.js";
+import { attributesText, tensorText, usersText, weightPlaceText } from "../text/describe.js";
+import { ownFrame } from "../text/python-frames.js";
 
 const MOST_OPERANDS = 16;
 

@@ -1,8 +1,11 @@
 import { shownPath } from "../base/addresses.js";
-import type { Model, Progress, SpirvModule, StoreOptions } from "../index.js";
+import type { Progress } from "../decode/options.js";
+import { chosenModules } from "../model/choose-module.js";
+import type { Model } from "../model/model.js";
+import type { SpirvModule } from "../model/module.js";
 import { decodeFile, type FileOptions } from "../node/files.js";
-import { chosenModules } from "../reports/choose-module.js";
-import type { LineQuoter } from "../reports/describe.js";
+import type { StoreOptions } from "../store/over-http.js";
+import type { LineQuoter } from "../text/describe.js";
 import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
 import { warn, warnerOnce } from "./output.js";
 

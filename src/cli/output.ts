@@ -3,7 +3,7 @@
 import { writeSync } from "node:fs";
 import { withoutSecrets } from "../base/addresses.js";
 import { LazyList } from "../base/lazy-list.js";
-import { printable } from "../reports/printable.js";
+import { printable } from "../text/printable.js";
 
 const FLUSH_AT = 65536;
 const LONG_LIST = 4096;

@@ -1,5 +1,6 @@
-import type { Segment, SegmentPort, Step, TableEntry } from "../index.js";
-import { tensorText } from "../reports/describe.js";
+import type { Step } from "../containers/found.js";
+import type { Segment, SegmentPort, TableEntry } from "../model/segments.js";
+import { tensorText } from "../text/describe.js";
 import { print } from "./output.js";
 
 const MOST_OPERATORS = 12;

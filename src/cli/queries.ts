@@ -1,7 +1,9 @@
 import { clip } from "../base/errors.js";
-import type { Location, SpirvModule } from "../index.js";
-import { parseQuery, search } from "../index.js";
-import { ambiguousModule } from "../reports/choose-module.js";
+import { parseQuery } from "../find/query.js";
+import { ambiguousModule } from "../model/choose-module.js";
+import type { Location } from "../model/location.js";
+import type { SpirvModule } from "../model/module.js";
+import { search } from "../model/search.js";
 import { UsageError } from "./arguments.js";
 
 /** Refuses text that does not point at one instruction, before any file is read. */

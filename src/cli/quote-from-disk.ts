@@ -1,9 +1,9 @@
 import { cached } from "../base/collections.js";
-import type { SpirvModule } from "../index.js";
 import { decodeText } from "../io/text-input.js";
+import type { SpirvModule } from "../model/module.js";
 import { sourcesUnder } from "../node/source-files.js";
-import type { LineQuoter } from "../reports/describe.js";
 import { SourceLines } from "../sources/source-lines.js";
+import type { LineQuoter } from "../text/describe.js";
 import { warnerOnce } from "./output.js";
 
 const MOST_KEPT_MODULES = 256;

@@ -3,7 +3,8 @@
 import { NO_BYTES } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
-import type { HttpOptions, RandomAccessSource } from "../index.js";
+import type { HttpOptions } from "../io/http.js";
+import type { RandomAccessSource } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/read-all.js";
 import { openUrl } from "../io/remote.js";

@@ -12,7 +12,7 @@ import {
   setNamed,
 } from "../grammar/sets.js";
 import { type Debug, isCodeTag, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
-import type { EngineName } from "../kernels/kernel.js";
+import type { EngineName } from "../scan/kernel.js";
 import { expectWords, type ModuleData } from "../scan/module-data.js";
 import { BULK_HEAD } from "../scan/protocol.js";
 import { findBodies } from "./bodies.js";

@@ -1,5 +1,5 @@
 import type { SetKind } from "../grammar/sets.js";
-import type { EngineName } from "../kernels/kernel.js";
+import type { EngineName } from "../scan/kernel.js";
 
 /** The rows of one function or graph. */
 export interface Body {

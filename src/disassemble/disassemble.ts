@@ -1,10 +1,11 @@
 import { clip, SpirvError } from "../base/errors.js";
 import { COMPOSITE_CONSTANTS } from "../grammar/opcode-table.js";
 import { producerName } from "../grammar/producers.js";
-import type { SpirvModule } from "../index.js";
-import { accessAt, search } from "../index.js";
-import { accessText, describeLocation, type LineQuoter } from "../reports/describe.js";
-import { printable } from "../reports/printable.js";
+import { accessAt } from "../model/accesses.js";
+import type { SpirvModule } from "../model/module.js";
+import { search } from "../model/search.js";
+import { accessText, describeLocation, type LineQuoter } from "../text/describe.js";
+import { printable } from "../text/printable.js";
 import { friendlyNames } from "./friendly-names.js";
 import { InstructionWriter } from "./instruction-writer.js";
 import { writeAllRows } from "./kernel-writer.js";

@@ -1,7 +1,8 @@
 // The names that SPIRV-Tools prints in place of ids.
+
+import { OperandSpans } from "../code/operand-spans.js";
+import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable } from "../index.js";
-import { OperandSpans } from "../instructions.js";
 import { literalText } from "./number-text.js";
 
 const BUILT_IN = 11;

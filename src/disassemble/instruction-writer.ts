@@ -1,9 +1,11 @@
 // Words in, assembly text out, as bytes. It knows nothing of debug info, and makes a string only for a float or a mask.
 import { bytesOf } from "../base/bytes.js";
+import { literalTypeRow } from "../code/constants.js";
+import { OperandSpans } from "../code/operand-spans.js";
+import type { InstructionTable } from "../code/table.js";
+import { opcodeName } from "../grammar/names.js";
 import { FIRST_OPERAND, setNamed, TRANSLATOR_SET } from "../grammar/sets.js";
-import type { InstructionTable } from "../index.js";
-import { literalTypeRow, OperandSpans, opcodeName } from "../instructions.js";
-import { OPCODE_COLUMN } from "../kernels/protocol.js";
+import { OPCODE_COLUMN } from "../scan/kernel-protocol.js";
 import { float32Text, literalText } from "./number-text.js";
 import { digitCount, type TextBuffer } from "./text-buffer.js";
 

@@ -1,10 +1,10 @@
 // Drives assembly/disassemble.ts. InstructionWriter writes whatever the kernel has no plan for, and so defines the text.
 import { bytesOf } from "../base/bytes.js";
+import type { InstructionTable } from "../code/table.js";
+import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable } from "../index.js";
-import { opcodeName } from "../instructions.js";
-import { SOURCE } from "../kernels/disassemble.generated.js";
-import { type EngineName, type Kernel, startKernel } from "../kernels/kernel.js";
+import { SOURCE } from "../scan/disassemble.generated.js";
+import { type EngineName, type Kernel, startKernel } from "../scan/kernel.js";
 import {
   DECIDERS_AT,
   NAMES_AT,
@@ -15,8 +15,8 @@ import {
   TEXT_AT,
   WINDOW_AT,
   WINDOW_WORDS,
-} from "../kernels/protocol.js";
-import { decidersOf, type ShapeExports, Shapes } from "../kernels/shapes.js";
+} from "../scan/kernel-protocol.js";
+import { decidersOf, type ShapeExports, Shapes } from "../scan/shapes.js";
 import type { InstructionWriter } from "./instruction-writer.js";
 import type { TextBuffer } from "./text-buffer.js";
 

@@ -1,8 +1,10 @@
 import { clip } from "../base/errors.js";
+import { literalTypeRow, literalValue } from "../code/constants.js";
+import { OperandSpans } from "../code/operand-spans.js";
+import type { InstructionTable } from "../code/table.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable, SpirvModule } from "../index.js";
-import { literalTypeRow, literalValue, OperandSpans } from "../instructions.js";
+import type { SpirvModule } from "../model/module.js";
 import { friendlyNames } from "./friendly-names.js";
 import { literalText } from "./number-text.js";
 

@@ -1,6 +1,8 @@
 // Literals as spirv-dis spells them, so that spirv-as reads back the same bits.
-import type { InstructionTable } from "../index.js";
-import { type FloatFormat, floatFormatOf, literalValue } from "../instructions.js";
+
+import type { FloatFormat } from "../code/constants.js";
+import { floatFormatOf, literalValue } from "../code/constants.js";
+import type { InstructionTable } from "../code/table.js";
 
 /** C's `%.Ng`. */
 function significant(value: number, digits: number): string {

@@ -1,8 +1,11 @@
 // Which rows a disassembly shows.
 import { plainFunctionName } from "../base/frames.js";
+import { OperandSpans } from "../code/operand-spans.js";
+import type { InstructionTable } from "../code/table.js";
+import { parseQuery } from "../find/query.js";
 import { Op } from "../grammar/op.generated.js";
-import { type InstructionTable, parseQuery, type SpirvModule } from "../index.js";
-import { instructionsOf, OperandSpans } from "../instructions.js";
+import { instructionsOf } from "../model/instructions.js";
+import type { SpirvModule } from "../model/module.js";
 
 /** All but the debug records, lines and source text. Names stay, as do the strings that other instructions use. */
 export function rowsBesideSource(code: InstructionTable): Uint8Array {

@@ -3,8 +3,8 @@ import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
-import { TextHasher } from "../kernels/hash.js";
-import { Syntax } from "../kernels/protocol.js";
+import { TextHasher } from "../scan/hash.js";
+import { Syntax } from "../scan/kernel-protocol.js";
 import { parseName } from "./names.js";
 
 const NO_LAYER = -1;

@@ -1,6 +1,6 @@
+import { parseQuery } from "../find/query.js";
 import type { Location } from "./location.js";
 import type { FindOptions, SpirvModule } from "./module.js";
-import { parseQuery } from "./query.js";
 
 /** For a search box: an id, `@offset`, `word:N` or `inst:N` as `lookup` answers it, and any other text as `find` does. */
 export function search(module: SpirvModule, text: string, options?: FindOptions): Location[] {

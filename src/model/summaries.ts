@@ -1,5 +1,7 @@
 // What a module holds, for far less than its lists cost. Functions, not methods, so that a bundler can leave them out.
 
+import { keysOf, namedRow } from "../find/exact-index.js";
+import { stringsHolding } from "../find/focus.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { parseName } from "../graph/names.js";
@@ -10,8 +12,6 @@ import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
 import type { GraphOutline } from "../graph/types.js";
 import { type LineCounts, lineCounts } from "../shader/line-counts.js";
 import { type VariableCounts, variableCounts } from "../shader/variable-counts.js";
-import { keysOf, namedRow } from "./exact-index.js";
-import { stringsHolding } from "./focus.js";
 import type { SpirvModule } from "./module.js";
 
 /** A module's graphs in brief: ports and counts. */

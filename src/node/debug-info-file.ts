@@ -1,5 +1,6 @@
 import { resolveLimits } from "../base/limits.js";
-import type { DecodeOptions, HttpOptions } from "../index.js";
+import type { DecodeOptions } from "../decode/options.js";
+import type { HttpOptions } from "../io/http.js";
 import { openInput } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/read-all.js";

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { type Model, moduleTable, vgfsOf } from "../index.js";
-import { chosenModules, type ModuleChoice } from "../reports/choose-module.js";
-import { isShaderText, safeName, shaderFileName } from "../reports/entry-names.js";
+import { chosenModules, type ModuleChoice } from "../model/choose-module.js";
+import type { Model } from "../model/model.js";
+import { moduleTable, vgfsOf } from "../model/segments.js";
+import { isShaderText, safeName, shaderFileName } from "../text/entry-names.js";
 import { makeFolder, writeAtomically } from "./atomic-write.js";
 import { expectApart } from "./same-file.js";
 import { neededOutputs } from "./unedited.js";

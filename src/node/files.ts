@@ -3,8 +3,11 @@ import { shownPath } from "../base/addresses.js";
 import { messageOf, SpirvError } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
+import { decode } from "../decode/decode.js";
+import type { DecodeOptions } from "../decode/options.js";
 import { withHeadersTied } from "../decode/options.js";
-import { type DecodeOptions, decode, type HttpOptions, type Model } from "../index.js";
+import type { HttpOptions } from "../io/http.js";
+import type { Model } from "../model/model.js";
 import { modifiedAt } from "./same-file.js";
 
 /** Options for `decodeFile`. */

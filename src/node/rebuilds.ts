@@ -1,11 +1,12 @@
 // Whether two sidecars come from builds of one program, so that the later may replace the earlier.
 import { bytesOf, concat, SPIRV_MAGIC } from "../base/bytes.js";
+import { decodeSync } from "../decode/decode-sync.js";
 import { Op } from "../grammar/op.generated.js";
-import { decodeSync, parseName } from "../index.js";
-import { isUsersOwn } from "../reports/python-frames.js";
+import { parseName } from "../graph/names.js";
 import { eachRun } from "../sidecar/removed-runs.js";
 import type { SidecarEntry } from "../sidecar/sidecar.js";
 import { endsWithPath, pathKey, pathParts } from "../sources/paths.js";
+import { isUsersOwn } from "../text/python-frames.js";
 
 interface MainSource {
   key: string;

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { isSpirvError, SpirvError } from "../base/errors.js";
 import { isSidecar } from "../containers/mix-ups.js";
-import type { SyncOptions } from "../index.js";
+import type { SyncOptions } from "../decode/options.js";
 import { sameEntry } from "../sidecar/matching.js";
 import {
   checkSidecarStart,

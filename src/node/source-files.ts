@@ -2,7 +2,7 @@
 
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { SpirvModule } from "../index.js";
+import type { SpirvModule } from "../model/module.js";
 import { matchSource, type OfferedFile } from "../sources/match.js";
 import { pathParts } from "../sources/paths.js";
 import { makeFolder, writeAtomically } from "./atomic-write.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { shownPath } from "../base/addresses.js";
-import type { StoreEntry } from "../index.js";
+import type { StoreEntry } from "../store/entry.js";
 import { addToBuild } from "../store/writer.js";
 import { type EarlierEntries, planStrip, type StripOptions } from "../write/strip-plan.js";
 import { expectApart, statsOf } from "./same-file.js";

@@ -3,8 +3,8 @@ import { type BigIntStats, lstatSync, readFileSync, renameSync, rmSync, statSync
 import { dirname, join, relative, resolve } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
-import type { StoreEntry } from "../index.js";
 import { Pacer } from "../io/pacing.js";
+import type { StoreEntry } from "../store/entry.js";
 import { addToBuild } from "../store/writer.js";
 import { joinPieces, openBytes } from "../write/pieces.js";
 import { planStrip } from "../write/strip-plan.js";

@@ -1,7 +1,7 @@
 // Finds each shipped module's twin among many modules, without opening every pair of them.
 import { addTo } from "../base/collections.js";
+import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable } from "../index.js";
 import { mix } from "../symbolize/fingerprints.js";
 
 /** Hashes that stripping does not change. They are never stored. */

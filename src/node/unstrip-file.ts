@@ -1,10 +1,11 @@
 import { SpirvError } from "../base/errors.js";
+import { decodeSync } from "../decode/decode-sync.js";
+import type { DecodeOptions } from "../decode/options.js";
 import { withHeadersTied } from "../decode/options.js";
-import { type DecodeOptions, decodeSync } from "../index.js";
-import { chosenModules } from "../reports/choose-module.js";
-import { debugInfoAdvice } from "../reports/info.js";
+import { chosenModules } from "../model/choose-module.js";
 import { sha256Of } from "../store/format.js";
 import type { Candidate } from "../store/search.js";
+import { debugInfoAdvice } from "../text/advice.js";
 import { ALONE, originalOf, warnOfStripped } from "../write/debug-info.js";
 import { type Original, planRestore } from "../write/strip-plan.js";
 import { writeAtomically } from "./atomic-write.js";

@@ -1,7 +1,9 @@
 import { shownPath } from "../base/addresses.js";
 import { SpirvError } from "../base/errors.js";
 import { resolveLimits } from "../base/limits.js";
-import { decode, type HttpOptions, type SyncOptions } from "../index.js";
+import { decode } from "../decode/decode.js";
+import type { SyncOptions } from "../decode/options.js";
+import type { HttpOptions } from "../io/http.js";
 import type { SourceReader } from "../write/embed.js";
 import type { Names } from "../write/names.js";
 import type { OpenFile, Piece } from "../write/pieces.js";

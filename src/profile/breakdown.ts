@@ -1,9 +1,9 @@
 // A profile's long lists. A cost that covers several instructions is split evenly among them.
 import { Column } from "../base/collections.js";
 import { LazyList } from "../base/lazy-list.js";
-import type { Location } from "../index.js";
-import { functionText } from "../reports/describe.js";
-import { PairTable } from "../reports/pair-table.js";
+import { PairTable } from "../export/pair-table.js";
+import type { Location } from "../model/location.js";
+import { functionText } from "../text/describe.js";
 import type { Charges } from "./costs.js";
 import { NO_LOCATION } from "./namers.js";
 import type { Operators } from "./operators.js";

@@ -1,6 +1,6 @@
 import { Column } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import type { SpirvModule } from "../index.js";
+import type { SpirvModule } from "../model/module.js";
 import { Operators } from "./operators.js";
 import type { ProfileOptions } from "./profile.js";
 import { STATISTICS, type Statistic, statisticOf } from "./statistics.js";

@@ -2,11 +2,12 @@
 
 import { Column } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
+import type { Body } from "../code/table.js";
+import { PairTable } from "../export/pair-table.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND } from "../grammar/sets.js";
-import type { Body, SpirvModule } from "../index.js";
-import { tensorValue } from "../index.js";
-import { PairTable } from "../reports/pair-table.js";
+import type { SpirvModule } from "../model/module.js";
+import { tensorValue } from "../model/summaries.js";
 import { isOp, mismatch } from "./mismatch.js";
 import { parseWholeNumber } from "./numbers.js";
 import type { Operators } from "./operators.js";

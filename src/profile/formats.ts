@@ -1,8 +1,8 @@
 import { addTo } from "../base/collections.js";
+import { explorerGraphId } from "../export/graph-exports.js";
 import { Op } from "../grammar/op.generated.js";
-import type { SpirvModule } from "../index.js";
-import { explorerGraphId } from "../reports/graph-exports.js";
-import { printable } from "../reports/printable.js";
+import type { SpirvModule } from "../model/module.js";
+import { printable } from "../text/printable.js";
 import { unparse } from "./csv.js";
 import { NO_LOCATION } from "./namers.js";
 import type { Profile, ProfileComparison, Tabled } from "./profile.js";

@@ -1,7 +1,7 @@
 import { Column, distinct } from "../base/collections.js";
 import { LazyList } from "../base/lazy-list.js";
-import { NO_NAME } from "../reports/name-column.js";
-import { PairTable } from "../reports/pair-table.js";
+import { NO_NAME } from "../export/name-column.js";
+import { PairTable } from "../export/pair-table.js";
 import type { Costs } from "./costs.js";
 import { type GroupedBy, NO_LOCATION, namerFor } from "./namers.js";
 import type { ProfileRow } from "./profile.js";

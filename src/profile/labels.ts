@@ -1,5 +1,5 @@
 import { addTo, NO_WORDS } from "../base/collections.js";
-import { parseName } from "../index.js";
+import { parseName } from "../graph/names.js";
 import type { Operators } from "./operators.js";
 
 export const MOST_FUSED_PARTS = 64;

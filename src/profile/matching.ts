@@ -1,9 +1,11 @@
 // Which module a timings file is for. No file says, so it must fit just one, or be named for its place in the run.
 import { addTo, distinct } from "../base/collections.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
-import type { Model, Segment, SpirvModule } from "../index.js";
-import { segmentsOf } from "../index.js";
-import { ambiguousModule, chooseModule } from "../reports/choose-module.js";
+import { ambiguousModule, chooseModule } from "../model/choose-module.js";
+import type { Model } from "../model/model.js";
+import type { SpirvModule } from "../model/module.js";
+import type { Segment } from "../model/segments.js";
+import { segmentsOf } from "../model/segments.js";
 import { Costs } from "./costs.js";
 import type { ProfileOptions } from "./profile.js";
 

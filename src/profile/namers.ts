@@ -1,12 +1,14 @@
 // The groups that `profile` and `size` sum by.
 import { cached } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import type { Body, LexicalScope, Location } from "../index.js";
-import { functionText } from "../reports/describe.js";
-import { NO_NAME } from "../reports/name-column.js";
-import { OpNumbers } from "../reports/op-numbers.js";
-import { chargedFrame, FRAME_CHOICES, type FrameChoice, pythonFunction } from "../reports/python-frames.js";
-import { WordCursor } from "../reports/word-cursor.js";
+import type { Body } from "../code/table.js";
+import { NO_NAME } from "../export/name-column.js";
+import { OpNumbers } from "../export/op-numbers.js";
+import { WordCursor } from "../export/word-cursor.js";
+import type { Location } from "../model/location.js";
+import type { LexicalScope } from "../shader/scopes.js";
+import { functionText } from "../text/describe.js";
+import { chargedFrame, FRAME_CHOICES, type FrameChoice, pythonFunction } from "../text/python-frames.js";
 import type { Charges } from "./costs.js";
 import type { Operators } from "./operators.js";
 

@@ -1,11 +1,11 @@
 import { cached } from "../base/collections.js";
-import { layerOfParts } from "../graph/names.js";
-import type { Body, SpirvModule } from "../index.js";
-import { parseName } from "../index.js";
-import { type LayerPath, LayerPaths } from "../reports/layer-path.js";
-import { NameColumn, NO_NAME } from "../reports/name-column.js";
-import { costLabel } from "../reports/python-frames.js";
-import { TextTable } from "../reports/text-table.js";
+import type { Body } from "../code/table.js";
+import { NameColumn, NO_NAME } from "../export/name-column.js";
+import { TextTable } from "../export/text-table.js";
+import { layerOfParts, parseName } from "../graph/names.js";
+import type { SpirvModule } from "../model/module.js";
+import { type LayerPath, LayerPaths } from "../text/layer-path.js";
+import { costLabel } from "../text/python-frames.js";
 
 /** A module's graphs and the names in them, without the object for each operator that `module.graphs` makes. */
 export class Operators {

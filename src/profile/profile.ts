@@ -1,8 +1,8 @@
 import { distinct } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { LazyList } from "../base/lazy-list.js";
-import type { SpirvModule } from "../index.js";
-import type { FrameChoice } from "../reports/python-frames.js";
+import type { SpirvModule } from "../model/module.js";
+import type { FrameChoice } from "../text/python-frames.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
 import { Costs } from "./costs.js";
 import { groupCosts } from "./groups.js";

@@ -1,7 +1,7 @@
 import { cached } from "../base/collections.js";
 import { clip } from "../base/errors.js";
-import { parseName } from "../index.js";
-import { NO_NAME } from "../reports/name-column.js";
+import { NO_NAME } from "../export/name-column.js";
+import { parseName } from "../graph/names.js";
 import { dispatchedRows } from "./dispatches.js";
 import { Labels, MOST_FUSED_PARTS } from "./labels.js";
 import { isOp, mismatch } from "./mismatch.js";

@@ -2,9 +2,10 @@
 import { cached, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { LazyList } from "../base/lazy-list.js";
-import type { Model, SpirvModule } from "../index.js";
-import { segmentsOf } from "../index.js";
-import { chosenModules, type ModuleChoice } from "../reports/choose-module.js";
+import { chosenModules, type ModuleChoice } from "../model/choose-module.js";
+import type { Model } from "../model/model.js";
+import type { SpirvModule } from "../model/module.js";
+import { segmentsOf } from "../model/segments.js";
 import { type Match, matchFiles, type TimingsFile } from "./matching.js";
 import { telltaleDepth } from "./namers.js";
 import { type Profile, type ProfileOptions, type ProfileRow, type Summary, summarize } from "./profile.js";

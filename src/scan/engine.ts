@@ -1,4 +1,4 @@
-import type { EngineName } from "../kernels/kernel.js";
+import type { EngineName } from "./kernel.js";
 
 import {
   BOUNDARIES_AT,

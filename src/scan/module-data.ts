@@ -1,5 +1,5 @@
 import { SpirvError } from "../base/errors.js";
-import type { EngineName } from "../kernels/kernel.js";
+import type { EngineName } from "./kernel.js";
 
 /** The words kept from a module, as runs of whole instructions. A borrowed buffer is one run. */
 export interface WordRuns {

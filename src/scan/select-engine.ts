@@ -1,7 +1,7 @@
 import { SpirvError } from "../base/errors.js";
-import type { EngineName } from "../kernels/kernel.js";
 import type { Engine } from "./engine.js";
 import { createJsEngine } from "./js-engine.js";
+import type { EngineName } from "./kernel.js";
 import { createWasmEngine } from "./wasm-engine.js";
 
 let js: Engine | undefined;

@@ -1,6 +1,6 @@
 import { KNOWN_OPCODES, opcodeTable } from "../grammar/opcode-table.js";
-import { compileWasm } from "../kernels/kernel.js";
 import { type Engine, scratchIn } from "./engine.js";
+import { compileWasm } from "./kernel.js";
 import { LONGEST_WINDOW, OPCODES_AT, WINDOW_AT } from "./protocol.js";
 import { WASM_BASE64 } from "./wasm-binary.generated.js";
 

@@ -1,8 +1,8 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { concat } from "../base/bytes.js";
 import type { Hasher } from "../containers/found.js";
-import { DriverHashes } from "../kernels/digest.js";
-import type { EngineName } from "../kernels/kernel.js";
+import { DriverHashes } from "../scan/digest.js";
+import type { EngineName } from "../scan/kernel.js";
 import { createHash, createModuleHasher, HASH_BYTES } from "./hash.js";
 
 /** The hashes by which tools name a module, in lowercase hex. Each is of its bytes as shipped, less any zero padding. */

@@ -1,9 +1,9 @@
 // Makes one index of a stripped module's and its sidecar's. The words of both stay where they are.
 import { allocate } from "../base/slab.js";
 import { Tag } from "../grammar/tags.js";
-import { spliceSides } from "../kernels/splice.js";
 import type { Indexer } from "../scan/indexer.js";
 import type { ModuleData } from "../scan/module-data.js";
+import { spliceSides } from "../scan/splice.js";
 import { singleRun } from "../scan/word-pages.js";
 import type { RemovedCode } from "./removed-index.js";
 

@@ -1,7 +1,7 @@
 // Runs a log through all four steps, and says what each line means.
 import { clip, isSpirvError } from "../base/errors.js";
-import type { SpirvModule } from "../index.js";
-import { describeLocation, hasDebugInfo, type LineQuoter } from "../reports/describe.js";
+import type { SpirvModule } from "../model/module.js";
+import { describeLocation, hasDebugInfo, type LineQuoter } from "../text/describe.js";
 import { type Choice, Chooser, type Fit, NO_FIT } from "./chooser.js";
 import type { Clues, Mention } from "./clues.js";
 import type { Tie } from "./handles.js";

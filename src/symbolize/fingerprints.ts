@@ -1,8 +1,8 @@
 // A Bloom filter of what a module holds, so that a search of thousands opens only a few. Stores keep these: see docs/store.md.
 
+import type { InstructionTable } from "../code/table.js";
+import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable } from "../index.js";
-import { opcodeName } from "../instructions.js";
 import type { Mention } from "./clues.js";
 import { type Quote, wordOf } from "./quotes.js";
 import { bindingsIn, variablesOf } from "./resources.js";

@@ -1,5 +1,6 @@
-import type { Location, SpirvModule } from "../index.js";
-import type { LineQuoter } from "../reports/describe.js";
+import type { Location } from "../model/location.js";
+import type { SpirvModule } from "../model/module.js";
+import type { LineQuoter } from "../text/describe.js";
 import { Answers, type LogSymbolizerOptions, type SymbolizedLine } from "./answers.js";
 import type { Shader } from "./shaders.js";
 import { finish, finishNow } from "./work.js";

@@ -1,6 +1,6 @@
 // The lines that go under a line of a log.
-import { describeLocation, hasDebugInfo, hex, type LineQuoter, touchText } from "../reports/describe.js";
-import { printable } from "../reports/printable.js";
+import { describeLocation, hasDebugInfo, hex, type LineQuoter, touchText } from "../text/describe.js";
+import { printable } from "../text/printable.js";
 import type { Mention } from "./clues.js";
 import type { MentionedLocation, Resolution } from "./resolve.js";
 

@@ -2,9 +2,9 @@
 
 import { addTo, cached } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
+import { OperandSpans } from "../code/operand-spans.js";
 import { friendlyNames } from "../disassemble/friendly-names.js";
-import { isKnownOpcode } from "../grammar/names.js";
-import { OperandSpans, opcodeName, opcodeNamed } from "../instructions.js";
+import { isKnownOpcode, opcodeName, opcodeNamed } from "../grammar/names.js";
 
 export interface Quote {
   /** Undefined for a name that the grammar lacks. */

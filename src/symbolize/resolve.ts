@@ -3,8 +3,10 @@
 import { blockType } from "../code/accesses.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import type { Access, Location, SpirvModule } from "../index.js";
-import { accessAt } from "../index.js";
+import { accessAt } from "../model/accesses.js";
+import type { Location } from "../model/location.js";
+import type { SpirvModule } from "../model/module.js";
+import type { Access } from "../shader/accesses.js";
 import { sharedEnd } from "../sources/paths.js";
 import { type Clues, isPosition, isResource, type Mention } from "./clues.js";
 import type { QuotedInstructions } from "./quotes.js";

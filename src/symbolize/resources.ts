@@ -2,8 +2,8 @@
 import { distinct, sum } from "../base/collections.js";
 import { Decorated } from "../code/decorations.js";
 import type { IndexedCode } from "../code/indexed-code.js";
+import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable } from "../index.js";
 import type { Interface, Resource } from "./clues.js";
 import { entryPointsOf, FRAGMENT } from "./stages.js";
 

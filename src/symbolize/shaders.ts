@@ -3,11 +3,12 @@
 import { fromBase64 } from "../base/bytes.js";
 import { addTo, distinct } from "../base/collections.js";
 import { isSpirvError } from "../base/errors.js";
-import type { SpirvModule, SymbolStore } from "../index.js";
-import { decodeSync } from "../index.js";
-import { chooseModule } from "../reports/choose-module.js";
+import { decodeSync } from "../decode/decode-sync.js";
+import { chooseModule } from "../model/choose-module.js";
+import type { SpirvModule } from "../model/module.js";
 import { entryLabel, keysOf } from "../store/entry.js";
 import { type Claim, StoreSearch } from "../store/search.js";
+import type { SymbolStore } from "../store/symbol-store.js";
 import type { Clues } from "./clues.js";
 import type { Known } from "./handles.js";
 import { NameIndex } from "./names.js";

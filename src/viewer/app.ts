@@ -1,5 +1,5 @@
 import { cached } from "../base/collections.js";
-import { info } from "../reports/index.js";
+import { info } from "../export/info.js";
 import { address, go, onAddress } from "./address.js";
 import type { Measure } from "./cost/measure.js";
 import { showFileList } from "./files/file-list.js";

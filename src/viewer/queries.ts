@@ -1,7 +1,12 @@
 // What a search means in every view, before it is tried as a part of the text that is shown.
 import { isSpirvError } from "../base/errors.js";
-import { findBinding, type Location, parseQuery, type SpirvModule, search } from "../index.js";
-import { suggest, timedSets } from "../reports/index.js";
+import { parseQuery } from "../find/query.js";
+import { findBinding } from "../model/accesses.js";
+import type { Location } from "../model/location.js";
+import type { SpirvModule } from "../model/module.js";
+import { search } from "../model/search.js";
+import { timedSets } from "../profile/timed-sets.js";
+import { suggest } from "../text/suggest.js";
 import { link } from "./address.js";
 import type { Part } from "./files/open-model.js";
 import { heading, section } from "./ui/details.js";

@@ -1,13 +1,13 @@
 import { cached } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
+import { Declarations } from "../edit/declarations.js";
+import { type Editor, MOST_WORDS, Section } from "../edit/editor.js";
+import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
-import type { TensorValue } from "../index.js";
-import { tensorValue } from "../index.js";
-import { Declarations } from "./declarations.js";
-import { type Editor, MOST_WORDS, Section } from "./editor.js";
+import type { TensorValue } from "../graph/tensor-types.js";
+import { tensorValue } from "../model/summaries.js";
 import { type GraphNames, type Names, normalizeNames } from "./names.js";
-import { sweep } from "./sweep.js";
 
 const enum GraphRecord {
   Graph = 1,

@@ -2,8 +2,10 @@
 
 import { isSpirvError, SpirvError } from "../base/errors.js";
 import { isSidecar } from "../containers/mix-ups.js";
-import { decodeSync, type SpirvModule, type SyncOptions } from "../index.js";
-import { moduleLabel } from "../reports/choose-module.js";
+import { decodeSync } from "../decode/decode-sync.js";
+import type { SyncOptions } from "../decode/options.js";
+import { moduleLabel } from "../model/choose-module.js";
+import type { SpirvModule } from "../model/module.js";
 import { hashOf } from "../sidecar/hash.js";
 import { atSamePlace, entriesFor, type ModulePlace } from "../sidecar/matching.js";
 import { originalModule } from "../sidecar/original.js";

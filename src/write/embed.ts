@@ -1,15 +1,16 @@
 import { decodeUtf8 } from "../base/bytes.js";
 import { addTo } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
+import { Declarations } from "../edit/declarations.js";
+import { type Editor, instruction, Section, stringWords } from "../edit/editor.js";
+import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, OPENCL_DEBUG_SET, SHADER_SET, SourceWord, setNamed } from "../grammar/sets.js";
-import type { RecordOperand, SpirvModule } from "../index.js";
+import type { SpirvModule } from "../model/module.js";
+import type { RecordOperand } from "../model/raw-record.js";
 import { changedSource, hasChecksum } from "../sources/checksums.js";
 import { SourceLines, splitLines } from "../sources/source-lines.js";
-import { Declarations } from "./declarations.js";
-import { type Editor, instruction, Section, stringWords } from "./editor.js";
 import { languageNumber, ShaderRecord, textPieces } from "./source-text.js";
-import { sweep } from "./sweep.js";
 
 /** Gives a file's text, or null if it cannot be had. */
 export type SourceReader = (file: string, module: SpirvModule) => string | Uint8Array | null | undefined;

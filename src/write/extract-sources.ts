@@ -2,7 +2,7 @@ import { concat, decodeUtf8 } from "../base/bytes.js";
 import { sum } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
-import type { SpirvModule } from "../index.js";
+import type { SpirvModule } from "../model/module.js";
 
 interface Declaration {
   file: string | null;

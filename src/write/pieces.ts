@@ -1,9 +1,11 @@
 import { asBytes, concat } from "../base/bytes.js";
 import { resolveLimits } from "../base/limits.js";
-import { decodeSync, type Model, type SyncOptions } from "../index.js";
+import { decodeSync } from "../decode/decode-sync.js";
+import type { SyncOptions } from "../decode/options.js";
 import { gunzipSync } from "../io/gunzip-sync.js";
 import { isGzip } from "../io/gzip.js";
 import { type Bytes, notASource } from "../io/input.js";
+import type { Model } from "../model/model.js";
 
 /** A decoded file whose bytes can be read again. */
 export interface OpenFile {

@@ -1,9 +1,9 @@
 // Each writing job, as a plan of the output file. The byte and file APIs carry the plans out.
 
-import type { SpirvModule } from "../index.js";
-import { chooseModule, chosenModules, type ModuleChoice } from "../reports/choose-module.js";
+import { Editor } from "../edit/editor.js";
+import { chooseModule, chosenModules, type ModuleChoice } from "../model/choose-module.js";
+import type { SpirvModule } from "../model/module.js";
 import { annotateModule } from "./annotate.js";
-import { Editor } from "./editor.js";
 import { embedInModule, type SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import type { OpenFile, Piece } from "./pieces.js";

@@ -1,7 +1,8 @@
 // HLSL's semantics and type names. They are not debug info, since some engines bind inputs and resources by them.
+
+import type { InstructionTable } from "../code/table.js";
+import type { Editor } from "../edit/editor.js";
 import { Op } from "../grammar/op.generated.js";
-import type { InstructionTable } from "../index.js";
-import type { Editor } from "./editor.js";
 
 const [COUNTER_BUFFER, USER_SEMANTIC, USER_TYPE] = [5634, 5635, 5636];
 const OF_MEMBERS = [Op.MemberDecorate, Op.MemberDecorateString];

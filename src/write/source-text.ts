@@ -1,11 +1,11 @@
 // What adding units and embedding sources share.
 
 import { clip, SpirvError } from "../base/errors.js";
+import { encodeText } from "../edit/declarations.js";
+import { MOST_WORDS } from "../edit/editor.js";
 import { SOURCE_LANGUAGES } from "../grammar/core.generated.js";
 import { parseNumbered } from "../grammar/numbered.js";
 import { SourceWord } from "../grammar/sets.js";
-import { encodeText } from "./declarations.js";
-import { MOST_WORDS } from "./editor.js";
 
 /** It fits OpSource, which has the least room. */
 const LONGEST_PIECE = 4 * (MOST_WORDS - SourceWord.Text) - 1;

@@ -1,12 +1,12 @@
 import { swapWords } from "../base/bytes.js";
+import { type Editor, Section, stringWords } from "../edit/editor.js";
+import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
 import { BLANK_ID, debugIdRows, debugIdSpan, debugIdText, newDebugId } from "../sidecar/debug-id.js";
 import type { RemovedRuns } from "../sidecar/removed-runs.js";
-import { type Editor, Section, stringWords } from "./editor.js";
 import { removeReflection } from "./reflection.js";
 import { languageNumber } from "./source-text.js";
-import { sweep } from "./sweep.js";
 
 /** They lead from a stripped module to its debug twin. */
 const KEPT_RECORDS = ["DebugBuildIdentifier", "DebugStoragePath"];

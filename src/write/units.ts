@@ -1,6 +1,6 @@
+import { Declarations } from "../edit/declarations.js";
+import { type Editor, Section } from "../edit/editor.js";
 import { SHADER_SET, setNamed } from "../grammar/sets.js";
-import { Declarations } from "./declarations.js";
-import { type Editor, Section } from "./editor.js";
 import { languageNumber, ShaderRecord, textPieces } from "./source-text.js";
 
 /** A source file to add. */

@@ -1,5 +1,5 @@
 import { SpirvError } from "../base/errors.js";
-import { vgfsOf } from "../index.js";
+import { vgfsOf } from "../model/segments.js";
 import type { OpenFile } from "./pieces.js";
 
 const VERSION_AT = 8;

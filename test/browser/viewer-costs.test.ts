@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { graph } from "../../bench/generators.js";
-import { decodeSync } from "../../src/index.js";
-import { strip } from "../../src/write/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { strip } from "../../src/entry/write.js";
 import { scratch } from "../support/command.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { samplePath } from "../support/tools.js";

@@ -6,7 +6,7 @@ import { readFileSync, renameSync, statSync } from "node:fs";
 import { get } from "node:http";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { strip } from "../../src/write/index.js";
+import { strip } from "../../src/entry/write.js";
 import { assemble } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { graphModule, line, NAMED, shaderModule } from "../support/modules.js";

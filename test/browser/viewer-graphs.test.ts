@@ -1,7 +1,7 @@
 // The picture of a graph, its search and its details.
 import { describe, expect, test } from "vitest";
 import { graph } from "../../bench/generators.js";
-import { annotate, strip } from "../../src/write/index.js";
+import { annotate, strip } from "../../src/entry/write.js";
 import { scratch } from "../support/command.js";
 import { graphModule } from "../support/modules.js";
 import { samplePath } from "../support/tools.js";

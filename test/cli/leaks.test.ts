@@ -2,9 +2,9 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { decode } from "../../src/index.js";
+import { decode } from "../../src/entry/index.js";
+import { strip } from "../../src/entry/write.js";
 import { stripFile } from "../../src/node/index.js";
-import { strip } from "../../src/write/index.js";
 import { cli, scratch } from "../support/command.js";
 import { cliAsync, serveFolder } from "../support/logs.js";
 import { serve } from "../support/server.js";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { describe, expect, test } from "vitest";
-import { strip } from "../../src/write/index.js";
+import { strip } from "../../src/entry/write.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";

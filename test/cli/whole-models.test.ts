@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
-import { dump } from "../../src/reports/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { dump } from "../../src/entry/reports.js";
 import { cli, scratch } from "../support/command.js";
 import { bpte, constantSection, pte, vgf } from "../support/containers.js";
 import { convolutions, operatorsModule } from "../support/modules.js";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { decode, decodeSync, parseQuery } from "../../src/index.js";
-import { instructionsOf, opcodeNamed } from "../../src/instructions.js";
-import { strip } from "../../src/write/index.js";
+import { decode, decodeSync, parseQuery } from "../../src/entry/index.js";
+import { instructionsOf, opcodeNamed } from "../../src/entry/instructions.js";
+import { strip } from "../../src/entry/write.js";
 import { assemble, bigEndian, instructionsOf as walk } from "../support/builder.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { chunked } from "../support/streams.js";

@@ -1,7 +1,7 @@
 // Quotes and access paths of what glslang compiles. The right text is read from the sources.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { accessAt, decodeSync, type SpirvModule } from "../../src/index.js";
+import { accessAt, decodeSync, type SpirvModule } from "../../src/entry/index.js";
 import { scratch } from "../support/command.js";
 import { mustRun, spirvOpt } from "../support/tools.js";
 

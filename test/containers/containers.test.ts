@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { type DecodeOptions, decode, decodeSync } from "../../src/index.js";
+import { type DecodeOptions, decode, decodeSync } from "../../src/entry/index.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { chunked } from "../support/streams.js";

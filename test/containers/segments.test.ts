@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { decode, decodeSync, moduleTable, segmentsOf, vgfsOf } from "../../src/index.js";
-import { packModel, unpackModel } from "../../src/worker/index.js";
-import { strip } from "../../src/write/index.js";
+import { decode, decodeSync, moduleTable, segmentsOf, vgfsOf } from "../../src/entry/index.js";
+import { packModel, unpackModel } from "../../src/entry/worker.js";
+import { strip } from "../../src/entry/write.js";
 import { bpte, pte, type VgfOptions, vgf } from "../support/containers.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { asJson, chunked, thrownBy } from "../support/streams.js";

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { decode, decodeSync, SpirvError, type SyncOptions } from "../../src/index.js";
+import { decode, decodeSync, SpirvError, type SyncOptions } from "../../src/entry/index.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { vgf } from "../support/containers.js";
 import { graphModule, NAMED } from "../support/modules.js";

@@ -2,8 +2,8 @@
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { DebugInfoStream, decode, decodeSync, type Model } from "../../src/index.js";
-import { strip } from "../../src/write/index.js";
+import { DebugInfoStream, decode, decodeSync, type Model } from "../../src/entry/index.js";
+import { strip } from "../../src/entry/write.js";
 import { vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { chunked, spiedStream } from "../support/streams.js";

@@ -3,8 +3,15 @@ import { setTimeout as delay } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { graph } from "../../bench/generators.js";
-import { DebugInfoStream, decode, decodeSync, type Progress, SpirvError, streamModules } from "../../src/index.js";
-import { packModel, unpackModel } from "../../src/worker/index.js";
+import {
+  DebugInfoStream,
+  decode,
+  decodeSync,
+  type Progress,
+  SpirvError,
+  streamModules,
+} from "../../src/entry/index.js";
+import { packModel, unpackModel } from "../../src/entry/worker.js";
 import { bigEndian, instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { graph, shader as longShader } from "../../bench/generators.js";
-import { decode, decodeSync } from "../../src/index.js";
-import { type DisassembleOptions, disassemble, Listing } from "../../src/reports/index.js";
+import { decode, decodeSync } from "../../src/entry/index.js";
+import { type DisassembleOptions, disassemble, Listing } from "../../src/entry/reports.js";
 import { assemble } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";

@@ -1,7 +1,7 @@
 // Fresh exports, where the unit suite reads committed ones.
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { ownFrame } from "../../src/reports/index.js";
+import { ownFrame } from "../../src/entry/reports.js";
 import { cli, scratch } from "../support/command.js";
 import { dumpedSpirv, python, runScenario } from "../support/toolchains.js";
 import { spirvDis, spirvVal } from "../support/tools.js";

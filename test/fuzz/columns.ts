@@ -12,8 +12,8 @@ import {
   listVariables,
   type SpirvModule,
   weightsOf,
-} from "../../src/index.js";
-import { size } from "../../src/reports/index.js";
+} from "../../src/entry/index.js";
+import { size } from "../../src/entry/reports.js";
 
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
 const rowsOf = ({ code }: SpirvModule) => Array.from({ length: code.count }, (_, row) => row);

@@ -1,7 +1,7 @@
 // What the fuzzer has found, each as a small case; and a short run of it.
 import { expect, test } from "vitest";
-import { decode, decodeSync } from "../../src/index.js";
-import { annotate, strip } from "../../src/write/index.js";
+import { decode, decodeSync } from "../../src/entry/index.js";
+import { annotate, strip } from "../../src/entry/write.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, NAMED, shaderModule } from "../support/modules.js";
 import { chunked } from "../support/streams.js";

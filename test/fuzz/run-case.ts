@@ -13,12 +13,12 @@ import {
   type SpirvModule,
   segmentsOf,
   weightsOf,
-} from "../../src/index.js";
-import { instructionsOf } from "../../src/instructions.js";
+} from "../../src/entry/index.js";
+import { instructionsOf } from "../../src/entry/instructions.js";
+import * as reports from "../../src/entry/reports.js";
+import { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../../src/entry/write.js";
 import { parseHexText } from "../../src/node/hex-text.js";
-import * as reports from "../../src/reports/index.js";
 import { hashOf } from "../../src/sidecar/hash.js";
-import { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../../src/write/index.js";
 import { bigEndian } from "../support/builder.js";
 import { bpte, constantSection, pte, vgf } from "../support/containers.js";
 import { type Random, seeded } from "../support/random.js";

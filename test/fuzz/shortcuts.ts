@@ -5,6 +5,8 @@ import { friendlyNames } from "../../src/disassemble/friendly-names.js";
 import { InstructionWriter } from "../../src/disassemble/instruction-writer.js";
 import { writeAllRows } from "../../src/disassemble/kernel-writer.js";
 import { TextBuffer } from "../../src/disassemble/text-buffer.js";
+import { Editor } from "../../src/edit/editor.js";
+import { countUses, idPositions } from "../../src/edit/uses.js";
 import {
   decodeSync,
   findableLines,
@@ -13,10 +15,8 @@ import {
   hasSourceText,
   lookupMany,
   type SpirvModule,
-} from "../../src/index.js";
-import { OperandSpans } from "../../src/instructions.js";
-import { Editor } from "../../src/write/editor.js";
-import { countUses, idPositions } from "../../src/write/uses.js";
+} from "../../src/entry/index.js";
+import { OperandSpans } from "../../src/entry/instructions.js";
 import type { Random } from "../support/random.js";
 import { compareColumnReaders } from "./columns.js";
 import { mutateText, pick } from "./mutate.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { decodeSync, parseName } from "../../src/index.js";
-import { describeLocation, info, ownFrame, profile, toModelExplorer, toSourceMap } from "../../src/reports/index.js";
+import { decodeSync, parseName } from "../../src/entry/index.js";
+import { describeLocation, info, ownFrame, profile, toModelExplorer, toSourceMap } from "../../src/entry/reports.js";
 import { cli } from "../support/command.js";
 import { graphModule, torchName } from "../support/modules.js";
 import { EXPECTED, expectAnswersBothWays, lineOf, streamedThroughWasm } from "../support/torch-models.js";

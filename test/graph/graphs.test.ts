@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { decodeSync, parseName } from "../../src/index.js";
-import { suggest } from "../../src/reports/index.js";
+import { decodeSync, parseName } from "../../src/entry/index.js";
+import { suggest } from "../../src/entry/reports.js";
 import { graphModule, NAMED, torchName } from "../support/modules.js";
 
 function load(...args: Parameters<typeof graphModule>) {

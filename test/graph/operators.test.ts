@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { attributesOf, decode, decodeSync, operatorCosts, weightsOf } from "../../src/index.js";
-import { attributesText } from "../../src/reports/index.js";
-import { packModel, unpackModel } from "../../src/worker/index.js";
+import { attributesOf, decode, decodeSync, operatorCosts, weightsOf } from "../../src/entry/index.js";
+import { attributesText } from "../../src/entry/reports.js";
+import { packModel, unpackModel } from "../../src/entry/worker.js";
 import { bigEndian } from "../support/builder.js";
 import { constantSection, pte, vgf } from "../support/containers.js";
 import { convolutions, operatorsModule } from "../support/modules.js";

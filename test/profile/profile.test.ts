@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { decodeSync } from "../../src/entry/index.js";
 import {
   compareProfiles,
   type ProfileOptions,
@@ -8,7 +8,7 @@ import {
   profileToFolded,
   profileToOverlay,
   toModelExplorer,
-} from "../../src/reports/index.js";
+} from "../../src/entry/reports.js";
 import { graphModule, inlinedShader, NAMED, torchName } from "../support/modules.js";
 import { thrownBy } from "../support/streams.js";
 

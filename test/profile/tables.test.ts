@@ -1,7 +1,7 @@
 // What a table's header, totals and runs mean.
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
-import { type ProfileOptions, profile } from "../../src/reports/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { type ProfileOptions, profile } from "../../src/entry/reports.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { thrownBy } from "../support/streams.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
-import { profile, profileRun, profileToOverlay } from "../../src/reports/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { profile, profileRun, profileToOverlay } from "../../src/entry/reports.js";
 import { cli, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, NAMED, operatorsModule } from "../support/modules.js";

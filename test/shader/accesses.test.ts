@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { accessAt, decodeSync, findBinding } from "../../src/index.js";
+import { accessAt, decodeSync, findBinding } from "../../src/entry/index.js";
 import { assemble } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { inlinedShader, line, shaderModule } from "../support/modules.js";

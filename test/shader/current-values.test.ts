@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { currentVariables, decodeSync } from "../../src/index.js";
+import { currentVariables, decodeSync } from "../../src/entry/index.js";
 import { shaderModule } from "../support/modules.js";
 
 const RECORDS = `

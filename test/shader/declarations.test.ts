@@ -1,6 +1,6 @@
 // What no DebugLine covers still has a place.
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { decodeSync } from "../../src/entry/index.js";
 import { cli, scratch } from "../support/command.js";
 import { line, shaderModule } from "../support/modules.js";
 

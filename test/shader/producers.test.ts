@@ -1,8 +1,8 @@
 // What real producers write, each as a small module of its own.
 
 import { describe, expect, test } from "vitest";
-import { currentVariables, decodeSync } from "../../src/index.js";
-import { SourceLines, symbolize, toSourceMap } from "../../src/reports/index.js";
+import { currentVariables, decodeSync } from "../../src/entry/index.js";
+import { SourceLines, symbolize, toSourceMap } from "../../src/entry/reports.js";
 import { assemble, keeping } from "../support/builder.js";
 import { line, shaderModule } from "../support/modules.js";
 

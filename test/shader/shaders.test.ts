@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { decodeSync } from "../../src/entry/index.js";
 import { type Assembled, assemble } from "../support/builder.js";
 import { graphModule, inlinedShader, line, shaderModule } from "../support/modules.js";
 

@@ -1,6 +1,6 @@
 // The answers that ShaderInfo gives without building variables or decoding text.
 import { expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { decodeSync } from "../../src/entry/index.js";
 import { variableCounts } from "../../src/shader/variable-counts.js";
 import { shaderModule } from "../support/modules.js";
 

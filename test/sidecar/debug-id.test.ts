@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { decodeSync, vgfsOf } from "../../src/index.js";
+import { decodeSync, vgfsOf } from "../../src/entry/index.js";
+import { annotate, extractModules, strip, unstrip } from "../../src/entry/write.js";
 import { decodeFile, stripFile } from "../../src/node/index.js";
-import { annotate, extractModules, strip, unstrip } from "../../src/write/index.js";
 import { assemble, bigEndian, instructionsOf } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { graph, shader } from "../../bench/generators.js";
-import { decode, decodeSync, type SpirvModule } from "../../src/index.js";
-import { size } from "../../src/reports/index.js";
-import { packModel, unpackModel } from "../../src/worker/index.js";
-import { strip } from "../../src/write/index.js";
+import { decode, decodeSync, type SpirvModule } from "../../src/entry/index.js";
+import { size } from "../../src/entry/reports.js";
+import { packModel, unpackModel } from "../../src/entry/worker.js";
+import { strip } from "../../src/entry/write.js";
 import { assemble, instructionsOf } from "../support/builder.js";
 import { seeded } from "../support/random.js";
 import { chunked, thrownBy } from "../support/streams.js";

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { decode, decodeSync } from "../../src/index.js";
-import { extractModules, strip, unstrip } from "../../src/write/index.js";
+import { decode, decodeSync } from "../../src/entry/index.js";
+import { extractModules, strip, unstrip } from "../../src/entry/write.js";
 import { bigEndian, instructionsOf } from "../support/builder.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, line, NAMED, shaderModule } from "../support/modules.js";

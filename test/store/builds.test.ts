@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { strip } from "../../src/entry/write.js";
 import {
   addToStore,
   decodeFile,
@@ -12,7 +13,6 @@ import {
   stripFile,
   stripFiles,
 } from "../../src/node/index.js";
-import { strip } from "../../src/write/index.js";
 import { assemble } from "../support/builder.js";
 import { cli, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";

@@ -4,11 +4,11 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symli
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { DebugInfoStream, decode } from "../../src/index.js";
+import { DebugInfoStream, decode } from "../../src/entry/index.js";
+import { shadersIn } from "../../src/entry/reports.js";
+import { openStore } from "../../src/entry/store.js";
+import { extractModules, strip } from "../../src/entry/write.js";
 import { addToStore, decodeFile, openStoreAt, repairStore, stripFiles } from "../../src/node/index.js";
-import { shadersIn } from "../../src/reports/index.js";
-import { openStore } from "../../src/store.js";
-import { extractModules, strip } from "../../src/write/index.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { vgf } from "../support/containers.js";
 import { cliAsync, placesIn, serveFolder } from "../support/logs.js";

@@ -1,8 +1,8 @@
 // What an export of test/toolchains/python/models.py must answer, read from that file's text.
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { decode, parseName } from "../../src/index.js";
-import { describeLocation, ownFrame } from "../../src/reports/index.js";
+import { decode, parseName } from "../../src/entry/index.js";
+import { describeLocation, ownFrame } from "../../src/entry/reports.js";
 import { chunked } from "./streams.js";
 
 const TEXT = readFileSync("test/toolchains/python/models.py", "utf8").split("\n");

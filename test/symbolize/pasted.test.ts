@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
+import { LogSymbolizer } from "../../src/entry/reports.js";
 import { shadersUnder } from "../../src/node/index.js";
-import { LogSymbolizer } from "../../src/reports/index.js";
 import { FORMATS, PARTS } from "../../src/symbolize/formats.js";
 import { cluesIn } from "../../src/symbolize/read-clues.js";
 import { PREFIXES, unwrap } from "../../src/symbolize/unwrap.js";

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { LogSymbolizer, Symbolizer, symbolize } from "../../src/entry/reports.js";
+import { strip } from "../../src/entry/write.js";
 import { shadersUnder } from "../../src/node/index.js";
-import { LogSymbolizer, Symbolizer, symbolize } from "../../src/reports/index.js";
-import { strip } from "../../src/write/index.js";
 import { instructionsOf } from "../support/builder.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { core, gpu, loggedShader } from "../support/logged-shaders.js";

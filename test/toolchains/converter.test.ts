@@ -1,8 +1,8 @@
 // Arm's model converter, on sources whose locations are the right answers.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
-import { info } from "../../src/reports/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { info } from "../../src/entry/reports.js";
 import { cli, scratch } from "../support/command.js";
 import { convert, dumpedSpirv, SOURCES } from "../support/toolchains.js";
 import { mustRun, spirvDis } from "../support/tools.js";

@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
+import { decodeSync } from "../../src/entry/index.js";
 import { layOut } from "../../src/viewer/graph/layout.js";
 import { neighbourhood } from "../../src/viewer/graph/neighbourhood.js";
 import { isGroup, Tree } from "../../src/viewer/graph/tree.js";

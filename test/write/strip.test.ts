@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { decodeSync } from "../../src/index.js";
-import { annotate, extractSources, strip } from "../../src/write/index.js";
+import { decodeSync } from "../../src/entry/index.js";
+import { annotate, extractSources, strip } from "../../src/entry/write.js";
 import { instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, NAMED } from "../support/modules.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { decode, decodeSync, type SpirvModule } from "../../src/index.js";
-import { toNames } from "../../src/reports/index.js";
+import { decode, decodeSync, type SpirvModule } from "../../src/entry/index.js";
+import { toNames } from "../../src/entry/reports.js";
 import {
   addUnits,
   annotate,
@@ -10,7 +10,7 @@ import {
   locationText,
   type Names,
   strip,
-} from "../../src/write/index.js";
+} from "../../src/entry/write.js";
 import { assemble, bigEndian, instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { pte, vgf, vgfSections } from "../support/containers.js";
 import { graphModule, inlinedShader, line, NAMED, shaderModule } from "../support/modules.js";

@@ -1,9 +1,9 @@
 import { shownPath } from "../../base/addresses.js";
-import type { SpirvModule } from "../../index.js";
-import { chosenModules } from "../../reports/choose-module.js";
-import { hex } from "../../reports/describe.js";
-import { VERDICTS } from "../../reports/diff/change.js";
-import { type Diff, diff as diffModules } from "../../reports/diff/index.js";
+import { VERDICTS } from "../../diff/change.js";
+import { type Diff, diff as diffModules } from "../../diff/diff.js";
+import { chosenModules } from "../../model/choose-module.js";
+import type { SpirvModule } from "../../model/module.js";
+import { hex } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
 import { print, printJson, warn } from "../output.js";

@@ -1,6 +1,6 @@
 import { isSpirvError } from "../../base/errors.js";
 import { disassemble } from "../../disassemble/disassemble.js";
-import { chooseModule } from "../../reports/choose-module.js";
+import { chooseModule } from "../../model/choose-module.js";
 import { type Arguments, Exit, wholeNumber } from "../arguments.js";
 import { openModel, quoters } from "../open.js";
 import { warn, writeBytes } from "../output.js";

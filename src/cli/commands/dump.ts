@@ -1,10 +1,22 @@
 import { basename } from "node:path";
 import { shownPath } from "../../base/addresses.js";
+import { lazyDump } from "../../export/dump.js";
+import { dotLines, explorerFile } from "../../export/graph-exports.js";
+import { listNames } from "../../export/names-file.js";
+import { toSourceMap } from "../../export/source-map.js";
 import { setNamed } from "../../grammar/sets.js";
-import type { ListedGraph, Location, Port, SpirvModule } from "../../index.js";
-import { attributesOf, listGraphs, listLocations, listVariables, listWeights, segmentsOf } from "../../index.js";
+import type { Port } from "../../graph/types.js";
+import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
+import type { ListedGraph } from "../../model/lists.js";
+import { listGraphs, listLocations, listVariables } from "../../model/lists.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
+import { segmentsOf } from "../../model/segments.js";
+import { listWeights } from "../../model/weights.js";
 import { withWeightPlaces } from "../../node/files.js";
-import { chooseModule, labelWithMethod } from "../../reports/choose-module.js";
+import { countTextLines } from "../../sources/source-lines.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
 import {
   attributesText,
   functionText,
@@ -14,14 +26,8 @@ import {
   tensorText,
   usersText,
   weightPlaceText,
-} from "../../reports/describe.js";
-import { lazyDump } from "../../reports/dump.js";
-import { dotLines, explorerFile } from "../../reports/graph-exports.js";
-import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
-import { listNames } from "../../reports/names-file.js";
-import { ownFrame } from "../../reports/python-frames.js";
-import { toSourceMap } from "../../reports/source-map.js";
-import { countTextLines } from "../../sources/source-lines.js";
+} from "../../text/describe.js";
+import { ownFrame } from "../../text/python-frames.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, writeEach } from "../output.js";

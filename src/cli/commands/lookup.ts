@@ -1,13 +1,19 @@
 import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import { gistOf } from "../../decode/agreement.js";
-import type { Location, Model, SpirvModule } from "../../index.js";
-import { accessAt, findBinding, parseQuery, search, tensorValue } from "../../index.js";
+import { parseQuery } from "../../find/query.js";
+import { accessAt, findBinding } from "../../model/accesses.js";
+import { labelWithMethod } from "../../model/choose-module.js";
+import type { Location } from "../../model/location.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import { search } from "../../model/search.js";
+import { tensorValue } from "../../model/summaries.js";
 import { type FileOptions, withWeightPlaces } from "../../node/files.js";
 import { statsOf } from "../../node/same-file.js";
-import { labelWithMethod } from "../../reports/choose-module.js";
-import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../reports/describe.js";
-import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
+import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../text/describe.js";
+
 import { type Arguments, Exit, expectFreeStdin, type Flags, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { graphFields, operatorFacts, portFacts, tensorFields } from "../graph-facts.js";
@@ -182,7 +188,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
     warn(`nothing is bound at set ${binding[0]}, binding ${binding[1]}`);
     return Exit.Finding;
   }
-  const { suggest } = await import("../../reports/suggest.js");
+  const { suggest } = await import("../../text/suggest.js");
   const near = [...new Set(modules.flatMap((module) => suggest(module, text)))].slice(0, 5);
   warn(
     `nothing matches "${text}"${near.length > 0 ? `; did you mean ${near.map((each) => `"${each}"`).join(", ")}?` : ""}`,

@@ -2,7 +2,9 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
 import { LazyList } from "../../base/lazy-list.js";
-import { type Model, type SpirvModule, segmentsOf } from "../../index.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import { segmentsOf } from "../../model/segments.js";
 import { fileError } from "../../node/files.js";
 import { isFolder } from "../../node/walk.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
@@ -19,7 +21,8 @@ import {
 } from "../../profile/profile.js";
 import { STATISTICS, statisticOf } from "../../profile/statistics.js";
 import { type RunSummary, summarizeRun } from "../../profile/whole-run.js";
-import { debugInfoAdvice } from "../../reports/info.js";
+import { debugInfoAdvice } from "../../text/advice.js";
+
 import { type Arguments, Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";

@@ -1,19 +1,15 @@
 import { shownPath } from "../../base/addresses.js";
 import { LazyList } from "../../base/lazy-list.js";
-import type { Model, SpirvModule } from "../../index.js";
-import { moduleTable } from "../../index.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import { moduleTable } from "../../model/segments.js";
 import { NO_LOCATION } from "../../profile/namers.js";
-import { doesApply, type Figures, MEASURES, type Measure } from "../../profile/size/figures.js";
-import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../profile/size/formats.js";
-import {
-  compareSizes,
-  type SizeComparison,
-  type SizeSummary,
-  sizeFrom,
-  summarizeSize,
-} from "../../profile/size/size.js";
-import { countText } from "../../reports/describe.js";
-import { debugInfoAdvice, noModulesAdvice } from "../../reports/info.js";
+import { doesApply, type Figures, MEASURES, type Measure } from "../../size/figures.js";
+import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../size/formats.js";
+import { compareSizes, type SizeComparison, type SizeSummary, sizeFrom, summarizeSize } from "../../size/size.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
+import { countText } from "../../text/describe.js";
+
 import { type Arguments, Exit, oneOf } from "../arguments.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";

@@ -1,8 +1,8 @@
 import { addTo } from "../../base/collections.js";
-import type { StoreEntry } from "../../index.js";
 import { addToStore } from "../../node/store/add.js";
 import { openStoreAt } from "../../node/store/open.js";
 import { removeBuild, repairStore } from "../../node/store/repair.js";
+import type { StoreEntry } from "../../store/entry.js";
 import { buildsText, entryLabel, keysOf } from "../../store/entry.js";
 import { StoreSearch } from "../../store/search.js";
 import { type Arguments, Exit, type Flags, required, UsageError } from "../arguments.js";

@@ -2,11 +2,11 @@
 
 import { messageAbout } from "../../base/errors.js";
 import { isSidecar } from "../../containers/mix-ups.js";
+import type { Share } from "../../export/coverage.js";
+import type { FileInfo, ModuleInfo } from "../../export/info.js";
+import { moduleLabel } from "../../model/choose-module.js";
 import { isFolder, startsAs } from "../../node/walk.js";
-import { moduleLabel } from "../../reports/choose-module.js";
-import type { Share } from "../../reports/coverage.js";
-import { hex, tensorText } from "../../reports/describe.js";
-import type { FileInfo, ModuleInfo } from "../../reports/info.js";
+import { hex, tensorText } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";

@@ -1,10 +1,10 @@
 import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
+import { moduleLabel } from "../../model/choose-module.js";
 import { statsOf } from "../../node/same-file.js";
 import { shadersUnder } from "../../node/shader-files.js";
 import { searchOf } from "../../node/store/open.js";
 import { isFolder } from "../../node/walk.js";
-import { moduleLabel } from "../../reports/choose-module.js";
 import type { SymbolizedLine } from "../../symbolize/answers.js";
 import { LogSymbolizer } from "../../symbolize/log-symbolizer.js";
 import { type Shader, storedShader } from "../../symbolize/shaders.js";

@@ -1,7 +1,8 @@
 import { LazyList } from "../../base/lazy-list.js";
-import type { Variable, VariableInScope } from "../../index.js";
-import { currentVariables, listVariables } from "../../index.js";
-import { functionText, placeText } from "../../reports/describe.js";
+import { currentVariables } from "../../model/accesses.js";
+import { listVariables } from "../../model/lists.js";
+import type { Variable, VariableInScope } from "../../shader/variable.js";
+import { functionText, placeText } from "../../text/describe.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel } from "../open.js";
 import { printJson, printTable, warn } from "../output.js";

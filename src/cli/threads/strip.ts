@@ -1,5 +1,5 @@
 // Strips a build on several threads. Each adds to the store as a job of its own would, and the main one lists it all.
-import type { StoreEntry } from "../../index.js";
+
 import {
   type Outcome,
   type StripFilesOptions,
@@ -8,6 +8,7 @@ import {
   Stripper,
 } from "../../node/strip-many.js";
 import { SIGNALS } from "../../node/temporary-files.js";
+import type { StoreEntry } from "../../store/entry.js";
 import { type Failure, failureOf } from "../failure.js";
 import { inThreads, type Take } from "./pool.js";
 

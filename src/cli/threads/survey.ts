@@ -2,12 +2,15 @@
 
 import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
-import type { Diagnostic, Model, Progress, SpirvModule } from "../../index.js";
+import type { Diagnostic } from "../../check/checker.js";
+import type { Progress } from "../../decode/options.js";
+import { type Coverage, coverage } from "../../export/coverage.js";
+import { type FileInfo, info } from "../../export/info.js";
+import { chosenModules } from "../../model/choose-module.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
 import { decodeFile } from "../../node/files.js";
 import { filesUnder, isFolder } from "../../node/walk.js";
-import { chosenModules } from "../../reports/choose-module.js";
-import { type Coverage, coverage } from "../../reports/coverage.js";
-import { type FileInfo, info } from "../../reports/info.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { type Failure, failureOf } from "../failure.js";
 import { decodeOptions, withProgress } from "../open.js";

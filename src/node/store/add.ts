@@ -3,7 +3,7 @@ import { hasScheme, shownPath } from "../../base/addresses.js";
 import { addTo } from "../../base/collections.js";
 import { clip, SpirvError } from "../../base/errors.js";
 import { withHeadersTied } from "../../decode/options.js";
-import type { StoreEntry } from "../../index.js";
+import type { StoreEntry } from "../../store/entry.js";
 import { keyOf } from "../../store/entry.js";
 import type { BuildName } from "../../store/format.js";
 import { addEntry, addToBuild, ownSidecar } from "../../store/writer.js";

@@ -2,7 +2,7 @@
 import { hasAscii, SPIRV_MAGIC, swapWord, u32At } from "../../base/bytes.js";
 import type { SpirvError } from "../../base/errors.js";
 import { SIDECAR_MAGIC } from "../../containers/mix-ups.js";
-import type { StoreEntry } from "../../index.js";
+import type { StoreEntry } from "../../store/entry.js";
 import { merged } from "../../store/entry.js";
 import { longestAt } from "../../store/files.js";
 import { damaged, isHash, MARKER, MARKER_TEXT, sha256Of } from "../../store/format.js";

@@ -1,10 +1,13 @@
 // What goes into a store for each module.
 import type { BigIntStats } from "node:fs";
 import { SpirvError } from "../../base/errors.js";
-import { decodeSync, type SpirvModule, type StoreEntry, type SyncOptions } from "../../index.js";
+import { decodeSync } from "../../decode/decode-sync.js";
+import type { SyncOptions } from "../../decode/options.js";
+import type { SpirvModule } from "../../model/module.js";
 import { hashesOfBytes } from "../../sidecar/module-hashes.js";
 import { bareSidecar, parseSidecar } from "../../sidecar/sidecar.js";
 import { pathParts } from "../../sources/paths.js";
+import type { StoreEntry } from "../../store/entry.js";
 import type { BuildName } from "../../store/format.js";
 import type { StoredModule } from "../../store/objects.js";
 import { addEntry, type NewEntry, ownSidecar } from "../../store/writer.js";

@@ -1,5 +1,5 @@
 import { addTo, sum } from "../../base/collections.js";
-import type { TimedSets } from "../../reports/index.js";
+import type { TimedSets } from "../../profile/timed-sets.js";
 
 /** A cost, and the rows of the module that share it. Its value is null where it cannot be known. */
 export interface Charge {

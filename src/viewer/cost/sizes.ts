@@ -1,5 +1,6 @@
 import { cached } from "../../base/collections.js";
-import { operatorCosts, type SpirvModule } from "../../index.js";
+import type { SpirvModule } from "../../model/module.js";
+import { operatorCosts } from "../../model/operators.js";
 import { type Charge, countText, Measure, scaled } from "./measure.js";
 
 const bytesText = (bytes: number): string => scaled(bytes, [" B", " KiB", " MiB", " GiB", " TiB"], 1024);

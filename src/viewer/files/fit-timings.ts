@@ -1,6 +1,8 @@
 import { isSpirvError, messageOf, SpirvError } from "../../base/errors.js";
-import type { SpirvModule } from "../../index.js";
-import { type ProfileOptions, type TimedSets, timedSets } from "../../reports/index.js";
+import type { SpirvModule } from "../../model/module.js";
+import type { ProfileOptions } from "../../profile/profile.js";
+import type { TimedSets } from "../../profile/timed-sets.js";
+import { timedSets } from "../../profile/timed-sets.js";
 
 /** One way to read a timings file. */
 export interface Fit extends TimedSets {

@@ -1,5 +1,9 @@
-import { type GraphOutline, graphOutlines, type Model, type SpirvModule } from "../../index.js";
-import { info, nameText } from "../../reports/index.js";
+import { info } from "../../export/info.js";
+import type { GraphOutline } from "../../graph/types.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import { graphOutlines } from "../../model/summaries.js";
+import { nameText } from "../../text/describe.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "./input-file.js";
 import { decodeInWorker } from "./worker-client.js";

@@ -1,4 +1,4 @@
-import type { SpirvModule } from "../../index.js";
+import type { SpirvModule } from "../../model/module.js";
 import { matchSource, type OfferedFile } from "../../sources/match.js";
 import { sharedEnd } from "../../sources/paths.js";
 import { type InputFile, modifiedOf } from "./input-file.js";

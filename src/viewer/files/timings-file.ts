@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/errors.js";
-import { segmentsOf, vgfsOf } from "../../index.js";
+import { segmentsOf, vgfsOf } from "../../model/segments.js";
 import { pipelineOf } from "../../profile/matching.js";
-import type { ProfileOptions } from "../../reports/index.js";
+import type { ProfileOptions } from "../../profile/profile.js";
 import { pathParts } from "../../sources/paths.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";

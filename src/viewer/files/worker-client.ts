@@ -1,5 +1,6 @@
-import { type Model, SpirvError } from "../../index.js";
-import { unpackModel } from "../../worker/index.js";
+import { SpirvError } from "../../base/errors.js";
+import type { Model } from "../../model/model.js";
+import { unpackModel } from "../../model/packed.js";
 import { byId } from "../ui/dom.js";
 import type { Reply, Request } from "./worker.js";
 

@@ -1,8 +1,11 @@
 // Decodes off the main thread, so that the page does not freeze on a large file.
 import { fromBase64 } from "../../base/bytes.js";
 import { type ErrorCode, isSpirvError, messageOf } from "../../base/errors.js";
-import { type DebugInfoFinder, decode, type Progress, type Source } from "../../index.js";
-import { type PackedModel, packModel } from "../../worker/index.js";
+import { decode } from "../../decode/decode.js";
+import type { DebugInfoFinder, Progress } from "../../decode/options.js";
+import type { Source } from "../../io/input.js";
+import type { PackedModel } from "../../model/packed.js";
+import { packModel } from "../../model/packed.js";
 import type { InputFile } from "./input-file.js";
 
 export interface Request {

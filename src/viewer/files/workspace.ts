@@ -1,8 +1,8 @@
 import { NO_BYTES } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import { sameBytes } from "../../base/same-bytes.js";
+import { info } from "../../export/info.js";
 import { decodeText } from "../../io/text-input.js";
-import { info } from "../../reports/index.js";
 import type { Measure } from "../cost/measure.js";
 import { failure, type Message, pageText } from "../ui/messages.js";
 import { bytesOf, type InputFile, modifiedOf } from "./input-file.js";

@@ -1,13 +1,11 @@
-import { attributesOf, type Graph, type Location, parseName, type SpirvModule } from "../../index.js";
-import {
-  attributeText,
-  modelFrames,
-  nameText,
-  nodeTexts,
-  type Place,
-  placeText,
-  tensorText,
-} from "../../reports/index.js";
+import { parseName } from "../../graph/names.js";
+import type { Graph } from "../../graph/types.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
+import { attributeText, nameText, nodeTexts, placeText, tensorText } from "../../text/describe.js";
+import type { Place } from "../../text/python-frames.js";
+import { modelFrames } from "../../text/python-frames.js";
 import { link } from "../address.js";
 import { type Costs, costName, describeCosts } from "../cost/costs.js";
 import type { SegmentFlow } from "../segments/segment-flow.js";

@@ -1,5 +1,9 @@
-import { attributesOf, type Graph, parseName, type SpirvModule } from "../../index.js";
-import { attributesText, type FlowNode, nodeTexts, placeText, tensorText } from "../../reports/index.js";
+import type { FlowNode } from "../../export/flow.js";
+import { parseName } from "../../graph/names.js";
+import type { Graph } from "../../graph/types.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
+import { attributesText, nodeTexts, placeText, tensorText } from "../../text/describe.js";
 import { exactRows, showing } from "../queries.js";
 import type { Leaf, Tree } from "./tree.js";
 

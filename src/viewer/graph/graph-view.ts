@@ -1,5 +1,8 @@
-import type { Graph, Location, SpirvModule } from "../../index.js";
-import { ownFrame, placeText } from "../../reports/index.js";
+import type { Graph } from "../../graph/types.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
+import { placeText } from "../../text/describe.js";
+import { ownFrame } from "../../text/python-frames.js";
 import type { Grouping } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
 import { Costs } from "../cost/costs.js";

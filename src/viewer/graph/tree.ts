@@ -1,7 +1,9 @@
 import { addTo, lastAtOrBelow } from "../../base/collections.js";
-import type { Graph, SpirvModule } from "../../index.js";
-import { type FlowEdge, type FlowNode, flowOf } from "../../reports/index.js";
-import { type LayerPath, LayerPaths } from "../../reports/layer-path.js";
+import type { FlowEdge, FlowNode } from "../../export/flow.js";
+import { flowOf } from "../../export/flow.js";
+import type { Graph } from "../../graph/types.js";
+import type { SpirvModule } from "../../model/module.js";
+import { type LayerPath, LayerPaths } from "../../text/layer-path.js";
 
 /** A run of the tree's leaves. Every item's leaves are consecutive. */
 export interface Span {

@@ -1,4 +1,6 @@
-import { type Port, type Segment, type SegmentPort, segmentsOf } from "../../index.js";
+import type { Port } from "../../graph/types.js";
+import type { Segment, SegmentPort } from "../../model/segments.js";
+import { segmentsOf } from "../../model/segments.js";
 import type { Address } from "../address.js";
 import type { Part } from "../files/open-model.js";
 

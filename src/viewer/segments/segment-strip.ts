@@ -1,7 +1,8 @@
 import { addTo } from "../../base/collections.js";
 import { clip } from "../../base/errors.js";
-import type { Segment, SegmentPort } from "../../index.js";
-import { splitLines, tensorText } from "../../reports/index.js";
+import type { Segment, SegmentPort } from "../../model/segments.js";
+import { splitLines } from "../../sources/source-lines.js";
+import { tensorText } from "../../text/describe.js";
 import { link } from "../address.js";
 import type { Measure } from "../cost/measure.js";
 import type { Part } from "../files/open-model.js";

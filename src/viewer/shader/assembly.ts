@@ -1,6 +1,9 @@
-import { accessAt, type SpirvModule } from "../../index.js";
-import { type Instructions, instructionsOf } from "../../instructions.js";
-import { AssemblyLines, accessText, functionText } from "../../reports/index.js";
+import { AssemblyLines } from "../../disassemble/assembly-lines.js";
+import { accessAt } from "../../model/accesses.js";
+import type { Instructions } from "../../model/instructions.js";
+import { instructionsOf } from "../../model/instructions.js";
+import type { SpirvModule } from "../../model/module.js";
+import { accessText, functionText } from "../../text/describe.js";
 
 const MOST_NOTED = 50_000;
 

@@ -1,6 +1,9 @@
 import { clip } from "../../base/errors.js";
-import { accessAt, currentVariables, type Location, type Piece, type VariableInScope } from "../../index.js";
-import { accessText, functionText, type Place, placeText } from "../../reports/index.js";
+import { accessAt, currentVariables } from "../../model/accesses.js";
+import type { Location } from "../../model/location.js";
+import type { Piece, VariableInScope } from "../../shader/variable.js";
+import { accessText, functionText, placeText } from "../../text/describe.js";
+import type { Place } from "../../text/python-frames.js";
 import { link } from "../address.js";
 import { type Costs, describeCosts } from "../cost/costs.js";
 import { fact, heading, section, textSection } from "../ui/details.js";

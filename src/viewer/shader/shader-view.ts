@@ -1,5 +1,6 @@
-import { parseQuery, type SpirvModule } from "../../index.js";
-import { functionText } from "../../reports/index.js";
+import { parseQuery } from "../../find/query.js";
+import type { SpirvModule } from "../../model/module.js";
+import { functionText } from "../../text/describe.js";
 import { CostTable } from "../cost/cost-table.js";
 import { Costs } from "../cost/costs.js";
 import type { Measure } from "../cost/measure.js";

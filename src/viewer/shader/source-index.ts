@@ -1,8 +1,9 @@
 import { addTo, cached } from "../../base/collections.js";
-import type { Location, SpirvModule } from "../../index.js";
-import { SourceLines, splitLines } from "../../reports/index.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
 import { renumber } from "../../sources/line-directives.js";
 import { endsWithPath, pathKey } from "../../sources/paths.js";
+import { SourceLines, splitLines } from "../../sources/source-lines.js";
 
 export interface SourceLine {
   page: SourcePage;

@@ -1,0 +1,43 @@
+import { SpirvError } from "../base/errors.js";
+import { ambiguousModule } from "../model/choose-module.js";
+import type { Model } from "../model/model.js";
+import type { SpirvModule } from "../model/module.js";
+import { DescribedVariables, Identities } from "./bindings.js";
+import type { Diff } from "./change.js";
+import { FactTable } from "./fact-table.js";
+import { factChanges } from "./facts.js";
+import { matchInstructions } from "./match.js";
+import { Side } from "./side.js";
+import { variableChanges } from "./variables.js";
+
+export type { Change, Diff } from "./change.js";
+
+function modulesOf(input: Pick<Model, "modules"> | SpirvModule, which: string): readonly SpirvModule[] {
+  const modules = input && "modules" in Object(input) ? (input as Model).modules : [input as SpirvModule];
+  if (Array.isArray(modules) && modules.every((module) => typeof module?.lookupRow === "function")) return modules;
+  throw new SpirvError("which-module", `diff's ${which} argument is not a decoded model or one of its modules`);
+}
+
+/**
+ * What debug info AFTER lacks that BEFORE had. Passes renumber ids, so instructions are matched by what they compute,
+ * and debug info by its source identity. Two models are compared module by module, and must have as many.
+ */
+export function diff(before: Pick<Model, "modules"> | SpirvModule, after: Pick<Model, "modules"> | SpirvModule): Diff {
+  const [olds, news] = [modulesOf(before, "first"), modulesOf(after, "second")];
+  if (olds.length !== news.length) {
+    const longer = olds.length > news.length ? olds : news;
+    throw ambiguousModule(`the files have ${olds.length} and ${news.length} modules`, [...longer]);
+  }
+  if (olds.length === 0) throw new SpirvError("which-module", "nothing to compare: the files hold no SPIR-V module");
+  const result: Diff = { lost: [], removed: [], uncertain: [], unchecked: [] };
+  for (const [at, module] of olds.entries()) {
+    const table = new FactTable([module.code, news[at].code]);
+    const matching = matchInstructions(new Side(module, table), new Side(news[at], table));
+    const identities = new Identities();
+    const [were, are] = [module, news[at]].map((each) => new DescribedVariables(each, identities));
+    if (matching.before.facts.present.facts.length === 0 && were.bound === 0) result.unchecked.push(module.index);
+    for (const { verdict, ...change } of [...factChanges(matching), ...variableChanges(matching, were, are)])
+      result[verdict].push({ module: module.index, ...change });
+  }
+  return result;
+}

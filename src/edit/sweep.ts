@@ -1,0 +1,107 @@
+import { addTo } from "../base/collections.js";
+import { OperandSpans } from "../code/operand-spans.js";
+import { opcodeName } from "../grammar/names.js";
+import { Op } from "../grammar/op.generated.js";
+import { GraphWord, isNonSemantic, setNamed } from "../grammar/sets.js";
+import { Fate } from "../scan/kernel-protocol.js";
+import { type Editor, instruction } from "./editor.js";
+import { countUses, idPositions } from "./uses.js";
+
+const PLAIN_VALUES = [Op.Undef, Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantNull, Op.ConstantComposite];
+const CONTINUATIONS = [Op.ConstantCompositeContinuedINTEL, Op.TypeStructContinuedINTEL];
+/** All of a DebugTensor's ids but the tensor: its type, its set, its name and its index. */
+const TENSOR_RECORD_WORDS = [1, 3, GraphWord.Name, GraphWord.Rest];
+const ANNOTATIONS = [Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString];
+
+/** The rows that an instruction refers to. */
+function references(editor: Editor, spans: OperandSpans, row: number): number[] {
+  const { code } = editor;
+  if (code.opcode(row) === Op.String) return [];
+  const words = editor.wordsOf(row);
+  return idPositions(spans.read(row, words)).map((position) => code.rowOf(words[position]));
+}
+
+/** The ids in one of the few kinds of instruction that the writers add. */
+function idsInAdded(words: number[]): number[] {
+  const opcode = words[0] & 0xffff;
+  if (opcode === Op.ExtInst) return words.filter((_, at) => at !== 0 && at !== 4);
+  return opcode === Op.Constant ? [words[1]] : opcode === Op.Source ? [words[3]] : [];
+}
+
+/** Nothing that the application can see or set: no variable, specialization constant or graph constant. */
+function isDispensable({ code }: Editor, row: number): boolean {
+  const opcode = code.opcode(row);
+  if (opcode === Op.ExtInstImport) return setNamed(code.literalString(row, 2)).kind !== "other";
+  if (opcode === Op.String) return true;
+  if (row + 1 < code.count && CONTINUATIONS.includes(code.opcode(row + 1))) return false;
+  return PLAIN_VALUES.includes(opcode) || opcodeName(opcode).startsWith("OpType");
+}
+
+function dropUnusedExtensions(editor: Editor): void {
+  const { code, removed } = editor;
+  const dropsAll = (rows: number[]): boolean => rows.every((row) => removed[row]);
+  const imports = code.rowsWith(Op.ExtInstImport).filter((row) => isNonSemantic(code.literalString(row, 2)));
+  for (const row of code.rowsWith(Op.Extension)) {
+    const name = code.literalString(row, 1);
+    if (name === "SPV_KHR_non_semantic_info" && dropsAll(imports)) removed[row] = 1;
+    if (name === "SPV_KHR_relaxed_extended_instruction" && dropsAll(code.rowsWith(Op.ExtInstWithForwardRefsKHR)))
+      removed[row] = 1;
+  }
+}
+
+/** Whatever refers to a removed record would dangle: its names and decorations, and other non-semantic instructions. */
+function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: number) => boolean): void {
+  const { code, removed } = editor;
+  const dependents = new Map<number, number[]>();
+  for (let row = 0; row < code.count; row++) {
+    const setName = removed[row] ? null : code.setName(row);
+    if (setName === null || !isNonSemantic(setName)) continue;
+    for (const target of references(editor, spans, row)) addTo(dependents, target, row);
+  }
+  // A reference can point forwards, so one pass in module order would not do.
+  const gone = [...dependents.keys()].filter(isGone);
+  for (const target of gone) {
+    for (const row of dependents.get(target) ?? []) {
+      if (!removed[row]) gone.push(row);
+      removed[row] = 1;
+    }
+  }
+  for (const row of code.rowsWith(...ANNOTATIONS)) if (isGone(code.operandRow(row, 1))) removed[row] = 1;
+  for (const row of code.rowsWith(Op.GroupDecorate)) {
+    const [group, ...targets] = code.words(row, 1);
+    const left = targets.filter((id) => !isGone(code.rowOf(id)));
+    if (left.length < targets.length) editor.replace(row, [instruction(Op.GroupDecorate, [group].concat(left))]);
+  }
+}
+
+/** Whose references count. What a name is given to is the program's own, used or not, so removing the name makes no suspect of it. */
+function fatesOf({ code, removed }: Editor, suspects: number[]): Uint8Array {
+  const fates = removed.slice();
+  for (const row of code.rowsWith(Op.String)) fates[row] = Fate.Skipped;
+  for (const row of code.rowsWith(Op.Name, Op.MemberName, Op.GroupDecorate))
+    if (removed[row]) fates[row] = code.opcode(row) === Op.GroupDecorate ? Fate.Kept : Fate.Skipped;
+  for (const row of code.recordRows("graph", "DebugTensor").filter((each) => removed[each])) {
+    fates[row] = Fate.Skipped;
+    for (const word of TENSOR_RECORD_WORDS) suspects.push(code.operandRow(row, word));
+  }
+  return fates;
+}
+
+/** After instructions have been removed, removes what depends on them, what only they used, and `suspects` if nothing uses them. */
+export function sweep(editor: Editor, suspects: number[] = []): void {
+  const { code, removed, added } = editor;
+  const spans = new OperandSpans(code);
+  const addedIds = new Set(added.flatMap(idsInAdded));
+  const pending = suspects.slice();
+  removeDependents(editor, spans, (target) => removed[target] === 1 && !addedIds.has(code.ids[target]));
+
+  const uses = countUses(editor, spans, fatesOf(editor, pending));
+  const isFree = (row: number): boolean => row >= 0 && removed[row] === 0 && uses[2 * row + Fate.Kept] === 0;
+  for (let row = 0; row < code.count; row++) if (uses[2 * row + Fate.Removed] > 0 && isFree(row)) pending.push(row);
+  for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
+    if (!isFree(row) || addedIds.has(code.ids[row]) || !isDispensable(editor, row)) continue;
+    removed[row] = 1;
+    for (const target of references(editor, spans, row)) if (--uses[2 * target + Fate.Kept] === 0) pending.push(target);
+  }
+  if (added.length === 0) dropUnusedExtensions(editor);
+}

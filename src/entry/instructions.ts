@@ -1,0 +1,22 @@
+// Instructions, operands, functions and blocks. This entry point holds the operand grammar, which the reader does without.
+export type { Block } from "../code/blocks.js";
+export { type FloatFormat, floatFormatOf, literalTypeRow, literalValue } from "../code/constants.js";
+export { type OperandKind, OperandSpans } from "../code/operand-spans.js";
+export type {
+  EnumOperand,
+  IdOperand,
+  NumberOperand,
+  Operand,
+  OperandBase,
+  StringOperand,
+  UnknownOperand,
+} from "../code/operands.js";
+export { opcodeName, opcodeNamed } from "../grammar/names.js";
+export { Instruction } from "../model/instruction.js";
+export {
+  type CodeFunction,
+  type Decoration,
+  type EntryPoint,
+  Instructions,
+  instructionsOf,
+} from "../model/instructions.js";

@@ -1,0 +1,9 @@
+// Writing, on bytes in memory.
+
+export type { SourceReader } from "../write/embed.js";
+export { extractSources } from "../write/extract-sources.js";
+export { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../write/in-memory.js";
+export { type GraphLocation, type GraphNames, locationText, type Names } from "../write/names.js";
+export type { WriteOptions } from "../write/plans.js";
+export type { StripOptions } from "../write/strip-plan.js";
+export type { NewSource, NewUnit } from "../write/units.js";

@@ -1,0 +1,24 @@
+import type { SpirvModule } from "../model/module.js";
+import { Costs } from "./costs.js";
+import type { Profile, ProfileOptions } from "./profile.js";
+
+/** Timings as they were measured, with no cost split or grouped. */
+export interface TimedSets extends Pick<Profile, "unit" | "runTotals"> {
+  /** One for each thing that was timed. They add up to a profile's total. */
+  sets: {
+    /** In `unit`. */
+    time: number;
+    /** The rows of `module.code` that share that time; none for time that belongs to no instruction. */
+    rows: number[];
+  }[];
+}
+
+/** Reads a timings file as `profile` does, for a tool that groups the costs itself. */
+export function timedSets(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): TimedSets {
+  const costs = new Costs(module, input, options);
+  const sets: TimedSets["sets"] = [];
+  costs.forEach((time, rows) => {
+    sets.push({ time, rows: Array.from(rows) });
+  });
+  return { unit: costs.unit, runTotals: costs.runTotals, sets };
+}
