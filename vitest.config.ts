@@ -7,7 +7,8 @@ const SEPARATE = ["conformance", "browser", "package", "toolchains", "frameworks
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // Many tests wait for a server or a process.
+    maxWorkers: "150%",
     projects: [
       project(
         "unit",

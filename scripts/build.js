@@ -20,9 +20,6 @@ const DROPPABLE = [
   { name: "sets", test: /src.grammar.sets/ },
   { name: "errors", test: /src.base.errors/ },
   { name: "module", test: /src.model.module\.ts/ },
-  // decodeSync imports the sidecar code outright. With the two apart from `decode`, that loads it only when it is needed.
-  { name: "decode", test: /src.decode.(decode|debug-info-stream)\.ts/ },
-  { name: "sidecar", test: /src.decode.restorer|src.symbols.(module-hashes|hash)/ },
   { name: "timings-columns", test: /src.profile.columns/ },
   { name: "csv", test: /papaparse|src.profile.csv/ },
   { name: "source-map-codec", test: /sourcemap-codec/ },
@@ -81,4 +78,4 @@ const inputs = await Promise.all([
 ]);
 chmodSync("dist/cli.cjs", 0o755);
 writeNotices(inputs.flat());
-writeTypes();
+if (!process.argv.includes("--no-types")) writeTypes();

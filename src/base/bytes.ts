@@ -70,14 +70,20 @@ export function hasZeroByte(word: number): boolean {
   return ((word - 0x01010101) & ~word & 0x80808080) !== 0;
 }
 
-/** A word of a string, with whatever follows its NUL cleared. */
-export function upToNul(word: number): number {
-  return !(word & 0xff) ? 0 : !(word & 0xff00) ? word & 0xff : !(word & 0xff0000) ? word & 0xffff : word;
-}
-
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return bytes;
+}
+
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  return a.length === b.length && a.every((byte, at) => byte === b[at]);
+}
+
+/** Returns the end of the copy. A short one is a loop, since making a view costs as much as copying dozens of words. */
+export function copyWords(source: Uint32Array, from: number, to: number, target: Uint32Array, at: number): number {
+  if (to - from > 64) target.set(source.subarray(from, to), at);
+  else for (let word = from; word < to; word++) target[at + word - from] = source[word];
+  return at + to - from;
 }

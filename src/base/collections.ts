@@ -81,3 +81,19 @@ export function rowsWhere(rows: ArrayLike<number>, keeps: (row: number) => boole
   for (let at = 0; at < rows.length; at++) if (keeps(rows[at])) kept[count++] = rows[at];
   return kept.subarray(0, count);
 }
+
+/** `make`, with each result kept. */
+export function memoized<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => cached(made, key, make);
+}
+
+/** An item whose key is null is left out. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K | null): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== null) addTo(groups, key, item);
+  }
+  return groups;
+}

@@ -13,19 +13,6 @@ export class LazyList<T> {
     return new LazyList(items.length, (index) => make(items[index]));
   }
 
-  /** The items of one list after another. */
-  static concat<T>(lists: LazyList<T>[]): LazyList<T> {
-    let length = 0;
-    const starts = lists.map((list) => {
-      length += list.length;
-      return length - list.length;
-    });
-    return new LazyList(length, (index) => {
-      const list = lastAtOrBelow(starts, index);
-      return lists[list].at(index - starts[list]);
-    });
-  }
-
   /** Makes one item. A negative position counts from the end, and one outside the list is a RangeError. */
   at(position: number): T {
     const index = position < 0 ? position + this.length : position;

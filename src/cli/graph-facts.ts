@@ -4,11 +4,11 @@ import { cached } from "../base/collections.js";
 import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
 import type { Attributes } from "../graph/attributes.js";
 import { parseName } from "../graph/names.js";
-import type { GraphOutline } from "../graph/types.js";
+import { allPorts } from "../graph/ports.js";
 import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
 import { attributesOf } from "../model/operators.js";
-import { graphOutlines, tensorValue } from "../model/summaries.js";
+import { tensorValue } from "../model/summaries.js";
 import type { Weight } from "../model/weights.js";
 import { weightsOf } from "../model/weights.js";
 import { attributesText, tensorText, usersText, weightPlaceText } from "../text/describe.js";
@@ -16,8 +16,7 @@ import { ownFrame } from "../text/python-frames.js";
 
 const MOST_OPERANDS = 16;
 
-// Each of these reads every operator, so it is done once for a module, and only if a query needs it.
-const outlines = new Map<SpirvModule, GraphOutline[]>();
+// Finding them reads every operator, so it is done once for a module, and only if a query needs it.
 const weights = new Map<SpirvModule, Map<number, Weight>>();
 
 /** The fields that an operator or a weight has in JSON. */
@@ -50,8 +49,7 @@ export function tensorFields(module: SpirvModule, location: Location): object {
 
 /** The converter leaves the names of a model's inputs to the VGF, and gives their tensors the graph's name. */
 export function portFacts(module: SpirvModule, { id, op }: Location): string[] {
-  const inputs =
-    op === "OpGraphInputARM" ? cached(outlines, module, graphOutlines).flatMap((graph) => graph.inputs) : [];
+  const inputs = op === "OpGraphInputARM" ? allPorts(module.resolver.code, module.parts.found.bindingNames) : [];
   return inputs.filter((input) => input.id === id && input.name !== null).map(({ name }) => `input ${name}`);
 }
 

@@ -3,7 +3,7 @@ import type { Progress } from "../decode/options.js";
 import { chosenModules } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
-import { decodeFile, type FileOptions } from "../node/files.js";
+import { decodeFile, type FileOptions } from "../node/decode-file.js";
 import type { StoreOptions } from "../store/over-http.js";
 import type { LineQuoter } from "../text/describe.js";
 import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";

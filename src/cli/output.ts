@@ -2,11 +2,10 @@
 
 import { writeSync } from "node:fs";
 import { withoutSecrets } from "../base/addresses.js";
-import { LazyList } from "../base/lazy-list.js";
 import { printable } from "../text/printable.js";
 
 const FLUSH_AT = 65536;
-const LONG_LIST = 4096;
+const WIDEST_COLUMN = 60;
 let pending = "";
 let closed = false;
 
@@ -80,35 +79,10 @@ export function warn(line: string): void {
 const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
 const SPREAD_KEYS = new Set(["modules", "graphs", "files"]);
 
-const isLongList = (value: unknown): value is LazyList<unknown> =>
-  value instanceof LazyList && value.length > LONG_LIST;
-
-function writeText(value: unknown): void {
-  write(printable(JSON.stringify(value ?? null)));
-}
-
-/** On one line, and in one piece unless it holds a long list. */
-function writeInline(value: unknown): void {
-  if (isLongList(value)) {
-    for (let at = 0; at < value.length && !closed; at++) {
-      write(at === 0 ? "[" : ",");
-      writeText(value.at(at));
-    }
-    write("]");
-  } else if (isContainer(value) && Object.values(value).some(isLongList)) {
-    for (const [at, [key, item]] of Object.entries(value).entries()) {
-      write(`${at === 0 ? "{" : ","}${JSON.stringify(key)}:`);
-      writeInline(item);
-    }
-    write("}");
-  } else writeText(value);
-}
-
 /** Lists go out an item to a line, so a dump of any size needs no giant string. */
 function writeJson(input: unknown, indent: string, spread: boolean): void {
-  const isLazy = input instanceof LazyList;
-  const value = !isLazy && isContainer(input) && "toJSON" in input ? (input.toJSON as () => unknown)() : input;
-  if (value instanceof LazyList || (Array.isArray(value) && value.some(isContainer))) {
+  const value = isContainer(input) && "toJSON" in input ? (input.toJSON as () => unknown)() : input;
+  if (Array.isArray(value) && value.some(isContainer)) {
     let separator = "[";
     for (const item of value) {
       if (closed) return;
@@ -120,7 +94,7 @@ function writeJson(input: unknown, indent: string, spread: boolean): void {
     return;
   }
   if (Array.isArray(value) || !isContainer(value) || !spread) {
-    writeInline(value);
+    write(printable(JSON.stringify(value ?? null)));
     return;
   }
   let separator = "{";
@@ -133,30 +107,19 @@ function writeJson(input: unknown, indent: string, spread: boolean): void {
 }
 
 export function printJson(value: unknown): void {
-  writeJson(value, "", !Array.isArray(value) && !(value instanceof LazyList));
+  writeJson(value, "", !Array.isArray(value));
   write("\n");
 }
 
-/**
- * Columns of text. Those whose header starts with a space are aligned to the right; the last is not padded.
- * A long table's widths are those of rows spread over it, so that the others are made only once.
- */
-export function printTable(header: string[], rows: string[][] | LazyList<string[]>, indent = ""): void {
-  const titles = header.map((title) => title.trim());
-  const widths = header.map(() => 0);
-  const measure = (row: string[]): void => {
-    for (let column = 0; column < widths.length; column++)
-      widths[column] = Math.max(widths[column], Math.min(printable(row[column]).length, 60));
-  };
+/** Columns of text. Those whose header starts with a space are aligned to the right; the last is not padded. */
+export function printTable(header: string[], rows: string[][], indent = ""): void {
+  const table = [header.map((title) => title.trim()), ...rows].map((row) => row.map(printable));
+  const widths = header.map((_, column) =>
+    table.reduce((widest, row) => Math.max(widest, Math.min(row[column].length, WIDEST_COLUMN)), 0),
+  );
   const pad = (cell: string, column: number): string =>
     header[column].startsWith(" ") ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
-  const printRow = (row: string[]): void => write(`${indent}${row.map(printable).map(pad).join("  ").trimEnd()}\n`);
-  const measured = Math.min(rows.length, LONG_LIST);
-  measure(titles);
-  for (let at = 0; at < measured; at++)
-    measure(rows.at(Math.round((at * (rows.length - 1)) / Math.max(measured - 1, 1))) as string[]);
-  printRow(titles);
-  for (let at = 0; at < rows.length && !closed; at++) printRow(rows.at(at) as string[]);
+  for (const row of table) write(`${indent}${row.map(pad).join("  ").trimEnd()}\n`);
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,5 +1,4 @@
-import { isAscii } from "node:buffer";
-import { declaredEncoding } from "../io/text-encoding.js";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { decodeText } from "../io/text-input.js";
 import { isOutputClosed } from "./output.js";
 
@@ -25,7 +24,7 @@ export async function* stdinChunks(): AsyncGenerator<Buffer> {
     if (decoder === undefined) {
       chunk = first = Buffer.concat(first ? [first, chunk] : [chunk]);
       if (chunk.length < 2 && chunk[0] !== LF && chunk[0] !== CR) continue;
-      const encoding = declaredEncoding(chunk);
+      const encoding = getBOMEncoding(chunk);
       decoder = encoding?.startsWith("utf-16") ? new TextDecoder(encoding) : null;
     }
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
@@ -91,5 +90,5 @@ export async function* stdinLines(): AsyncGenerator<Line[]> {
 /** PowerShell's `>>` appends UTF-16 to any log, and its ASCII is plain once the NULs are gone. */
 export function lineText({ bytes }: Line): string {
   const narrow = bytes.includes(0) ? Buffer.from(bytes.filter((byte) => byte !== 0)) : bytes;
-  return isAscii(narrow) ? narrow.toString() : decodeText(narrow).text;
+  return decodeText(narrow).text;
 }

@@ -4,7 +4,6 @@ const PAGE_ROWS = 1 << PAGE_BITS;
 /** A value for each row, made on first use. Paged arrays are faster than a Map, and cost nothing until filled. */
 export class RowCache<T> {
   private readonly pages: ((T | undefined)[] | undefined)[];
-  private filled: number[] = [];
 
   constructor(rowCount: number) {
     this.pages = new Array((rowCount >> PAGE_BITS) + 1);
@@ -15,17 +14,9 @@ export class RowCache<T> {
   }
 
   set(row: number, value: T): T {
-    let page = this.pages[row >> PAGE_BITS];
-    if (!page) {
-      page = this.pages[row >> PAGE_BITS] = new Array(PAGE_ROWS);
-      this.filled.push(row >> PAGE_BITS);
-    }
+    this.pages[row >> PAGE_BITS] ??= new Array(PAGE_ROWS);
+    const page = this.pages[row >> PAGE_BITS] as T[];
     page[row & (PAGE_ROWS - 1)] = value;
     return value;
-  }
-
-  clear(): void {
-    for (const page of this.filled) this.pages[page] = undefined;
-    this.filled = [];
   }
 }

@@ -1,7 +1,6 @@
 import { asBytes } from "../base/bytes.js";
 import { type Bytes, notASource } from "../io/input.js";
 import { Model } from "../model/model.js";
-import { createModuleHasher } from "../sidecar/hash.js";
 import { createFullHasher } from "../sidecar/module-hashes.js";
 import type { SyncOptions } from "./options.js";
 import { restorerOf } from "./restorer.js";
@@ -19,9 +18,9 @@ export function decodeSync(source: Bytes, options: SyncOptions = {}): Model {
   options.signal?.throwIfAborted();
   const bytes = expectBytes(source);
   const session = new Session(options);
-  if (options.hashes) session.createHasher = () => createFullHasher(session.engine.name);
+  if (options.hashes) session.createHasher = createFullHasher;
   if (options.sidecar) {
-    session.expectSidecar(createModuleHasher);
+    session.expectSidecar();
     session.useSidecar(restorerOf(expectBytes(options.sidecar), options));
   }
   const summary = scanWhole(session, bytes, !!options.partial);

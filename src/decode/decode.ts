@@ -2,12 +2,14 @@ import { isSpirvError, type SpirvError } from "../base/errors.js";
 import { gunzip } from "../io/gzip.js";
 import { type Input, isUrl, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
+import { openUrl } from "../io/remote.js";
 import { release, watched } from "../io/watched-input.js";
 import { Model, type Summary } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { type DecodeOptions, withHeadersTied } from "./options.js";
 import { Session } from "./session.js";
-import type { SidecarRead } from "./sidecar-read.js";
+import { SidecarRead } from "./sidecar-read.js";
+import { useStores } from "./store-read.js";
 
 /**
  * The loop around the parser. It reads only while it is being pulled, which is all the back-pressure there is.
@@ -28,14 +30,8 @@ async function* drive(
   try {
     options.signal?.throwIfAborted();
     const session = new Session(options);
-    const complete =
-      options.store || options.hashes
-        ? (await import("./store-read.js")).useStores(session, options, pacer)
-        : undefined;
-    if (options.sidecar) {
-      const { SidecarRead } = await import("./sidecar-read.js");
-      sidecar = new SidecarRead(options.sidecar, session, options);
-    }
+    const complete = options.store || options.hashes ? useStores(session, options, pacer) : undefined;
+    if (options.sidecar) sidecar = new SidecarRead(options.sidecar, session, options);
     if (sidecar && !shared) await sidecar.done;
     let { reader, parser } = session.start(input.size, input.whole, true);
     let bytes: Uint8Array | null | undefined;
@@ -100,7 +96,7 @@ async function* drive(
 }
 
 async function open(source: Source, options: DecodeOptions): Promise<Input> {
-  return isUrl(source) ? (await import("../io/remote.js")).openUrl(source, options) : openInput(source);
+  return isUrl(source) ? openUrl(source, options) : openInput(source);
 }
 
 /**

@@ -6,6 +6,7 @@ import { SpirvModule } from "../model/module.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { selectEngine } from "../scan/select-engine.js";
+import { createModuleHasher } from "../sidecar/hash.js";
 import type { DecodeOptions } from "./options.js";
 
 /** Gives a stripped module with its debug info put back. */
@@ -30,9 +31,9 @@ export class Session {
     this.budget = new MemoryBudget(this.limits);
   }
 
-  /** From now on modules are hashed, and wait for `useSidecar`. The caller brings the code, which few programs need. */
-  expectSidecar(createHasher: () => Hasher): void {
-    this.createHasher ??= createHasher;
+  /** From now on modules are hashed, and wait for `useSidecar`. */
+  expectSidecar(): void {
+    this.createHasher ??= createModuleHasher;
     this.expectsSidecar = true;
   }
 

@@ -1,10 +1,8 @@
-// Loaded only when a sidecar is given.
 import { asBytes } from "../base/bytes.js";
 import { replyInput, request } from "../io/http.js";
 import { isUrl, openInput, type Source } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/read-all.js";
-import { createModuleHasher } from "../sidecar/hash.js";
 import { checkDebugInfoStart } from "../sidecar/sidecar.js";
 import type { DecodeOptions } from "./options.js";
 import { restorerOf } from "./restorer.js";
@@ -27,7 +25,7 @@ export class SidecarRead {
     const abort = (): void => this.cancel(signal?.reason);
     signal?.addEventListener("abort", abort);
     if (signal?.aborted) abort();
-    session.expectSidecar(createModuleHasher);
+    session.expectSidecar();
     this.done = readSidecar(source, session, { ...options, signal: this.controller.signal })
       .then((bytes) => session.useSidecar(restorerOf(bytes, options, !asBytes(source))))
       .finally(() => signal?.removeEventListener("abort", abort));

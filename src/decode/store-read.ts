@@ -16,7 +16,7 @@ export type Completer = (module: SpirvModule) => Promise<SpirvModule>;
 
 /** Has a session hash its modules. If there are stores to ask, gives what finds each one's debug info. */
 export function useStores(session: Session, options: DecodeOptions, pacer: Pacer): Completer | undefined {
-  session.createHasher = () => createFullHasher(session.engine.name);
+  session.createHasher = createFullHasher;
   const given = options.sidecar ? [] : [options.store ?? []].flat();
   if (given.length === 0) return undefined;
   const finders = given.filter((each): each is DebugInfoFinder => typeof each === "function");

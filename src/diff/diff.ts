@@ -2,7 +2,7 @@ import { SpirvError } from "../base/errors.js";
 import { ambiguousModule } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
-import { DescribedVariables, Identities } from "./bindings.js";
+import { describedVariables } from "./bindings.js";
 import type { Diff } from "./change.js";
 import { FactTable } from "./fact-table.js";
 import { factChanges } from "./facts.js";
@@ -31,11 +31,10 @@ export function diff(before: Pick<Model, "modules"> | SpirvModule, after: Pick<M
   if (olds.length === 0) throw new SpirvError("which-module", "nothing to compare: the files hold no SPIR-V module");
   const result: Diff = { lost: [], removed: [], uncertain: [], unchecked: [] };
   for (const [at, module] of olds.entries()) {
-    const table = new FactTable([module.code, news[at].code]);
+    const table = new FactTable();
     const matching = matchInstructions(new Side(module, table), new Side(news[at], table));
-    const identities = new Identities();
-    const [were, are] = [module, news[at]].map((each) => new DescribedVariables(each, identities));
-    if (matching.before.facts.present.facts.length === 0 && were.bound === 0) result.unchecked.push(module.index);
+    const [were, are] = [module, news[at]].map(describedVariables);
+    if (matching.before.facts.present.size === 0 && were.size === 0) result.unchecked.push(module.index);
     for (const { verdict, ...change } of [...factChanges(matching), ...variableChanges(matching, were, are)])
       result[verdict].push({ module: module.index, ...change });
   }

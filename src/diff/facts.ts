@@ -1,7 +1,7 @@
 import { cached } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import type { Finding } from "./change.js";
-import { type Fact, KIND_NAMES, Kind, kindOf } from "./fact-table.js";
+import type { Fact, FactKind } from "./fact-table.js";
 import { type Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
 
@@ -49,15 +49,15 @@ function tallyFacts({ before, after, origin, proof }: Matching): Map<number, Tal
     if (rows.count++ === 0) rows.first = row;
   };
   const compare = (source: number, row: number): void => {
-    const list = now.table.factsIn(now.lists[row]);
-    const kept = new Set(list);
-    const kinds = list.reduce((bits, fact) => bits | (1 << kindOf(fact)), 0);
-    for (const fact of old.table.factsIn(old.lists[source])) {
-      const isScope = kindOf(fact) === Kind.Scope;
+    const kindOf = (fact: Fact): FactKind => now.table.facts[fact].kind;
+    const kept = new Set(now.at(row));
+    const kinds = new Set(now.at(row).map(kindOf));
+    for (const fact of old.at(source)) {
+      const isScope = kindOf(fact) === "scope";
       if (isScope && mayLoseScope(row)) continue;
       if (!kept.has(fact)) {
         // A look-alike with another line is most likely new code, unless this line is nowhere to be found.
-        if (proof[row] !== Proof.Guess || !(kinds & (1 << kindOf(fact))) || !now.present.has(fact)) count(fact, row);
+        if (proof[row] !== Proof.Guess || !kinds.has(kindOf(fact)) || !now.present.has(fact)) count(fact, row);
       } else if (isScope && proof[row] === Proof.Unchanged && old.inlined[source] && !now.inlined[row])
         count(~fact, row);
     }
@@ -76,7 +76,7 @@ export function factChanges(matching: Matching): Finding[] {
   const { table, present } = before.facts;
   const tallies = tallyFacts(matching);
   const finding = (fact: Fact, name: string, tally?: Tally): Finding => {
-    const kind = KIND_NAMES[kindOf(fact)];
+    const { kind } = table.facts[fact];
     if (!tally) return { verdict: "removed", kind, name, detail: null, offset: null };
     const isSure = tally.sure.count > 0;
     const { count, first } = isSure ? tally.sure : tally.guessed;
@@ -85,10 +85,10 @@ export function factChanges(matching: Matching): Finding[] {
     return { verdict: isSure ? "lost" : "uncertain", kind, name, detail, offset: after.code.offsetOf(first) };
   };
   const findings: Finding[] = [];
-  for (const fact of present.facts)
+  for (const fact of present)
     if (tallies.has(fact) || !after.facts.present.has(fact))
-      findings.push(finding(fact, table.nameOf(fact), tallies.get(fact)));
+      findings.push(finding(fact, table.facts[fact].name, tallies.get(fact)));
   for (const [key, tally] of tallies)
-    if (key < 0) findings.push(finding(~key, `the inlined call of ${table.nameOf(~key)}`, tally));
+    if (key < 0) findings.push(finding(~key, `the inlined call of ${table.facts[~key].name}`, tally));
   return findings;
 }

@@ -1,9 +1,9 @@
 // Follows instructions through functions and graphs that a pass rewrote.
-import { cached } from "../base/collections.js";
+import { cached, groupBy } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { hashOf } from "./fingerprints.js";
 import { uncalledFunctions } from "./flow.js";
-import { groupBy, type Key, type Matching, Proof } from "./matching.js";
+import { type Key, type Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
 
 /** Passes make and drop these freely, so they are never followed. */

@@ -1,8 +1,9 @@
 // Pairs the functions and graphs whose code did not change. Where several have the same code, their debug info decides.
+
+import { groupBy } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
-import { NO_FACTS } from "./fact-table.js";
 import { Hash, hashOf, textHash } from "./fingerprints.js";
-import { groupBy, type Key, type Matching, Proof } from "./matching.js";
+import { type Key, type Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
 
 /** A body's rows, debug instructions aside. */
@@ -25,8 +26,8 @@ function entryPointNames({ code }: Side): Map<number, string> {
 
 /** For each of `news` that has lines, layers or names of just one of `olds`: the one that it has most of. */
 function homesOf({ before, after }: Matching, olds: Rows[], news: Rows[]): Map<Rows, Rows> {
-  const factAt = ({ facts }: Side, row: number): number => facts.table.firstIn(facts.lists[row]);
-  const owners = new Map<number, Rows | null>([[NO_FACTS, null]]);
+  const factAt = ({ facts }: Side, row: number): number => facts.at(row)[0] ?? -1;
+  const owners = new Map<number, Rows | null>([[-1, null]]);
   for (const rows of olds) {
     for (const row of rows) {
       const owner = owners.get(factAt(before, row));

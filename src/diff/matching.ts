@@ -1,6 +1,4 @@
-import { addTo, rowsWhere } from "../base/collections.js";
-import { PairTable } from "../export/pair-table.js";
-import { topOf } from "./fingerprints.js";
+import { groupBy, rowsWhere } from "../base/collections.js";
 import type { Side } from "./side.js";
 
 /** How well it is known that one instruction became another. */
@@ -50,40 +48,12 @@ export class Matching {
   pairRest(olds: ArrayLike<number>, news: ArrayLike<number>, key: Key, proof: Proof): void {
     const waiting = rowsWhere(news, (row) => !this.proof[row]);
     if (waiting.length === 0) return;
-    // By the number of a key: its first old row's position, and how many more old rows than new ones have it.
-    const keys = new PairTable();
-    keys.reserve(waiting.length);
-    const heads = new Int32Array(waiting.length).fill(-1);
-    const surplus = new Int32Array(waiting.length);
-    const following = new Int32Array(olds.length);
-    const numbers = new Int32Array(waiting.length);
-    for (let at = 0; at < waiting.length; at++) {
-      const shared = key(this.after, waiting[at]);
-      numbers[at] = shared === null ? -1 : keys.add(shared | 0, topOf(shared));
-      if (shared !== null) surplus[numbers[at]]--;
-    }
-    for (let at = olds.length - 1; at >= 0; at--) {
-      const shared = this.survival[olds[at]] ? null : key(this.before, olds[at]);
-      const number = shared === null ? -1 : keys.find(shared | 0, topOf(shared));
-      if (number < 0) continue;
-      following[at] = heads[number];
-      heads[number] = at;
-      surplus[number]++;
-    }
-    for (let at = 0; at < waiting.length; at++) {
-      const number = numbers[at];
-      if (number < 0 || heads[number] < 0 || (proof !== Proof.Guess && surplus[number] !== 0)) continue;
-      this.pair(olds[heads[number]], waiting[at], proof);
-      heads[number] = following[heads[number]];
+    const lost = rowsWhere(olds, (row) => !this.survival[row]);
+    const candidates = groupBy(lost, (row) => key(this.before, row));
+    for (const [shared, rows] of groupBy(waiting, (row) => key(this.after, row))) {
+      const sources = candidates.get(shared) ?? [];
+      if (proof !== Proof.Guess && sources.length !== rows.length) continue;
+      for (const [at, row] of rows.slice(0, sources.length).entries()) this.pair(sources[at], row, proof);
     }
   }
-}
-
-export function groupBy<T, K>(items: T[], key: (item: T) => K | null): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const shared = key(item);
-    if (shared !== null) addTo(groups, shared, item);
-  }
-  return groups;
 }

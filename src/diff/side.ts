@@ -40,7 +40,7 @@ export class Side {
     this.globals = this.splitBodies();
     this.globalPrints = this.printer.printAll(this.globals);
     this.facts = new RowFacts(module, table);
-    this.isStripped = this.facts.present.facts.length === 0 && code.rowsWith(Op.String).length === 0;
+    this.isStripped = this.facts.present.size === 0 && code.rowsWith(Op.String).length === 0;
   }
 
   get flow(): Flow {

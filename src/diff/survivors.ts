@@ -1,10 +1,10 @@
-import { cached } from "../base/collections.js";
+import { cached, groupBy } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { accessAt } from "../model/accesses.js";
 import type { Variable } from "../shader/variable.js";
 import type { Binding } from "./bindings.js";
 import { hashOf } from "./fingerprints.js";
-import { groupBy, type Matching, Proof } from "./matching.js";
+import { type Matching, Proof } from "./matching.js";
 import { isUnder, lineage, type Part } from "./members.js";
 import type { Side } from "./side.js";
 

@@ -1,8 +1,8 @@
-import { cached } from "../base/collections.js";
+import { cached, groupBy } from "../base/collections.js";
 import { functionText } from "../text/describe.js";
-import type { Binding, Described, DescribedVariables } from "./bindings.js";
+import type { Binding, Described } from "./bindings.js";
 import type { Finding } from "./change.js";
-import { groupBy, type Matching, Proof } from "./matching.js";
+import { type Matching, Proof } from "./matching.js";
 import { lineage, missingParts } from "./members.js";
 import { Survivors } from "./survivors.js";
 
@@ -19,18 +19,20 @@ function thinnedPaths({ origin, survival }: Matching, olds: Binding[], news: Bin
   return [...unchanged].flatMap(([key, bindings]) => (places(now.get(key)) < places(bindings) ? bindings[0].path : []));
 }
 
-/** What became of each variable or member that nothing holds any more, or that lacks one of its records. */
-export function variableChanges(matching: Matching, olds: DescribedVariables, news: DescribedVariables): Finding[] {
-  const { before, origin } = matching;
-  let survivors: Survivors | undefined;
-  const isKeptWhole = (identity: number): boolean =>
-    olds.soleHolder(identity) >= 0 && origin[news.soleHolder(identity)] === olds.soleHolder(identity);
-  const changed = Array.from({ length: olds.bound }, (_, identity) => identity).filter((each) => !isKeptWhole(each));
+function holdersIn(variables: Map<string, Described>): Set<number> {
+  return new Set([...variables.values()].flatMap(({ bindings }) => bindings.map(({ holder }) => holder)));
+}
 
-  return changed.flatMap((identity) => {
-    const { variable, bindings } = olds.describe(identity) as Described;
+/** What became of each variable or member that nothing holds any more, or that lacks one of its records. */
+export function variableChanges(
+  matching: Matching,
+  olds: Map<string, Described>,
+  news: Map<string, Described>,
+): Finding[] {
+  let survivors: Survivors | undefined;
+  return [...olds].flatMap(([identity, { variable, bindings }]) => {
     const { name } = variable;
-    const { bindings: now = [], isOptimizedOut = false } = news.describe(identity) ?? {};
+    const { bindings: now = [], isOptimizedOut = false } = news.get(identity) ?? {};
     const owner = variable.function === null ? "global" : `in ${functionText(variable.function)}`;
     const finding = (path: string, proof: Proof, more = ""): Finding => ({
       verdict: proof >= Proof.Sure ? "lost" : proof === Proof.Guess ? "uncertain" : "removed",
@@ -43,7 +45,7 @@ export function variableChanges(matching: Matching, olds: DescribedVariables, ne
     const held = new Set(bindings.map(({ path }) => path));
     const around = new Set([...held].flatMap((path) => lineage(path, name)));
     const missing = missingParts(
-      before.module,
+      matching.before.module,
       variable,
       now.map(({ path }) => path),
     ).filter(({ path }) => around.has(path) || lineage(path, name).some((whole) => held.has(whole)));
@@ -56,7 +58,7 @@ export function variableChanges(matching: Matching, olds: DescribedVariables, ne
       .map((path) => finding(path, Proof.Sure, ", for one of its values"));
     if (missing.length === 0) return thinned;
 
-    survivors ??= new Survivors(matching, new Set(news.holders.view()));
+    survivors ??= new Survivors(matching, holdersIn(news));
     const proofOf = survivors.of(variable, bindings, isOptimizedOut);
     return [
       ...missing.map((part) => finding(part.path, aroundUnrecorded.has(part.path) ? Proof.Sure : proofOf(part))),

@@ -38,3 +38,23 @@ export class AssemblyLines {
     return this.#ids.get(spelled);
   }
 }
+
+/** A module's instructions for display, less the debug ones. Each line's text is made when it is asked for. */
+export class Listing {
+  /** The byte offset of each instruction that is listed. */
+  readonly offsets: number[];
+  readonly #rows: number[];
+  readonly #lines: AssemblyLines;
+
+  constructor(module: SpirvModule) {
+    const { code } = module;
+    this.#rows = Array.from(code.ids.keys()).filter((row) => !code.isDebug(row) && !code.isRestored(row));
+    this.#lines = new AssemblyLines(module);
+    this.offsets = this.#rows.map((row) => code.offsetOf(row));
+  }
+
+  /** `%22 = OpLoad %v4float %color`, for a position in `offsets`. */
+  text(position: number): string {
+    return this.#lines.text(this.#rows[position]).trimStart();
+  }
+}

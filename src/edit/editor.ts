@@ -1,6 +1,5 @@
-import { bytesOf, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
+import { bytesOf, copyWords, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
 import { addTo, sum } from "../base/collections.js";
-import { copyWords } from "../base/copy-words.js";
 import { SpirvError } from "../base/errors.js";
 import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";

@@ -1,26 +1,13 @@
-// Which rows the instructions of a module refer to. It drives assembly/uses.ts.
+// Which rows the instructions of a module refer to.
 
 import { cached } from "../base/collections.js";
 import type { OperandSpans } from "../code/operand-spans.js";
 import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
-import { type Kernel, startKernel } from "../scan/kernel.js";
-import {
-  FATES_AT,
-  Fate,
-  STOP_ROWS_AT,
-  STOP_WORD_AT,
-  USES_AT,
-  WINDOW_AT,
-  WINDOW_WORDS,
-} from "../scan/kernel-protocol.js";
-import { decidersOf, type ShapeExports, Shapes } from "../scan/shapes.js";
-import { SOURCE } from "../scan/uses.generated.js";
+import { Fate, WINDOW_WORDS } from "../scan/kernel-protocol.js";
+import { decidersOf } from "../scan/shapes.js";
+import { UsesKernel } from "../scan/uses-kernel.js";
 import type { Editor } from "./editor.js";
-
-interface Exports extends ShapeExports {
-  count(from: number, to: number, firstRow: number, bound: number): void;
-}
 
 /** The words of the instruction that `spans` last read that may be ids. An unknown word counts, so nothing in use is ever removed. */
 export function idPositions({ count, kinds, starts }: OperandSpans): number[] {
@@ -37,27 +24,16 @@ function tableSize({ ids, count }: InstructionTable): number {
   return highest < Math.min(8 * count + 1024, 2 ** 27) ? highest + 1 : 0;
 }
 
-interface Counter {
-  kernel: Kernel<Exports>;
-  shapes: Shapes;
-}
-
 const SMALL_BOUND = 16384;
 const MOST_KEPT_COUNTERS = 16;
-const keptCounters = new Map<string, Counter>();
+const keptCounters = new Map<string, UsesKernel>();
 
 /** Teaching a kernel costs more than counting a small module, so those that import the same sets under the same ids share one. */
-function counterFor(code: InstructionTable, bound: number): Counter {
-  const start = (ids: number): Counter => {
-    const kernel = startKernel<Exports>(SOURCE, code.engine, USES_AT + 8 * ids);
-    return { kernel, shapes: new Shapes(kernel) };
-  };
-  if (bound > SMALL_BOUND) return start(bound);
+function counterFor(code: InstructionTable, bound: number): UsesKernel {
+  if (bound > SMALL_BOUND) return new UsesKernel(code.engine, bound);
   if (keptCounters.size > MOST_KEPT_COUNTERS) keptCounters.clear();
   const imports = code.rowsWith(Op.ExtInstImport).map((row) => code.words(row));
-  const counter = cached(keptCounters, [code.engine, ...imports].join(" "), () => start(SMALL_BOUND));
-  counter.kernel.bytes.fill(0, USES_AT, USES_AT + 8 * bound);
-  return counter;
+  return cached(keptCounters, [code.engine, ...imports].join(" "), () => new UsesKernel(code.engine, SMALL_BOUND));
 }
 
 /** Adds one instruction's references to `uses`, and gives their positions. */
@@ -81,29 +57,26 @@ export function countUses(editor: Editor, spans: OperandSpans, fates: Uint8Array
 function countInKernel(editor: Editor, spans: OperandSpans, fates: Uint8Array, bound: number): Uint32Array {
   const { code } = editor;
   const uses = new Uint32Array(2 * code.count);
-  const { kernel, shapes } = counterFor(code, bound);
-  const { exports, bytes, words } = kernel;
-  for (let row = 0; row < code.count; ) {
-    const firstRow = row;
-    const window = editor.stretch(row, WINDOW_WORDS);
-    words.set(window, WINDOW_AT / 4);
-    bytes.set(fates.subarray(row, row + WINDOW_WORDS), FATES_AT);
-    for (let at = 0; ; at += window[at] >>> 16, row++) {
-      exports.count(at, window.length, row - firstRow, bound);
-      at = words[STOP_WORD_AT / 4];
-      row += words[STOP_ROWS_AT / 4];
-      if (at === window.length) break;
-      const positions = countRow(editor, spans, row, fates[row], uses);
-      const deciders = shapes.wants(at) && decidersOf(spans);
+  const kernel = counterFor(code, bound);
+  kernel.restart(bound);
+  for (let first = 0; first < code.count; ) {
+    const window = editor.stretch(first, WINDOW_WORDS);
+    kernel.load(window, fates.subarray(first, first + WINDOW_WORDS));
+    let [at, row] = kernel.count(0, 0, window.length);
+    while (at < window.length) {
+      const positions = countRow(editor, spans, first + row, fates[first + row], uses);
+      const deciders = kernel.shapes.wants(at) && decidersOf(spans);
       if (deciders && !spans.kinds.slice(0, spans.count).includes("string"))
-        shapes.teach(at, deciders, [positions.length, ...positions]);
+        kernel.shapes.teach(at, deciders, [positions.length, ...positions]);
+      [at, row] = kernel.count(at + (window[at] >>> 16), row + 1, window.length);
     }
+    first += row;
   }
   const { ids } = code;
   for (let row = 0; row < code.count; row++) {
     if (ids[row] === 0) continue;
-    uses[2 * row + Fate.Kept] += words[USES_AT / 4 + 2 * ids[row] + Fate.Kept];
-    uses[2 * row + Fate.Removed] += words[USES_AT / 4 + 2 * ids[row] + Fate.Removed];
+    uses[2 * row + Fate.Kept] += kernel.usesOf(ids[row], Fate.Kept);
+    uses[2 * row + Fate.Removed] += kernel.usesOf(ids[row], Fate.Removed);
   }
   return uses;
 }

@@ -14,9 +14,9 @@ export type { DebugInfoFinder, DecodeOptions, Progress, Store, SyncOptions } fro
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "../find/query.js";
 export type { AttributeScalar, Attributes } from "../graph/attributes.js";
 export type { ExecuTorchPart } from "../graph/executorch.js";
-export { type NamePart, type ParsedName, parseName, partLabel } from "../graph/names.js";
+export type { ListedGraph } from "../graph/graphs.js";
+export { type NamePart, type ParsedName, parseName } from "../graph/names.js";
 export type { OperatorCosts } from "../graph/operator-costs.js";
-export type { OperatorCounts } from "../graph/operator-counts.js";
 export type { TensorType, TensorValue } from "../graph/tensor-types.js";
 export type {
   Graph,
@@ -34,16 +34,20 @@ export type { HttpOptions } from "../io/http.js";
 export type { Bytes, RandomAccessSource, Source } from "../io/input.js";
 export { accessAt, currentVariables, findBinding } from "../model/accesses.js";
 export { type CodeRuns, codeRuns, type Extent } from "../model/code-runs.js";
-export { hashesOf } from "../model/hashes.js";
-export { type ListedGraph, listGraphs, listLocations, listVariables } from "../model/lists.js";
+export {
+  forEachPlace,
+  type LocationColumns,
+  listGraphs,
+  listLocations,
+  listVariables,
+  lookupMany,
+} from "../model/lists.js";
 export type { Location } from "../model/location.js";
-export { type LocationColumns, lookupMany } from "../model/location-columns.js";
 export { Model, type ModelJson } from "../model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "../model/module.js";
 export { attributesOf, operatorCosts } from "../model/operators.js";
-export { forEachPlace } from "../model/places.js";
 export type { DebugRecord, RecordOperand } from "../model/raw-record.js";
-export { search } from "../model/search.js";
+export { findableLines, findableNames, search } from "../model/search.js";
 export {
   delegatesOf,
   moduleTable,
@@ -58,22 +62,22 @@ export {
   countLines,
   countOperators,
   countVariables,
-  findableLines,
-  findableNames,
   graphOutlines,
+  hashesOf,
   hasSourceText,
+  type LineCounts,
+  type OperatorCounts,
   tensorValue,
+  type VariableCounts,
 } from "../model/summaries.js";
 export { type ListedWeight, listWeights, type Weight, weightsOf } from "../model/weights.js";
 export type { EngineName } from "../scan/kernel.js";
 export type { Access } from "../shader/accesses.js";
-export type { LineCounts } from "../shader/line-counts.js";
 export type { Line } from "../shader/lines.js";
 export type { LexicalScope } from "../shader/scopes.js";
 export type { SourceFile, Unit } from "../shader/sources.js";
 export type { Member, SourceType } from "../shader/types.js";
 export type { Piece, Variable, VariableInScope } from "../shader/variable.js";
-export type { VariableCounts } from "../shader/variable-counts.js";
 export type { ModuleHashes } from "../sidecar/module-hashes.js";
 export type { StoreEntry } from "../store/entry.js";
 export type { StoreFiles } from "../store/files.js";

@@ -1,6 +1,5 @@
 // Instructions, operands, functions and blocks. This entry point holds the operand grammar, which the reader does without.
 export type { Block } from "../code/blocks.js";
-export { type FloatFormat, floatFormatOf, literalTypeRow, literalValue } from "../code/constants.js";
 export { type OperandKind, OperandSpans } from "../code/operand-spans.js";
 export type {
   EnumOperand,
@@ -11,7 +10,7 @@ export type {
   StringOperand,
   UnknownOperand,
 } from "../code/operands.js";
-export { opcodeName, opcodeNamed } from "../grammar/names.js";
+export { opcodeNamed } from "../grammar/names.js";
 export { Instruction } from "../model/instruction.js";
 export {
   type CodeFunction,

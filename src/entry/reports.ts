@@ -1,9 +1,8 @@
 // Pure functions from decoded modules to data and text. They run in Node and browsers.
 
 export { type Change, type Diff, diff } from "../diff/diff.js";
-export { AssemblyLines } from "../disassemble/assembly-lines.js";
+export { Listing } from "../disassemble/assembly-lines.js";
 export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
-export { Listing } from "../disassemble/listing.js";
 export { type Coverage, coverage, type Share } from "../export/coverage.js";
 export { type Dump, type DumpedOperation, dump } from "../export/dump.js";
 export { type FlowEdge, type FlowNode, flowOf } from "../export/flow.js";
@@ -24,7 +23,6 @@ export {
   profile,
 } from "../profile/profile.js";
 export type { Statistic } from "../profile/statistics.js";
-export { type TimedSets, timedSets } from "../profile/timed-sets.js";
 export { profileRun, type RunProfile, type TimedSegment } from "../profile/whole-run.js";
 export type { Figures, Measure, SizeRow } from "../size/figures.js";
 export { sizeToCsv, sizeToFolded, sizeToOverlay } from "../size/formats.js";

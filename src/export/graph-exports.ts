@@ -1,18 +1,15 @@
-import { lastAtOrBelow } from "../base/collections.js";
+import { groupBy, lastAtOrBelow } from "../base/collections.js";
 import { clip } from "../base/errors.js";
-import type { LazyList } from "../base/lazy-list.js";
 import { parseName } from "../graph/names.js";
 import type { Graph } from "../graph/types.js";
-import type { ListedGraph } from "../model/lists.js";
-import { listGraphs } from "../model/lists.js";
 import type { SpirvModule } from "../model/module.js";
 import { attributesOf, operatorCosts } from "../model/operators.js";
-import { listWeights } from "../model/weights.js";
+import { weightsOf } from "../model/weights.js";
 import { attributeText, nameText, nodeTexts, placeText, tensorText, weightPlaceText } from "../text/describe.js";
-import { LayerPaths } from "../text/layer-path.js";
+import { layerPaths } from "../text/layer-path.js";
 import { printable } from "../text/printable.js";
 import { ownFrame } from "../text/python-frames.js";
-import { Flow, type FlowNode } from "./flow.js";
+import { type FlowEdge, type FlowNode, flowOf } from "./flow.js";
 
 type Attributes = {
   /** What it is. */
@@ -74,22 +71,16 @@ type Detail = [name: string, text: string];
 /** For each operator of a module, its attributes and then its weights. */
 function detailsIn(module: SpirvModule): (id: number) => Detail[] {
   const { rows, weightStarts, weightUses } = operatorCosts(module);
-  const weights = listWeights(module);
-  // Making a weight goes through all its users.
-  const shared = new Map<number, Detail>();
-  const detailOf = (position: number): Detail => {
-    const weight = weights.at(position);
-    const detail: Detail = [`weight %${weight.id}`, `${tensorText(weight)}, ${weightPlaceText(weight)}`];
-    if (weight.operations.length > 1) shared.set(position, detail);
-    return detail;
-  };
+  const weights = weightsOf(module).map(
+    (weight): Detail => [`weight %${weight.id}`, `${tensorText(weight)}, ${weightPlaceText(weight)}`],
+  );
   return (id) => {
     const row = module.code.rowOf(id);
     const at = lastAtOrBelow(rows, row);
     const uses = rows[at] === row ? weightUses.slice(weightStarts[at], weightStarts[at + 1]).sort() : [];
     return [
       ...Object.entries(attributesOf(module, id)).map(([name, value]): Detail => [name, attributeText(value)]),
-      ...Array.from(uses, (position) => shared.get(position) ?? detailOf(position)),
+      ...Array.from(uses, (position) => weights[position]),
     ];
   };
 }
@@ -98,25 +89,17 @@ type ExplorerNode = ModelExplorerFile["graphs"][number]["nodes"][number];
 
 /** The modules' graphs as a file for Google's Model Explorer, titled `label`. */
 export function toModelExplorer(modules: SpirvModule[], label: string): ModelExplorerFile {
-  const file = explorerFile(modules, label);
-  return { ...file, graphs: file.graphs.map(({ id, nodes }) => ({ id, nodes: [...nodes] })) };
-}
-
-export function explorerFile(
-  modules: SpirvModule[],
-  label: string,
-): { label: string; graphs: { id: string; nodes: LazyList<ExplorerNode> }[] } {
-  const paths = new LayerPaths();
+  const pathOf = layerPaths();
   const attributes = (pairs: [string, string | null][]): Attributes =>
     pairs.filter((pair): pair is Detail => pair[1] !== null).map(([key, value]) => ({ key, value }));
   const graphs = modules.flatMap((module) => {
     const detailsOf = detailsIn(module);
-    const nodeOf = (flow: Flow, node: FlowNode): ExplorerNode => {
+    const nodeOf = (node: FlowNode, edges: FlowEdge[] = []): ExplorerNode => {
       const { key, id, label, layer, operation, results, tensorNames } = node;
       return {
         id: key,
         label,
-        namespace: paths.first(operation?.names ?? []).parts.join("/"),
+        namespace: pathOf(operation?.names ?? []).parts.join("/"),
         attrs: attributes([
           ["id", `%${id}`],
           ["layer", layer],
@@ -125,7 +108,7 @@ export function explorerFile(
           ["source", operation && sourceText(module, id)],
           ...(operation ? detailsOf(id) : []),
         ]),
-        incomingEdges: flow.edgesInto(node).map(({ from, result, input }) => ({
+        incomingEdges: edges.map(({ from, result, input }) => ({
           sourceNodeId: from,
           sourceNodeOutputId: `${result}`,
           targetNodeInputId: `${input}`,
@@ -139,9 +122,13 @@ export function explorerFile(
         })),
       };
     };
-    return listGraphs(module).map((graph) => {
-      const flow = new Flow(graph);
-      return { id: explorerGraphId(module.index, graph), nodes: flow.nodes.map((node) => nodeOf(flow, node)) };
+    return module.graphs.map((graph) => {
+      const { nodes, edges } = flowOf(graph);
+      const incoming = groupBy(edges, ({ to }) => to);
+      return {
+        id: explorerGraphId(module.index, graph),
+        nodes: nodes.map((node) => nodeOf(node, incoming.get(node.key))),
+      };
     });
   });
   return { label: label || "model", graphs };
@@ -155,17 +142,6 @@ function quoted(text: string, length = 400): string {
 /** Graphviz text: one cluster for each graph, and one inside it for each layer. */
 export function toDot(modules: SpirvModule[]): string {
   return `${[...dotLines(modules)].join("\n")}\n`;
-}
-
-/** First the nodes that are in no layer, and then those of each layer. An operator is in its first layer alone. */
-function* byLayer(graph: ListedGraph, flow: Flow): IterableIterator<FlowNode> {
-  const firstOfSeveral = new Map<number, string>();
-  for (const node of flow.nodes) {
-    if (node.layer === null) yield node;
-    else if (node.operation?.names.length !== 1) firstOfSeveral.set(node.id, node.layer);
-  }
-  for (const { name, ids } of graph.layers)
-    for (const id of ids) if ((firstOfSeveral.get(id) ?? name) === name) yield flow.nodes.at(flow.positionOf(id));
 }
 
 export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
@@ -183,25 +159,19 @@ export function* dotLines(modules: SpirvModule[]): IterableIterator<string> {
       detailsOf(id)
         .map((detail) => detail.join(": "))
         .join("; ");
-    for (const graph of listGraphs(module)) {
-      const flow = new Flow(graph);
+    for (const graph of module.graphs) {
+      const { nodes, edges } = flowOf(graph);
       const name = (key: string): string => `"${module.index}/${graph.id}/${key}"`;
       yield* open("  ", graph.names[0] || explorerGraphId(module.index, graph));
-      let openLayer: string | null = null;
-      for (const { key, kind, id, label, layer } of byLayer(graph, flow)) {
-        if (layer !== null && layer !== openLayer) {
-          if (openLayer !== null) yield "    }";
-          yield* open("    ", layer);
-          openLayer = layer;
-        }
+      const lineOf = ({ key, kind, id, label }: FlowNode): string => {
         const tooltip = kind === "operation" ? tooltipOf(id) : "";
         const extra = kind !== "operation" ? ", shape=ellipse" : tooltip && `, tooltip=${quoted(tooltip, 2000)}`;
-        yield `      ${name(key)} [label=${quoted(`${label} %${id}`)}${extra}];`;
-      }
-      if (openLayer !== null) yield "    }";
-      for (const node of flow.nodes)
-        for (const { from, to, label } of flow.edgesInto(node))
-          yield `    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`;
+        return `      ${name(key)} [label=${quoted(`${label} %${id}`)}${extra}];`;
+      };
+      yield* nodes.filter(({ layer }) => layer === null).map(lineOf);
+      for (const [layer, members] of groupBy(nodes, (node) => node.layer))
+        yield* [...open("    ", layer), ...members.map(lineOf), "    }"];
+      for (const { from, to, label } of edges) yield `    ${name(from)} -> ${name(to)} [label=${quoted(label)}];`;
       yield "  }";
     }
   }

@@ -2,12 +2,11 @@ import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
 import { producerName } from "../grammar/producers.js";
 import type { GraphOutline } from "../graph/types.js";
-import { hashesOf } from "../model/hashes.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import type { Segment, TableEntry } from "../model/segments.js";
 import { moduleTable, segmentsOf } from "../model/segments.js";
-import { graphOutlines, hasSourceText } from "../model/summaries.js";
+import { graphOutlines, hashesOf, hasSourceText } from "../model/summaries.js";
 import type { ModuleHashes } from "../sidecar/module-hashes.js";
 import { debugInfoAdvice, hasLayers, hasLines, noModulesAdvice } from "../text/advice.js";
 

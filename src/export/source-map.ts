@@ -1,7 +1,7 @@
 import { encode, type SourceMapSegment } from "@jridgewell/sourcemap-codec";
 import { cached } from "../base/collections.js";
 import type { SpirvModule } from "../model/module.js";
-import { SourceLines } from "../sources/source-lines.js";
+import type { SourceLines } from "../sources/source-lines.js";
 import { ownFrame } from "../text/python-frames.js";
 
 /** An ECMA-426 source map. */
@@ -19,38 +19,11 @@ export interface SourceMap {
 }
 
 const LONGEST_REBUILT_TEXT = 100_000;
-const BATCH_SEGMENTS = 4096;
 
 /** The standard's sources are URLs, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
 function urlOf(file: string): string {
   const path = file.replaceAll("\\", "/").replace(/[#?%:\p{Cc} ]/gu, encodeURIComponent);
   return path.replace(/^([a-z])%3A\//i, "file:///$1:/").replace(/^\/\//, "file:////");
-}
-
-/** Encodes segments a batch at a time, since an array for each takes many times the room of its text. */
-class Mappings {
-  private readonly pieces: string[] = [];
-  /** The last value of each field. */
-  private readonly latest: SourceMapSegment = [0, 0, 0, 0, 0];
-  /** Values are relative, so a batch starts with a segment that sets them as they were. Its text is cut off. */
-  private batch: SourceMapSegment[] = [[0, 0, 0, 0, 0]];
-
-  add(segment: SourceMapSegment): void {
-    if (this.batch.length > BATCH_SEGMENTS) this.flush();
-    this.batch.push(segment);
-    for (let field = 0; field < segment.length; field++) this.latest[field] = segment[field];
-  }
-
-  text(): string {
-    if (this.batch.length > 1) this.flush();
-    return this.pieces.join(",");
-  }
-
-  private flush(): void {
-    const text = encode([this.batch]);
-    this.pieces.push(text.slice(text.indexOf(",") + 1));
-    this.batch = [[...this.latest]];
-  }
 }
 
 /** Text in which line N is the recorded line N. Where `#line` makes the embedded text differ, it is rebuilt. */
@@ -75,13 +48,10 @@ function contentOf(sourceLines: SourceLines, file: string, text: string | null, 
 export function toSourceMap(module: SpirvModule): SourceMap {
   const { code } = module;
   const texts = new Map(module.sources.map(({ file, text }) => [file, text]));
-  const sourceLines = new SourceLines(
-    () => texts.keys(),
-    (file) => texts.get(file) ?? null,
-  );
+  const { sourceLines } = module.resolver.shader;
   const files = new Map<string, { index: number; lines: Set<number> }>();
   const names = new Map<string, number>();
-  const mappings = new Mappings();
+  const segments: SourceMapSegment[] = [];
   let last: number[] = [];
   for (let row = 0; row < code.count; row++) {
     const offset = code.offsetOf(row);
@@ -96,7 +66,7 @@ export function toSourceMap(module: SpirvModule): SourceMap {
       const name = place.function ?? location.layer;
       if (name !== null) fields.push(cached(names, name, () => names.size));
     }
-    if (fields.length > 0 || last.length > 0) mappings.add([offset, ...fields] as SourceMapSegment);
+    if (fields.length > 0 || last.length > 0) segments.push([offset, ...fields] as SourceMapSegment);
     last = fields;
   }
   return {
@@ -106,6 +76,6 @@ export function toSourceMap(module: SpirvModule): SourceMap {
       contentOf(sourceLines, file, texts.get(file) ?? null, lines),
     ),
     names: [...names.keys()],
-    mappings: mappings.text(),
+    mappings: encode([segments]),
   };
 }

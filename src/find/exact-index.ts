@@ -94,10 +94,9 @@ export class ExactIndex {
 
   get graphNames(): Map<Name, Group> {
     if (this.nameGroups) return this.nameGroups;
-    const { code, names, strings, hasGraphRecords } = this.maps;
+    const { code, names, hasGraphRecords } = this.maps;
     const wanted = this.focus?.strings;
     const groups = new Map<Name, Group>();
-    if (hasGraphRecords && !wanted) strings.decodeAll();
     const { linkIds, linkRows } = code.data;
     // Most ids are ruled out by their low byte, for less than the set takes.
     const lowBytes = allocate(Uint8Array, 256);

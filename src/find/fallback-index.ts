@@ -136,11 +136,10 @@ export class FallbackIndex {
       for (let start = body.start, row = start; row < body.end; row++) {
         if (code.isDebug(row)) continue;
         const scope = scopes.at(row);
-        const end = shader.placeEnd(row, body.end);
+        const end = row + 1;
         addRun(byName, scope ? scope.function : scopes.unscopedFunction(row, lines.at(row, true)), start, end);
         if (scope && scope.inlinedAt >= 0) addRun(byCall, scope.inlinedAt, start, end);
         start = end;
-        row = end - 1;
       }
     }
 

@@ -17,7 +17,7 @@ export interface Name extends ParsedName {
   place: NamePlace | null;
 }
 
-export function isPlainName(text: string): boolean {
+function isPlainName(text: string): boolean {
   return text !== "" && !/[;:{]/.test(text);
 }
 
@@ -59,7 +59,7 @@ export function firstLayer(names: readonly Name[]): string | null {
 /** The names that graph records give to ids. Each string is parsed once. */
 export class GraphNames {
   /** By the row of a string, and of each record that uses it. */
-  readonly parsed: RowCache<Name>;
+  private readonly parsed: RowCache<Name>;
 
   constructor(
     private readonly code: IndexedCode,

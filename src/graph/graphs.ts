@@ -1,31 +1,26 @@
-import { addTo, Column, cached, distinct, NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
+import { addTo, cached, distinct } from "../base/collections.js";
+import { LazyList, type WithLazy } from "../base/lazy-list.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Body } from "../code/table.js";
+import type { BindingName } from "../containers/found.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import { firstLayer, type GraphNames, rawNames } from "./graph-names.js";
 import { NamedTensors } from "./named-tensors.js";
-import { type Interfaces, producerOfValue } from "./ports.js";
+import { Interfaces, producerOfValue } from "./ports.js";
 import type { TensorType, TensorTypes } from "./tensor-types.js";
 import type { Graph, GraphConstant, Operation, OperationInput } from "./types.js";
 
 const MOST_RESULTS = 64;
 
 /** The rows that a graph's lists are made from. */
-export interface GraphRows {
+interface GraphRows {
   body: Body;
-  constants: Column<Uint32Array>;
-  operations: Column<Uint32Array>;
+  constants: number[];
+  operations: number[];
   /** As `NamedTensors` has them. */
-  tensors: Column<Uint32Array>;
-}
-
-const enum Value {
-  Unread,
-  Tensors,
-  Other,
+  tensors: number[];
 }
 
 export function constantAt(code: IndexedCode, types: TensorTypes, row: number): GraphConstant {
@@ -34,15 +29,12 @@ export function constantAt(code: IndexedCode, types: TensorTypes, row: number): 
 }
 
 /** Finds the rows of each graph's parts, and makes any one of them. */
-export class GraphReader {
+class GraphReader {
   readonly graphs: GraphRows[];
   readonly tensors: NamedTensors;
   readonly types: TensorTypes;
-  /** A `Value` for each row. */
-  private readonly values: Uint8Array;
-  /** By the row of a constant: 1 + the first graph that uses it, and any others. */
-  private readonly firstUsers: Uint32Array;
-  private readonly laterUsers = new Map<number, number[]>();
+  /** By the row of a constant: the positions of the graphs that use it. */
+  private readonly users = new Map<number, number[]>();
   private readonly resultsByType = new Map<number, TensorType[]>();
 
   constructor(
@@ -52,14 +44,13 @@ export class GraphReader {
   ) {
     this.types = interfaces.types;
     this.tensors = new NamedTensors(code, this.types);
-    this.values = allocate(Uint8Array, code.count);
-    this.firstUsers = allocate(Uint32Array, code.count);
     this.graphs = code.bodies.filter(({ kind }) => kind === "graph").map((body, at) => this.rowsOf(body, at));
     const byBody = new Map(this.graphs.map(({ body }, at) => [body as Body | undefined, at]));
     for (const record of this.tensors.firstRecords) {
       const row = this.tensors.rowOf(record);
-      const first = byBody.get(code.bodyAt(row)) ?? Math.max(this.firstUsers[row] - 1, 0);
-      for (const graph of [first, ...(this.laterUsers.get(row) ?? [])]) this.graphs[graph].tensors.push(record);
+      const home = byBody.get(code.bodyAt(row));
+      for (const graph of home === undefined ? (this.users.get(row) ?? [0]) : [home])
+        this.graphs[graph].tensors.push(record);
     }
   }
 
@@ -90,15 +81,21 @@ export class GraphReader {
     };
   }
 
+  layers(operations: number[]): [name: string, ids: number[]][] {
+    const layers = new Map<string, number[]>();
+    for (const id of operations.map((row) => this.code.ids[row]))
+      for (const layer of distinct(this.names.of(id, Tag.DebugOperation).map((name) => name.layer)))
+        if (layer !== null) addTo(layers, layer, id);
+    return [...layers];
+  }
+
   private rowsOf(body: Body, graph: number): GraphRows {
-    const { code, firstUsers, laterUsers } = this;
-    const [constants, operations, tensors] = [0, 1, 2].map(() => new Column(NO_WORDS));
+    const { code, users } = this;
+    const [constants, operations, tensors] = [[], [], []] as number[][];
     const noteUse = (value: number): void => {
       const row = code.opcode(value) === Op.CompositeExtract ? code.operandRow(value, 3) : value;
-      if (row < 0 || firstUsers[row] === graph + 1 || code.graphAt(row) || laterUsers.get(row)?.at(-1) === graph)
-        return;
-      if (firstUsers[row] === 0) firstUsers[row] = graph + 1;
-      else addTo(laterUsers, row, graph);
+      if (row < 0 || code.graphAt(row) || users.get(row)?.at(-1) === graph) return;
+      addTo(users, row, graph);
       constants.push(row);
     };
     for (let row = body.start + 1; row < body.end; row++) {
@@ -112,19 +109,13 @@ export class GraphReader {
 
   /** Visits the row of each operand that is a tensor, or several. */
   private forEachInput(row: number, visit: (value: number, operand: string | null) => void): void {
-    const { code, types, values } = this;
+    const { code, types } = this;
     const operands = code.layoutOf(row)?.operands ?? [];
-    const start = code.seek(row);
-    const { page } = code;
-    for (let word = FIRST_OPERAND, length = page[start] >>> 16; word < length; word++) {
-      const operand = operands[Math.min(word - FIRST_OPERAND, operands.length - 1)];
-      const value = operand?.literal ? -1 : code.rowOf(page[start + word]);
-      if (value < 0) continue;
-      if (values[value] === Value.Unread) {
-        const type = code.typeRow(value);
-        values[value] = types.isTensor(type) || types.isCompositeOfTensors(type) ? Value.Tensors : Value.Other;
-      }
-      if (values[value] === Value.Tensors) visit(value, operand?.name ?? null);
+    for (const [at, id] of code.words(row, FIRST_OPERAND).entries()) {
+      const operand = operands[Math.min(at, operands.length - 1)];
+      const value = operand?.literal ? -1 : code.rowOf(id);
+      const type = code.typeRow(value);
+      if (types.isTensor(type) || types.isCompositeOfTensors(type)) visit(value, operand?.name ?? null);
     }
   }
 
@@ -138,21 +129,17 @@ export class GraphReader {
   }
 }
 
-export function buildGraphs(code: IndexedCode, names: GraphNames, interfaces: Interfaces): Graph[] {
-  const reader = new GraphReader(code, names, interfaces);
-  return reader.graphs.map(({ body, constants, operations, tensors }) => {
-    const layers = new Map<string, number[]>();
-    for (const row of operations.view()) {
-      const id = code.ids[row];
-      for (const layer of distinct(names.of(id, Tag.DebugOperation).map((name) => name.layer)))
-        if (layer !== null) addTo(layers, layer, id);
-    }
-    return {
-      ...reader.head(body),
-      constants: Array.from(constants.view(), (row) => constantAt(code, reader.types, row)),
-      operations: Array.from(operations.view(), (row) => reader.operation(row)),
-      tensors: Array.from(tensors.view(), (record) => reader.tensors.at(record)),
-      layers: Array.from(layers, ([name, ids]) => ({ name, ids })),
-    };
-  });
+/** A graph whose long lists are made as they are read. */
+export type ListedGraph = WithLazy<Graph, "constants" | "operations" | "tensors" | "layers">;
+
+export function readGraphs(code: IndexedCode, names: GraphNames, bindingNames: BindingName[]): ListedGraph[] {
+  if (!code.has(Tag.Graph)) return [];
+  const reader = new GraphReader(code, names, new Interfaces(code, bindingNames));
+  return reader.graphs.map(({ body, constants, operations, tensors }) => ({
+    ...reader.head(body),
+    constants: LazyList.from(constants, (row) => constantAt(code, reader.types, row)),
+    operations: LazyList.from(operations, (row) => reader.operation(row)),
+    tensors: LazyList.from(tensors, (record) => reader.tensors.at(record)),
+    layers: LazyList.from(reader.layers(operations), ([name, ids]) => ({ name, ids: [...ids] })),
+  }));
 }

@@ -1,13 +1,9 @@
 // What each operator of a graph costs, from its types alone. NaN stands for unknown, since it spreads through sums.
-import { Column, cached, sum } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
+import { cached, sum } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
-import { RowCache } from "../code/row-cache.js";
-import type { Body } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
-import { FIRST_OPERAND, type Layout } from "../grammar/sets.js";
-import { Tag } from "../grammar/tags.js";
-import { type Role, rolesOf } from "./operand-roles.js";
+import { FIRST_OPERAND } from "../grammar/sets.js";
+import { rolesOf } from "./operand-roles.js";
 import { TensorTypes } from "./tensor-types.js";
 
 /** A list for each field, with an entry for each operator, in module order. NaN is a figure that cannot be known. */
@@ -39,29 +35,6 @@ interface Extent {
   bytes: number;
 }
 
-/** When an operand that is a constant in the module counts as a weight. */
-const enum Use {
-  Always,
-  Never,
-  UnlessOneNumber,
-}
-
-const USES: Readonly<Record<Role, Use>> = { data: Use.Always, setting: Use.Never, scale: Use.UnlessOneNumber };
-
-/** What is the same for every operator of one kind. */
-interface Kind {
-  /** A `Use` for each operand that the grammar has. */
-  uses: Uint8Array;
-  /** Null for an operator that is no product. */
-  axes: Product | null;
-  /** Of one that is no product. */
-  macs: number;
-  /** The word of the weight. */
-  word: number;
-  /** Whether the sum is for each element of the input, which comes before the weight, and not of the result. */
-  isTransposed: boolean;
-}
-
 /** The axes of the weight, or second matrix, that each element of the result is summed over. */
 type Product = readonly number[];
 
@@ -78,170 +51,88 @@ const PRODUCTS: Readonly<Record<string, Product>> = {
 
 const UNKNOWN: Extent = { shape: [], elements: Number.NaN, bytes: Number.NaN };
 const MINUS_ONE = 0xffffffff;
-const NOT_A_WEIGHT = -1;
 
-function kindOf(layout: Layout | undefined): Kind {
-  return {
-    uses: Uint8Array.from(rolesOf(layout), (role) => USES[role]),
-    axes: PRODUCTS[layout?.name ?? ""] ?? null,
-    // An operator that is not known, or calls one, may be a convolution.
-    macs: !layout || layout.name === "CALL" ? Number.NaN : 0,
-    word: (layout?.byName.get("weight") ?? layout?.byName.get("B"))?.word ?? 0,
-    isTransposed: layout?.name === "TRANSPOSE_CONV2D",
-  };
-}
+/** The figures of `OperatorCosts`, less the weights' keys. */
+type Costs = Omit<OperatorCosts, "weights"> & { weightRows: Uint32Array; weightBytes: Float64Array };
 
 class CostReader {
-  private readonly graphs: Body[];
   private readonly types: TensorTypes;
-  private readonly extents: RowCache<Extent>;
-  private readonly kinds = new Map<Layout | undefined, Kind>();
-  /** Those of the last operator's set, by number. */
-  private kindsInSet: (Kind | undefined)[] = [];
-  private setId = -1;
-  private count = 0;
-  private readonly rows: Uint32Array;
-  private readonly macs: Float64Array;
-  private readonly activationBytes: Float64Array;
-  private readonly weightStarts: Uint32Array;
-  private readonly uses: Uint32Array;
-  private readonly weightRows = new Column(new Uint32Array(0));
-  /** By row: 0 until it is looked at, then 1 + its position among the weights, or NOT_A_WEIGHT. */
-  private readonly numbers: Int32Array;
-  /** By the row of a weight: the last row that used it. */
-  private readonly lastUsers: Int32Array;
-  /** How many weights have their data outside the module. They come first, and count however they are used. */
-  private outside = 0;
+  private readonly extents = new Map<number, Extent>();
+  /** The position of each weight, by its row. Those whose data is outside the module come first. */
+  private readonly weights = new Map<number, number>();
 
   constructor(private readonly code: IndexedCode) {
-    const { offsets } = code.data;
-    const graphs = code.bodies.filter(({ kind }) => kind === "graph");
-    this.graphs = graphs;
     this.types = new TensorTypes(code);
-    this.extents = new RowCache(code.count);
-    // Each is as long as it could need to be. Memory that is never written costs nothing.
-    const most = sum(graphs.map(({ start, end }) => end - start));
-    this.rows = new Uint32Array(most);
-    this.macs = new Float64Array(most);
-    this.activationBytes = new Float64Array(most);
-    this.weightStarts = new Uint32Array(most + 1);
-    this.uses = new Uint32Array(
-      sum(graphs.map(({ start, end }) => offsets[end - 1] - offsets[start] + code.length(end - 1))),
-    );
-    this.numbers = allocate(Int32Array, (graphs.at(-1)?.start ?? -1) + 1);
-    this.lastUsers = allocate(Int32Array, this.numbers.length);
   }
 
-  read(): Omit<OperatorCosts, "weights"> & { weightRows: Uint32Array; weightBytes: Float64Array } {
-    const { code, graphs } = this;
-    if (graphs.length > 0) code.tabulateIds();
-    for (let row = 0; row < this.numbers.length; row++)
-      if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphConstantARM) this.weightAt(row);
-    this.outside = this.weightRows.length;
-    for (const graph of graphs) this.readGraph(graph);
-    const { count } = this;
-    const weightRows = this.weightRows.view();
+  read(): Costs {
+    const { code } = this;
+    const graphs = code.bodies.filter(({ kind }) => kind === "graph");
+    const [rows, starts, uses]: number[][] = [[], [0], []];
+    for (const row of graphs.length > 0 ? code.rowsWith(Op.GraphConstantARM) : [])
+      if (row < graphs[graphs.length - 1].start) this.weightAt(row);
+    for (const { start, end } of graphs) {
+      for (let row = start + 1; row < end; row++) {
+        // A graph may give a constant as it is.
+        if (code.opcode(row) === Op.GraphSetOutputARM && code.operandRow(row, 1) < start)
+          this.weightAt(code.operandRow(row, 1));
+        if (!code.isExecutable(row)) continue;
+        rows.push(row);
+        for (const weight of this.weightsOf(row, start)) uses.push(weight);
+        starts.push(uses.length);
+      }
+    }
     return {
-      rows: this.rows.subarray(0, count),
-      macs: this.macs.subarray(0, count),
-      activationBytes: this.activationBytes.subarray(0, count),
-      weightStarts: this.weightStarts.subarray(0, count + 1),
-      weightUses: this.uses.subarray(0, this.weightStarts[count]),
-      weightRows,
-      weightBytes: Float64Array.from(weightRows, (row) => this.extentOf(row).bytes),
+      rows: Uint32Array.from(rows),
+      macs: Float64Array.from(rows, (row) => this.macsOf(row)),
+      activationBytes: Float64Array.from(rows, (row) => this.extentOf(row).bytes),
+      weightStarts: Uint32Array.from(starts),
+      weightUses: Uint32Array.from(uses),
+      weightRows: Uint32Array.from(this.weights.keys()),
+      weightBytes: Float64Array.from(this.weights.keys(), (row) => this.extentOf(row).bytes),
     };
   }
 
-  private readGraph({ start, end }: Body): void {
+  private macsOf(row: number): number {
     const { code } = this;
-    for (let row = start + 1; row < end; row++) {
-      if (code.tags[row] === Tag.ExtInst) this.readOperator(row, start);
-      else if (code.tags[row] === Tag.Other && code.opcode(row) === Op.GraphSetOutputARM) this.noteOutput(row, start);
-    }
-  }
-
-  private readOperator(row: number, graphStart: number): void {
-    const { code, count } = this;
-    const start = code.seek(row);
-    const { page } = code;
-    const length = page[start] >>> 16;
-    const isKnown =
-      length >= FIRST_OPERAND && page[start + 3] === this.setId && page[start + 4] < this.kindsInSet.length;
-    const kind = (isKnown ? this.kindsInSet[page[start + 4]] : undefined) ?? this.kindAt(row);
-    if (kind === null) return;
-    const result = this.extentOfType(length > 1 ? page[start + 1] : 0);
-    this.rows[count] = row;
-    this.macs[count] = kind.axes ? this.macsOf(row, kind, kind.axes, result) : kind.macs;
-    this.activationBytes[count] = result.bytes;
-    this.weightStarts[count + 1] = this.noteWeights(page, start, row, kind.uses, graphStart);
-    this.count++;
-  }
-
-  /** Null for an instruction that does not compute. */
-  private kindAt(row: number): Kind | null {
-    const { code } = this;
-    if (code.setOf(row)?.nonSemantic) return null;
     const layout = code.layoutOf(row);
-    const kind = cached(this.kinds, layout, kindOf);
-    if (!layout) return kind;
-    if (code.word(row, 3) !== this.setId) [this.setId, this.kindsInSet] = [code.word(row, 3), []];
-    this.kindsInSet[code.word(row, 4)] = kind;
-    return kind;
-  }
-
-  private macsOf(row: number, { word, isTransposed }: Kind, axes: Product, result: Extent): number {
-    const { code } = this;
+    // An operator that is not known, or calls one, may be a convolution.
+    if (!layout || layout.name === "CALL") return Number.NaN;
+    const axes = PRODUCTS[layout.name];
+    if (!axes) return 0;
+    const word = (layout.byName.get("weight") ?? layout.byName.get("B"))?.word ?? 0;
     const { shape } = this.extentOf(code.operandRow(row, word));
-    let product = (isTransposed ? this.extentOf(code.operandRow(row, word - 1)) : result).elements;
-    for (let at = 0; at < axes.length; at++) product *= axes[at] < shape.length ? shape[axes[at]] : Number.NaN;
-    return product;
+    // A transposed convolution has a sum for each element of its input, which comes before the weight.
+    const { elements } = this.extentOf(layout.name === "TRANSPOSE_CONV2D" ? code.operandRow(row, word - 1) : row);
+    return axes.reduce((product, axis) => product * (shape[axis] ?? Number.NaN), elements);
   }
 
-  /** Of the operator at `page[start]`. Gives the end of its uses. */
-  private noteWeights(page: Uint32Array, start: number, row: number, kinds: Uint8Array, graphStart: number): number {
-    const { code, numbers, lastUsers, uses, outside } = this;
-    let end = this.weightStarts[this.count];
-    for (let operand = 0, count = (page[start] >>> 16) - FIRST_OPERAND; operand < count; operand++) {
-      const source = code.rowOf(page[start + FIRST_OPERAND + operand]);
+  /** A constant whose data is outside the module counts however it is used. */
+  private weightsOf(row: number, graphStart: number): Set<number> {
+    const { code } = this;
+    const roles = rolesOf(code.layoutOf(row));
+    const weights = new Set<number>();
+    for (const [at, id] of code.words(row, FIRST_OPERAND).entries()) {
+      const source = code.rowOf(id);
       if (source < 0 || source > graphStart) continue;
-      const known = numbers[source];
-      if (known <= 0 || known > outside) {
-        const use = operand < kinds.length ? kinds[operand] : Use.Always;
-        if (use === Use.Never || (use === Use.UnlessOneNumber && this.extentOf(source).elements === 1)) continue;
-        if (this.weightAt(source) === NOT_A_WEIGHT) continue;
-      }
-      if (lastUsers[source] === row) continue;
-      lastUsers[source] = row;
-      uses[end++] = numbers[source] - 1;
+      const isSetting = roles[at] === "setting" || (roles[at] === "scale" && this.extentOf(source).elements === 1);
+      const weight = isSetting && code.opcode(source) !== Op.GraphConstantARM ? undefined : this.weightAt(source);
+      if (weight !== undefined) weights.add(weight);
     }
-    return end;
-  }
-
-  /** A graph may give a constant as it is. */
-  private noteOutput(row: number, graphStart: number): void {
-    const source = this.code.operandRow(row, 1);
-    if (source >= 0 && source < graphStart) this.weightAt(source);
+    return weights;
   }
 
   /** Outside a graph, any value that is a tensor, or several, is a constant. */
-  private weightAt(row: number): number {
-    const { code, numbers, types } = this;
-    if (numbers[row] === 0) {
-      const type = code.typeRow(row);
-      const isWeight = !code.bodyAt(row) && (types.isTensor(type) || types.isCompositeOfTensors(type));
-      if (isWeight) this.weightRows.push(row);
-      numbers[row] = isWeight ? this.weightRows.length : NOT_A_WEIGHT;
-    }
-    return numbers[row] === NOT_A_WEIGHT ? NOT_A_WEIGHT : numbers[row] - 1;
+  private weightAt(row: number): number | undefined {
+    const { code, types, weights } = this;
+    const type = code.typeRow(row);
+    if (code.bodyAt(row) || !(types.isTensor(type) || types.isCompositeOfTensors(type))) return undefined;
+    return cached(weights, row, () => weights.size);
   }
 
   private extentOf(value: number): Extent {
-    return this.extentOfType(this.code.word(value, 1));
-  }
-
-  private extentOfType(id: number): Extent {
-    const type = this.code.rowOf(id);
-    return type < 0 ? UNKNOWN : (this.extents.get(type) ?? this.extents.set(type, this.measure(type)));
+    const type = this.code.operandRow(value, 1);
+    return type < 0 ? UNKNOWN : cached(this.extents, type, () => this.measure(type));
   }
 
   private measure(type: number): Extent {
@@ -263,6 +154,6 @@ class CostReader {
   }
 }
 
-export function readCosts(code: IndexedCode): ReturnType<CostReader["read"]> {
+export function readCosts(code: IndexedCode): Costs {
   return new CostReader(code).read();
 }

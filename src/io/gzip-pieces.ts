@@ -19,6 +19,7 @@ function* zeros(count: number): Generator<Uint8Array<ArrayBuffer>> {
 
 /**
  * Copies of gzip data, cut so that no piece runs on from a member into the next, or into zero padding.
+ * A browser's DecompressionStream fails on anything after the first member, and does not say where that ended.
  * Zeros are held back until they prove not to be padding. Each read gives a piece, if only an empty one.
  */
 export async function* gzipPieces(first: Uint8Array, rest: Input): AsyncGenerator<Uint8Array<ArrayBuffer>> {

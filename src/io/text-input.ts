@@ -1,6 +1,5 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { SpirvError } from "../base/errors.js";
-import { encodeAs, encodingOf } from "./text-encoding.js";
 
 export interface Text {
   text: string;
@@ -15,14 +14,22 @@ export function expectTextSize(bytes: number): void {
   if (bytes > LONGEST_TEXT) throw new SpirvError("limit-exceeded", "a text file can be at most 256 MiB", LONGEST_TEXT);
 }
 
-/** Reads a text file as editors, PowerShell and spreadsheets save it: UTF-8 or UTF-16, with or without a mark, or Windows-1252. */
+/** UTF-8, or what a byte-order mark says. A byte that is no part of a character becomes U+FFFD. */
 export function decodeText(input: Uint8Array | string): Text {
   expectTextSize(input.length);
   const bytes = typeof input === "string" ? new TextEncoder().encode(input) : input;
-  const encoding = encodingOf(bytes);
-  const text = legacyHookDecode(bytes, encoding);
-  return { text, byteAt: (index) => Math.max(bytes.length - encodeAs(text.slice(index), encoding).length, 0) };
+  const text = legacyHookDecode(bytes);
+  const mark = getBOMEncoding(bytes);
+  const byteAt = (index: number): number =>
+    mark?.startsWith("utf-16") ? 2 + 2 * index : (mark ? 3 : 0) + new TextEncoder().encode(text.slice(0, index)).length;
+  return { text, byteAt };
 }
+
+export const NOT_UNICODE = "the file is not UTF-8, or UTF-16 with a byte-order mark, so save it as one of those";
+
+/** For a message that quotes a file: where the quotation shows that its encoding is to blame, it says so. */
+export const withEncodingFault = (message: string): string =>
+  message.includes("\uFFFD") ? `${message}; ${NOT_UNICODE}` : message;
 
 export function parseJson({ text, byteAt }: Text, code: "bad-names" | "bad-timings", what: string): unknown {
   try {

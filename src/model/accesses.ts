@@ -1,23 +1,15 @@
-// What memory and variables an instruction deals with. Functions, not methods of a module, so that a bundler can leave them out.
+// What memory and variables an instruction deals with.
 import { touchedRows } from "../code/accesses.js";
 import { allPorts } from "../graph/ports.js";
-import { type Access, Accesses } from "../shader/accesses.js";
+import type { Access } from "../shader/accesses.js";
 import type { VariableInScope } from "../shader/variable.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
-const built = /* @__PURE__ */ new WeakMap<SpirvModule, Accesses>();
-
-function accessesOf(module: SpirvModule): Accesses {
-  const accesses = built.get(module) ?? new Accesses(module.resolver.shader);
-  built.set(module, accesses);
-  return accesses;
-}
-
 /** The memory or image that an instruction reads, writes, points into or declares; else null. It is given by a byte, or by its location. */
 export function accessAt(module: SpirvModule, place: number | Location): Access | null {
   const row = module.resolver.rowAt(place);
-  return touchedRows(module.code, row).length > 0 ? accessesOf(module).at(row) : null;
+  return touchedRows(module.code, row).length > 0 ? module.resolver.accesses.at(row) : null;
 }
 
 /** The declaration of the resource at a descriptor binding, and every instruction that may touch it. */
@@ -26,12 +18,12 @@ export function findBinding(module: SpirvModule, set: number, binding: number): 
   const ports = allPorts(code, module.parts.found.bindingNames).filter(
     (port) => (port.set ?? 0) === set && port.binding === binding,
   );
-  const rows = new Set([...accessesOf(module).atBinding(set, binding), ...ports.map(({ id }) => code.rowOf(id))]);
+  const rows = new Set([...module.resolver.accesses.atBinding(set, binding), ...ports.map(({ id }) => code.rowOf(id))]);
   return [...rows].sort((a, b) => a - b).flatMap((row) => module.lookupRow(row) ?? []);
 }
 
 /** `module.variablesAt`, with the pieces that hold each variable just before the instruction runs. */
 export function currentVariables(module: SpirvModule, place: number | Location): VariableInScope[] {
   const row = module.resolver.rowAt(place);
-  return row < 0 ? [] : accessesOf(module).holders.inScopeAt(row);
+  return row < 0 ? [] : module.resolver.accesses.holders.inScopeAt(row);
 }

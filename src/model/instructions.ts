@@ -171,11 +171,8 @@ export class Instructions implements Iterable<Instruction> {
   }
 }
 
-const layers = new WeakMap<SpirvModule, Instructions>();
-
 /** A module's instruction layer. Every call gives the same one, so its indexes are built once. */
 export function instructionsOf(module: SpirvModule): Instructions {
-  const layer = layers.get(module) ?? new Instructions(module);
-  layers.set(module, layer);
-  return layer;
+  module.resolver.instructions ??= new Instructions(module);
+  return module.resolver.instructions as Instructions;
 }

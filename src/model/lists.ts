@@ -1,59 +1,72 @@
-// A module's long lists, with no object for an item until it is read. Functions, so that a bundler can leave them out.
-import type { Column } from "../base/collections.js";
-import { LazyList, type WithLazy } from "../base/lazy-list.js";
-import { isDebugTag, Tag } from "../grammar/tags.js";
-import { constantAt, GraphReader } from "../graph/graphs.js";
-import { layerLister } from "../graph/layer-lists.js";
-import { Interfaces } from "../graph/ports.js";
-import type { Graph } from "../graph/types.js";
+// A module's answers in bulk.
+import type { LazyList } from "../base/lazy-list.js";
+import { type ListedGraph, readGraphs } from "../graph/graphs.js";
+import type { Line } from "../shader/lines.js";
+import type { LexicalScope } from "../shader/scopes.js";
 import type { Variable } from "../shader/variable.js";
-import { forgetful } from "./forgetful.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
-/** A graph whose long lists are made as they are read. */
-export type ListedGraph = WithLazy<Graph, "constants" | "operations" | "tensors" | "layers">;
-
 /** `module.graphs`, with their long lists made as they are read. */
-export function listGraphs(module: SpirvModule): ListedGraph[] {
-  const { resolver } = module;
-  const { code, names } = resolver;
-  if (!code.has(Tag.Graph)) return [];
-  const reader = new GraphReader(code, names, new Interfaces(code, module.parts.found.bindingNames));
-  const layersOf = layerLister(code);
-  const list = <T>(rows: Column<Uint32Array>, read: (row: number) => T): LazyList<T> =>
-    LazyList.from(rows.view(), forgetful(resolver, read));
-  return reader.graphs.map(({ body, constants, operations, tensors }) => ({
-    ...reader.head(body),
-    constants: list(constants, (row) => constantAt(code, reader.types, row)),
-    operations: list(operations, (row) => reader.operation(row)),
-    tensors: list(tensors, (record) => reader.tensors.at(record)),
-    layers: layersOf(operations.view()),
-  }));
+export function listGraphs({ resolver, parts }: SpirvModule): ListedGraph[] {
+  return readGraphs(resolver.code, resolver.names, parts.found.bindingNames);
 }
 
 /** `module.locations`, made as they are read. */
-export function listLocations(module: SpirvModule): LazyList<Location> {
-  const { resolver } = module;
-  const { code, hasGraphRecords, hasShaderCode } = resolver;
-  const { tags, ids, links, count } = code;
-  const hasLine = forgetful(resolver, (row) => resolver.hasStatedLine(row));
-  const rows = new Uint32Array(count);
-  let length = 0;
-  for (let row = 0; row < count; row++) {
-    if (isDebugTag(tags[row]) || (!hasShaderCode && links.first(ids[row]) < 0) || !hasLine(row)) continue;
-    const end = hasGraphRecords ? row + 1 : resolver.shader.placeEnd(row, count);
-    for (; row < end; row++) if (!isDebugTag(tags[row])) rows[length++] = row;
-    row--;
-  }
-  return LazyList.from(
-    rows.subarray(0, length),
-    forgetful(resolver, (row) => resolver.locate(row)),
-  );
-}
+export const listLocations = (module: SpirvModule): LazyList<Location> => module.resolver.locations;
 
 /** `module.variables`, made as they are read. */
-export function listVariables(module: SpirvModule): LazyList<Variable> {
-  const { shader, hasShaderCode } = module.resolver;
-  return LazyList.from(hasShaderCode ? shader.variables.rows : [], (row) => shader.variables.at(row));
+export const listVariables = (module: SpirvModule): LazyList<Variable> => module.resolver.variables;
+
+/** The answers for many ids, as a list for each field, in the order of the ids. Callers and raw names are left to `lookup`. */
+export interface LocationColumns {
+  /** The byte of the module where each instruction starts; -1 where the module has no such id. */
+  offsets: Float64Array;
+  /** As a location's `layer`. */
+  layers: (string | null)[];
+  /** As a location's `file`. */
+  files: (string | null)[];
+  /** From 1; 0 where there is none. */
+  lines: Float64Array;
+  /** The producer's number; 0 where there is none. */
+  columns: Float64Array;
+  /** As a location's `function`. */
+  functions: (string | null)[];
+}
+
+/** `lookup` for many ids at once, as columns. */
+export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): LocationColumns {
+  const { length } = ids;
+  const [layers, files, functions] = [0, 1, 2].map(() => new Array<string | null>(length).fill(null));
+  const [offsets, lines, columns] = [-1, 0, 0].map((unknown) => new Float64Array(length).fill(unknown));
+  for (let at = 0; at < length; at++) {
+    const location = module.lookupRow(module.resolver.code.definingRow(ids[at]), false);
+    if (!location) continue;
+    offsets[at] = location.offset;
+    layers[at] = location.layer;
+    files[at] = location.file;
+    lines[at] = location.line ?? 0;
+    columns[at] = location.column ?? 0;
+    functions[at] = location.function;
+  }
+  return { offsets, layers, files, lines, columns, functions };
+}
+
+/**
+ * Visits the rows of a module's functions and graphs in runs, each with the one `lineOf` and `scopeOf` that its instructions have.
+ * `end` is one past the run's last row.
+ */
+export function forEachPlace(
+  module: SpirvModule,
+  visit: (start: number, end: number, line: Line | null, scope: LexicalScope | null) => void,
+): void {
+  const { code } = module;
+  for (const body of code.bodies) {
+    for (let start = body.start, end = start + 1; start < body.end; start = end++) {
+      if (code.isDebug(start)) continue;
+      const [line, scope] = [module.lineOf(start), module.scopeOf(start)];
+      while (end < body.end && module.lineOf(end) === line && module.scopeOf(end) === scope) end++;
+      visit(start, end, line, scope);
+    }
+  }
 }

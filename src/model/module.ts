@@ -4,9 +4,9 @@ import type { InstructionTable } from "../code/table.js";
 import type { BindingName, FoundModule } from "../containers/found.js";
 import { Finder } from "../find/finder.js";
 import { setNamed } from "../grammar/sets.js";
-import { Debug, isDebugTag, LAST_TAG, Tag } from "../grammar/tags.js";
-import { buildGraphs } from "../graph/graphs.js";
-import { allPorts, Interfaces } from "../graph/ports.js";
+import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
+import { readGraphs } from "../graph/graphs.js";
+import { allPorts } from "../graph/ports.js";
 import type { Graph } from "../graph/types.js";
 import { expectWords } from "../scan/module-data.js";
 import type { Line } from "../shader/lines.js";
@@ -231,12 +231,15 @@ export class SpirvModule {
 
   /** Its ML graphs, with their operators, ports and layers. */
   get graphs(): Graph[] {
-    const { code, names, strings, hasGraphRecords } = this.resolver;
+    const { code, names } = this.resolver;
     this.#takeBindingNames();
-    if (!this.#built.graphs && hasGraphRecords) strings.decodeAll();
-    this.#built.graphs ??= code.has(Tag.Graph)
-      ? buildGraphs(code, names, new Interfaces(code, this.#found.bindingNames))
-      : [];
+    this.#built.graphs ??= readGraphs(code, names, this.#found.bindingNames).map((graph) => ({
+      ...graph,
+      constants: [...graph.constants],
+      operations: [...graph.operations],
+      tensors: [...graph.tensors],
+      layers: [...graph.layers],
+    }));
     return this.#built.graphs;
   }
 
@@ -254,20 +257,13 @@ export class SpirvModule {
 
   /** Every instruction that has a line, debug instructions aside, in module order. */
   get locations(): Location[] {
-    if (this.#built.locations) return this.#built.locations;
-    const { resolver } = this;
-    const locations: Location[] = [];
-    for (let row = 0; row < resolver.code.count; row++) {
-      if (!isDebugTag(resolver.code.tags[row]) && resolver.hasStatedLine(row)) locations.push(resolver.locate(row));
-    }
-    this.#built.locations = locations;
-    return locations;
+    this.#built.locations ??= [...this.resolver.locations];
+    return this.#built.locations;
   }
 
   /** Every source variable, with each id that ever holds it. */
   get variables(): Variable[] {
-    const { hasShaderCode, shader } = this.resolver;
-    this.#built.variables ??= hasShaderCode ? shader.variables.rows.map((row) => shader.variables.at(row)) : [];
+    this.#built.variables ??= [...this.resolver.variables];
     return this.#built.variables;
   }
 

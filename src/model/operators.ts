@@ -1,19 +1,14 @@
-// A graph's operators in full: settings and costs. Functions, so that a bundler can leave them out.
+// A graph's operators in full: settings and costs.
 import type { Range } from "../containers/flatbuffer.js";
-import { constantEntry } from "../containers/vgf/segments.js";
+import { constantEntries } from "../containers/vgf/segments.js";
 import { Op } from "../grammar/op.generated.js";
-import { AttributeReader, type Attributes } from "../graph/attributes.js";
+import type { Attributes } from "../graph/attributes.js";
 import { type OperatorCosts, readCosts } from "../graph/operator-costs.js";
 import type { SpirvModule } from "./module.js";
 
-const attributeReaders = /* @__PURE__ */ new WeakMap<SpirvModule, AttributeReader>();
-
 /** The settings of a graph's operator, such as `{stride: [2, 2]}`. Empty for any other id. */
 export function attributesOf(module: SpirvModule, id: number): Attributes {
-  const { code } = module.resolver;
-  const reader = attributeReaders.get(module) ?? new AttributeReader(code);
-  attributeReaders.set(module, reader);
-  return reader.at(code.rowOf(id));
+  return module.resolver.attributes.at(module.code.rowOf(id));
 }
 
 function constantIdAt({ code }: SpirvModule, row: number): number | null {
@@ -24,11 +19,12 @@ export function costsAndPlaces(module: SpirvModule): { costs: OperatorCosts; pla
   const { weightRows: rows, weightBytes: bytes, ...operators } = readCosts(module.resolver.code);
   const { vgf, tableIndex = 0 } = module.parts.found.home ?? {};
   const places: (Range | null | undefined)[] = [];
+  const entryOf = vgf && rows.length > 0 ? constantEntries(vgf, tableIndex) : undefined;
   const firstRows = new Map<number, number>();
   // A key is a byte of the file, so no two modules or VGFs share one by chance. A VGF's are negative.
   const keys = Float64Array.from(rows, (row, weight) => {
     const constantId = constantIdAt(module, row);
-    const entry = vgf && constantId !== null ? constantEntry(vgf, tableIndex, constantId) : null;
+    const entry = entryOf && constantId !== null ? entryOf(constantId) : null;
     if (vgf && entry !== null && entry < vgf.byteLength) {
       places[weight] = vgf.weights?.[entry];
       bytes[weight] = places[weight]?.byteLength ?? bytes[weight];

@@ -1,12 +1,16 @@
 import { distinct } from "../base/collections.js";
 import { NO_FRAMES } from "../base/frames.js";
+import { LazyList } from "../base/lazy-list.js";
 import { IndexedCode } from "../code/indexed-code.js";
 import type { Strings } from "../code/strings.js";
 import { Tag } from "../grammar/tags.js";
+import { AttributeReader } from "../graph/attributes.js";
 import { GraphNames, type NamePlace } from "../graph/graph-names.js";
 import type { ModuleData } from "../scan/module-data.js";
+import { Accesses } from "../shader/accesses.js";
 import { Records } from "../shader/records.js";
 import { ShaderInfo } from "../shader/shader-info.js";
+import type { Variable } from "../shader/variable.js";
 import type { Location } from "./location.js";
 
 /** A first push would reserve room for seventeen. */
@@ -23,7 +27,9 @@ export class Resolver {
   readonly names: GraphNames;
   readonly hasGraphRecords: boolean;
   readonly hasShaderCode: boolean;
-  private shaderInfo?: ShaderInfo;
+  /** What `instructionsOf` gave. */
+  instructions?: unknown;
+  private readonly built: { shader?: ShaderInfo; accesses?: Accesses; attributes?: AttributeReader } = {};
 
   constructor(
     data: ModuleData,
@@ -39,8 +45,30 @@ export class Resolver {
   }
 
   get shader(): ShaderInfo {
-    this.shaderInfo ??= new ShaderInfo(new Records(this.code, this.strings), this.deepestInlining);
-    return this.shaderInfo;
+    this.built.shader ??= new ShaderInfo(new Records(this.code, this.strings), this.deepestInlining);
+    return this.built.shader;
+  }
+
+  get accesses(): Accesses {
+    this.built.accesses ??= new Accesses(this.shader);
+    return this.built.accesses;
+  }
+
+  get attributes(): AttributeReader {
+    this.built.attributes ??= new AttributeReader(this.code);
+    return this.built.attributes;
+  }
+
+  get locations(): LazyList<Location> {
+    const rows: number[] = [];
+    for (let row = 0; row < this.code.count; row++)
+      if (!this.code.isDebug(row) && this.hasStatedLine(row)) rows.push(row);
+    return LazyList.from(rows, (row) => this.locate(row));
+  }
+
+  get variables(): LazyList<Variable> {
+    const { shader } = this;
+    return LazyList.from(this.hasShaderCode ? shader.variables.rows : [], (row) => shader.variables.at(row));
   }
 
   /** Leaving out `callers` keeps a pass over every row linear, however deep the inlining. */
@@ -63,12 +91,6 @@ export class Resolver {
       function: null,
       callers: NO_FRAMES,
     };
-    return this.fill(location, row, withCallers);
-  }
-
-  /** Fills in a location's names and place, which must be empty. */
-  fill(location: Location, row: number, withCallers: boolean): Location {
-    const id = this.code.ids[row];
     if (this.hasGraphRecords && id !== 0) this.addNames(location, row, id);
     if (this.hasShaderCode && location.line === null) this.addLine(location, row, withCallers);
     return location;
@@ -109,7 +131,7 @@ export class Resolver {
   }
 
   /** Whether a line is in effect at a row, or it is a global variable. The line of a label, function or type is only inferred. */
-  hasStatedLine(row: number): boolean {
+  private hasStatedLine(row: number): boolean {
     const { code } = this;
     if (this.hasGraphRecords && code.links.first(code.ids[row]) >= 0 && this.locate(row, false).line !== null)
       return true;

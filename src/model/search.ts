@@ -1,4 +1,10 @@
+// For a search box.
+import { keysOf, namedRow } from "../find/exact-index.js";
+import { stringsHolding } from "../find/focus.js";
 import { parseQuery } from "../find/query.js";
+import { GraphWord } from "../grammar/sets.js";
+import { Tag } from "../grammar/tags.js";
+import { parseName } from "../graph/names.js";
 import type { Location } from "./location.js";
 import type { FindOptions, SpirvModule } from "./module.js";
 
@@ -14,4 +20,33 @@ export function search(module: SpirvModule, text: string, options?: FindOptions)
         ? module.lookupOffset(number)
         : module.lookupInstruction(number);
   return location ? [location] : [];
+}
+
+/** The names that `find` matches exactly, for completing or correcting what someone types. One may come more than once. */
+export function* findableNames(module: SpirvModule): IterableIterator<string> {
+  const { resolver, finder } = module;
+  const { code, hasGraphRecords } = resolver;
+  const { linkRows } = code.data;
+  const isDone = new Uint8Array(hasGraphRecords ? code.count : 0);
+  for (let link = 0; hasGraphRecords && link < linkRows.length; link++) {
+    const string = namedRow(code, link) < 0 ? -1 : code.operandRow(linkRows[link], GraphWord.Name);
+    if (code.tag(string) !== Tag.String || isDone[string]) continue;
+    isDone[string] = 1;
+    for (const key of keysOf(parseName(code.literalString(string, 2)))) if (key !== null) yield key;
+  }
+  // Of the debug names, only ExecuTorch's objects have further keys.
+  const { exact, fallback } = finder.indexesFor({
+    strings: stringsHolding(resolver, "{"),
+    hasShaderNames: true,
+    line: null,
+  });
+  yield* exact.byName.keys();
+  yield* fallback.names();
+}
+
+/** The lines that have instructions, by file. A path is given with `/`, and without its `.` and `..` parts. */
+export function findableLines(module: SpirvModule): Map<string, number[]> {
+  const { resolver } = module;
+  if (!resolver.hasShaderCode && stringsHolding(resolver, ":", 1).size === 0) return new Map();
+  return new Map(Array.from(module.finder.exact.byLine, ([file, lines]) => [file, [...lines.keys()]]));
 }

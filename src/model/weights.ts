@@ -1,14 +1,12 @@
-import { Column, NO_WORDS } from "../base/collections.js";
+import { addTo, distinct } from "../base/collections.js";
 import { LazyList, type WithLazy } from "../base/lazy-list.js";
 import { Op } from "../grammar/op.generated.js";
 import { Tag } from "../grammar/tags.js";
-import { rawNames } from "../graph/graph-names.js";
+import { firstLayer, rawNames } from "../graph/graph-names.js";
 import { constantAt } from "../graph/graphs.js";
-import { LayerNumbers } from "../graph/layer-numbers.js";
 import type { OperatorCosts } from "../graph/operator-costs.js";
 import { TensorTypes } from "../graph/tensor-types.js";
 import type { GraphConstant } from "../graph/types.js";
-import { forgetful } from "./forgetful.js";
 import type { SpirvModule } from "./module.js";
 import { costsAndPlaces } from "./operators.js";
 
@@ -31,30 +29,16 @@ export interface Weight extends GraphConstant {
 /** A weight whose users are made as they are read. */
 export type ListedWeight = WithLazy<Weight, "operations" | "layers">;
 
-/** The ids of each weight's operators, one weight after another. */
-function usersByWeight(module: SpirvModule, costs: OperatorCosts): (weight: number) => Uint32Array {
-  const { rows, weights, weightStarts, weightUses } = costs;
-  const starts = new Uint32Array(weights.rows.length + 1);
-  for (const weight of weightUses) starts[weight]++;
-  for (let weight = 1; weight < starts.length; weight++) starts[weight] += starts[weight - 1];
-  const users = new Uint32Array(weightUses.length);
-  for (let operator = rows.length - 1; operator >= 0; operator--)
-    for (let use = weightStarts[operator]; use < weightStarts[operator + 1]; use++)
-      users[--starts[weightUses[use]]] = module.code.ids[rows[operator]];
-  return (weight) => users.subarray(starts[weight], starts[weight + 1]);
-}
-
-/** The first layer of each operator, without repeats. */
-function firstLayers({ resolver }: SpirvModule, numbers: LayerNumbers, operators: Uint32Array): LazyList<string> {
-  const { links } = resolver.code;
-  const layers = new Column(NO_WORDS);
-  numbers.restart();
-  for (const id of operators) {
-    let layer = -1;
-    for (let link = links.first(id); link >= 0 && layer < 0; link = links.next(link)) layer = numbers.ofLink(link);
-    if (numbers.count > layers.length) layers.push(layer);
-  }
-  return LazyList.from(layers.view(), (layer) => numbers.nameOf(layer));
+/** The ids of the operators that use each weight, by its position. */
+function usersByWeight(
+  { code }: SpirvModule,
+  { rows, weightStarts, weightUses }: OperatorCosts,
+): Map<number, number[]> {
+  const users = new Map<number, number[]>();
+  for (const [at, row] of rows.entries())
+    for (const weight of weightUses.subarray(weightStarts[at], weightStarts[at + 1]))
+      addTo(users, weight, code.ids[row]);
+  return users;
 }
 
 /** `weightsOf`, made as they are read. */
@@ -65,22 +49,22 @@ export function listWeights(module: SpirvModule): LazyList<ListedWeight> {
   const { rows, bytes } = costs.weights;
   const types = new TensorTypes(code);
   const outputs = new Set(rows.length > 0 ? code.rowsWith(Op.GraphSetOutputARM).map((row) => code.word(row, 1)) : []);
-  const usersOf = usersByWeight(module, costs);
-  let numbers: LayerNumbers | undefined;
+  const users = usersByWeight(module, costs);
   const weightAt = (at: number): ListedWeight => {
     const id = code.ids[rows[at]];
-    numbers ??= new LayerNumbers(code);
+    const operations = users.get(at) ?? [];
+    const layers = distinct(operations.flatMap((user) => firstLayer(names.of(user, Tag.DebugOperation)) ?? []));
     return {
       ...constantAt(code, types, rows[at]),
       names: rawNames(names.of(id, Tag.DebugTensor)),
       byteLength: Number.isFinite(bytes[at]) ? bytes[at] : null,
       fileOffset: places[at]?.offset ?? null,
-      operations: LazyList.from(usersOf(at), (user) => user),
-      layers: firstLayers(module, numbers, usersOf(at)),
+      operations: LazyList.from(operations, (user) => user),
+      layers: LazyList.from(layers, (layer) => layer),
       isOutput: outputs.has(id),
     };
   };
-  return new LazyList(rows.length, forgetful(resolver, weightAt));
+  return new LazyList(rows.length, weightAt);
 }
 
 function wholeWeight(weight: ListedWeight): Weight {

@@ -3,20 +3,7 @@ import { shownPath } from "../base/addresses.js";
 import { messageOf, SpirvError } from "../base/errors.js";
 import { formatOf } from "../containers/formats.js";
 import { isSidecar } from "../containers/mix-ups.js";
-import { decode } from "../decode/decode.js";
-import type { DecodeOptions } from "../decode/options.js";
-import { withHeadersTied } from "../decode/options.js";
 import type { HttpOptions } from "../io/http.js";
-import type { Model } from "../model/model.js";
-import { modifiedAt } from "./same-file.js";
-
-/** Options for `decodeFile`. */
-export interface FileOptions extends Omit<DecodeOptions, "sidecar"> {
-  /** A path, an address, or any source. */
-  sidecar?: string | DecodeOptions["sidecar"];
-  /** Told the path of each file of a store's folder that debug info is read from. */
-  onStoreFile?: (path: string) => void;
-}
 
 /** A regular file. Reads are synchronous: each is small, and far cheaper than a trip through the thread pool. */
 export interface FileSource {
@@ -61,7 +48,7 @@ function fileSource(descriptor: number, size: number): FileSource {
 }
 
 /** A decode keeps nothing that it is handed, so one buffer serves for all its reads, and leaves none to collect. */
-function throughOneBuffer(source: OpenSource): OpenSource {
+export function throughOneBuffer(source: OpenSource): OpenSource {
   if (!("read" in source)) return source;
   let room = new Uint8Array(0);
   return {
@@ -80,11 +67,6 @@ export function addressOf(path: string): URL | undefined {
   if (!ADDRESS.test(path)) return undefined;
   if (!URL.canParse(path)) throw new SpirvError("source-failed", `${shownPath(path)} is not a valid address`);
   return new URL(path);
-}
-
-/** For a command that shows where weights lie. Over HTTP, an old VGF would take a request for each. */
-export function withWeightPlaces(path: string): FileOptions {
-  return { locateWeights: !addressOf(path) };
 }
 
 /** Opens a file, a pipe, an address as one stream or, for "-", standard input, for the length of `use`. Hex text is given as its bytes. */
@@ -123,31 +105,4 @@ export async function withSource<T>(
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-}
-
-/**
- * Decodes a file by path or HTTP(S) address, without reading its weights. It also reads pipes, "-", and modules kept as
- * C arrays or hex words. Here a `store` may be a folder, and with one, `path` may be a key.
- */
-export async function decodeFile(path: string, given: FileOptions = {}): Promise<Model> {
-  const options = withHeadersTied(given, path);
-  const { sidecar } = options;
-  if (typeof sidecar === "string")
-    return withSource(
-      sidecar,
-      false,
-      (source) => decodeFile(path, { ...options, sidecar: throughOneBuffer(source) }),
-      options,
-    );
-  const stores = options.store ? await import("./store/open.js") : undefined;
-  const settings = { modified: modifiedAt(path), ...options, sidecar, store: stores?.storesOf(options) };
-  const stored = await stores?.storedAt(path, settings);
-  if (stores && stored) {
-    const debugInfo = sidecar ?? (await stores.agreedDebugInfo(stored, settings));
-    return decode(stored.module, { ...settings, sidecar: debugInfo, store: undefined, hashes: true });
-  }
-  const url = addressOf(path);
-  return url
-    ? decode(url, settings)
-    : withSource(path, options.partial, (source) => decode(throughOneBuffer(source), settings));
 }

@@ -1,6 +1,7 @@
 // Files, for Node.
+
+export { decodeFile, type FileOptions } from "./decode-file.js";
 export { type Extracted, extractFile } from "./extract-file.js";
-export { decodeFile, type FileOptions } from "./files.js";
 export { type ShaderFileOptions, shadersUnder } from "./shader-files.js";
 export { type SourceOptions, sourcesUnder, writeSources } from "./source-files.js";
 export { addToStore, type StoreAddOptions } from "./store/add.js";

@@ -15,7 +15,8 @@ import {
 } from "../sidecar/sidecar.js";
 import type { StripPlan } from "../write/strip-plan.js";
 import type { Output } from "./atomic-write.js";
-import { decodeFile, fileError } from "./files.js";
+import { decodeFile } from "./decode-file.js";
+import { fileError } from "./files.js";
 import { otherSourceIn } from "./rebuilds.js";
 import { behindLinks, inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
 import { startOf } from "./walk.js";

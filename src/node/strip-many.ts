@@ -187,16 +187,14 @@ export class Stripper {
   }
 }
 
-/** Strips files, and those under folders, into `folder` at the same relative paths. A bad file does not stop the rest. */
-export async function stripFiles(
-  paths: string[],
-  folder: string,
-  options: StripFilesOptions = {},
+/** `stripSmall` may use other threads. It gives an outcome for each job, or null for one that it leaves to this thread. */
+export async function stripAll(
+  jobs: StripJob[],
+  options: StripFilesOptions,
+  stripSmall: (stripper: Stripper) => Promise<(Outcome | null)[]>,
 ): Promise<StrippedFile[]> {
-  const jobs = stripJobs(paths, folder, options.onWarning);
   const stripper = new Stripper(options);
-  const order = jobs.keys();
-  const outcomes = (await stripper.stripSmall(jobs, () => order.next().value)).map(([, outcome]) => outcome);
+  const outcomes = await stripSmall(stripper);
   try {
     options.signal?.throwIfAborted();
     for (const [at, job] of jobs.entries()) outcomes[at] ??= await stripper.stripLarge(job);
@@ -204,4 +202,17 @@ export async function stripFiles(
     stripper.list(outcomes);
   }
   return outcomes.flatMap((outcome) => outcome?.result ?? []);
+}
+
+/** Strips files, and those under folders, into `folder` at the same relative paths. A bad file does not stop the rest. */
+export async function stripFiles(
+  paths: string[],
+  folder: string,
+  options: StripFilesOptions = {},
+): Promise<StrippedFile[]> {
+  const jobs = stripJobs(paths, folder, options.onWarning);
+  const order = jobs.keys();
+  return stripAll(jobs, options, async (stripper) =>
+    (await stripper.stripSmall(jobs, () => order.next().value)).map(([, outcome]) => outcome),
+  );
 }

@@ -1,35 +1,46 @@
-// A profile's long lists. A cost that covers several instructions is split evenly among them.
-import { Column } from "../base/collections.js";
-import { LazyList } from "../base/lazy-list.js";
-import { PairTable } from "../export/pair-table.js";
+// A profile's lists. In those of instructions and stacks, a cost that covers several is split evenly.
+import { cached, distinct } from "../base/collections.js";
 import type { Location } from "../model/location.js";
 import { functionText } from "../text/describe.js";
 import type { Charges } from "./costs.js";
-import { NO_LOCATION } from "./namers.js";
+import { type GroupedBy, NO_LOCATION, namerFor } from "./namers.js";
 import type { Operators } from "./operators.js";
-import type { Profile } from "./profile.js";
+import type { Profile, ProfileRow } from "./profile.js";
 
 const DEEPEST_STACK = 256;
 
-export function timedInstructions(costs: Charges): LazyList<Profile["instructions"][number]> {
-  const { code } = costs.operators.module;
-  const times = new Float64Array(code.count);
-  const isTimed = new Uint8Array(code.count);
-  costs.forEach((time, rows) => {
-    for (const row of rows) {
-      times[row] += time / rows.length;
-      isTimed[row] = 1;
+/** Sums the costs by group, costliest first. */
+export function groupCosts(modules: Charges[], grouped: GroupedBy): Pick<Profile, "total" | "rows"> {
+  const groups = new Map<string | null, ProfileRow>();
+  let total = 0;
+  for (const { operators, charges } of modules) {
+    const namer = namerFor(operators, grouped);
+    const covered = new Map<ProfileRow, Set<number>>();
+    for (const { amount, rows, label } of charges) {
+      const names = distinct(rows.map((row) => namer(row, label)));
+      const name = names.length > 1 ? names.map((each) => each ?? NO_LOCATION).join(" + ") : (names[0] ?? null);
+      const group = cached(groups, name, () => ({ name, time: 0, share: 0, count: 0 }));
+      group.time += amount;
+      total += amount;
+      for (const row of rows) cached(covered, group, () => new Set()).add(row);
     }
-  });
-  const timed = new Column(new Uint32Array(0));
-  for (let row = 0; row < code.count; row++) if (isTimed[row]) timed.push(row);
-  return new LazyList(timed.length, (at) => {
-    const row = timed.data[at];
-    return { id: code.ids[row] || null, offset: code.offsetOf(row), op: code.opName(row), time: times[row] };
-  });
+    for (const [group, rows] of covered) group.count += rows.size;
+  }
+  const rows = Array.from(groups.values(), (group) => ({ ...group, share: total ? group.time / total : 0 }));
+  return { total, rows: rows.sort((a, b) => b.time - a.time) };
 }
 
-function framesOf(operators: Operators, row: number, label: number): string[] {
+export function timedInstructions({ operators, charges }: Charges): Profile["instructions"] {
+  const { code } = operators.module;
+  const times = new Map<number, number>();
+  for (const { amount, rows } of charges)
+    for (const row of rows) times.set(row, (times.get(row) ?? 0) + amount / rows.length);
+  return [...times]
+    .sort(([a], [b]) => a - b)
+    .map(([row, time]) => ({ id: code.ids[row] || null, offset: code.offsetOf(row), op: code.opName(row), time }));
+}
+
+function framesOf(operators: Operators, row: number, label?: string): string[] {
   const { module } = operators;
   const { parts } = operators.pathOf(row, label);
   if (parts.length > 0) return [...parts, module.code.opName(row)];
@@ -40,32 +51,14 @@ function framesOf(operators: Operators, row: number, label: number): string[] {
     .concat(`${location.file}:${location.line}`);
 }
 
-/** Equal stacks are found by a hash of their frames. Each is kept as the first row and label that gave it. */
-export function timedStacks(costs: Charges): LazyList<Profile["stacks"][number]> {
-  const { operators } = costs;
-  let most = 0;
-  costs.forEach((_, rows) => {
-    most += Math.max(rows.length, 1);
-  });
-  const stacks = new PairTable();
-  const [rowOf, labelOf, times] = [new Int32Array(most), new Int32Array(most), new Float64Array(most)];
-  const framesAt = (row: number, label: number): string[] =>
-    row < 0 ? [NO_LOCATION] : framesOf(operators, row, label);
-  const add = (row: number, label: number, time: number): void => {
-    const key = JSON.stringify(framesAt(row, label));
-    const hash = operators.texts.hashOf(key);
-    for (let rivals = 0; ; rivals++) {
-      const { count } = stacks;
-      const stack = stacks.add(hash, rivals);
-      if (stack === count) [rowOf[stack], labelOf[stack]] = [row, label];
-      else if (JSON.stringify(framesAt(rowOf[stack], labelOf[stack])) !== key) continue;
-      times[stack] += time;
-      return;
-    }
+export function timedStacks({ operators, charges }: Charges): Profile["stacks"] {
+  const stacks = new Map<string, Profile["stacks"][number]>();
+  const add = (frames: string[], time: number): void => {
+    cached(stacks, JSON.stringify(frames), () => ({ frames, time: 0 })).time += time;
   };
-  costs.forEach((time, rows, label) => {
-    if (rows.length === 0) add(-1, label, time);
-    for (const row of rows) add(row, label, time / rows.length);
-  });
-  return new LazyList(stacks.count, (at) => ({ frames: framesAt(rowOf[at], labelOf[at]), time: times[at] }));
+  for (const { amount, rows, label } of charges) {
+    if (rows.length === 0) add([NO_LOCATION], amount);
+    for (const row of rows) add(framesOf(operators, row, label), amount / rows.length);
+  }
+  return [...stacks.values()];
 }

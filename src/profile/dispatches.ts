@@ -1,9 +1,7 @@
 // Joins the emulation layer's timings, which count its dispatches, to operators.
 
-import { Column } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
 import type { Body } from "../code/table.js";
-import { PairTable } from "../export/pair-table.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND } from "../grammar/sets.js";
 import type { SpirvModule } from "../model/module.js";
@@ -20,9 +18,9 @@ function tensorsTaken(module: SpirvModule, row: number): number {
 }
 
 /** The row that each of the graphs' dispatches runs, in order; -1 for a copy to an output, which is a CAST. */
-function dispatchesOf(module: SpirvModule, graphs: Body[]): Int32Array {
+function dispatchesOf(module: SpirvModule, graphs: Body[]): number[] {
   const { code } = module;
-  const rows = new Column(new Uint32Array(0));
+  const rows: number[] = [];
   for (const { start, end } of graphs) {
     for (let row = start + 1; row < end; row++)
       if (code.opcode(row) === Op.GraphSetOutputARM && PASSED_THROUGH.includes(code.opcode(code.operandRow(row, 1))))
@@ -33,14 +31,14 @@ function dispatchesOf(module: SpirvModule, graphs: Body[]): Int32Array {
         rows.push(code.rowOf(code.ids[row]));
     }
   }
-  return new Int32Array(rows.view());
+  return rows;
 }
 
 function join(operators: Operators, graphs: Body[], { samples, kept }: Timings): Int32Array {
   const { module } = operators;
   const dispatches = dispatchesOf(module, graphs);
   const subject = graphs.length === 1 ? `graph %${graphs[0].id}` : "a run of all its graphs";
-  const seen = new PairTable();
+  const seen = new Set<string>();
   const sizes = new Map<number, number>();
   const rows = new Int32Array(kept.length);
   for (let at = 0; at < kept.length; at++) {
@@ -60,8 +58,9 @@ function join(operators: Operators, graphs: Body[], { samples, kept }: Timings):
         samples.placeOf(sample),
       );
     }
-    if (!seen.isNew(run, position))
+    if (seen.has(`${run} ${position}`))
       throw mismatch(`dispatch ${position} is timed twice in one run`, samples.placeOf(sample));
+    seen.add(`${run} ${position}`);
     sizes.set(run, (sizes.get(run) ?? 0) + 1);
     rows[at] = row;
   }

@@ -1,10 +1,11 @@
 import { SpirvError } from "../base/errors.js";
+import { withEncodingFault } from "../io/text-input.js";
 import type { Place } from "./table.js";
 
 export function mismatch(fault: string, place?: Place): SpirvError {
   return new SpirvError(
     "timings-mismatch",
-    `the timings are not this module's: ${place ? `${place.where}: ` : ""}${fault}`,
+    `the timings are not this module's: ${place ? `${place.where}: ` : ""}${withEncodingFault(fault)}`,
     place?.offset,
   );
 }

@@ -1,12 +1,7 @@
 // The groups that `profile` and `size` sum by.
-import { cached } from "../base/collections.js";
+import { memoized } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import type { Body } from "../code/table.js";
-import { NO_NAME } from "../export/name-column.js";
-import { OpNumbers } from "../export/op-numbers.js";
-import { WordCursor } from "../export/word-cursor.js";
 import type { Location } from "../model/location.js";
-import type { LexicalScope } from "../shader/scopes.js";
 import { functionText } from "../text/describe.js";
 import { chargedFrame, FRAME_CHOICES, type FrameChoice, pythonFunction } from "../text/python-frames.js";
 import type { Charges } from "./costs.js";
@@ -19,8 +14,8 @@ export const GROUPINGS = ["layer", "prefix", "line", "function", "callee", "op"]
 /** What costs are summed by. "function" is the innermost source function, and "callee" adds what it was inlined into. */
 export type Grouping = (typeof GROUPINGS)[number];
 
-/** The text of a row's group, or NO_NAME. */
-export type Namer = (row: number, label: number) => number;
+/** A row's group. `label` is its charge's. */
+export type Namer = (row: number, label?: string) => string | null;
 
 /** How rows are put into groups. */
 export interface GroupedBy {
@@ -40,84 +35,39 @@ function inlinedCopy({ function: name, callers }: Location): string {
 
 /** The fewest parts of a name that tell layers apart. */
 export function telltaleDepth(modules: Charges[]): number {
-  let first: string[] | undefined;
-  let [shared, longest] = [Infinity, 1];
-  for (const charges of modules) {
-    charges.forEach((_, rows, label) => {
-      for (const row of rows) {
-        const { parts } = charges.operators.pathOf(row, label);
-        if (parts.length === 0) continue;
-        first ??= parts;
-        let same = 0;
-        while (same < parts.length && parts[same] === first[same]) same++;
-        shared = Math.min(shared, same);
-        longest = Math.max(longest, parts.length);
-      }
-    });
-  }
-  return Math.min(shared + 1, longest);
-}
-
-function opNamer({ module: { code }, texts }: Operators): Namer {
-  const cursor = new WordCursor(code);
-  const numbers = new OpNumbers();
-  const names: number[] = [];
-  return (row) => {
-    const start = cursor.seek(row);
-    const number = numbers.of(cursor.words, start);
-    while (names.length <= number) names.push(NO_NAME);
-    if (names[number] === NO_NAME) names[number] = texts.add(code.opName(row));
-    return names[number];
-  };
+  const paths = modules
+    .flatMap(({ operators, charges }) =>
+      charges.flatMap(({ rows, label }) => rows.map((row) => operators.pathOf(row, label).parts)),
+    )
+    .filter(({ length }) => length > 0);
+  let depth = 1;
+  const isShared = (parts: string[]): boolean => parts[depth - 1] === paths[0][depth - 1];
+  while (paths.every(isShared) && paths.some(({ length }) => length > depth)) depth++;
+  return depth;
 }
 
 export function namerFor(operators: Operators, { by, depth, frame = "own" }: GroupedBy): Namer {
+  if (!GROUPINGS.includes(by))
+    throw new SpirvError("bad-timings", `costs are grouped by ${GROUPINGS.join(", ")}, not by ${by}`);
   if (!FRAME_CHOICES.includes(frame))
     throw new SpirvError("bad-timings", `a frame is ${FRAME_CHOICES.join(", ")}, not ${frame}`);
-  const { module, texts } = operators;
-  let [lastText, lastNumber]: [string | null, number] = [null, NO_NAME];
-  const numberOf = (text: string | null): number => {
-    if (text !== lastText) [lastText, lastNumber] = [text, text === null ? NO_NAME : texts.add(text)];
-    return lastNumber;
+  const { resolver, code } = operators.module;
+  const pythonFunctionIn = memoized((name: string) => pythonFunction(name, frame));
+  const shown = memoized(functionText);
+  const enclosing: Namer = (row) => {
+    const name = operators.namesOf(row).map(pythonFunctionIn).find(Boolean) ?? resolver.locate(row, false).function;
+    return name && shown(name);
   };
-  const locate = (row: number, withCallers = false): Location => module.lookupRow(row, withCallers) as Location;
-  const functions = new Map<string | null, number>();
-  const addFunction = (name: string | null): number => numberOf(name && functionText(name));
-  // With no scope or line, nothing but the OpFunction has a say.
-  const holders = new Map<Body, string | null>();
-  const functionAt = (row: number): string | null => {
-    const body = module.code.bodyAt(row);
-    if (body?.kind !== "function") return pythonFunction(operators.namesOf(row), frame) ?? locate(row).function;
-    const scope = module.scopeOf(row);
-    if (scope) return scope.function;
-    return module.lineOf(row) ? locate(row).function : cached(holders, body, () => locate(row).function);
+  const namers: Record<Grouping, Namer> = {
+    layer: (row, label) => operators.layerOf(row, label) ?? enclosing(row),
+    prefix(row, label) {
+      const { parts, separator } = operators.pathOf(row, label);
+      return parts.slice(0, depth ?? 0).join(separator) || null;
+    },
+    line: (row) => sourceLine(resolver.locate(row, false), frame),
+    function: enclosing,
+    callee: (row) => (operators.module.scopeOf(row)?.inlinedAt ? inlinedCopy(resolver.locate(row)) : enclosing(row)),
+    op: (row) => code.opName(row),
   };
-  const enclosing: Namer = (row) => cached(functions, functionAt(row), addFunction);
-  const copies = new Map<LexicalScope, number>();
-  const callee: Namer = (row, label) => {
-    const scope = module.scopeOf(row);
-    return scope?.inlinedAt
-      ? cached(copies, scope, () => numberOf(inlinedCopy(locate(row, true))))
-      : enclosing(row, label);
-  };
-  const layer: Namer = (row, label) => {
-    const text = operators.layerOf(row, label);
-    return text === NO_NAME ? enclosing(row, label) : text;
-  };
-  const prefix: Namer = (row, label) => {
-    const { parts, separator } = operators.pathOf(row, label);
-    const text = parts.slice(0, depth ?? 0).join(separator);
-    return text === "" ? NO_NAME : texts.add(text);
-  };
-  const namers = new Map<Grouping, Namer>([
-    ["layer", layer],
-    ["prefix", prefix],
-    ["line", (row) => numberOf(sourceLine(locate(row, true), frame))],
-    ["function", enclosing],
-    ["callee", callee],
-    ["op", opNamer(operators)],
-  ]);
-  const namer = namers.get(by);
-  if (!namer) throw new SpirvError("bad-timings", `costs are grouped by ${GROUPINGS.join(", ")}, not by ${by}`);
-  return namer;
+  return namers[by];
 }

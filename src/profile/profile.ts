@@ -1,11 +1,9 @@
-import { distinct } from "../base/collections.js";
+import { distinct, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import type { LazyList } from "../base/lazy-list.js";
 import type { SpirvModule } from "../model/module.js";
 import type { FrameChoice } from "../text/python-frames.js";
-import { timedInstructions, timedStacks } from "./breakdown.js";
+import { groupCosts, timedInstructions, timedStacks } from "./breakdown.js";
 import { Costs } from "./costs.js";
-import { groupCosts } from "./groups.js";
 import { type Grouping, telltaleDepth } from "./namers.js";
 import type { Statistic } from "./statistics.js";
 import type { Timings, TimingsOptions } from "./timings.js";
@@ -58,7 +56,7 @@ export interface Profile {
   total: number;
   /** Costliest first. They add up to `total`. */
   rows: ProfileRow[];
-  /** Each timed instruction. A cost that covers several is split evenly here. Built when first read. */
+  /** Each timed instruction. A cost that covers several is split evenly here. */
   instructions: {
     /** Its result id. */
     id: number | null;
@@ -69,7 +67,7 @@ export interface Profile {
     /** In the profile's unit. */
     time: number;
   }[];
-  /** For flame graphs: frames from the outermost in. They add up to `total`. Built when first read. */
+  /** For flame graphs: frames from the outermost in. They add up to `total`. */
   stacks: {
     /** From the outermost in. */
     frames: string[];
@@ -78,58 +76,33 @@ export interface Profile {
   }[];
 }
 
-/** A profile with no object for any row, instruction or stack until it is read. */
-export interface Summary extends Omit<Profile, "rows" | "instructions" | "stacks"> {
-  rows: LazyList<ProfileRow>;
-  /** How many instructions were timed. */
-  timed: number;
-  instructions(): LazyList<Profile["instructions"][number]>;
-  stacks(): LazyList<Profile["stacks"][number]>;
-}
-
-export function summarize(costs: Costs, options: ProfileOptions): Summary {
-  const { unit, stat, runTotals } = costs;
-  const by = options.by ?? (costs.operators.graphs.length > 0 ? "layer" : "line");
-  const depth = by === "prefix" ? (options.depth ?? telltaleDepth([costs])) : null;
+/** What a profile of one file has in common with that of a whole run. */
+export function summarize(
+  costs: Costs[],
+  options: ProfileOptions,
+): Omit<Profile, "module" | "instructions" | "stacks"> {
+  const [{ unit, stat, runTotals }] = costs;
+  const by = options.by ?? (costs.some(({ operators }) => operators.graphs.length > 0) ? "layer" : "line");
+  const depth = by === "prefix" ? (options.depth ?? telltaleDepth(costs)) : null;
   return {
-    module: costs.operators.module.index,
-    by,
-    depth,
-    unit,
-    stat,
-    runs: runTotals.length,
-    runTotals,
+    ...{ by, depth, unit, stat, runs: runTotals.length },
+    runTotals: runTotals.map((_, run) => sum(costs.map((each) => each.runTotals[run]))),
     ...groupCosts(costs, { by, depth, frame: options.frame }),
-    instructions: () => timedInstructions(costs),
-    stacks: () => timedStacks(costs),
   };
 }
 
-export function profileFrom({ rows, timed, instructions, stacks, ...rest }: Summary): Profile {
-  const built: Partial<Profile> = {};
+export function profileFrom(costs: Costs, options: ProfileOptions): Profile {
   return {
-    ...rest,
-    rows: [...rows],
-    get instructions() {
-      built.instructions ??= [...instructions()];
-      return built.instructions;
-    },
-    set instructions(list) {
-      built.instructions = list;
-    },
-    get stacks() {
-      built.stacks ??= [...stacks()];
-      return built.stacks;
-    },
-    set stacks(list) {
-      built.stacks = list;
-    },
+    module: costs.operators.module.index,
+    ...summarize([costs], options),
+    instructions: timedInstructions(costs),
+    stacks: timedStacks(costs),
   };
 }
 
 /** Sums per-operation timings, given as the text or bytes of a file, by layer, layer-name prefix or source line. */
 export function profile(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): Profile {
-  return profileFrom(summarize(new Costs(module, input, options), options));
+  return profileFrom(new Costs(module, input, options), options);
 }
 
 /** Two profiles, side by side. */

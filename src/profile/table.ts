@@ -1,6 +1,7 @@
 import { Column } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { Text } from "../io/text-input.js";
+import { withEncodingFault } from "../io/text-input.js";
 import { Cells } from "./cells.js";
 import { parse } from "./csv.js";
 
@@ -28,7 +29,11 @@ const DELIMITERS = [",", ";", "\t", "|"];
 const LONGEST_PREAMBLE = 200;
 
 export function badTimings(message: string, place?: Place): SpirvError {
-  return new SpirvError("bad-timings", `in the timings, ${place ? `${place.where}: ` : ""}${message}`, place?.offset);
+  return new SpirvError(
+    "bad-timings",
+    `in the timings, ${place ? `${place.where}: ` : ""}${withEncodingFault(message)}`,
+    place?.offset,
+  );
 }
 
 /** Finds the delimiter and the header together, so that a title above the header misleads neither. */

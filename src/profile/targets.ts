@@ -1,69 +1,67 @@
-import { cached } from "../base/collections.js";
+import { addTo, cached, distinct, memoized } from "../base/collections.js";
 import { clip } from "../base/errors.js";
-import { NO_NAME } from "../export/name-column.js";
 import { parseName } from "../graph/names.js";
 import { dispatchedRows } from "./dispatches.js";
-import { Labels, MOST_FUSED_PARTS } from "./labels.js";
 import { isOp, mismatch } from "./mismatch.js";
 import { parseWholeNumber } from "./numbers.js";
 import type { Operators } from "./operators.js";
 import type { Samples } from "./samples.js";
 import type { Timings } from "./timings.js";
 
-/** The target of time that belongs to no instruction. */
-const NOTHING = 0;
+/** What a sample timed. Samples with the same key share one. */
+export interface Target {
+  /** None for time that belongs to no instruction. */
+  rows: number[];
+  /** The debug name that its samples were labelled with, where that was just one. */
+  label?: string;
+}
 
-/**
- * Finds what samples timed. A target is a number, shared by samples with the same key. After NOTHING come one for each
- * row, then one for each whole name, then one for each label that is made of parts.
- */
+const MOST_FUSED_PARTS = 64;
+
+/** What a tool may call an operator, short of its whole name: a layer, a part of a fused name, or an ExecuTorch node. */
+function aliasesOf(name: string): string[] {
+  const { parts, layer } = parseName(name);
+  const ofParts = parts
+    .slice(0, MOST_FUSED_PARTS)
+    .flatMap((part) => [part.text, part.kind === "executorch" ? part.nodeName : null]);
+  return distinct([layer, ...ofParts].flatMap((alias) => alias?.trim() ?? []));
+}
+
 export class Targets {
-  private readonly firstName: number;
-  private firstFused: number;
-  private readonly fused: number[][] = [];
-  private readonly fusedByLabel = new Map<string, number>();
-  private builtLabels?: Labels;
+  private readonly ofRow = memoized((row: number): Target => ({ rows: row < 0 ? [] : [row] }));
+  private readonly ofLabel = new Map<string, Target>();
+  private readonly built: { byName?: Map<string, number[]>; byAlias?: Map<string, string[]> } = {};
 
-  constructor(private readonly operators: Operators) {
-    this.firstName = this.firstFused = 1 + operators.module.code.count;
-  }
-
-  get count(): number {
-    return this.firstFused + this.fused.length;
-  }
-
-  isLabel(label: string): boolean {
-    return this.labels.find(label).length > 0;
-  }
+  constructor(private readonly operators: Operators) {}
 
   /** The target of each kept sample. Anything that does not fit the module is refused, never guessed at. */
-  attribute(timings: Timings, graph?: number): Int32Array | Uint32Array {
+  attribute(timings: Timings, graph?: number): Target[] {
     const { keyedBy, samples, kept } = timings;
-    if (keyedBy === "position") return dispatchedRows(this.operators, timings, graph).map((row) => row + 1);
-    return kept.map((sample) => {
+    if (keyedBy === "position") return Array.from(dispatchedRows(this.operators, timings, graph), this.ofRow);
+    return Array.from(kept, (sample) => {
       const key = samples.key(sample);
-      if (key === "") return NOTHING;
+      if (key === "") return this.ofRow(-1);
       if (keyedBy === "label") return this.byLabel(key, samples, sample);
-      return 1 + this.byNumber(keyedBy, parseWholeNumber(key), samples.op(sample), samples, sample);
+      return this.ofRow(this.byNumber(keyedBy, parseWholeNumber(key), samples.op(sample), samples, sample));
     });
   }
 
-  rowsOf(target: number): ArrayLike<number> & Iterable<number> {
-    if (target < this.firstName) return target === NOTHING ? [] : [target - 1];
-    return target < this.firstFused ? this.labels.rowsOf(this.labelOf(target)) : this.fused[target - this.firstFused];
-  }
-
-  /** The text of the debug name that its samples were labelled with, where that was just one; else NO_NAME. */
-  labelOf(target: number): number {
-    return target >= this.firstName && target < this.firstFused ? target - this.firstName : NO_NAME;
-  }
-
-  private get labels(): Labels {
-    if (!this.builtLabels) {
-      this.builtLabels = new Labels(this.operators);
-      this.firstFused += this.operators.texts.count;
+  /** The operators of a whole name, or else of an alias. */
+  rowsCalled(label: string): number[] {
+    const { byName } = this;
+    if (!this.built.byAlias && !byName.has(label)) {
+      this.built.byAlias = new Map();
+      for (const name of byName.keys()) for (const alias of aliasesOf(name)) addTo(this.built.byAlias, alias, name);
     }
-    return this.builtLabels;
+    return byName.get(label) ?? this.built.byAlias?.get(label.trim())?.flatMap((name) => byName.get(name) ?? []) ?? [];
+  }
+
+  private get byName(): Map<string, number[]> {
+    const { built, operators } = this;
+    if (built.byName) return built.byName;
+    built.byName = new Map();
+    for (const row of operators.rows) for (const name of operators.namesOf(row)) addTo(built.byName, name, row);
+    return built.byName;
   }
 
   private byNumber(keyedBy: "id" | "offset", number: number, op: string, samples: Samples, sample: number): number {
@@ -79,26 +77,24 @@ export class Targets {
     throw mismatch(`${subject} ${fault}`, samples.placeOf(sample));
   }
 
-  private byLabel(key: string, samples: Samples, sample: number): number {
-    const { labels } = this;
-    const label = key.replace(/^'(?=[=+\-@])/, "");
-    let name = labels.nameOf(key);
-    if (name < 0 && label !== key) name = labels.nameOf(label);
-    if (name >= 0) return this.firstName + name;
-    const add = (): number => this.fused.push(this.byParts(label, samples, sample)) - 1;
-    return this.firstFused + cached(this.fusedByLabel, label, add);
+  private byLabel(key: string, samples: Samples, sample: number): Target {
+    // A spreadsheet keeps a name that looks like a formula as text, with a quote before it.
+    const label = this.byName.has(key) ? key : key.replace(/^'(?=[=+\-@])/, "");
+    return cached(this.ofLabel, label, () => {
+      const rows = this.byName.get(label);
+      return rows ? { rows, label } : { rows: this.byParts(label, samples, sample) };
+    });
   }
 
   /** Labels are joined by `;` with no escaping, so the longest run of parts that is a whole name is taken first. */
   private byParts(label: string, samples: Samples, sample: number): number[] {
-    const { labels } = this;
     const parts = parseName(label).parts.map(({ text }) => text);
     const rows = new Set<number>();
     for (let start = 0; start < parts.length; ) {
       let end = Math.min(parts.length, start + MOST_FUSED_PARTS);
-      while (end > start + 1 && labels.nameOf(parts.slice(start, end).join(";")) < 0) end--;
+      while (end > start + 1 && !this.byName.has(parts.slice(start, end).join(";"))) end--;
       const text = parts.slice(start, end).join(";");
-      const found = labels.find(text);
+      const found = this.rowsCalled(text);
       for (const row of found) rows.add(row);
       if (found.length === 0) {
         const generated = /^(?:TOSA)?(\w*?)_?spirv_id_(\d+)$/i.exec(text.trim());

@@ -16,9 +16,6 @@ export interface TimedSets extends Pick<Profile, "unit" | "runTotals"> {
 /** Reads a timings file as `profile` does, for a tool that groups the costs itself. */
 export function timedSets(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): TimedSets {
   const costs = new Costs(module, input, options);
-  const sets: TimedSets["sets"] = [];
-  costs.forEach((time, rows) => {
-    sets.push({ time, rows: Array.from(rows) });
-  });
+  const sets = costs.charges.map(({ amount, rows }) => ({ time: amount, rows }));
   return { unit: costs.unit, runTotals: costs.runTotals, sets };
 }

@@ -1,6 +1,6 @@
 import { cached } from "../base/collections.js";
 import { clip } from "../base/errors.js";
-import { decodeText, parseJson, type Text } from "../io/text-input.js";
+import { decodeText, NOT_UNICODE, parseJson, type Text } from "../io/text-input.js";
 import {
   columnsLike,
   columnsNamed,
@@ -52,6 +52,7 @@ function readTable(input: Uint8Array | string, { column }: TimingsOptions): Tabl
     );
   }
   if (text.text.startsWith("PK\x03\x04")) throw badTimings("this is a workbook: save it as CSV");
+  if (text.text.slice(0, 4).includes("\0")) throw badTimings(NOT_UNICODE);
   const isJson = /^\s*(\{|\[\s*[{\]])/.test(text.text);
   const lists = isJson ? jsonTables(text) : [];
   const tablesWith = (costs: (header: string[]) => number[]): Table[] => {
@@ -94,7 +95,7 @@ function costColumn({ header, count, cell }: Table, known: number[], wanted?: st
     // A count beside other numbers may be of calls, with the time under a name that we do not know.
     const counts = countColumns(header);
     const isNumeric = (at: number): boolean =>
-      /^[\d.,\s]*\d(e[+-]?\d+)?\s?([nuµμm]?s)?$/i.test(count > 0 ? cell(0, at).slice(0, 64) : "");
+      /^[\d.,\s]*\d(e[+-]?\d+)?\s?([nuµμ\uFFFDm]?s)?$/i.test(count > 0 ? cell(0, at).slice(0, 64) : "");
     const isRival = (at: number): boolean => /\p{L}/u.test(header[at]) && !known.includes(at) && isNumeric(at);
     columns = [...header.keys()].filter((at) => counts.includes(at) || isRival(at));
   }
@@ -112,7 +113,7 @@ function readTimes(
 ): Pick<Samples, "times" | "step" | "finestStep"> & { hasUnits: boolean } {
   const { count } = table;
   const partsAt = (row: number): string[] =>
-    /^'?(.*?)(?:\s?([nuµμm]?s))?$/s.exec(table.cell(row, column).slice(0, 64)) ?? ["", ""];
+    /^'?(.*?)(?:\s?([nuµμ\uFFFDm]?s))?$/s.exec(table.cell(row, column).slice(0, 64)) ?? ["", ""];
   const mark = options.decimal ?? decimalMarkOf(count, (row) => partsAt(row)[1], table.usualMark);
   if (typeof mark !== "string") {
     throw badTimings(

@@ -1,14 +1,14 @@
 // One profile from the timing files of several segments.
-import { cached, sum } from "../base/collections.js";
+
+import { sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import { LazyList } from "../base/lazy-list.js";
 import { chosenModules, type ModuleChoice } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { segmentsOf } from "../model/segments.js";
+import { timedInstructions, timedStacks } from "./breakdown.js";
 import { type Match, matchFiles, type TimingsFile } from "./matching.js";
-import { telltaleDepth } from "./namers.js";
-import { type Profile, type ProfileOptions, type ProfileRow, type Summary, summarize } from "./profile.js";
+import { type Profile, type ProfileOptions, summarize } from "./profile.js";
 
 /** A segment's part in a run. */
 export interface TimedSegment {
@@ -37,33 +37,14 @@ export interface RunProfile extends Omit<Profile, "module" | "instructions"> {
   })[];
 }
 
-export interface RunSummary extends Omit<Summary, "module" | "instructions"> {
-  segments: TimedSegment[];
-  instructions(): LazyList<RunProfile["instructions"][number]>;
-}
-
-function mergedRows(parts: Summary[], total: number): LazyList<ProfileRow> {
-  if (parts.length === 1) return parts[0].rows;
-  const rows = new Map<string | null, ProfileRow>();
-  for (const part of parts) {
-    for (const { name, time, count } of part.rows) {
-      const row = cached(rows, name, () => ({ name, time: 0, share: 0, count: 0 }));
-      row.time += time;
-      row.count += count;
-    }
-  }
-  const sorted = [...rows.values()].sort((a, b) => b.time - a.time);
-  return LazyList.from(sorted, (row) => ({ ...row, share: total ? row.time / total : 0 }));
-}
-
-function timedSegments(model: Model, matches: Match[], parts: Summary[]): TimedSegment[] {
-  const timed = matches.map(({ file, segment }, at) => ({
+function timedSegments(model: Model, matches: Match[]): TimedSegment[] {
+  const timed = matches.map(({ file, segment, costs }) => ({
     name: segment?.name ?? null,
-    module: parts[at].module,
+    module: costs.operators.module.index,
     method: segment?.method ?? null,
     delegate: segment?.delegate ?? null,
     file,
-    time: parts[at].total,
+    time: sum(costs.charges.map(({ amount }) => amount)),
   }));
   if (model.container === "spv") return timed;
   // Segments are made anew for each caller, so they are told by their place.
@@ -80,15 +61,15 @@ function timedSegments(model: Model, matches: Match[], parts: Summary[]): TimedS
   return [...listed, ...timed.filter((_, at) => !matches[at].segment)];
 }
 
-export function summarizeRun(
+export function profileOfFiles(
   model: Model,
   modules: SpirvModule[],
   files: TimingsFile[],
   options: ProfileOptions,
-): RunSummary {
+): RunProfile {
   const matches = matchFiles(model, modules, files, options);
   const costs = matches.map((match) => match.costs);
-  const { unit, stat, runTotals } = costs[0];
+  const { unit, runTotals } = costs[0];
   const odd = matches.find((each) => each.costs.unit !== unit || each.costs.runTotals.length !== runTotals.length);
   if (odd) {
     const [first, other] = [matches[0], odd].map(
@@ -96,24 +77,13 @@ export function summarizeRun(
     );
     throw new SpirvError("bad-timings", `the files are not of the same runs: ${first}, and ${other}`);
   }
-  const by = options.by ?? (costs.some(({ operators }) => operators.graphs.length > 0) ? "layer" : "line");
-  const depth = by === "prefix" ? (options.depth ?? telltaleDepth(costs)) : undefined;
-  const parts = costs.map((each) => summarize(each, { ...options, by, depth }));
-  const total = sum(parts.map((part) => part.total));
   return {
-    by,
-    depth: depth ?? null,
-    unit,
-    stat,
-    runs: runTotals.length,
-    runTotals: runTotals.map((_, run) => sum(parts.map((part) => part.runTotals[run]))),
-    total,
-    segments: timedSegments(model, matches, parts),
-    timed: sum(parts.map((part) => part.timed)),
-    rows: mergedRows(parts, total),
-    instructions: () =>
-      LazyList.concat(parts.map(({ module, instructions }) => instructions().map((each) => ({ module, ...each })))),
-    stacks: () => LazyList.concat(parts.map((part) => part.stacks())),
+    ...summarize(costs, options),
+    segments: timedSegments(model, matches),
+    instructions: costs.flatMap((each) =>
+      timedInstructions(each).map((one) => ({ module: each.operators.module.index, ...one })),
+    ),
+    stacks: costs.flatMap(timedStacks),
   };
 }
 
@@ -126,12 +96,5 @@ export function profileRun(
     module?: ModuleChoice;
   } = {},
 ): RunProfile {
-  const {
-    rows,
-    timed: _,
-    instructions,
-    stacks,
-    ...rest
-  } = summarizeRun(model, chosenModules(model, options.module), files, options);
-  return { ...rest, rows: [...rows], instructions: [...instructions()], stacks: [...stacks()] };
+  return profileOfFiles(model, chosenModules(model, options.module), files, options);
 }

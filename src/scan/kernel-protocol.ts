@@ -17,21 +17,6 @@ export const NEEDLE_AT = WINDOW_END;
 export const MATCHES_AT = NEEDLE_AT + LONGEST_NEEDLE;
 export const SEARCH_BYTES = MATCHES_AT + 4 * MOST_WINDOW_ROWS;
 
-// Hashing.
-export const STRING_OPCODE = 7;
-export const HASHES_AT = WINDOW_END;
-export const HASH_KERNEL_BYTES = HASHES_AT + 4 * MOST_WINDOW_ROWS;
-
-/** The low bits of a text's hash, which say how it reads as a debug name. With none, it is one plain part. */
-export const enum Syntax {
-  /** It has a `;`. */
-  Fused = 1,
-  /** It is empty, or has an empty part or a `{`. Any other name is its own layer. */
-  NotItsLayer = 2,
-  NotAscii = 4,
-  Bits = 3,
-}
-
 // Shapes. Instructions of one first word, that agree in the words which decide what their operands are, share a plan.
 export const SHAPED_OPCODES = 8192;
 /** For each opcode, a byte for the position of each deciding word; 0 for none. */

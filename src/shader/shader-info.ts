@@ -1,5 +1,4 @@
 import { Producer, producerOf } from "../grammar/producers.js";
-import { Debug, LAST_TAG, Tag } from "../grammar/tags.js";
 import { SourceLines } from "../sources/source-lines.js";
 import { AccessPaths } from "./access-paths.js";
 import { Declarations } from "./declarations.js";
@@ -10,24 +9,6 @@ import { Scopes } from "./scopes.js";
 import { Sources } from "./sources.js";
 import { Types } from "./types.js";
 import { Variables } from "./variables.js";
-
-/** What a row does to a run of rows that have one line and scope. */
-const enum Turn {
-  None,
-  Starts,
-  Ends,
-  StandsAlone,
-}
-
-const TURNS = /* @__PURE__ */ (() => {
-  const turns = new Uint8Array(LAST_TAG + 1);
-  for (const tag of [Tag.Line, Tag.NoLine, Debug.Line, Debug.NoLine, Debug.Scope, Debug.NoScope])
-    turns[tag] = Turn.Starts;
-  for (const tag of [Tag.Variable, Tag.Function, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd])
-    turns[tag] = Turn.StandsAlone;
-  turns[Tag.Terminator] = Turn.Ends;
-  return turns;
-})();
 
 /** The parts of a module's shader debug info. Each is built when it is first needed. */
 export class ShaderInfo {
@@ -50,15 +31,6 @@ export class ShaderInfo {
     this.scopes = new Scopes(records, deepestInlining, (row, other) => this.lines.areSame(row, other));
     const isSlang = producerOf(records.code.data.generator) === Producer.Slang;
     this.lines = new Lines(records, isSlang ? (row, line) => this.scopes.isAfterCallOf(row, line) : undefined);
-  }
-
-  /** One past the last of the rows from `row` on that surely have its line and scope. It looks no further than `limit`. */
-  placeEnd(row: number, limit: number): number {
-    const { tags } = this.records.code;
-    let end = row + 1;
-    if (TURNS[tags[row]] > Turn.Starts || this.lines.differsByRow || this.scopes.isCancelledAt(row)) return end;
-    while (end < limit && TURNS[tags[end]] === Turn.None) end++;
-    return end < limit && TURNS[tags[end]] === Turn.Ends ? end + 1 : end;
   }
 
   get sources(): Sources {

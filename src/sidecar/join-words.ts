@@ -1,6 +1,5 @@
-import { HEADER_WORDS } from "../base/bytes.js";
+import { copyWords, HEADER_WORDS } from "../base/bytes.js";
 import { Column, NO_WORDS, sum } from "../base/collections.js";
-import { copyWords } from "../base/copy-words.js";
 import { Tag } from "../grammar/tags.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { BULK_HEAD } from "../scan/protocol.js";

@@ -1,6 +1,5 @@
 // Which of a sidecar's entries, or of a twin's modules, belongs to a module.
-import { bytesOf } from "../base/bytes.js";
-import { sameBytes } from "../base/same-bytes.js";
+import { bytesOf, sameBytes } from "../base/bytes.js";
 import type { FoundModule } from "../containers/found.js";
 import { SPIRV_CODE } from "../containers/vgf/tables.js";
 import { HASH_BYTES } from "./hash.js";

@@ -1,9 +1,9 @@
+import { blake3 } from "@noble/hashes/blake3.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { concat } from "../base/bytes.js";
+import { NO_BYTES } from "../base/collections.js";
 import type { Hasher } from "../containers/found.js";
-import { DriverHashes } from "../scan/digest.js";
-import type { EngineName } from "../scan/kernel.js";
-import { createHash, createModuleHasher, HASH_BYTES } from "./hash.js";
+import { createHash, createModuleHasher, HASH_BYTES, type Hash } from "./hash.js";
 
 /** The hashes by which tools name a module, in lowercase hex. Each is of its bytes as shipped, less any zero padding. */
 export interface ModuleHashes {
@@ -15,15 +15,41 @@ export interface ModuleHashes {
   fossilize: string;
 }
 
+/** FNV-1 over a module's words, in two halves. The prime is 2⁴⁰ + 435. */
+class FossilizeHash {
+  private low = 0x84222325;
+  private high = 0xcbf29ce4;
+  /** The start of a word that a piece ended in. */
+  private held: Uint8Array = NO_BYTES;
+
+  update(piece: Uint8Array): void {
+    const bytes = concat([this.held, piece]);
+    for (const word of new Uint32Array(bytes.buffer, 0, bytes.length >> 2)) this.add(word);
+    this.held = bytes.slice(bytes.length & ~3);
+  }
+
+  digest(): Uint8Array {
+    // Fossilize goes on to the flags that the module was created with, which are 0.
+    this.add(0);
+    return new Uint8Array(Uint32Array.of(this.low, this.high).buffer).reverse();
+  }
+
+  private add(word: number): void {
+    const { low, high } = this;
+    const carry = ((low >>> 16) * 435 + (((low & 0xffff) * 435) >>> 16)) >>> 16;
+    this.high = (Math.imul(high, 435) + (low << 8) + carry) | 0;
+    this.low = Math.imul(low, 435) ^ word;
+  }
+}
+
 /** Its digest is all three in a row, so it starts as a sidecar's does. */
-export function createFullHasher(engine: EngineName): Hasher {
-  const [sha256, others] = [createHash(), new DriverHashes(engine)];
+export function createFullHasher(): Hasher {
+  const hashes: Hash[] = [createHash(), blake3.create(), new FossilizeHash()];
   return createModuleHasher({
     update(bytes) {
-      sha256.update(bytes);
-      others.update(bytes);
+      for (const hash of hashes) hash.update(bytes);
     },
-    digest: () => concat([sha256.digest(), ...Object.values(others.digest())]),
+    digest: () => concat(hashes.map((hash) => hash.digest())),
   });
 }
 
@@ -34,8 +60,8 @@ export function hashesIn(digest: Uint8Array | undefined): ModuleHashes | null {
   return { sha256: part(0, HASH_BYTES), blake3: part(HASH_BYTES, 2 * HASH_BYTES), fossilize: part(2 * HASH_BYTES) };
 }
 
-export function hashesOfBytes(module: Uint8Array, engine: EngineName): ModuleHashes {
-  const hasher = createFullHasher(engine);
+export function hashesOfBytes(module: Uint8Array): ModuleHashes {
+  const hasher = createFullHasher();
   hasher.update(module);
   return hashesIn(hasher.digest(module.length)) as ModuleHashes;
 }

@@ -1,4 +1,4 @@
-import { copyWords } from "../base/copy-words.js";
+import { copyWords } from "../base/bytes.js";
 
 /**
  * The instructions that were taken out of a module, as a sidecar stores them. Each run is the word offset, in the

@@ -1,8 +1,7 @@
 // The sidecar's layout, which docs/sidecar.md describes. Files written by any release must keep opening.
 
-import { bytesOf, concat, decodeUtf8, hasAscii, isShared, u32At } from "../base/bytes.js";
+import { bytesOf, concat, decodeUtf8, hasAscii, isShared, sameBytes, u32At } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
-import { sameBytes } from "../base/same-bytes.js";
 import { formatOf } from "../containers/formats.js";
 import { SIDECAR_MAGIC } from "../containers/mix-ups.js";
 import { isGzip } from "../io/gzip.js";

@@ -1,9 +1,9 @@
 // Makes one index of a stripped module's and its sidecar's. The words of both stay where they are.
+import { Column, lastAtOrBelow, NO_WORDS } from "../base/collections.js";
 import { allocate } from "../base/slab.js";
 import { Tag } from "../grammar/tags.js";
 import type { Indexer } from "../scan/indexer.js";
 import type { ModuleData } from "../scan/module-data.js";
-import { spliceSides } from "../scan/splice.js";
 import { singleRun } from "../scan/word-pages.js";
 import type { RemovedCode } from "./removed-index.js";
 
@@ -28,20 +28,76 @@ function mergeLists(first: RowList, second: RowList): RowList {
   return [rows, values];
 }
 
+/** Some instructions, and how far they have been merged. `end` is the offset after the last. */
+interface Side extends Pick<ModuleData, "offsets" | "ids" | "tags" | "runs"> {
+  end: number;
+  firstPage: number;
+  /** The merged row of each. */
+  rows: Uint32Array;
+  next: number;
+}
+
+class Merged {
+  readonly offsets: Uint32Array;
+  readonly shippedOffsets: Uint32Array;
+  readonly ids: Uint32Array;
+  readonly tags: Uint8Array;
+  readonly runs = { firstRows: new Column(NO_WORDS), pageNumbers: new Column(NO_WORDS), shifts: new Column(NO_WORDS) };
+  private count = 0;
+
+  constructor(rows: number) {
+    [this.offsets, this.shippedOffsets, this.ids] = [0, 1, 2].map(() => allocate(Uint32Array, rows));
+    this.tags = allocate(Uint8Array, rows);
+  }
+
+  /**
+   * Takes a side's instructions up to its offset `end`, and puts them `moved` words further on. Gives whether the next
+   * starts just there. `place` is the shipped offset of them all, unless each has its own.
+   */
+  take(side: Side, end: number, moved: number, place?: number): boolean {
+    const { offsets, ids, tags, runs } = side;
+    for (let runEnd = 0; side.next < offsets.length && offsets[side.next] < end; side.next++, this.count++) {
+      const { next } = side;
+      if (next >= runEnd) {
+        const run = lastAtOrBelow(runs.firstRows, next);
+        runEnd = runs.firstRows[run + 1] ?? offsets.length;
+        this.runs.firstRows.push(this.count);
+        this.runs.pageNumbers.push(side.firstPage + runs.pageNumbers[run]);
+        this.runs.shifts.push(runs.shifts[run] + moved);
+      }
+      this.offsets[this.count] = offsets[next] + moved;
+      this.shippedOffsets[this.count] = place ?? offsets[next];
+      this.ids[this.count] = ids[next];
+      this.tags[this.count] = tags[next];
+      side.rows[next] = this.count;
+    }
+    return (offsets[side.next] ?? side.end) === end;
+  }
+}
+
+function sideOf(code: Pick<Side, "offsets" | "ids" | "tags" | "runs">, end: number, firstPage: number): Side {
+  const { offsets, ids, tags, runs } = code;
+  return { offsets, ids, tags, runs, end, firstPage, rows: allocate(Uint32Array, ids.length), next: 0 };
+}
+
 /** `index` is of the removed words. Null if their runs do not fit the module. */
 export function splice(data: ModuleData, { words, places, ends }: RemovedCode, index: Indexer): ModuleData | null {
   const keptRuns = data.allWords ? singleRun(data.allWords) : data.runs;
-  const removed = {
-    offsets: index.offsets.view(),
-    ids: index.ids.view(),
-    tags: index.tags.view(),
-    end: words.length,
-    page: keptRuns.pages.length,
-  };
-  const kept = { offsets: data.offsets, ids: data.ids, tags: data.tags, end: data.byteLength / 4, runs: keptRuns };
-  const spliced = spliceSides(data.engine, kept, removed, places, ends);
-  if (!spliced) return null;
-  const { offsets, ids, tags, keptRows, removedRows } = spliced;
+  const kept = sideOf({ ...data, runs: keptRuns }, data.byteLength / 4, 0);
+  const removed = sideOf(
+    { offsets: index.offsets.view(), ids: index.ids.view(), tags: index.tags.view(), runs: singleRun(words) },
+    words.length,
+    keptRuns.pages.length,
+  );
+  const merged = new Merged(kept.ids.length + removed.ids.length);
+  let moved = 0;
+  for (const [run, place] of places.entries()) {
+    if (!merged.take(kept, place, moved) || !merged.take(removed, ends[run], place, place)) return null;
+    moved = ends[run];
+  }
+  merged.take(kept, kept.end, moved);
+  const { offsets, ids, tags, runs } = merged;
+  const [keptRows, removedRows] = [kept.rows, removed.rows];
   const [linkRows, linkIds] = mergeLists(
     [renumbered(data.linkRows, keptRows), data.linkIds],
     [renumbered(index.linkRows.view(), removedRows), index.linkIds.view()],
@@ -67,10 +123,15 @@ export function splice(data: ModuleData, { words, places, ends }: RemovedCode, i
     boundaries,
     tagEnds,
     imports: [...imports],
-    runs: { ...spliced.runs, pages: [...keptRuns.pages, words] },
+    runs: {
+      pages: [...keptRuns.pages, words],
+      firstRows: runs.firstRows.view(),
+      pageNumbers: runs.pageNumbers.view(),
+      shifts: runs.shifts.view(),
+    },
     allWords: undefined,
     stripped: {
-      offsets: spliced.shippedOffsets,
+      offsets: merged.shippedOffsets,
       starts: data.offsets,
       rows: new Int32Array(keptRows.buffer, keptRows.byteOffset, keptRows.length),
     },

@@ -4,9 +4,9 @@ import { csvLine, foldedLines, type Overlay, profileToOverlay } from "../profile
 import { NO_LOCATION } from "../profile/namers.js";
 import { Operators } from "../profile/operators.js";
 import { printable } from "../text/printable.js";
-import { chargesOf } from "./charges.js";
 import { doesApply, type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
 import { modulesOf, type Size, type SizeComparison, type SizeSubject } from "./size.js";
+import { chargesOf } from "./tally.js";
 
 const SIDES = ["before", "after", "change"] as const;
 
@@ -50,7 +50,7 @@ export function sizeToFolded(subject: SizeSubject, measure: Measure): string {
 /** The same, as the overlay for the graph file that `toModelExplorer` writes. */
 export function sizeToOverlay(subject: SizeSubject, measure: Measure): Overlay {
   const overlays = charges(subject, measure).map((each) =>
-    profileToOverlay(each.operators.module, { instructions: [...timedInstructions(each)] }),
+    profileToOverlay(each.operators.module, { instructions: timedInstructions(each) }),
   );
   return Object.fromEntries(overlays.flatMap((overlay) => Object.entries(overlay)));
 }

@@ -1,14 +1,13 @@
 import { distinct, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import { LazyList } from "../base/lazy-list.js";
+import { bytesAt } from "../model/code-runs.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { type Grouping, telltaleDepth } from "../profile/namers.js";
 import { Operators } from "../profile/operators.js";
 import type { FrameChoice } from "../text/python-frames.js";
-import { chargesOf } from "./charges.js";
 import { type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
-import { Tally, TOTAL } from "./tally.js";
+import { chargesOf, shippedRows, tally } from "./tally.js";
 
 /** A whole model, or some of its modules. */
 export type SizeSubject = Pick<Model, "modules"> | SpirvModule;
@@ -39,59 +38,36 @@ export interface Size {
   debugBytes: number;
   /** The sum of the rows, except that a weight that several share counts once. */
   total: Figures;
-  /** Costliest first. Built when first read. */
+  /** Costliest first. */
   rows: SizeRow[];
-}
-
-/** The same, with no object for a row until it is read. */
-export interface SizeSummary extends Omit<Size, "rows"> {
-  rows(): LazyList<SizeRow>;
 }
 
 export function modulesOf(subject: SizeSubject): SpirvModule[] {
   return "modules" in subject ? subject.modules : [subject];
 }
 
+function debugBytesOf(module: SpirvModule): number {
+  return sum(shippedRows(module).map((row) => (module.code.isDebug(row) ? bytesAt(module, row) : 0)));
+}
+
 function defaultGrouping(modules: Operators[]): Grouping {
   const graphs = modules.filter(({ graphs }) => graphs.length > 0);
   if (graphs.length === 0) return "function";
-  return graphs.some((operators) => operators.hasLayers) ? "layer" : "op";
+  return graphs.some((operators) => operators.rows.some((row) => operators.layerOf(row) !== null)) ? "layer" : "op";
 }
 
-export function summarizeSize(subject: SizeSubject, options: SizeOptions): SizeSummary {
+/** Cost with no profiler: a graph's arithmetic and memory by layer, or a shader's bytes by function or line. */
+export function size(subject: SizeSubject, options: SizeOptions = {}): Size {
   if (options.measure !== undefined && !MEASURES.includes(options.measure))
     throw new RangeError(`the measures are ${MEASURES.join(", ")}, not ${options.measure}`);
   const modules = modulesOf(subject).map((module) => new Operators(module));
   const by = options.by ?? defaultGrouping(modules);
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(chargesOf(modules, "instructions"))) : null;
-  const tally = new Tally(modules, { by, depth, frame: options.frame });
-  const { name: _, ...total } = tally.sums.rowOf(TOTAL, null);
+  const { total, rows } = tally(modules, { by, depth, frame: options.frame });
   const measure = options.measure ?? MEASURES.find((each) => total[each]) ?? "bytes";
-  const rows = (): LazyList<SizeRow> => {
-    const order = Array.from({ length: tally.count - 1 }, (_, at) => at + 1).sort(tally.sums.comparer(measure));
-    return new LazyList(order.length, (at) => tally.sums.rowOf(order[at], tally.nameOf(order[at])));
-  };
+  rows.sort((a, b) => [measure, ...MEASURES].reduce((gap, each) => gap || (b[each] ?? 0) - (a[each] ?? 0), 0));
   const moduleBytes = sum(modules.map(({ module }) => module.byteLength));
-  return { by, depth, measure, moduleBytes, debugBytes: tally.debugBytes, total, rows };
-}
-
-export function sizeFrom({ rows, ...rest }: SizeSummary): Size {
-  let built: SizeRow[] | undefined;
-  return {
-    ...rest,
-    get rows() {
-      built ??= [...rows()];
-      return built;
-    },
-    set rows(list) {
-      built = list;
-    },
-  };
-}
-
-/** Cost with no profiler: a graph's arithmetic and memory by layer, or a shader's bytes by function or line. */
-export function size(subject: SizeSubject, options: SizeOptions = {}): Size {
-  return sizeFrom(summarizeSize(subject, options));
+  return { by, depth, measure, moduleBytes, debugBytes: sum(modulesOf(subject).map(debugBytesOf)), total, rows };
 }
 
 /** A group's figures in two files. */

@@ -1,21 +1,13 @@
 import { md5, sha1 } from "@noble/hashes/legacy.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { decodeText } from "../io/text-input.js";
 
-const [LF, CR] = [10, 13];
-
-/** Git changes line ends from one system to another, and that moves no line. */
+/** Git and editors change line ends and encodings, and that moves no line. */
 function* spellingsOf(bytes: Uint8Array): Generator<Uint8Array> {
   yield bytes;
-  const unix = bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF);
-  yield unix;
-  const windows = new Uint8Array(2 * unix.length);
-  let length = 0;
-  for (const byte of unix) {
-    if (byte === LF) windows[length++] = CR;
-    windows[length++] = byte;
-  }
-  yield windows.subarray(0, length);
+  const { text } = decodeText(bytes);
+  for (const end of ["\n", "\r\n"]) yield new TextEncoder().encode(text.replace(/\r?\n/g, end));
 }
 
 /** Whether a file is the one that a checksum such as "MD5:02a5…" was taken of; null if there is none that we know. */

@@ -1,5 +1,6 @@
 // Which of the user's files is the one that a module names. The command and the viewer both ask here.
 
+import { decodeText } from "../io/text-input.js";
 import { changedSource, hasChecksum } from "./checksums.js";
 import { pathKey, sharedEnd } from "./paths.js";
 import { splitLines } from "./source-lines.js";
@@ -38,7 +39,7 @@ function foldersDisagree(name: string, path: string): boolean {
 /** Whether most of a file's variables are missing from the lines that declare them. `#line` may have moved those. */
 function lacksDeclarations(name: string, { variables }: Compiled, bytes: Uint8Array): boolean {
   const declared = variables.filter((each) => each.file === name && each.line > 0 && /^\w+$/.test(each.name));
-  const text = new TextDecoder().decode(bytes);
+  const text = decodeText(bytes).text;
   if (declared.length < FEWEST_DECLARATIONS || /#\s*line\b|\0/.test(text)) return false;
   const lines = splitLines(text);
   return declared.filter((each) => lines[each.line - 1]?.includes(each.name)).length < declared.length / 4;

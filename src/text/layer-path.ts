@@ -1,5 +1,4 @@
-import { cached } from "../base/collections.js";
-import { LONG_TEXT } from "../export/text-table.js";
+import { memoized } from "../base/collections.js";
 import { parseName } from "../graph/names.js";
 import { costLabel } from "./python-frames.js";
 
@@ -25,20 +24,11 @@ function split(name: string, module?: number): LayerPath {
   };
 }
 
-/** Splits layer names into their hierarchy: at `/`, or at `.` for ExecuTorch's module paths. A fused name goes by its first named part. */
-export class LayerPaths {
-  private readonly long = new Map<string, LayerPath>();
-
-  /** With a module's index, the paths are those that its costs are summed under. */
-  constructor(private readonly module?: number) {}
-
-  /** Of the first raw debug name that is not empty. */
-  first(names: string[]): LayerPath {
-    for (const name of names) {
-      const path =
-        name.length > LONG_TEXT ? cached(this.long, name, () => split(name, this.module)) : split(name, this.module);
-      if (path.parts.length > 0) return path;
-    }
-    return NO_PATH;
-  }
+/**
+ * Gives the hierarchy of the first of some raw debug names that is not empty: it is split at `/`, or at `.` for ExecuTorch's
+ * module paths, and a fused name goes by its first named part. With a module's index, it is what costs are summed under.
+ */
+export function layerPaths(module?: number): (names: string[]) => LayerPath {
+  const pathOf = memoized((name: string) => split(name, module));
+  return (names) => names.map(pathOf).find(({ parts }) => parts.length > 0) ?? NO_PATH;
 }

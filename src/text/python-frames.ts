@@ -53,9 +53,9 @@ function qualifiedFunction({ stack, moduleClasses }: ExecuTorchPart, choice: Fra
   return owner ? `${owner.split(".").at(-1)}.forward` : `forward (${baseName(frame.file)}:${frame.line})`;
 }
 
-/** The function of the first Python stack in an operator's names, such as "Block.forward". */
-export function pythonFunction(names: string[], choice: FrameChoice): string | null {
-  for (const part of names.flatMap((name) => parseName(name).parts))
+/** The function of the first Python stack in a debug name, such as "Block.forward". */
+export function pythonFunction(name: string, choice: FrameChoice): string | null {
+  for (const part of parseName(name).parts)
     if (part.kind === "executorch" && part.stack.length > 0) return qualifiedFunction(part, choice);
   return null;
 }

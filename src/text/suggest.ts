@@ -1,6 +1,6 @@
 import { parseQuery } from "../find/query.js";
 import type { SpirvModule } from "../model/module.js";
-import { findableLines, findableNames } from "../model/summaries.js";
+import { findableLines, findableNames } from "../model/search.js";
 import { endsWithPath, pathKey } from "../sources/paths.js";
 
 const LONGEST_CANDIDATE = 300;

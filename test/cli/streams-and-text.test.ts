@@ -21,7 +21,6 @@ const UNICODE: [string, (text: string) => Buffer][] = [
   ["UTF-8", (text) => Buffer.from(text)],
   ["UTF-16LE", (text) => utf16(`\uFEFF${text}`)],
   ["UTF-16BE", (text) => utf16(`\uFEFF${text}`).swap16()],
-  ["UTF-16LE with no mark", utf16],
 ];
 
 describe("when standard output is closed", () => {
@@ -121,20 +120,21 @@ describe("a names file", () => {
   test.each([
     ...UNICODE.map(([name, encode]) => [name, encode(json("café €"))] as const),
     ["UTF-8 with a mark", Buffer.from(`\uFEFF${json("café €")}`)],
-    ["Windows-1252", Buffer.from(json("caf\xe9 \x80"), "latin1")],
-  ])("in %s is read", (name, bytes) => {
-    expect(annotate(bytes, "named").stderr).toMatch(name === "Windows-1252" ? /read as Windows-1252/ : /^$/);
+  ])("in %s is read", (_, bytes) => {
+    expect(annotate(bytes, "named").stderr).toBe("");
     expect(cli(["lookup", path("named"), abs, "--json"]).json()[0].names).toEqual(["café €"]);
   });
 
   test.each([
     ["UTF-8", Buffer.from(json("caf\xc3\xa9 \xff"), "latin1"), [0xff]],
-    ["UTF-8", Buffer.from(json("\xef\xbf\xbd \xc3\xa9 \xef\xbf!"), "latin1"), [0xef, 0xbf, 0x21]],
+    ["UTF-8", Buffer.from(json("\xc3\xa9 \xef\xbf!"), "latin1"), [0xef, 0xbf, 0x21]],
+    ["Windows-1252", Buffer.from(json("caf\xe9"), "latin1"), [0xe9]],
+    ["UTF-16 with no mark", utf16(json("a")), [0]],
     ["UTF-8", Buffer.from(`\xef\xbb\xbf${json("caf\xe9")}`, "latin1"), [0xe9]],
     ["UTF-16LE", utf16(`\uFEFF${json("a\ud801")}`), [0x01, 0xd8]],
-  ])("in %s with a bad byte is refused, and the byte is named", (encoding, bytes, bad) => {
+  ])("in %s with a bad byte is refused, and the byte is named", (_, bytes, bad) => {
     const { status, stderr } = annotate(bytes, "refused");
     expect([status, existsSync(path("refused"))]).toEqual([2, false]);
-    expect(stderr).toMatch(new RegExp(`not valid ${encoding}.*at byte ${bytes.indexOf(Buffer.from(bad))}\\)`));
+    expect(stderr).toMatch(new RegExp(`not UTF-8.*at byte ${bytes.indexOf(Buffer.from(bad))}\\)`));
   });
 });

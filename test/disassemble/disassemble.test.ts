@@ -86,10 +86,10 @@ test("a flag is not taken for another flag's value", () =>
   }));
 
 test.each([
-  ["OpTypeFloat 32", "0x3f800001", "1.0000001"],
-  ["OpTypeFloat 32", "0x4b7fffff", "16777215.0"],
-  ["OpTypeFloat 32", "0x80000000", "-0.0"],
-  ["OpTypeFloat 16", "0x3e00", "1.5"],
+  ["OpTypeFloat 32", "0x3f800001", "1.00000012"],
+  ["OpTypeFloat 32", "0x4b7fffff", "16777215"],
+  ["OpTypeFloat 32", "0x80000000", "-0"],
+  ["OpTypeFloat 16", "0x3e00", "0x1.8p+0"],
   ["OpTypeInt 64 0", "0xffffffff 0xffffffff", "18446744073709551615"],
   ["OpTypeInt 32 1", "0xffffffff", "-1"],
 ])("a listing's %s of %s reads back as the same bits", (type, words, text) => {

@@ -55,9 +55,9 @@ test("a listing shows the program without its debug instructions", () => {
   expect(
     [offsets.main, offsets.one, offsets.product].map((offset) => listing.text(listing.offsets.indexOf(offset))),
   ).toEqual([
-    `%main = OpFunction void None %${ids.fn}`,
-    `%${ids.one} = OpConstant f32 1.0`,
-    `%${ids.product} = OpFMul f32 %${ids.sum} %${ids.sum}`,
+    expect.stringMatching(/^%main = OpFunction %void None %\d+$/),
+    "%float_1 = OpConstant %float 1",
+    `%${ids.product} = OpFMul %float %${ids.sum} %${ids.sum}`,
   ]);
   expect(listing.offsets).not.toContain(offsets.src);
 });

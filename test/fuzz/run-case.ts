@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import {
+  codeRuns,
   currentVariables,
   decode,
   decodeSync,
   findBinding,
+  lookupMany,
   type Model,
   parseName,
   SpirvError,
@@ -116,6 +118,8 @@ function runQueries(random: Random, model: Model, module: SpirvModule, seed: Spi
   reports.suggest(module, pick(random, ["foo.c", "main.comp:1"]));
   for (const report of [reports.coverage, reports.toSourceMap, reports.toNames]) report(module);
   reports.info(model);
+  assert.equal(lookupMany(module, code.ids).lines.length, code.count);
+  assert.equal(codeRuns(module, true).runs.length % 3, 0);
   for (const { attributes } of reports.dump(model, [module]).modules[0].graphs.flatMap((graph) => graph.operations))
     assert(
       Object.values(attributes)

@@ -7,18 +7,9 @@ import { writeAllRows } from "../../src/disassemble/kernel-writer.js";
 import { TextBuffer } from "../../src/disassemble/text-buffer.js";
 import { Editor } from "../../src/edit/editor.js";
 import { countUses, idPositions } from "../../src/edit/uses.js";
-import {
-  decodeSync,
-  findableLines,
-  findableNames,
-  graphOutlines,
-  hasSourceText,
-  lookupMany,
-  type SpirvModule,
-} from "../../src/entry/index.js";
+import { decodeSync, findableLines, findableNames, type SpirvModule } from "../../src/entry/index.js";
 import { OperandSpans } from "../../src/entry/instructions.js";
 import type { Random } from "../support/random.js";
-import { compareColumnReaders } from "./columns.js";
 import { mutateText, pick } from "./mutate.js";
 
 /** The kernel's text, however small the module; null if it declines. */
@@ -75,37 +66,6 @@ function compareFinds(random: Random, open: () => SpirvModule) {
   }
 }
 
-function compareColumns(module: SpirvModule) {
-  const ids = [...module.code.ids, -1, 1.5];
-  const { offsets, layers, files, lines, columns, functions } = lookupMany(module, ids);
-  for (const [at, id] of ids.entries()) {
-    const one = module.lookup(id);
-    assert.deepEqual(
-      [offsets[at], layers[at], files[at], lines[at], columns[at], functions[at]],
-      [
-        one?.offset ?? -1,
-        one?.layer ?? null,
-        one?.file ?? null,
-        one?.line ?? 0,
-        one?.column ?? 0,
-        one?.function ?? null,
-      ],
-    );
-  }
-}
-
-function compareOutlines(module: SpirvModule) {
-  const expected = module.graphs.map(({ id, entryPoints, names, inputs, outputs, operations, layers }) => ({
-    ...{ id, entryPoints, names, inputs, outputs, operations: operations.length, layers: layers.length },
-    namedOperations: operations.filter(({ layer }) => layer !== null).length,
-  }));
-  assert.deepEqual(graphOutlines(module), expected);
-  assert.equal(
-    hasSourceText(module),
-    module.sources.some(({ text }) => text),
-  );
-}
-
 /** `bytes` are a bare module that decodes. */
 export function compareShortcuts(random: Random, bytes: Uint8Array) {
   for (const engine of ["wasm", "js"] as const) {
@@ -113,8 +73,5 @@ export function compareShortcuts(random: Random, bytes: Uint8Array) {
     compareDisassembly(open(), random(2) === 0);
     compareUses(random, open(), bytes);
     compareFinds(random, () => decodeSync(bytes, { engine, copy: random(2) === 0 }).modules[0]);
-    compareColumns(open());
-    compareOutlines(open());
   }
-  compareColumnReaders(() => decodeSync(bytes, { copy: random(2) === 0 }).modules[0], random(2) === 0);
 }

@@ -7,7 +7,6 @@ import { SOURCE as DISASSEMBLE } from "../../src/scan/disassemble.generated.js";
 import { compileWasm } from "../../src/scan/kernel.js";
 import { SOURCE as SEARCH } from "../../src/scan/search.generated.js";
 import { searchWindow } from "../../src/scan/search-kernel.js";
-import { SOURCE as SPLICE } from "../../src/scan/splice.generated.js";
 import { SOURCE as USES } from "../../src/scan/uses.generated.js";
 import { mutateModule } from "../fuzz/mutate.js";
 import { SEEDS } from "../fuzz/seeds.js";
@@ -19,7 +18,7 @@ import { seeded } from "../support/random.js";
 const ENGINES = ["wasm", "js"] as const;
 
 test("each kernel compiles, so that none is JS unnoticed", () => {
-  for (const { wasm } of [DISASSEMBLE, SEARCH, SPLICE, USES])
+  for (const { wasm } of [DISASSEMBLE, SEARCH, USES])
     expect(WebAssembly.Module.imports(compileWasm(wasm))).toMatchObject([{ kind: "memory" }]);
 });
 

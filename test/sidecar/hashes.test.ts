@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode, decodeSync, hashesOf } from "../../src/entry/index.js";
 import { strip } from "../../src/entry/write.js";
-import { DriverHashes } from "../../src/scan/digest.js";
+import { createFullHasher, hashesIn } from "../../src/sidecar/module-hashes.js";
 import { vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { chunked } from "../support/streams.js";
@@ -24,23 +24,16 @@ const expected = (bytes: Uint8Array) => ({
   fossilize: fossilize(bytes),
 });
 
-test.each(["wasm", "js"] as const)("%s hashes any length in any pieces, two at a time", (engine) => {
+test("any length is hashed in any pieces", () => {
   const words = fc.oneof(
     fc.integer({ min: 1, max: 2000 }),
     fc.constantFrom(16, 256, 257, 512, 768, 1024, 16384, 16385, 50_000),
   );
   const property = fc.property(words, fc.integer({ min: 3, max: 100_000 }), (count, piece) => {
-    const inputs = [1, 2].map(
-      (seed) => new Uint8Array(Uint32Array.from({ length: count }, (_, at) => Math.imul(at + seed, 0x9e3779b1)).buffer),
-    );
-    const hashers = inputs.map(() => new DriverHashes(engine));
-    for (let at = 0; at < 4 * count; at += piece)
-      hashers.forEach((each, which) => void each.update(inputs[which].subarray(at, at + piece)));
-    for (const [which, digest] of hashers.map((each) => each.digest()).entries())
-      expect([hex(digest.blake3), hex(digest.fossilize)]).toEqual([
-        hex(blake3(inputs[which])),
-        fossilize(inputs[which]),
-      ]);
+    const bytes = new Uint8Array(Uint32Array.from({ length: count }, (_, at) => Math.imul(at + 1, 0x9e3779b1)).buffer);
+    const hasher = createFullHasher();
+    for (let at = 0; at < bytes.length; at += piece) hasher.update(bytes.subarray(at, at + piece));
+    expect(hashesIn(hasher.digest(bytes.length))).toEqual(expected(bytes));
   });
   fc.assert(property, { seed: 3, numRuns: 60 });
 });

@@ -1,25 +1,26 @@
 // The rules of docs/architecture.md, read from the source with TypeScript's own checker.
+import { readdirSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 
 const LAYERS = [
-  ["base", "grammar"],
-  ["io", "kernels"],
-  ["scan"],
-  ["containers"],
-  ["code"],
-  ["sources"],
-  ["graph", "shader"],
-  ["check"],
-  ["sidecar", "store"],
-  ["model"],
-  ["decode"],
-  ["index.ts", "instructions.ts", "store.ts"],
-  ["disassemble", "profile", "reports", "symbolize", "write"],
-  ["node", "worker", "cli", "viewer"],
-];
-const ENTRY_POINTS = ["index", "instructions", "store", "reports/index", "write/index", "node/index", "worker/index"];
+  "base grammar",
+  "io",
+  "scan",
+  "containers",
+  "code",
+  "sources",
+  "graph shader",
+  "find check",
+  "sidecar store",
+  "model decode",
+  "text edit",
+  "disassemble diff size profile export symbolize write",
+  "entry",
+  "node cli viewer",
+].map((row) => row.split(" "));
+const ENTRY_POINTS = [...readdirSync("src/entry").map((file) => `entry/${file}`), "node/index.ts"];
 
 const config = ts.parseJsonConfigFileContent(
   ts.readConfigFile("tsconfig.json", ts.sys.readFile).config,
@@ -29,22 +30,50 @@ const config = ts.parseJsonConfigFileContent(
 const program = ts.createProgram(config.fileNames, config.options);
 const checker = program.getTypeChecker();
 const nameOf = (path: string) => relative("src", path).replaceAll("\\", "/");
-const folderOf = (path: string) => nameOf(path).split("/")[0].replace(/\.js$/, ".ts");
+const folderOf = (path: string) => nameOf(path).split("/")[0];
 const layerOf = (path: string) => LAYERS.findIndex((folders) => folders.includes(folderOf(path)));
 const files = program.getSourceFiles().filter(({ fileName }) => config.fileNames.includes(fileName));
 const isInternal = (symbol?: ts.Symbol) => !!symbol?.getJsDocTags().some(({ name }) => name === "internal");
 
-test("each folder imports only from those before it", () => {
-  const faults = files.flatMap(({ fileName, text }) => {
-    const layer = layerOf(fileName);
-    const targets = ts.preProcessFile(text).importedFiles.filter((each) => each.fileName.startsWith("."));
-    return targets
-      .map((each) => resolve(fileName, "..", each.fileName))
-      .filter((target) => layer < 0 || layerOf(target) > layer)
-      .map((target) => `${nameOf(fileName)} imports ${nameOf(target)}`);
-  });
-  expect(files.length).toBeGreaterThan(100);
-  expect(faults).toEqual([]);
+/** A type leaves nothing behind when it is compiled, so only other imports can make a cycle of files. */
+const imports = files.flatMap(({ fileName, text }) => {
+  const typesOnly = new Set(
+    Array.from(text.matchAll(/^(?:im|ex)port type [^;]*from "([^"]*)";/gm), ([, name]) => name),
+  );
+  return ts
+    .preProcessFile(text)
+    .importedFiles.filter((each) => each.fileName.startsWith("."))
+    .map((each) => ({
+      from: fileName,
+      to: resolve(fileName, "..", each.fileName.replace(/\.js$/, ".ts")),
+      isType: typesOnly.has(each.fileName),
+    }));
+});
+
+/** Leaves only the edges that are in a cycle, or between two. */
+function inCycles(edges: string[][]) {
+  const [sources, targets] = [0, 1].map((end) => new Set(edges.map((edge) => edge[end])));
+  const rest = edges.filter(([from, to]) => from !== to && targets.has(from) && sources.has(to));
+  return rest.length < edges.length ? inCycles(rest) : [...new Set(rest.map((edge) => edge.join(" > ")))];
+}
+
+test("each folder imports only from its own row and those before it", () => {
+  const faults = imports.filter(({ from, to }) => layerOf(from) < 0 || layerOf(to) > layerOf(from));
+  expect(imports.length).toBeGreaterThan(100);
+  expect(faults.map(({ from, to }) => `${nameOf(from)} imports ${nameOf(to)}`)).toEqual([]);
+});
+
+test("no folders, and no files, import each other in a cycle", () => {
+  expect(inCycles(["ab", "bc", "cb", "cd"].map((edge) => [...edge]))).toEqual(["b > c", "c > b"]);
+  expect(inCycles(imports.map(({ from, to }) => [folderOf(from), folderOf(to)]))).toEqual([]);
+  expect(inCycles(imports.flatMap(({ from, to, isType }) => (isType ? [] : [[nameOf(from), nameOf(to)]])))).toEqual([]);
+});
+
+test("the kernels' addresses stay in scan/", () => {
+  const outside = files.filter(({ fileName }) => folderOf(fileName) !== "scan");
+  expect(
+    outside.filter(({ text }) => /\b[A-Z_]+_AT\b[^;]*protocol\.js/.test(text)).map(({ fileName }) => fileName),
+  ).toEqual([]);
 });
 
 test("every exported name and field has a doc comment", () => {
@@ -84,7 +113,7 @@ test("every exported name and field has a doc comment", () => {
     }
   };
   for (const entry of ENTRY_POINTS) {
-    const file = files.find(({ fileName }) => nameOf(fileName) === `${entry}.ts`) as ts.SourceFile;
+    const file = files.find(({ fileName }) => nameOf(fileName) === entry) as ts.SourceFile;
     for (const exported of checker.getExportsOfModule(checker.getSymbolAtLocation(file) as ts.Symbol)) {
       const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
       expectComment(symbol);

@@ -1,20 +1,18 @@
 import { basename } from "node:path";
 import { shownPath } from "../../base/addresses.js";
-import { lazyDump } from "../../export/dump.js";
-import { dotLines, explorerFile } from "../../export/graph-exports.js";
-import { listNames } from "../../export/names-file.js";
+import { dump as dumpOf } from "../../export/dump.js";
+import { dotLines, toModelExplorer } from "../../export/graph-exports.js";
+import { toNames } from "../../export/names-file.js";
 import { toSourceMap } from "../../export/source-map.js";
 import { setNamed } from "../../grammar/sets.js";
-import type { Port } from "../../graph/types.js";
+import type { Graph, Port } from "../../graph/types.js";
 import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
-import type { ListedGraph } from "../../model/lists.js";
-import { listGraphs, listLocations, listVariables } from "../../model/lists.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { attributesOf } from "../../model/operators.js";
 import { segmentsOf } from "../../model/segments.js";
-import { listWeights } from "../../model/weights.js";
-import { withWeightPlaces } from "../../node/files.js";
+import { weightsOf } from "../../model/weights.js";
+import { withWeightPlaces } from "../../node/decode-file.js";
 import { countTextLines } from "../../sources/source-lines.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
 import {
@@ -42,7 +40,7 @@ function pythonLine(module: SpirvModule, id: number): string | null {
   return location?.line && location.column === null ? placeText(ownFrame(location)) : null;
 }
 
-function printGraph(module: SpirvModule, graph: ListedGraph): void {
+function printGraph(module: SpirvModule, graph: Graph): void {
   print(
     `  graph %${graph.id} ${[...graph.names, ...graph.entryPoints.map((name) => `(entry point ${name})`)].join(" ")}`,
   );
@@ -66,7 +64,7 @@ function printGraph(module: SpirvModule, graph: ListedGraph): void {
 }
 
 function printWeights(module: SpirvModule): void {
-  const rows = listWeights(module).map((weight) => [
+  const rows = weightsOf(module).map((weight) => [
     `%${weight.id}`,
     tensorText(weight),
     weightPlaceText(weight),
@@ -77,12 +75,12 @@ function printWeights(module: SpirvModule): void {
 
 function printModule(module: SpirvModule): void {
   print(`module ${labelWithMethod(module)}`);
-  for (const graph of listGraphs(module)) printGraph(module, graph);
+  for (const graph of module.graphs) printGraph(module, graph);
   printWeights(module);
   for (const { file, language } of module.units) print(`  unit ${file ?? "??"} (${language ?? "unknown language"})`);
   for (const { file, text } of module.sources)
     print(`  source ${file} (${text ? plural(countTextLines(text), "line") : "no text"})`);
-  const locations = listLocations(module);
+  const locations = module.locations;
   // The graphs have shown the places that come from names.
   const isUnnamed = ({ names, tensorNames }: Location): boolean => names.length + tensorNames.length === 0;
   const hasNames = module.debugSets.some((name) => setNamed(name).kind === "graph");
@@ -100,7 +98,7 @@ function printModule(module: SpirvModule): void {
     ];
   });
   if (rows.length > 0) printTable([" offset", " id", "instruction", "line", "function"], rows, "  ");
-  const variables = listVariables(module);
+  const variables = module.variables;
   if (variables.length > 0) printVariables(variables, "  ");
 }
 
@@ -115,10 +113,10 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   ) {
     throw new UsageError(`--format ${format} draws ML graphs, and ${shownPath(file)} has none`);
   }
-  if (format === "json") printJson(lazyDump(model, modules));
-  else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : listNames(chooseModule({ modules })));
+  if (format === "json") printJson(dumpOf(model, modules));
+  else if (format === "names") printJson(modules.length === 0 ? { graphs: [] } : toNames(chooseModule({ modules })));
   else if (format === "source-map") printJson(toSourceMap(chooseModule({ modules })));
-  else if (format === "model-explorer") printJson(explorerFile(modules, basename(file)));
+  else if (format === "model-explorer") printJson(toModelExplorer(modules, basename(file)));
   else if (format === "dot") writeEach(dotLines(modules), "\n");
   else {
     if (modules.length === 0) print(noModulesAdvice(model));

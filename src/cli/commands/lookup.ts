@@ -9,7 +9,7 @@ import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { search } from "../../model/search.js";
 import { tensorValue } from "../../model/summaries.js";
-import { type FileOptions, withWeightPlaces } from "../../node/files.js";
+import { type FileOptions, withWeightPlaces } from "../../node/decode-file.js";
 import { statsOf } from "../../node/same-file.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
 import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../text/describe.js";

@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
-import { LazyList } from "../../base/lazy-list.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { segmentsOf } from "../../model/segments.js";
@@ -16,11 +15,9 @@ import {
   type ProfileComparison,
   type ProfileOptions,
   profileFrom,
-  type Summary,
-  summarize,
 } from "../../profile/profile.js";
 import { STATISTICS, statisticOf } from "../../profile/statistics.js";
-import { type RunSummary, summarizeRun } from "../../profile/whole-run.js";
+import { profileOfFiles, type RunProfile } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../text/advice.js";
 
 import { type Arguments, Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
@@ -49,7 +46,7 @@ export function profileOne(
   options: ProfileOptions,
 ): { module: SpirvModule; result: Profile } {
   const costs = costsInOneOf(modules, timings, options);
-  return { module: costs.operators.module, result: profileFrom(summarize(costs, options)) };
+  return { module: costs.operators.module, result: profileFrom(costs, options) };
 }
 
 /** The scenario runner's files, if it wrote any there; else every table. */
@@ -66,17 +63,17 @@ async function timingsIn(folder: string): Promise<TimingsFile[]> {
   return Promise.all(chosen.map(async (name) => ({ name, data: await readTextFile(join(folder, name)) })));
 }
 
-async function summarizePath(
+async function profileOfPath(
   path: string,
   model: Model,
   modules: SpirvModule[],
   options: ProfileOptions,
-): Promise<Summary | RunSummary> {
-  if (isFolder(path)) return summarizeRun(model, modules, await timingsIn(path), options);
-  return summarize(costsInOneOf(modules, await readTextFile(path), options), options);
+): Promise<Profile | RunProfile> {
+  if (isFolder(path)) return profileOfFiles(model, modules, await timingsIn(path), options);
+  return profileFrom(costsInOneOf(modules, await readTextFile(path), options), options);
 }
 
-function timedModules(modules: SpirvModule[], result: Summary | RunSummary): SpirvModule[] {
+function timedModules(modules: SpirvModule[], result: Profile | RunProfile): SpirvModule[] {
   const indexes =
     "segments" in result
       ? result.segments.filter(({ file }) => file !== null).map(({ module }) => module)
@@ -86,13 +83,15 @@ function timedModules(modules: SpirvModule[], result: Summary | RunSummary): Spi
 
 const amountIn = (unit: Profile["unit"], time: number): string => time.toFixed(unit === "cycles" ? 0 : 3);
 
-function printProfile(result: Summary | RunSummary): void {
-  const { rows, unit, total, stat, runs, by, timed } = result;
-  const last = { name: "total", time: total, share: total ? 1 : 0, count: timed };
-  const cells = new LazyList(rows.length + 1, (at) => {
-    const { name, time, share, count } = at < rows.length ? rows.at(at) : last;
-    return [amountIn(unit, time), percent(share), `${count}`, name ?? NO_LOCATION];
-  });
+function printProfile(result: Profile | RunProfile): void {
+  const { rows, unit, total, stat, runs, by, instructions } = result;
+  const last = { name: "total", time: total, share: total ? 1 : 0, count: instructions.length };
+  const cells = [...rows, last].map(({ name, time, share, count }) => [
+    amountIn(unit, time),
+    percent(share),
+    `${count}`,
+    name ?? NO_LOCATION,
+  ]);
   printTable([` ${unit}`, " share", " ops", by], cells);
   if (runs > 1) print(`${stat} of ${plural(runs, "run")}${stat === "mean" ? "" : ", for each operator"}`);
   if (!("segments" in result) || result.segments.length < 2) return;
@@ -108,10 +107,6 @@ function printProfile(result: Summary | RunSummary): void {
   );
 }
 
-function jsonOf({ timed, instructions, stacks, ...rest }: Summary | RunSummary): object {
-  return { ...rest, instructions: instructions(), stacks: stacks() };
-}
-
 function printComparison({ rows, unit, by, before, after }: ProfileComparison): void {
   const cells = [...rows, { name: "total", before, after, change: after - before }].map((row) => [
     amountIn(unit, row.before),
@@ -124,7 +119,7 @@ function printComparison({ rows, unit, by, before, after }: ProfileComparison): 
 }
 
 /** A driver compiles its pipelines in the first run, which can then outweigh all the others. */
-function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Summary | RunSummary, skip: number, path = ""): void {
+function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Profile | RunProfile, skip: number, path = ""): void {
   const usual = statisticOf("median", rest);
   const isSlow = first > FAR * usual && (stat === "mean" || stat === "max");
   const isFast = usual > FAR * first && (stat === "mean" || stat === "min");
@@ -138,7 +133,7 @@ function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Summary | RunSummar
 }
 
 /** The emulation layer times no compute shader, so only a graph's file can be missing. */
-function warnOfMissing(result: Summary | RunSummary, modules: SpirvModule[], path: string): void {
+function warnOfMissing(result: Profile | RunProfile, modules: SpirvModule[], path: string): void {
   const graphs = new Set(modules.filter(({ code }) => code.bodies[0]?.kind === "graph").map(({ index }) => index));
   const missing =
     "segments" in result ? result.segments.filter(({ file, module }) => file === null && graphs.has(module ?? -1)) : [];
@@ -147,7 +142,7 @@ function warnOfMissing(result: Summary | RunSummary, modules: SpirvModule[], pat
 }
 
 /** One file is matched by what it fits, but the runner's name for it may say otherwise. */
-function warnOfName(result: Summary | RunSummary, model: Model, path: string): void {
+function warnOfName(result: Profile | RunProfile, model: Model, path: string): void {
   const pipeline = pipelineOf(basename(path));
   if ("segments" in result || pipeline === undefined || model.container !== "vgf") return;
   const named = segmentsOf(model).filter(({ kind }) => kind === "graph")[pipeline]?.module ?? result.module;
@@ -158,19 +153,18 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
   const format = formatOf(flags, paths.length === 2, "one timings file");
   const options = optionsOf(flags);
   const { model, modules } = await openModel(file, flags);
-  const result = await summarizePath(paths[0], model, modules, options);
+  const result = await profileOfPath(paths[0], model, modules, options);
   const timed = timedModules(modules, result);
   const same = { ...options, by: result.by, depth: result.depth ?? undefined };
   const second =
-    paths.length === 2 ? await summarizePath(paths[1], model, "segments" in result ? modules : timed, same) : undefined;
+    paths.length === 2 ? await profileOfPath(paths[1], model, "segments" in result ? modules : timed, same) : undefined;
   const shown = second ? compareProfiles(result, second) : result;
 
-  if (format === "json") printJson("total" in shown ? jsonOf(shown) : shown);
+  if (format === "json") printJson(shown);
   else if (format === "csv") writeEach(csvLines(shown));
-  else if (format === "folded") writeEach(foldedLines(result.stacks(), result.unit));
+  else if (format === "folded") writeEach(foldedLines(result.stacks, result.unit));
   else if (format === "model-explorer") {
-    const instructions = [...result.instructions()];
-    printJson(Object.assign({}, ...timed.map((module) => profileToOverlay(module, { instructions }))));
+    printJson(Object.assign({}, ...timed.map((module) => profileToOverlay(module, result))));
   } else {
     if ("total" in shown) printProfile(shown);
     else printComparison(shown);

@@ -1,12 +1,11 @@
 import { shownPath } from "../../base/addresses.js";
-import { LazyList } from "../../base/lazy-list.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { moduleTable } from "../../model/segments.js";
 import { NO_LOCATION } from "../../profile/namers.js";
 import { doesApply, type Figures, MEASURES, type Measure } from "../../size/figures.js";
 import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../size/formats.js";
-import { compareSizes, type SizeComparison, type SizeSummary, sizeFrom, summarizeSize } from "../../size/size.js";
+import { compareSizes, type Size, type SizeComparison, size as sizeOf } from "../../size/size.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
 import { countText } from "../../text/describe.js";
 
@@ -37,16 +36,14 @@ function columnsFor(modules: SpirvModule[], measure: Measure): Measure[] {
   return MEASURES.filter((each) => shown.includes(each) || each === measure || each === "instructions");
 }
 
-function printSize(summary: SizeSummary, columns: Measure[]): void {
-  const { total, measure, by, moduleBytes, debugBytes } = summary;
-  const rows = summary.rows();
+function printSize(summary: Size, columns: Measure[]): void {
+  const { total, measure, by, moduleBytes, debugBytes, rows } = summary;
   const share = (figures: Figures): string => {
     const [part, whole] = [figures[measure], total[measure]];
     return part !== null && whole ? percent(part / whole) : "";
   };
   const shareAt = columns.indexOf(measure) + 1;
-  const cells = new LazyList(rows.length + 1, (at) => {
-    const row = at < rows.length ? rows.at(at) : { name: "total", ...total };
+  const cells = [...rows, { name: "total", ...total }].map((row) => {
     const texts = columns.map((column) => (doesApply(row, column) ? countText(row[column]) : ""));
     texts.splice(shareAt, 0, share(row));
     texts.push(row.name ?? NO_LOCATION);
@@ -81,7 +78,7 @@ function printComparison(comparison: SizeComparison, columns: Measure[]): void {
   if (changed.length < rows.length) print(`${plural(rows.length - changed.length, "row")} did not change`);
 }
 
-function warnOfGaps(file: string, { model, modules }: Opened, { total }: SizeSummary): void {
+function warnOfGaps(file: string, { model, modules }: Opened, { total }: Size): void {
   const uncounted = moduleTable(model).filter(({ module }) => module === null);
   if (uncounted.length > 0 && modules.length > 0)
     warn(`${shownPath(file)}: not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
@@ -98,13 +95,13 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
     return opened;
   };
   const { model, modules } = await open(files[0], files.length === 1 ? flags.sidecar : undefined);
-  const summary = summarizeSize({ modules }, options);
+  const summary = sizeOf({ modules }, options);
   const { by, measure } = summary;
 
   if (files.length === 2) {
     const second = await open(files[1], flags.sidecar);
-    const after = summarizeSize(second, { by, depth: summary.depth ?? undefined, frame: options.frame });
-    const comparison = compareSizes(sizeFrom(summary), sizeFrom(after));
+    const after = sizeOf(second, { by, depth: summary.depth ?? undefined, frame: options.frame });
+    const comparison = compareSizes(summary, after);
     if (format === "json") printJson(comparison);
     else if (format === "csv") writeEach(sizeCsvLines(comparison));
     else printComparison(comparison, columnsFor([...modules, ...second.modules], measure));
@@ -112,8 +109,8 @@ export async function size({ operands: files, flags }: Arguments): Promise<Exit>
     warnOfGaps(files[1], second, after);
     return Exit.Success;
   }
-  if (format === "json") printJson({ ...summary, rows: summary.rows() });
-  else if (format === "csv") writeEach(sizeCsvLines({ by, rows: summary.rows() }));
+  if (format === "json") printJson(summary);
+  else if (format === "csv") writeEach(sizeCsvLines(summary));
   else if (format === "folded") writeEach(sizeFoldedLines({ modules }, measure));
   else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, measure));
   else {

@@ -74,8 +74,8 @@ async function stripMany(paths: string[], flags: Flags): Promise<Exit> {
   const replacesInput = storesIn(flags).some(hasScheme) && jobs.some((job) => isSameFile(job.file, job.output));
   const options = { ...scanOptions(flags), ...stripOptions(flags, replacesInput), module: flags.module };
   const files = await stripInThreads(jobs, options, wholeNumber(flags, "jobs", 1, 256));
-  for (const each of files) if ("error" in each) warn(messageAbout(each.file, each.error.message));
-  const written = files.flatMap((each) => ("error" in each ? [] : each));
+  for (const each of files) if (each.error) warn(messageAbout(each.file, each.error.message));
+  const written = files.filter(({ error }) => !error);
   warnOf(written);
   warnOfNoIds(
     flags,

@@ -1,6 +1,4 @@
-import { LazyList } from "../../base/lazy-list.js";
 import { currentVariables } from "../../model/accesses.js";
-import { listVariables } from "../../model/lists.js";
 import type { Variable, VariableInScope } from "../../shader/variable.js";
 import { functionText, placeText } from "../../text/describe.js";
 import { type Arguments, Exit } from "../arguments.js";
@@ -16,7 +14,7 @@ function holdersText(variable: Variable | VariableInScope): string {
   return held.length > 0 ? "(unknown here)" : "(no value)";
 }
 
-export function printVariables(variables: LazyList<Variable>, indent = ""): void {
+export function printVariables(variables: Variable[], indent = ""): void {
   const rows = variables.map((variable) => [
     variable.name || "(anonymous)",
     variable.type ?? "",
@@ -34,15 +32,11 @@ export async function vars({ operands: [file], flags }: Arguments): Promise<Exit
   if (found === null) warn(`${query}: not found`);
   const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
     module: module.index,
-    variables: found
-      ? LazyList.from(currentVariables(module, found.location), (each): Variable => each)
-      : listVariables(module),
+    variables: found ? currentVariables(module, found.location) : module.variables,
   }));
 
   if (flags.json !== undefined)
-    printJson(
-      LazyList.concat(lists.map(({ module, variables }) => variables.map((variable) => ({ module, ...variable })))),
-    );
+    printJson(lists.flatMap(({ module, variables }) => variables.map((variable) => ({ module, ...variable }))));
   else if (lists.some(({ variables }) => variables.length > 0)) {
     for (const { module, variables } of lists)
       if (variables.length > 0) printVariables(variables, model.modules.length > 1 ? `module ${module}: ` : "");

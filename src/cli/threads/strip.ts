@@ -1,28 +1,32 @@
 // Strips a build on several threads. Each adds to the store as a job of its own would, and the main one lists it all.
 
+import { SpirvError } from "../../base/errors.js";
 import {
   type Outcome,
   type StripFilesOptions,
   type StripJob,
   type StrippedFile,
   Stripper,
+  stripAll,
 } from "../../node/strip-many.js";
 import { SIGNALS } from "../../node/temporary-files.js";
-import type { StoreEntry } from "../../store/entry.js";
-import { type Failure, failureOf } from "../failure.js";
 import { inThreads, type Take } from "./pool.js";
 
-type Result = Omit<StrippedFile, "error"> | { file: string; error: Failure };
+/** An error loses its class and fields between threads. */
+type Posted = Outcome & { failure?: Pick<SpirvError, "code" | "message" | "fileOffset"> };
 
-interface Posted {
-  result: Result;
-  entries: StoreEntry[];
+function posted({ result: { error, ...result }, entries }: Outcome): Posted {
+  return {
+    result,
+    entries,
+    failure: error && { code: error.code, message: error.message, fileOffset: error.fileOffset },
+  };
 }
 
-const posted = ({ result: { error, ...result }, entries }: Outcome): Posted => ({
-  result: error ? { file: result.file, error: failureOf(error) } : result,
-  entries,
-});
+function received({ result, entries, failure }: Posted): Outcome {
+  const error = failure && Object.assign(new SpirvError(failure.code, failure.message), failure);
+  return { result: { ...result, ...(error && { error }) }, entries };
+}
 
 /** Null for a file that is left to the main thread, which alone can remove a long write's temporary file at Ctrl-C. */
 export async function stripEach(
@@ -46,22 +50,15 @@ async function deferringSignals<T>(work: (signal: AbortSignal) => Promise<T>): P
   }
 }
 
-export function stripInThreads(jobs: StripJob[], options: StripFilesOptions, threads?: number): Promise<Result[]> {
-  return deferringSignals(async (signal) => {
-    // First, so that a store which cannot be written is reported from this thread.
-    const stripper = new Stripper({ ...options, signal });
-    const outcomes = await inThreads(
-      { kind: "strip", task: { jobs, options }, count: jobs.length },
-      stripEach,
-      threads,
-      signal,
-    );
-    try {
-      signal.throwIfAborted();
-      for (const [at, job] of jobs.entries()) outcomes[at] ??= posted(await stripper.stripLarge(job));
-    } finally {
-      stripper.list(outcomes);
-    }
-    return outcomes.flatMap((outcome) => outcome?.result ?? []);
-  });
+export function stripInThreads(
+  jobs: StripJob[],
+  options: StripFilesOptions,
+  threads?: number,
+): Promise<StrippedFile[]> {
+  const work = { kind: "strip", task: { jobs, options }, count: jobs.length } as const;
+  return deferringSignals((signal) =>
+    stripAll(jobs, { ...options, signal }, async () =>
+      (await inThreads(work, stripEach, threads, signal)).map((outcome) => outcome && received(outcome)),
+    ),
+  );
 }

@@ -9,7 +9,7 @@ import { type FileInfo, info } from "../../export/info.js";
 import { chosenModules } from "../../model/choose-module.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
-import { decodeFile } from "../../node/files.js";
+import { decodeFile } from "../../node/decode-file.js";
 import { filesUnder, isFolder } from "../../node/walk.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { type Failure, failureOf } from "../failure.js";

@@ -129,9 +129,6 @@ interface Bindings {
   entries: Map<number, number | null>;
 }
 
-/** By a sequence's bytes, and then by table index. */
-const knownBindings = new WeakMap<Uint8Array, Map<number, Bindings>>();
-
 function bindingsIn(segments: SegmentEntry[]): Map<number, Bindings> {
   const byModule = new Map<number, Bindings>();
   for (const { tableIndex, constants } of segments) {
@@ -144,12 +141,12 @@ function bindingsIn(segments: SegmentEntry[]): Map<number, Bindings> {
   return byModule;
 }
 
-/** The entry of the constant section that a module's OpGraphConstantARM stands for; null if that is in doubt. */
-export function constantEntry(vgf: FoundVgf, tableIndex: number, constantId: number): number | null {
-  if (!vgf.sequence) return null;
-  if (!knownBindings.has(vgf.sequence)) knownBindings.set(vgf.sequence, bindingsIn(segmentEntries(vgf) ?? []));
-  const bindings = knownBindings.get(vgf.sequence)?.get(tableIndex);
-  const bound = bindings?.entries.get(constantId);
-  if (!bindings?.hasPlain) return bound ?? null;
-  return bound === undefined || bound === constantId ? constantId : null;
+/** Gives the entry of the constant section that each of a module's OpGraphConstantARMs stands for; null if that is in doubt. */
+export function constantEntries(vgf: FoundVgf, tableIndex: number): (constantId: number) => number | null {
+  const bindings = vgf.sequence ? bindingsIn(segmentEntries(vgf) ?? []).get(tableIndex) : undefined;
+  return (constantId) => {
+    const bound = bindings?.entries.get(constantId);
+    if (!bindings?.hasPlain) return bound ?? null;
+    return bound === undefined || bound === constantId ? constantId : null;
+  };
 }

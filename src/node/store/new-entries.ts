@@ -38,7 +38,7 @@ export function sourceNamesOf({ units }: SpirvModule): string[] {
 /** `described` is the module with its debug info. */
 function factsOf(shipped: Uint8Array, described: SpirvModule, debugId: string | null): NewEntry {
   return {
-    hashes: hashesOfBytes(shipped, described.code.engine),
+    hashes: hashesOfBytes(shipped),
     debugId,
     buildIdentifier: described.buildIdentifier?.slice(0, LONGEST_NAME) ?? null,
     aliases: [],

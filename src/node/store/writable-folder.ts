@@ -4,8 +4,8 @@ import { type BigIntStats, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync
 import { dirname, posix, resolve } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { hasScheme, shownPath } from "../../base/addresses.js";
+import { sameBytes } from "../../base/bytes.js";
 import { SpirvError } from "../../base/errors.js";
-import { sameBytes } from "../../base/same-bytes.js";
 import { isPacked, longestAt, type Parser } from "../../store/files.js";
 import { LONGEST_LIST, MARKER, MARKER_TEXT, versionIn } from "../../store/format.js";
 import type { WritableStore } from "../../store/writer.js";

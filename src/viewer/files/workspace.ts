@@ -1,6 +1,6 @@
+import { sameBytes } from "../../base/bytes.js";
 import { NO_BYTES } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
-import { sameBytes } from "../../base/same-bytes.js";
 import { info } from "../../export/info.js";
 import { decodeText } from "../../io/text-input.js";
 import type { Measure } from "../cost/measure.js";

@@ -12,13 +12,11 @@ import { type Group, type Item, isGroup, type Leaf, spanFinder, type Tree } from
 /** Left or right. */
 type Side = -1 | 1;
 
-const siblingNames = new WeakMap<Group, ShortNames>();
-
 /** An item's name, as far as it tells it from the others of its group. */
 export function shortName(item: Item, length: number): string {
   const parent = item.parent as Group;
-  if (!siblingNames.has(parent)) siblingNames.set(parent, new ShortNames(parent.children.map(({ name }) => name)));
-  return (siblingNames.get(parent) as ShortNames).of(item.name, length);
+  parent.shortNames ??= new ShortNames(parent.children.map(({ name }) => name));
+  return parent.shortNames.of(item.name, length);
 }
 
 function label(className: string, x: number, y: number, text: string, room: number): SVGElement {

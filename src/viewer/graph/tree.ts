@@ -3,7 +3,8 @@ import type { FlowEdge, FlowNode } from "../../export/flow.js";
 import { flowOf } from "../../export/flow.js";
 import type { Graph } from "../../graph/types.js";
 import type { SpirvModule } from "../../model/module.js";
-import { type LayerPath, LayerPaths } from "../../text/layer-path.js";
+import { type LayerPath, layerPaths } from "../../text/layer-path.js";
+import type { ShortNames } from "../ui/short-names.js";
 
 /** A run of the tree's leaves. Every item's leaves are consecutive. */
 export interface Span {
@@ -34,6 +35,8 @@ export interface Group extends Placed {
   fullName: string;
   /** No child needs a later one. */
   children: Item[];
+  /** Of its children, once they have been drawn. */
+  shortNames?: ShortNames;
 }
 
 export type Item = Leaf | Group;
@@ -110,10 +113,10 @@ export class Tree {
 
   constructor({ code }: SpirvModule, graph: Graph) {
     const { nodes, edges } = flowOf(graph);
-    const paths = new LayerPaths();
+    const pathOf = layerPaths();
     const leaves = nodes.map((node): Leaf => {
       const { operation } = node;
-      const [path, row] = operation ? [paths.first(operation.names), code.rowAt(operation.offset)] : [NO_PATH, -1];
+      const [path, row] = operation ? [pathOf(operation.names), code.rowAt(operation.offset)] : [NO_PATH, -1];
       return {
         place: node.key.replace(" ", ":"),
         name: "",
