@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
-import { bundledWhole, loadedAtStart } from "../test/support/bundles.js";
+import { bundledWhole } from "../test/support/bundles.js";
 import { browserFigures, HAS_CHROMIUM } from "./browser.js";
 import { commandFigures, peakFigures, startRatio, threadGain } from "./commands.js";
 import { freshResults, longStream, memoryGrowth } from "./fresh.js";
@@ -88,7 +88,6 @@ function wholeProgramFigures(): Figures {
     figures["command: lookup on MobileNetV2, time over node -e 0"] = startRatio(MOBILENET, mobilenet());
   figures["command: check on 1,000 medium shaders, gain from threads"] = threadGain(1000, 100);
   const kibibytes = (code: string): number => gzipSync(code).length / 1024;
-  figures["a program that decodes and looks up: KiB gzipped, at its start"] = kibibytes(loadedAtStart(READER, "."));
   figures["a program that decodes and looks up: KiB gzipped, as one file"] = kibibytes(bundledWhole(READER, "."));
   return figures;
 }

@@ -14,17 +14,6 @@ const LIBRARY = {
 };
 const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/threads/worker.ts" };
 
-/** A user's bundler cannot tell that setting these up has no effect, but it can drop a whole chunk. */
-const DROPPABLE = [
-  { name: "numbered", test: /src.grammar.numbered/ },
-  { name: "sets", test: /src.grammar.sets/ },
-  { name: "errors", test: /src.base.errors/ },
-  { name: "module", test: /src.model.module\.ts/ },
-  { name: "timings-columns", test: /src.profile.columns/ },
-  { name: "csv", test: /papaparse|src.profile.csv/ },
-  { name: "source-map-codec", test: /sourcemap-codec/ },
-];
-
 /** The entry points share chunks, so there is one of each class. Gives the files that went in. */
 async function bundle(input, output) {
   const result = await build({
@@ -67,7 +56,6 @@ const inputs = await Promise.all([
   bundle(LIBRARY, {
     format: "esm",
     chunkFileNames: "chunks/[name].js",
-    codeSplitting: { groups: DROPPABLE },
   }),
   // The command is CommonJS, which Node starts sooner.
   bundle(

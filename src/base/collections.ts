@@ -1,5 +1,3 @@
-import { allocate } from "./slab.js";
-
 /** A typed array that grows at its end. */
 export class Column<T extends Uint8Array | Uint32Array> {
   length = 0;
@@ -26,8 +24,8 @@ export class Column<T extends Uint8Array | Uint32Array> {
 
   reserve(extra: number, expected = 0): void {
     if (this.length + extra <= this.data.length) return;
-    const Type = this.data.constructor as Parameters<typeof allocate<T>>[0];
-    const grown = allocate(Type, Math.max(this.length + extra, expected, Math.ceil(this.data.length * 1.5)));
+    const Type = this.data.constructor as new (length: number) => T;
+    const grown = new Type(Math.max(this.length + extra, expected, Math.ceil(this.data.length * 1.5)));
     if (this.length > 0) grown.set(this.view());
     this.data = grown;
   }

@@ -35,7 +35,6 @@ const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
 };
 
 const TAGS_OF_ONE_OPCODE: readonly number[] = [Tag.String, Tag.Name, Tag.Line, Tag.Decorate, Tag.Constant];
-const ONE_WORD_CONSTANT = (4 << 16) | Op.Constant;
 
 /** The instruction table, with the tags and links that the debug maps are built from. */
 export class IndexedCode implements InstructionTable {
@@ -64,11 +63,6 @@ export class IndexedCode implements InstructionTable {
   private runEnd = 0;
   /** A turn for every sixteenth row shows a pass over the whole module, which is faster with the runs joined. */
   private turns = 0;
-  // Neighbouring rows mostly ask for the same body, set and integer type.
-  private lastBody: Body | undefined = undefined;
-  private lastSetId = -1;
-  private lastSet: ImportedSet | undefined = undefined;
-  private unsignedType = -1;
 
   constructor(readonly data: ModuleData) {
     this.count = data.offsets.length;
@@ -96,13 +90,9 @@ export class IndexedCode implements InstructionTable {
   }
 
   bodyAt(row: number): Body | undefined {
-    const last = this.lastBody;
-    if (last !== undefined && row >= last.start && row < last.end) return last;
     this.built.bodyStarts ??= this.bodies.map(({ start }) => start);
     const at = lastAtOrBelow(this.built.bodyStarts, row);
-    if (at < 0 || row >= this.bodies[at].end) return undefined;
-    this.lastBody = this.bodies[at];
-    return this.lastBody;
+    return at >= 0 && row < this.bodies[at].end ? this.bodies[at] : undefined;
   }
 
   /** The same, for graphs alone. */
@@ -298,14 +288,7 @@ export class IndexedCode implements InstructionTable {
   setOf(row: number): ImportedSet | undefined {
     const tag = this.tag(row);
     if (tag < Tag.DraftRecord && tag !== Tag.ExtInst) return undefined;
-    const start = this.seek(row);
-    if (this.page[start] >>> 16 < FIRST_OPERAND) return undefined;
-    const id = this.page[start + 3];
-    if (id !== this.lastSetId) {
-      this.lastSetId = id;
-      this.lastSet = this.imports.get(id);
-    }
-    return this.lastSet;
+    return this.length(row) < FIRST_OPERAND ? undefined : this.imports.get(this.word(row, 3));
   }
 
   setName(row: number): string | null {
@@ -325,20 +308,11 @@ export class IndexedCode implements InstructionTable {
   }
 
   integerAt(row: number): number | null {
-    if (row < 0) return null;
-    const start = this.seek(row);
-    const { page } = this;
-    const isCommon = page[start] === ONE_WORD_CONSTANT && page[start + 1] === this.unsignedType;
-    return isCommon ? page[start + 3] : this.anyInteger(row);
-  }
-
-  private anyInteger(row: number): number | null {
     const opcode = this.opcode(row);
     if (opcode !== Op.Constant && opcode !== Op.SpecConstant && opcode !== Op.ConstantNull) return null;
     const type = this.operandRow(row, 1);
     if (this.opcode(type) !== Op.TypeInt) return null;
     const signed = this.word(type, 3) === 1;
-    if (!signed) this.unsignedType = this.ids[type];
     const low = this.word(row, 3);
     if (this.length(row) <= 4) return signed ? low | 0 : low;
     return low + (signed ? this.word(row, 4) | 0 : this.word(row, 4)) * 2 ** 32;

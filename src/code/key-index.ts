@@ -1,5 +1,4 @@
 import { NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 
 /** Before the JIT is warm, building the table costs more than this many passes of `indexOf`. So a caller with one question never pays for it. */
 const PASSES_BEFORE_TABLE = 16;
@@ -72,7 +71,7 @@ export class KeyIndex {
 
   private build(): Uint32Array {
     const { keys, bound } = this;
-    this.following = this.repeats ? allocate(Uint32Array, keys.length) : undefined;
+    this.following = this.repeats ? new Uint32Array(keys.length) : undefined;
     this.slots = (bound < 8 * keys.length + 1024 && this.buildDirect()) || this.buildHashed();
     return this.slots;
   }
@@ -80,7 +79,7 @@ export class KeyIndex {
   private buildDirect(): Uint32Array | null {
     const { keys, following } = this;
     // Fresh memory that is read before it is written faults twice.
-    const slots = allocate(Uint32Array, this.bound + 1).fill(0);
+    const slots = new Uint32Array(this.bound + 1).fill(0);
     let repeated = 0;
     for (let at = keys.length - 1; at >= 0; at--) {
       const key = keys[at];
@@ -100,7 +99,7 @@ export class KeyIndex {
     const { keys, following } = this;
     this.multiplier = (Math.random() * 2 ** 32) | 1;
     this.shift = Math.clz32(keys.length | 1) - 1;
-    const slots = allocate(Uint32Array, 2 ** (32 - this.shift)).fill(0);
+    const slots = new Uint32Array(2 ** (32 - this.shift)).fill(0);
     for (let at = keys.length - 1; at >= 0; at--) {
       if (keys[at] === 0) continue;
       const slot = this.slotOf(slots, keys[at]);

@@ -1,10 +1,8 @@
-import { allocate } from "../base/slab.js";
-
 const BLOCK_BITS = 4;
 
 /** Finds the closest row at or before a given one that has one of some tags, in constant time on average. */
 export class Nearest {
-  private readonly wanted = allocate(Uint8Array, 256);
+  private readonly wanted = new Uint8Array(256);
   /** For each block of rows: 2 + the answer for the row before it, or 0 while unknown. */
   private before?: Int32Array;
   // The last question and its answer, from which a walk in module order goes on.
@@ -38,7 +36,7 @@ export class Nearest {
   }
 
   private beforeBlock(block: number): number {
-    this.before ??= allocate(Int32Array, (this.tags.length >> BLOCK_BITS) + 1);
+    this.before ??= new Int32Array((this.tags.length >> BLOCK_BITS) + 1);
     const { before } = this;
     if (before[block] !== 0) return before[block] - 2;
     let found = -1;

@@ -1,14 +1,12 @@
+import { memoized } from "../base/collections.js";
 import { Tag } from "../grammar/tags.js";
 import type { IndexedCode } from "./indexed-code.js";
-import { RowCache } from "./row-cache.js";
 
 /** OpStrings and OpNames, each decoded once, when first asked for. */
 export class Strings {
-  private readonly decoded: RowCache<string>;
+  private readonly textAt = memoized((row: number) => this.code.literalString(row, 2));
 
-  constructor(private readonly code: IndexedCode) {
-    this.decoded = new RowCache(code.count);
-  }
+  constructor(private readonly code: IndexedCode) {}
 
   /** Whether a row is an OpString or an OpName. */
   isAt(row: number): boolean {
@@ -18,8 +16,7 @@ export class Strings {
 
   /** Null for a row that is neither. */
   at(row: number): string | null {
-    if (!this.isAt(row)) return null;
-    return this.decoded.get(row) ?? this.decoded.set(row, this.code.literalString(row, 2));
+    return this.isAt(row) ? this.textAt(row) : null;
   }
 
   /** Null unless the id is an OpString. */

@@ -1,4 +1,3 @@
-import { allocate } from "../base/slab.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { TAG_COUNT } from "../scan/protocol.js";
 
@@ -22,7 +21,7 @@ export class TagSpans {
     let [start, end] = [tags.length, 0];
     for (let tag = 0; tag < TAG_COUNT; tag++) {
       if (ends[tag] === 0 || !wanted(tag)) continue;
-      isWanted ??= allocate(Uint8Array, TAG_COUNT);
+      isWanted ??= new Uint8Array(TAG_COUNT);
       isWanted[tag] = 1;
       start = Math.min(start, tags.indexOf(tag));
       end = Math.max(end, ends[tag]);

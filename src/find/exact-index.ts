@@ -1,5 +1,4 @@
 import { addTo } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Debug, isDebugTag, Tag } from "../grammar/tags.js";
@@ -98,12 +97,9 @@ export class ExactIndex {
     const wanted = this.focus?.strings;
     const groups = new Map<Name, Group>();
     const { linkIds, linkRows } = code.data;
-    // Most ids are ruled out by their low byte, for less than the set takes.
-    const lowBytes = allocate(Uint8Array, 256);
-    for (const id of wanted ?? []) lowBytes[id & 255] = 1;
     for (let link = 0; hasGraphRecords && wanted?.size !== 0 && link < linkIds.length; link++) {
       const string = code.word(linkRows[link], GraphWord.Name);
-      if (wanted && !(lowBytes[string & 255] && wanted.has(string))) continue;
+      if (wanted && !wanted.has(string)) continue;
       const row = namedRow(code, link);
       const name = row < 0 ? null : names.ofRecord(linkRows[link]);
       if (name) addTo(groups, name, row);

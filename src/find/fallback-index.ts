@@ -137,7 +137,7 @@ export class FallbackIndex {
         if (code.isDebug(row)) continue;
         const scope = scopes.at(row);
         const end = row + 1;
-        addRun(byName, scope ? scope.function : scopes.unscopedFunction(row, lines.at(row, true)), start, end);
+        addRun(byName, scope ? scope.function : scopes.unscopedFunction(row, lines.at(row)), start, end);
         if (scope && scope.inlinedAt >= 0) addRun(byCall, scope.inlinedAt, start, end);
         start = end;
       }

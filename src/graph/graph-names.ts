@@ -1,11 +1,10 @@
-import { distinct } from "../base/collections.js";
+import { distinct, memoized } from "../base/collections.js";
 import { type Frame, NO_FRAMES } from "../base/frames.js";
 import type { IndexedCode } from "../code/indexed-code.js";
-import { RowCache } from "../code/row-cache.js";
 import type { Strings } from "../code/strings.js";
 import { GraphWord } from "../grammar/sets.js";
 import type { Tag } from "../grammar/tags.js";
-import { type NamePart, type ParsedName, parseName } from "./names.js";
+import { type ParsedName, parseName } from "./names.js";
 
 /** Where a name says that an operator came from. */
 export interface NamePlace extends Frame {
@@ -15,24 +14,6 @@ export interface NamePlace extends Frame {
 
 export interface Name extends ParsedName {
   place: NamePlace | null;
-}
-
-function isPlainName(text: string): boolean {
-  return text !== "" && !/[;:{]/.test(text);
-}
-
-/** Most names are one plain part. It is made only if it is asked for. */
-class PlainName implements Name {
-  readonly layer: string;
-  readonly place = null;
-
-  constructor(readonly raw: string) {
-    this.layer = raw;
-  }
-
-  get parts(): NamePart[] {
-    return [{ kind: "plain", text: this.raw }];
-  }
 }
 
 function placeOf({ parts }: ParsedName): NamePlace | null {
@@ -58,24 +39,21 @@ export function firstLayer(names: readonly Name[]): string | null {
 
 /** The names that graph records give to ids. Each string is parsed once. */
 export class GraphNames {
-  /** By the row of a string, and of each record that uses it. */
-  private readonly parsed: RowCache<Name>;
+  /** By the row of a string. */
+  private readonly nameAt = memoized((row: number): Name | null => {
+    const text = this.strings.at(row);
+    const name = text === null ? null : parseName(text);
+    return name && { ...name, place: placeOf(name) };
+  });
 
   constructor(
     private readonly code: IndexedCode,
     private readonly strings: Strings,
-  ) {
-    this.parsed = new RowCache(code.count);
-  }
+  ) {}
 
   /** Null if the record's Name is not a string. */
   ofRecord(record: number): Name | null {
-    const known = this.parsed.get(record);
-    if (known) return known;
-    const row = this.code.operandRow(record, GraphWord.Name);
-    const text = this.strings.at(row);
-    if (text === null) return null;
-    return this.parsed.set(record, this.parsed.get(row) ?? this.parsed.set(row, this.parse(text)));
+    return this.nameAt(this.code.operandRow(record, GraphWord.Name));
   }
 
   /** In module order, from the records of one kind. */
@@ -88,11 +66,5 @@ export class GraphNames {
       if (name) names.push(name);
     }
     return names;
-  }
-
-  private parse(text: string): Name {
-    if (isPlainName(text)) return new PlainName(text);
-    const name = parseName(text);
-    return { raw: name.raw, parts: name.parts, layer: name.layer, place: placeOf(name) };
   }
 }

@@ -1,5 +1,4 @@
 import { Column, distinct, NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { GraphWord } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
@@ -17,8 +16,8 @@ export class NamedTensors {
     private readonly types: TensorTypes,
   ) {
     const length = code.has(Tag.DebugTensor) ? code.count : 0;
-    this.following = allocate(Uint32Array, length);
-    const lastOfWhole = allocate(Uint32Array, length);
+    this.following = new Uint32Array(length);
+    const lastOfWhole = new Uint32Array(length);
     const lastOfMember = new Map<string, number>();
     const firstRecords = new Column(NO_WORDS);
     for (const record of code.rowsTagged(Tag.DebugTensor)) {

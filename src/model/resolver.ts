@@ -13,13 +13,6 @@ import { ShaderInfo } from "../shader/shader-info.js";
 import type { Variable } from "../shader/variable.js";
 import type { Location } from "./location.js";
 
-/** A first push would reserve room for seventeen. */
-function withName(names: string[], name: string): string[] {
-  if (names.length === 0) return [name];
-  names.push(name);
-  return names;
-}
-
 /** Joins a module's graph and shader maps, to say where any row came from. */
 export class Resolver {
   readonly code: IndexedCode;
@@ -104,7 +97,6 @@ export class Resolver {
     return row >= 0 && code.isRestored(row) ? row : code.rowAt(place.offset);
   }
 
-  /** One pass over the id's links, with no list but the answer's own: this is most of the cost of a lookup. */
   private addNames(location: Location, row: number, id: number): void {
     const { links, tags, data } = this.code;
     const ownTag = tags[row] === Tag.Graph ? Tag.DebugGraph : Tag.DebugOperation;
@@ -116,10 +108,10 @@ export class Resolver {
       const name = tag === ownTag || tag === Tag.DebugTensor ? this.names.ofRecord(record) : null;
       if (!name) continue;
       if (tag === Tag.DebugTensor) {
-        location.tensorNames = withName(location.tensorNames, name.raw);
+        location.tensorNames.push(name.raw);
         tensorPlace ??= name.place;
       } else {
-        location.names = withName(location.names, name.raw);
+        location.names.push(name.raw);
         if (tag === Tag.DebugOperation) location.layer ??= name.layer;
         place ??= name.place;
       }
@@ -136,12 +128,12 @@ export class Resolver {
     if (this.hasGraphRecords && code.links.first(code.ids[row]) >= 0 && this.locate(row, false).line !== null)
       return true;
     if (!this.hasShaderCode) return false;
-    return !!this.shader.lines.at(row, true) || (code.tags[row] === Tag.Variable && this.shader.lines.globals.has(row));
+    return !!this.shader.lines.at(row) || (code.tags[row] === Tag.Variable && this.shader.lines.globals.has(row));
   }
 
   private addLine(location: Location, row: number, withCallers: boolean): void {
     const { lines, scopes, declarations } = this.shader;
-    const stated = declarations.ofGlobal(row) ?? lines.at(row, true);
+    const stated = declarations.ofGlobal(row) ?? lines.at(row);
     const line = stated ?? declarations.ofLocal(row);
     if (line) {
       location.file = line.file;

@@ -2,7 +2,6 @@ import { decodeUtf8, HEADER_WORDS, stringBytes } from "../base/bytes.js";
 import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { limitExceeded, type MemoryBudget } from "../base/limits.js";
-import { allocate } from "../base/slab.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
 import { setNamed } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
@@ -30,7 +29,7 @@ export class Indexer {
   readonly linkRows = new Column(NO_WORDS);
   readonly imports = new Map<number, string>();
   readonly boundaries = new Column(NO_WORDS);
-  readonly tagEnds = allocate(Uint32Array, TAG_COUNT);
+  readonly tagEnds = new Uint32Array(TAG_COUNT);
   /** The word offset of the next instruction. */
   next: number = HEADER_WORDS;
   /** The header's claim. It only guides how much room the columns are given. */

@@ -1,6 +1,5 @@
 import { bytesOf } from "../base/bytes.js";
 import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 import { Tag } from "../grammar/tags.js";
 import type { Indexer } from "./indexer.js";
 import type { WordRuns } from "./module-data.js";
@@ -41,7 +40,7 @@ export class WordPages {
   /** Moves the incomplete instruction at the end of a full page, which will be row `row`, to a new page. */
   turn(pageWords: number, row: number): void {
     const carried = this.bytes.subarray(4 * this.scanned, this.filled);
-    this.use(allocate(Uint32Array, pageWords));
+    this.use(new Uint32Array(pageWords));
     this.bytes.set(carried);
     this.pages.push(this.words);
     this.startRun(row, this.shift + this.scanned);

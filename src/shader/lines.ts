@@ -1,6 +1,6 @@
+import { memoized } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Nearest } from "../code/nearest.js";
-import { RowCache } from "../code/row-cache.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { Debug, Tag } from "../grammar/tags.js";
 import { declaredLine } from "./built-ins.js";
@@ -28,10 +28,6 @@ export const enum LineWord {
   Column,
   EndColumn,
 }
-
-type WritableLine = { -readonly [Field in keyof Line]: Line[Field] };
-
-const blankLine = (): WritableLine => ({ file: "", line: 0, column: 0, endLine: null, endColumn: null });
 
 const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
 
@@ -65,37 +61,25 @@ export class InEffect {
 
 /** The source line of any instruction, from DebugLine or else OpLine. */
 export class Lines {
-  /** Whether rows under one OpLine can differ, for a habit of the producer's. */
-  readonly differsByRow: boolean;
   private readonly producer: Producer;
   private readonly debugLines?: InEffect;
   private readonly coreLines?: InEffect;
   private declared?: Map<number, Line>;
-  private readonly decoded: RowCache<Line | null>;
-  // Neighbouring rows mostly share their line, and neighbouring lines their source.
-  private lastRow = -1;
-  private lastLine: Line | null = null;
-  private peekedRow = -1;
-  private peeked: Line | null = null;
-  private readonly reused = blankLine();
-  private lastSource = 0;
-  private lastFile: string | null = null;
+  /** What an OpLine or DebugLine says; null if it is damaged. */
+  private readonly statedBy = memoized((row: number) => (row < 0 ? null : this.decode(row)));
 
   constructor(
     private readonly records: Records,
-    readonly isStale?: (row: number, line: Line) => boolean,
+    private readonly isStale?: (row: number, line: Line) => boolean,
   ) {
     const { code } = records;
     if (code.importsSet("shader")) this.debugLines = new InEffect(code, Debug.Line, Debug.NoLine);
     if (code.has(Tag.Line)) this.coreLines = new InEffect(code, Tag.Line, Tag.NoLine);
-    this.decoded = new RowCache(code.count);
     this.producer = producerOf(code.data.generator);
-    this.differsByRow = this.producer === Producer.Mlir || this.producer === Producer.Naga;
   }
 
-  /** A pass over many rows can ask for a `fleeting` answer, which the next such call overwrites. */
-  at(row: number, fleeting = false): Line | null {
-    const line = this.inEffectAt(row, fleeting);
+  at(row: number): Line | null {
+    const line = this.inEffectAt(row);
     return line && !this.isStale?.(row, line) ? line : null;
   }
 
@@ -122,17 +106,15 @@ export class Lines {
     return this.declared;
   }
 
-  private inEffectAt(row: number, fleeting = false): Line | null {
-    const line =
-      this.statedBy(this.debugLines?.at(row) ?? -1, fleeting) ??
-      (this.coreLines ? this.coreLineAt(row, fleeting) : null);
+  private inEffectAt(row: number): Line | null {
+    const line = this.statedBy(this.debugLines?.at(row) ?? -1) ?? (this.coreLines ? this.coreLineAt(row) : null);
     return line && line.line > 0 ? line : null;
   }
 
-  private coreLineAt(row: number, fleeting: boolean): Line | null {
+  private coreLineAt(row: number): Line | null {
     const { code } = this.records;
     const stating = this.coreLines?.at(row) ?? -1;
-    const line = this.statedBy(stating, fleeting);
+    const line = this.statedBy(stating);
     const { producer } = this;
     // MLIR never ends a global's OpLine, which would then cover the unrelated types and constants after it.
     if (
@@ -147,56 +129,22 @@ export class Lines {
     return isSpanless && code.tags[row] !== Tag.Variable && code.tags[row] !== Tag.Function ? null : line;
   }
 
-  /** What an OpLine or DebugLine says; null if it is damaged. */
-  statedBy(row: number, fleeting = false): Line | null {
-    if (row < 0) return null;
-    if (fleeting) {
-      if (row !== this.peekedRow) this.peeked = this.decode(row, this.reused);
-      this.peekedRow = row;
-      return this.peeked;
-    }
-    if (row !== this.lastRow) {
-      const known = this.decoded.get(row);
-      this.lastLine = known === undefined ? this.decoded.set(row, this.decode(row, blankLine())) : known;
-      this.lastRow = row;
-    }
-    return this.lastLine;
-  }
-
-  private decode(row: number, into: WritableLine): Line | null {
+  private decode(row: number): Line | null {
     const { records } = this;
     const { code } = records;
     if (code.tags[row] === Tag.Line) {
       const file = code.length(row) < 4 ? null : records.strings.byId(code.word(row, 1));
-      if (file === null) return null;
-      into.file = file;
-      into.line = code.word(row, 2);
-      into.column = code.word(row, 3);
-      into.endLine = into.endColumn = null;
-      return into;
+      const [line, column] = [code.word(row, 2), code.word(row, 3)];
+      return file === null ? null : { file, line, column, endLine: null, endColumn: null };
     }
-    const start = code.seek(row);
-    const { page } = code;
-    if (page[start] >>> 16 <= LineWord.EndColumn) return null;
-    if (page[start + LineWord.Source] !== this.lastSource) {
-      this.lastSource = page[start + LineWord.Source];
-      this.lastFile = records.fileName(code.rowOf(this.lastSource));
-    }
-    const file = this.lastFile;
-    const lineId = page[start + LineWord.Line];
-    const columnId = page[start + LineWord.Column];
-    const endLineId = page[start + LineWord.EndLine];
-    const endColumnId = page[start + LineWord.EndColumn];
-    const line = code.integer(lineId);
-    const column = code.integer(columnId);
-    const endLine = endLineId === lineId ? line : code.integer(endLineId);
-    const endColumn = endColumnId === columnId ? column : code.integer(endColumnId);
+    const file = records.fileName(code.operandRow(row, LineWord.Source));
+    const [line, column, endLine, endColumn] = [
+      LineWord.Line,
+      LineWord.Column,
+      LineWord.EndLine,
+      LineWord.EndColumn,
+    ].map((word) => code.integer(code.word(row, word)));
     if (file === null || line === null || endLine === null || column === null || endColumn === null) return null;
-    into.file = file;
-    into.line = line;
-    into.column = column;
-    into.endLine = endLine;
-    into.endColumn = endColumn;
-    return into;
+    return { file, line, column, endLine, endColumn };
   }
 }

@@ -1,6 +1,5 @@
 import { cached, lastAtOrBelow } from "../base/collections.js";
 import { type Frame, NO_FRAMES } from "../base/frames.js";
-import { RowCache } from "../code/row-cache.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug } from "../grammar/tags.js";
 import { CHAIN_END, Chains } from "./chains.js";
@@ -67,10 +66,10 @@ export class Scopes {
   private readonly inEffect?: InEffect;
   private readonly owners: Chains;
   /** By the row of a DebugScope in inlined code. All others of one lexical scope are alike, and go by its row. */
-  private readonly decoded: RowCache<Scope>;
+  private readonly decoded = new Map<number, Scope>();
   private lastRecord = -1;
   private lastScope: Scope | null = null;
-  private readonly callSites: RowCache<CallSite>;
+  private readonly callSites = new Map<number, CallSite>();
   private lastLongChain?: { inlinedAt: number; callers: readonly Frame[] };
   private definitions?: Map<number, number>;
   private starts?: Map<string | null, { lines: number[]; rows: Map<number, number> }>;
@@ -83,8 +82,6 @@ export class Scopes {
     const { code } = records;
     if (code.importsSet("shader")) this.inEffect = new InEffect(code, Debug.Scope, Debug.NoScope);
     this.owners = new Chains((row) => (isLexicalBlock(code.tags[row]) ? records.scope(row, "Parent") : CHAIN_END));
-    this.decoded = new RowCache(code.count);
-    this.callSites = new RowCache(code.count);
   }
 
   /** Null if no DebugScope is in effect, or it is damaged. */
@@ -95,11 +92,6 @@ export class Scopes {
     if (record !== this.lastRecord) this.lastScope = this.decode(record);
     this.lastRecord = record;
     return this.lastScope;
-  }
-
-  /** Whether a DebugNoScope is in effect. What then applies is inferred for each row. */
-  isCancelledAt(row: number): boolean {
-    return this.records.code.tag(this.inEffect?.lastChange(row) ?? -1) === Debug.NoScope;
   }
 
   /**
@@ -259,7 +251,7 @@ export class Scopes {
     const scope = records.scope(row, "Scope");
     const file = records.fileOf(scope) ?? records.fileOf(this.functionOf(scope));
     const frame = Object.freeze({ function: this.functionName(scope), file, line: records.number(row, "Line") ?? 0 });
-    return this.callSites.set(row, { frame, outer: this.inlinedAt(row, "Inlined"), callers: undefined });
+    return cached(this.callSites, row, () => ({ frame, outer: this.inlinedAt(row, "Inlined") }));
   }
 
   private decode(record: number): Scope | null {
@@ -267,9 +259,11 @@ export class Scopes {
     if (!isScope(this.records.code.tag(scope))) return null;
     const inlinedAt = this.inlinedAt(record, "Inlined At");
     const key = inlinedAt < 0 ? scope : record;
-    return (
-      this.decoded.get(key) ??
-      this.decoded.set(key, { scope, inlinedAt, function: this.functionName(scope), described: undefined })
-    );
+    return cached(this.decoded, key, () => ({
+      scope,
+      inlinedAt,
+      function: this.functionName(scope),
+      described: undefined,
+    }));
   }
 }

@@ -1,5 +1,4 @@
 import { Column, NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 import { contentType } from "../code/accesses.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Op } from "../grammar/op.generated.js";
@@ -36,7 +35,7 @@ export class VariableRows {
 
   constructor(records: Records) {
     const { code } = records;
-    const marks = allocate(Uint8Array, code.count);
+    const marks = new Uint8Array(code.count);
     const [claims, subjects, holders] = [0, 1, 2].map(() => new Column(NO_WORDS));
     const add = (record: number, subject: number, holder: number): void => {
       // DebugInfoNone stands for a value that was optimised away.

@@ -203,7 +203,7 @@ export class Variables {
     const id = code.ids[block ?? row];
     const name = block === undefined ? hlslName(strings.nameOf(id) ?? "") : code.literalString(row, 3);
     const typeName = block === undefined ? strings.nameOf(code.ids[blockType(code, row)] ?? 0) : null;
-    const line = this.lines.at(row, true);
+    const line = this.lines.at(row);
     return {
       id,
       name,

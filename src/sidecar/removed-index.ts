@@ -1,7 +1,6 @@
 // Indexes a sidecar's instructions, apart from the module that they were taken out of.
 import { lastAtOrBelow } from "../base/collections.js";
 import type { MemoryBudget } from "../base/limits.js";
-import { allocate } from "../base/slab.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Tag } from "../grammar/tags.js";
 import type { Engine } from "../scan/engine.js";
@@ -17,7 +16,7 @@ export interface RemovedCode {
 
 /** Takes the headers out from between `count` runs, in place. */
 export function removedCode(words: Uint32Array, count: number): RemovedCode {
-  const [places, ends] = [allocate(Uint32Array, count), allocate(Uint32Array, count)];
+  const [places, ends] = [new Uint32Array(count), new Uint32Array(count)];
   let end = 0;
   for (let run = 0; run < count; run++) {
     const from = end + 2 * run + 2;

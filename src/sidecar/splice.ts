@@ -1,6 +1,5 @@
 // Makes one index of a stripped module's and its sidecar's. The words of both stay where they are.
 import { Column, lastAtOrBelow, NO_WORDS } from "../base/collections.js";
-import { allocate } from "../base/slab.js";
 import { Tag } from "../grammar/tags.js";
 import type { Indexer } from "../scan/indexer.js";
 import type { ModuleData } from "../scan/module-data.js";
@@ -11,14 +10,14 @@ import type { RemovedCode } from "./removed-index.js";
 type RowList = [rows: Uint32Array, values: Uint32Array];
 
 function renumbered(rows: Uint32Array, numbers: Uint32Array): Uint32Array {
-  const result = allocate(Uint32Array, rows.length);
+  const result = new Uint32Array(rows.length);
   for (let at = 0; at < rows.length; at++) result[at] = numbers[rows[at]];
   return result;
 }
 
 function mergeLists(first: RowList, second: RowList): RowList {
   if (first[0].length === 0 || second[0].length === 0) return first[0].length > 0 ? first : second;
-  const [rows, values] = [0, 1].map(() => allocate(Uint32Array, first[0].length + second[0].length));
+  const [rows, values] = [0, 1].map(() => new Uint32Array(first[0].length + second[0].length));
   for (let at = 0, a = 0, b = 0; at < rows.length; at++) {
     const isFirst = b === second[0].length || (a < first[0].length && first[0][a] < second[0][b]);
     const position = isFirst ? a++ : b++;
@@ -46,8 +45,8 @@ class Merged {
   private count = 0;
 
   constructor(rows: number) {
-    [this.offsets, this.shippedOffsets, this.ids] = [0, 1, 2].map(() => allocate(Uint32Array, rows));
-    this.tags = allocate(Uint8Array, rows);
+    [this.offsets, this.shippedOffsets, this.ids] = [0, 1, 2].map(() => new Uint32Array(rows));
+    this.tags = new Uint8Array(rows);
   }
 
   /**
@@ -77,7 +76,7 @@ class Merged {
 
 function sideOf(code: Pick<Side, "offsets" | "ids" | "tags" | "runs">, end: number, firstPage: number): Side {
   const { offsets, ids, tags, runs } = code;
-  return { offsets, ids, tags, runs, end, firstPage, rows: allocate(Uint32Array, ids.length), next: 0 };
+  return { offsets, ids, tags, runs, end, firstPage, rows: new Uint32Array(ids.length), next: 0 };
 }
 
 /** `index` is of the removed words. Null if their runs do not fit the module. */

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
-import { bundledWhole, loadedAtStart } from "../support/bundles.js";
+import { bundledWhole } from "../support/bundles.js";
 import { scratch } from "../support/command.js";
 import { install, installPacked } from "../support/install.js";
 import { mustRun, tool } from "../support/tools.js";
@@ -104,30 +104,12 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
 
 const bundled = (program: string) => bundledWhole(program, path("packed"));
 
-test("a program that decodes and looks up loads at most 128 KiB gzipped, with Wasm and without the operand grammar", () => {
-  const code = loadedAtStart(
-    `import { decode } from "spirv-debuginfo"; console.log((await decode(await fetch("a"))).modules[0].lookup(1));`,
-    path("packed"),
-  );
+test("the main entry point is at most 128 KiB gzipped, with Wasm, and loads nothing later", () => {
+  const code = bundled('export * from "spirv-debuginfo";');
   expect(gzipSync(code).length).toBeLessThanOrEqual(128 * 1024);
-  expect([code.includes("WebAssembly"), code.includes("NonPrivatePointer")]).toEqual([true, false]);
-  expect([code.includes("its checksum is wrong"), code.includes("content-range")]).toEqual([false, false]);
-  expect(bundled('export { instructionsOf } from "spirv-debuginfo/instructions";')).toContain("NonPrivatePointer");
+  // A service worker forbids import().
+  expect([code.includes("WebAssembly"), code.includes("import(")]).toEqual([true, false]);
 });
-
-test.each([
-  ["", "SpirvError", 400],
-  ["", "parseQuery", 800],
-  ["", "parseName", 3500],
-  ["/reports", "printable", 400],
-  ["/reports", "tensorText", 400],
-  ["", "lookupMany", 1500],
-  ["/reports", "coverage", 14000],
-  ["/write", "locationText", 1500],
-  ["/node", "sourcesUnder", 1800],
-])("importing from spirv-debuginfo%s only %s costs at most %i bytes", (entry, name, most) =>
-  expect(bundled(`export { ${name} } from "spirv-debuginfo${entry}";`).length).toBeLessThanOrEqual(most),
-);
 
 test("a stack trace names our functions, and its source map our files", () => {
   const program = 'import { decodeSync } from "spirv-debuginfo"; decodeSync(new Uint8Array(0));';
