@@ -7,8 +7,7 @@ const SEPARATE = ["conformance", "browser", "package", "toolchains", "frameworks
 
 export default defineConfig({
   test: {
-    // Many tests wait for a server or a process.
-    maxWorkers: "150%",
+    maxWorkers: "100%",
     projects: [
       project(
         "unit",

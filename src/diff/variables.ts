@@ -38,7 +38,7 @@ export function variableChanges(
       verdict: proof >= Proof.Sure ? "lost" : proof === Proof.Guess ? "uncertain" : "removed",
       kind: path === name ? "variable" : "member",
       name: path,
-      detail: `${owner}, at ${variable.file ?? "??"}:${variable.line}${more}`,
+      detail: `${owner}${variable.line > 0 ? `, at ${variable.file ?? "??"}:${variable.line}` : ""}${more}`,
       offset: null,
     });
 

@@ -44,9 +44,7 @@ function select(module: SpirvModule, options: DisassembleOptions): { shown: Uint
       throw new SpirvError("no-match", `there is no function or graph "${clip(options.function)}"`);
   }
   if (options.around === undefined) return { shown, marked: new Set() };
-  const rows = search(module, options.around).map(({ id, offset }) =>
-    id === null ? code.rowAt(offset) : code.rowOf(id),
-  );
+  const rows = search(module, options.around).map((location) => module.rowOf(location));
   const marked = new Set(rows.filter((row) => options.function === undefined || shown?.[row] === 1));
   if (marked.size === 0) throw new SpirvError("no-match", `nothing matches "${clip(options.around)}"`);
   return { shown: rowsAround(marked, shown ?? new Uint8Array(code.count).fill(1), options.context ?? 8), marked };

@@ -37,7 +37,7 @@ export function rowsOfFunction(module: SpirvModule, name: string): Uint8Array {
   const rows = new Uint8Array(code.count);
   for (const { id, start, end } of code.bodies) if (ids.has(id)) rows.fill(1, start, end);
   for (const location of rows.includes(1) ? [] : module.find(name, { inlined: true }))
-    if ([location, ...location.callers].some((frame) => isNamed(frame.function))) rows[code.rowAt(location.offset)] = 1;
+    if ([location, ...location.callers].some((frame) => isNamed(frame.function))) rows[module.rowOf(location)] = 1;
   return rows;
 }
 

@@ -143,6 +143,11 @@ export class SpirvModule {
     return this.resolver.code.tags[row] === undefined ? undefined : this.resolver.locate(row, withCallers);
   }
 
+  /** The row of `code` that a location is for. */
+  rowOf(location: Location): number {
+    return this.resolver.rowAt(location);
+  }
+
   /** The DebugLine or OpLine in effect at a row. Rows under one record share one object, so a loop makes none. */
   lineOf(row: number): Line | null {
     return this.resolver.hasShaderCode ? this.resolver.shader.lines.at(row) : null;

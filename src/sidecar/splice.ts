@@ -54,23 +54,26 @@ class Merged {
    * starts just there. `place` is the shipped offset of them all, unless each has its own.
    */
   take(side: Side, end: number, moved: number, place?: number): boolean {
-    const { offsets, ids, tags, runs } = side;
-    for (let runEnd = 0; side.next < offsets.length && offsets[side.next] < end; side.next++, this.count++) {
-      const { next } = side;
+    const { offsets, ids, tags, runs, rows } = side;
+    let { next } = side;
+    let row = this.count;
+    for (let runEnd = 0; next < offsets.length && offsets[next] < end; next++, row++) {
       if (next >= runEnd) {
         const run = lastAtOrBelow(runs.firstRows, next);
-        runEnd = runs.firstRows[run + 1] ?? offsets.length;
-        this.runs.firstRows.push(this.count);
+        runEnd = run + 1 < runs.firstRows.length ? runs.firstRows[run + 1] : offsets.length;
+        this.runs.firstRows.push(row);
         this.runs.pageNumbers.push(side.firstPage + runs.pageNumbers[run]);
         this.runs.shifts.push(runs.shifts[run] + moved);
       }
-      this.offsets[this.count] = offsets[next] + moved;
-      this.shippedOffsets[this.count] = place ?? offsets[next];
-      this.ids[this.count] = ids[next];
-      this.tags[this.count] = tags[next];
-      side.rows[next] = this.count;
+      this.offsets[row] = offsets[next] + moved;
+      this.shippedOffsets[row] = place ?? offsets[next];
+      this.ids[row] = ids[next];
+      this.tags[row] = tags[next];
+      rows[next] = row;
     }
-    return (offsets[side.next] ?? side.end) === end;
+    side.next = next;
+    this.count = row;
+    return (next < offsets.length ? offsets[next] : side.end) === end;
   }
 }
 
@@ -90,7 +93,8 @@ export function splice(data: ModuleData, { words, places, ends }: RemovedCode, i
   );
   const merged = new Merged(kept.ids.length + removed.ids.length);
   let moved = 0;
-  for (const [run, place] of places.entries()) {
+  for (let run = 0; run < places.length; run++) {
+    const place = places[run];
     if (!merged.take(kept, place, moved) || !merged.take(removed, ends[run], place, place)) return null;
     moved = ends[run];
   }

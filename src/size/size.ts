@@ -65,7 +65,8 @@ export function size(subject: SizeSubject, options: SizeOptions = {}): Size {
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(chargesOf(modules, "instructions"))) : null;
   const { total, rows } = tally(modules, { by, depth, frame: options.frame });
   const measure = options.measure ?? MEASURES.find((each) => total[each]) ?? "bytes";
-  rows.sort((a, b) => [measure, ...MEASURES].reduce((gap, each) => gap || (b[each] ?? 0) - (a[each] ?? 0), 0));
+  const ranks = [measure, ...MEASURES.filter((each) => each !== "instructions")];
+  rows.sort((a, b) => ranks.reduce((gap, each) => gap || (b[each] ?? 0) - (a[each] ?? 0), 0));
   const moduleBytes = sum(modules.map(({ module }) => module.byteLength));
   return { by, depth, measure, moduleBytes, debugBytes: sum(modulesOf(subject).map(debugBytesOf)), total, rows };
 }

@@ -26,8 +26,7 @@ function labelledRows(module: SpirvModule, label: string): number[] {
 
 /** The rows that `lookup` or `find` would give, or that a profiler's label stands for. */
 export function exactRows(module: SpirvModule, text: string): number[] {
-  const { code } = module;
-  const rowOf = ({ id, offset }: Location): number => (id === null ? code.rowAt(offset) : code.rowOf(id));
+  const rowOf = (location: Location): number => module.rowOf(location);
   const [, set, binding] = /^(\d+):(\d+)$/.exec(text) ?? [];
   // The page shows offsets in hex, and never ids.
   const query = /^0x[\da-f]+$/i.test(text) ? `@${text}` : text;

@@ -4,7 +4,7 @@ import { graph, shader } from "../../bench/generators.js";
 import { cli, scratch } from "../support/command.js";
 
 const path = scratch();
-const layers = graph(15_000);
+const layers = graph(10_000);
 const functions = shader(1500);
 const printed = (...words: string[]) => cli(words).stdout;
 

@@ -5,8 +5,8 @@ import { describe, expect, test } from "vitest";
 import { decode } from "../../src/entry/index.js";
 import { strip } from "../../src/entry/write.js";
 import { stripFile } from "../../src/node/index.js";
-import { cli, scratch } from "../support/command.js";
-import { cliAsync, serveFolder } from "../support/logs.js";
+import { cli, cliAsync, scratch } from "../support/command.js";
+import { serveFolder } from "../support/logs.js";
 import { serve } from "../support/server.js";
 import { filesIn, shader } from "../support/stores.js";
 

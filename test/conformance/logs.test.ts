@@ -1,8 +1,8 @@
 // Real logs of the validation layers and Mesa. The answers are those of samples/logs/README.md, and the shaders' text.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { cli, scratch } from "../support/command.js";
-import { cliAsync, placesIn, serveFolder } from "../support/logs.js";
+import { cli, cliAsync, scratch } from "../support/command.js";
+import { placesIn, serveFolder } from "../support/logs.js";
 import { sample, samplePath, samplesIn, spirvDis, spirvOpt } from "../support/tools.js";
 
 const path = scratch();

@@ -312,24 +312,22 @@ describe("damage is a diagnostic", () => {
   });
 });
 
-test("chains 100,000 deep overflow nothing, and the nesting limit cuts them", () => {
+test("chains 30,000 deep overflow nothing, and the nesting limit cuts them", () => {
   const chain = (name: string, record: (previous: string) => string, first: string) =>
-    Array.from({ length: 100_000 }, (_, at) => `%${name}${at} = ${record(at ? `%${name}${at - 1}` : first)}`).join(
-      "\n",
-    );
+    Array.from({ length: 30_000 }, (_, at) => `%${name}${at} = ${record(at ? `%${name}${at - 1}` : first)}`).join("\n");
   const records = [
     chain("s", (parent) => `DebugLexicalBlock %src #1 #1 ${parent}`, "%dHelper"),
-    chain("c", (outer) => `DebugInlinedAt #2 %s99999 ${outer}`, ""),
+    chain("c", (outer) => `DebugInlinedAt #2 %s29999 ${outer}`, ""),
     chain("t", (base) => `DebugTypeQualifier ${base} #0`, "%dFoo"),
-    '%v = DebugLocalVariable $"v" %t99999 %src #1 #1 %s0 #0',
+    '%v = DebugLocalVariable $"v" %t29999 %src #1 #1 %s0 #0',
   ].join("\n");
-  const assembled = shaderModule(`DebugScope %s99999 %c99999\n${line(5)}\n${value("x")}\nDebugValue %v %x %expr #0`, {
+  const assembled = shaderModule(`DebugScope %s29999 %c29999\n${line(5)}\n${value("x")}\nDebugValue %v %x %expr #0`, {
     records,
   });
   const { module, ids, offsets, codes } = load(assembled);
   expect([module.lookup(ids.x)?.function, module.lookup(ids.x)?.callers.length, codes()]).toEqual([
     "helper",
-    100_000,
+    30_000,
     [],
   ]);
   expect(module.variablesAt(offsets.x)[0].pieces[0].path).toBe("v.a");

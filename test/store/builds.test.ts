@@ -14,9 +14,9 @@ import {
   stripFiles,
 } from "../../src/node/index.js";
 import { assemble } from "../support/builder.js";
-import { cli, scratch } from "../support/command.js";
+import { cli, cliAsync, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
-import { cliAsync, placesIn, serveFolder } from "../support/logs.js";
+import { placesIn, serveFolder } from "../support/logs.js";
 import { graphModule, line, NAMED, shaderModule, torchName } from "../support/modules.js";
 import { seeded } from "../support/random.js";
 import { bytesIn, filesIn, lineIn, sha256, shader } from "../support/stores.js";

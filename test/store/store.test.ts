@@ -9,9 +9,9 @@ import { shadersIn } from "../../src/entry/reports.js";
 import { openStore } from "../../src/entry/store.js";
 import { extractModules, strip } from "../../src/entry/write.js";
 import { addToStore, decodeFile, openStoreAt, repairStore, stripFiles } from "../../src/node/index.js";
-import { CLI, cli, scratch } from "../support/command.js";
+import { CLI, cli, cliAsync, scratch } from "../support/command.js";
 import { vgf } from "../support/containers.js";
-import { cliAsync, placesIn, serveFolder } from "../support/logs.js";
+import { placesIn, serveFolder } from "../support/logs.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { filesIn, lineIn, sha256, shader } from "../support/stores.js";
 

@@ -1,3 +1,4 @@
+import { memoized } from "../../src/base/collections.js";
 import { opcodeName } from "../../src/grammar/names.js";
 import { opcodeTable } from "../../src/grammar/opcode-table.js";
 import { setNamed } from "../../src/grammar/sets.js";
@@ -64,9 +65,15 @@ export interface Assembled {
   offsets: Record<string, number>;
 }
 
+const numbersIn = memoized(
+  (importName: string) =>
+    new Map(Array.from({ length: 256 }, (_, at) => [setNamed(importName).layout(255 - at)?.name, 255 - at])),
+);
+
 function extendedNumber(importName: string, name: string): number {
-  for (let number = 0; number < 256; number++) if (setNamed(importName).layout(number)?.name === name) return number;
-  throw new Error(`${importName} has no ${name}`);
+  const number = numbersIn(importName).get(name);
+  if (number === undefined) throw new Error(`${importName} has no ${name}`);
+  return number;
 }
 
 /**

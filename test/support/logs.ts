@@ -1,11 +1,9 @@
-import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { CLI } from "./command.js";
 
 /** From `symbolize --json`, each location as "file:line < its caller's, what it touches". */
 export function placesIn(output: string): string[] {
@@ -28,17 +26,4 @@ export async function serveFolder(folder: string, intercept?: (path: string, res
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());
   return { address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/symbols`, requests };
-}
-
-/** Runs the built command without blocking, so that a server in this process can answer it. */
-export function cliAsync(args: (string | number)[], input: string | Uint8Array = "", env = {}) {
-  return new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
-    const child = execFile(
-      process.execPath,
-      [CLI, ...args.map(String)],
-      { env: { ...process.env, ...env } },
-      (_, stdout, stderr) => resolve({ status: child.exitCode, stdout, stderr }),
-    );
-    child.stdin?.on("error", () => {}).end(input);
-  });
 }

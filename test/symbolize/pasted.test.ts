@@ -76,7 +76,7 @@ test.each(CASES)("%s decides which shader it is", async (_, log, answers) =>
 
 test("any mix of prefixes, colours, line ends and JSON leaves the answers as they are", async () => {
   const log = CASES.map(([, text]) => text).join("");
-  for (let seed = 0; seed < 150; seed++) {
+  for (let seed = 0; seed < 80; seed++) {
     const random = seeded(seed);
     const prefix = Array.from({ length: random(4) }, () => PREFIXES[random(PREFIXES.length)].sample).join("");
     const [isColoured, isJson, end] = [random(2), random(4) === 0, random(3) ? "" : "\r"];

@@ -5,8 +5,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { preview } from "vite";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { scratch } from "../support/command.js";
-import { cliAsync, placesIn } from "../support/logs.js";
+import { cliAsync, scratch } from "../support/command.js";
+import { placesIn } from "../support/logs.js";
 import { SOURCES } from "../support/toolchains.js";
 import { mustRun, spirvDis } from "../support/tools.js";
 
