@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const project = (name: string, include: string[], exclude: string[] = []) => ({
-  test: { name, include, exclude, isolate: false, testTimeout: 240_000, hookTimeout: 240_000 },
+  test: { name, include, exclude, isolate: name !== "unit", testTimeout: 240_000, hookTimeout: 240_000 },
 });
 const SEPARATE = ["conformance", "browser", "package", "toolchains", "frameworks"];
 

@@ -64,6 +64,9 @@ compilers() {
   once from_conda llvm clang-19=19.1.7 llvm-spirv-19=19.1.13
   link llvm clang-19 llvm-spirv-19
 
+  once from_conda cmake cmake=4.1.2 make=4.4.1
+  link cmake cmake make
+
   once from_conda nginx nginx=1.31.1
   ln -sf "$ROOT/nginx/sbin/nginx" "$ROOT/bin/"
 

@@ -40,6 +40,10 @@ export interface Diagnostic {
   module: number;
   /** The byte of the module where the instruction at fault starts. */
   offset: number;
+  /** The source file that the instruction at fault is about, where it names one or has a line. */
+  file?: string;
+  /** With `file`: its line, from 1. */
+  line?: number;
 }
 
 const RELAXED = "SPV_KHR_relaxed_extended_instruction";
@@ -47,6 +51,8 @@ const RELAXED = "SPV_KHR_relaxed_extended_instruction";
 /** Gathers diagnostics, and holds the rules that all debug sets share. */
 export class Checker {
   readonly diagnostics: Diagnostic[] = [];
+  /** The row that each is about. */
+  readonly rows = new Map<Diagnostic, number>();
   /** Until it has been reported once. */
   private lacksRelaxed = false;
 
@@ -58,13 +64,15 @@ export class Checker {
   error(row: number, code: DiagnosticCode, message: string, severity: Diagnostic["severity"] = "error"): void {
     const id = this.code.ids[row];
     const subject = `${this.code.opName(row)}${id ? ` %${id}` : ""}`;
-    this.diagnostics.push({
+    const diagnostic = {
       severity,
       code,
       message: `${subject}: ${message}`,
       module: this.module,
       offset: this.code.offsetOf(row),
-    });
+    };
+    this.diagnostics.push(diagnostic);
+    this.rows.set(diagnostic, row);
   }
 
   warn(row: number, code: DiagnosticCode, message: string): void {

@@ -37,7 +37,7 @@ export const FLAGS = {
   out: ["OUT", "where to write (also -o)"],
   force: ["", "replace a file even if what it holds would be lost"],
   embed: ["", "put the files that the module names into it"],
-  at: ["QUERY", "only what is in scope at this instruction, and what holds it there"],
+  at: ["QUERY", "only what is in scope at this instruction or FILE:LINE, and what holds it there"],
   inlined: ["", "also the code that was inlined at the line, or into the function"],
   binding: ["SET:BINDING", "find the resource there, and every access to it"],
   "raw-id": ["", "keep the ids' numbers, in place of names"],
@@ -45,7 +45,9 @@ export const FLAGS = {
   function: ["NAME", "only this function or graph"],
   around: ["QUERY", "only what is near this id, offset, name or file:line"],
   context: ["N", "how many instructions --around shows on each side; 8 by default"],
-  min: ["PERCENT", "exit 1 if any share is below this: 90%, 90 or 0.9; 1 and 1.0 are 100%"],
+  min: ["PERCENT", "exit 1 if a share is below this: 90%, 90 or 0.9; or for one share, instructions=90"],
+  max: ["MEASURE=N", "exit 1 if the total is over this budget, such as bytes=64KiB or ms=8; it may repeat"],
+  all: ["", "list every finding, with no repeats grouped"],
   jobs: ["N", "worker threads for many files; by default, as many as will help"],
   names: ["NAMES.json", "the names to write, as dump --format names prints them"],
   by: ["GROUP", "layer, prefix, line, function, callee or op"],
@@ -76,7 +78,7 @@ export interface Arguments {
 const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
 
 /** The flags that may repeat, and what joins their values. */
-const JOINERS: Partial<Record<Flag, string>> = { limit: ",", header: "\n", store: "\n", alias: "\n" };
+const JOINERS: Partial<Record<Flag, string>> = { limit: ",", max: ",", header: "\n", store: "\n", alias: "\n" };
 
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
   const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({

@@ -27,7 +27,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     operands: "FILE [QUERY…]",
     summary: "the layer or source line of an id or offset",
     details:
-      "A query is 123 or %123 (an id), @0x5a10 or @23056 (a byte of the module), word:5764, or inst:57 (what\nspirv-val calls a line). With none, each line of standard input is answered as it comes.",
+      "A query is 123 or %123 (an id), @0x5a10 or @23056 (a byte of the module), word:5764, inst:57 (what\nspirv-val calls a line) or light.glsl:42. With none, each line of standard input is answered as it comes.",
     flags: [...READING, "source-root"],
     examples: ["model.vgf 4711", "shader.spv @0x5a10 --source-root src"],
     load: async () => (await import("./commands/lookup.js")).lookup,
@@ -36,10 +36,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     operands: "FILE [TEXT]",
     summary: "the instructions of a layer, variable, function, binding or file:line",
     details:
-      "If no name or line matches exactly, TEXT is tried as a function, a block's member or an inlined call site,\nand then as a glob, in which * matches slashes too.",
+      "FILE may be a folder. If no name or line matches exactly,\nTEXT is tried as a function, a block's member or an inlined call site, and then as a glob,\nin which * matches slashes too.",
     flags: [...READING, "source-root", "inlined", "binding"],
     examples: ["model.vgf '*/block_3/*'", "shader.spv light.glsl:42", "shader.spv foo.b", "shader.spv --binding 0:1"],
-    load: async () => (await import("./commands/lookup.js")).find,
+    load: async () => (await import("./commands/find.js")).find,
   },
   disasm: {
     operands: "FILE",
@@ -91,8 +91,9 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   size: {
     operands: "FILE [FILE]",
     summary: "arithmetic, weights and bytes by layer or function, with no profiler; two files are compared",
-    details: "FORMAT is table, json, csv, folded or model-explorer. With two files, --sidecar is for the second.",
-    flags: [...READING, "by", "depth", "frame", "measure", "format"],
+    details:
+      "FILE may be a folder, which gets a row for each file unless you give --by.\nFORMAT is table, json, csv, folded or model-explorer. With two files, --sidecar is for the second.",
+    flags: [...READING, "by", "depth", "frame", "measure", "max", "format"],
     examples: ["model.vgf --by prefix", "float.pte int8.pte --measure weightBytes", "shader.spv --by callee"],
     load: async () => (await import("./commands/size.js")).size,
   },
@@ -101,7 +102,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: "per-operation timings summed by layer or line; two files are compared",
     details:
       "TIMINGS is a file, or the folder in which the scenario runner wrote one for each graph segment.\nFORMAT is table, json, csv, folded or model-explorer.",
-    flags: [...READING, "by", "depth", "frame", "format", "column", "decimal", "graph", "skip", "stat"],
+    flags: [...READING, "by", "depth", "frame", "format", "column", "decimal", "graph", "skip", "stat", "max"],
     examples: ["model.vgf timings/ --skip 1 --stat median", "model.vgf before.csv after.csv --by prefix"],
     load: async () => (await import("./commands/profile.js")).profile,
   },
@@ -128,23 +129,25 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   check: {
     operands: "FILE…",
     summary: "is the debug info valid?",
-    flags: [...READING, "jobs"],
-    examples: ["build/shaders/"],
+    details: "FORMAT is text, json or sarif.",
+    flags: [...READING, "format", "all", "jobs"],
+    examples: ["build/shaders/", "build/shaders/ --format sarif > check.sarif"],
     load: async () => (await import("./commands/survey.js")).check,
   },
   coverage: {
     operands: "FILE…",
     summary: "how much has a location",
     flags: [...READING, "min", "jobs"],
-    examples: ["model.vgf --min 95"],
+    examples: ["model.vgf --min 95", "build/shaders/ --min instructions=80"],
     load: async () => (await import("./commands/survey.js")).coverage,
   },
   diff: {
     operands: "BEFORE AFTER",
     summary: "what debug info a pass lost",
-    details: "Exits 1 only on a proved loss, and 2 if BEFORE has no debug info. --sidecar is for AFTER.",
-    flags: READING,
-    examples: ["shader.spv optimized.spv"],
+    details:
+      "Give two files, or two folders. It exits 1 only on a proved loss, and 2 if there is nothing to compare.\nFORMAT is text, json or sarif. --sidecar is for AFTER.",
+    flags: [...READING, "format", "all"],
+    examples: ["shader.spv optimized.spv", "before/ after/ --format sarif"],
     load: async () => (await import("./commands/diff.js")).diff,
   },
   annotate: {

@@ -5,6 +5,19 @@ const FOOTER = `FILE is a .spv, .vgf, .pte or .bpte, gzipped or not, or a C arra
 Exit status: 0 success; 1 a finding (no match, an error from check, debug info lost); 2 bad usage or input.
 `;
 
+const JOBS = {
+  "Find where code came from": "lookup find symbolize vars",
+  "Look inside a file": "info view disasm dump sources extract",
+  "Ship stripped, and keep the symbols": "strip store unstrip",
+  "Find what is costly": "size profile",
+  "Check or write debug info": "check coverage diff annotate",
+};
+
+function commandRows(names: string): string {
+  const width = Math.max(...Object.keys(COMMANDS).map(({ length }) => length));
+  return columns(names.split(" ").map((name) => [name.padEnd(width), COMMANDS[name].summary]));
+}
+
 function columns(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}\n`).join("");
@@ -24,9 +37,9 @@ Usage: spirv-debuginfo COMMAND [options]
        spirv-debuginfo COMMAND --help
        spirv-debuginfo --version
 
-Commands:
-${columns(Object.entries(COMMANDS).map(([name, { operands, summary }]) => [`${name} ${operands}`, summary]))}
-Examples:
+${Object.entries(JOBS)
+  .map(([job, names]) => `${job}:\n${commandRows(names)}\n`)
+  .join("")}Examples:
 ${["info", "lookup", "find", "symbolize", "strip"].map((name) => examples(name, 1)).join("")}
 ${FOOTER}`;
 }

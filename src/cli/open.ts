@@ -8,27 +8,18 @@ import type { StoreOptions } from "../store/over-http.js";
 import type { LineQuoter } from "../text/describe.js";
 import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
 import { warn, warnerOnce } from "./output.js";
+import { withStatusLine } from "./progress.js";
 
-const QUIET_MS = 400;
-const REDRAW_MS = 100;
 const STALL_SECONDS = 30;
 
-/** Runs `work` with a progress line on stderr, if that is a terminal and the read is long. */
-export async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
-  let due = Date.now() + QUIET_MS;
-  let shown = false;
+export function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
   const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-  try {
-    return await work(({ bytesRead, totalBytes }) => {
-      if (Date.now() < due || !process.stderr.isTTY) return;
-      due = Date.now() + REDRAW_MS;
-      shown = true;
+  return withStatusLine((show) =>
+    work(({ bytesRead, totalBytes }) => {
       const share = totalBytes ? ` of ${mebibytes(totalBytes)} (${Math.floor((100 * bytesRead) / totalBytes)}%)` : "";
-      process.stderr.write(`\r\x1b[Kreading ${mebibytes(bytesRead)}${share}`);
-    });
-  } finally {
-    if (shown) process.stderr.write("\r\x1b[K");
-  }
+      show(`reading ${mebibytes(bytesRead)}${share}`);
+    }),
+  );
 }
 
 export function scanOptions(flags: Flags): Pick<FileOptions, "engine" | "limits"> {

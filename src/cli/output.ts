@@ -3,6 +3,7 @@
 import { writeSync } from "node:fs";
 import { withoutSecrets } from "../base/addresses.js";
 import { printable } from "../text/printable.js";
+import { clearProgress } from "./progress.js";
 
 const FLUSH_AT = 65536;
 const WIDEST_COLUMN = 60;
@@ -46,6 +47,7 @@ export function writeBytes(bytes: Uint8Array, descriptor = 1): void {
 }
 
 export function flush(): void {
+  clearProgress();
   const text = pending;
   pending = "";
   if (text !== "") writeBytes(Buffer.from(text));

@@ -1,3 +1,4 @@
+import { distinct } from "../base/collections.js";
 import { clip } from "../base/errors.js";
 import { parseQuery } from "../find/query.js";
 import { ambiguousModule } from "../model/choose-module.js";
@@ -6,23 +7,31 @@ import type { SpirvModule } from "../model/module.js";
 import { search } from "../model/search.js";
 import { UsageError } from "./arguments.js";
 
-/** Refuses text that does not point at one instruction, before any file is read. */
+/** Refuses a name, before any file is read. */
 export function instructionQuery(written: string): string {
   const text = written.trim();
   const { kind } = parseQuery(text);
-  if (kind !== "line" && kind !== "name") return text;
+  if (kind !== "name") return text;
   throw new UsageError(
-    `"${clip(text)}" is not a query: use 123 or %123 for an id, @0x5a10 for a byte, word:N or inst:N; for a name, use find`,
+    `"${clip(text)}" is not a query: use 123 or %123 for an id, @0x5a10 for a byte, word:N, inst:N or FILE:LINE; for a name, use find`,
   );
 }
 
-/** The one module's answer. Ids of different modules are never mixed, so several answers are an error. */
-export function answer(query: string, modules: SpirvModule[]): { module: SpirvModule; location: Location } | null {
+export interface Answer {
+  module: SpirvModule;
+  location: Location;
+}
+
+/** One module's instructions: several only for a line. Ids of different modules are never mixed, so several modules are an error. */
+export function answersTo(query: string, modules: SpirvModule[]): Answer[] {
   const answers = modules.flatMap((module) => search(module, query).map((location) => ({ module, location })));
-  if (answers.length > 1)
-    throw ambiguousModule(
-      `${query} is in several modules`,
-      answers.map(({ module }) => module),
-    );
-  return answers[0] ?? null;
+  const answering = distinct(answers.map(({ module }) => module));
+  if (answering.length > 1) throw ambiguousModule(`${query} is in several modules`, answering);
+  return answers;
+}
+
+/** For a line, its first instruction that does work. */
+export function answer(query: string, modules: SpirvModule[]): Answer | null {
+  const answers = answersTo(query, modules);
+  return answers.find(({ module, location }) => module.code.isExecutable(module.rowOf(location))) ?? answers[0] ?? null;
 }

@@ -7,6 +7,7 @@ import type { Diff } from "./change.js";
 import { FactTable } from "./fact-table.js";
 import { factChanges } from "./facts.js";
 import { matchInstructions } from "./match.js";
+import { type Matching, Proof } from "./matching.js";
 import { Side } from "./side.js";
 import { variableChanges } from "./variables.js";
 
@@ -16,6 +17,14 @@ function modulesOf(input: Pick<Model, "modules"> | SpirvModule, which: string): 
   const modules = input && "modules" in Object(input) ? (input as Model).modules : [input as SpirvModule];
   if (Array.isArray(modules) && modules.every((module) => typeof module?.lookupRow === "function")) return modules;
   throw new SpirvError("which-module", `diff's ${which} argument is not a decoded model or one of its modules`);
+}
+
+/** Both have lines or layers, but share under a tenth of them, and most of AFTER's code has no sure origin. */
+function areUnrelated({ before, after, proof }: Matching): boolean {
+  const [old, fresh] = [before, after].map(({ facts }) => new Set(facts.places.filter((place) => place >= 0)));
+  if (10 * [...fresh].filter((place) => old.has(place)).length >= Math.min(old.size, fresh.size)) return false;
+  const code = after.bodies.flatMap((rows) => [...rows].filter((row) => after.code.isExecutable(row)));
+  return 2 * code.filter((row) => proof[row] >= Proof.Sure).length < code.length;
 }
 
 /**
@@ -35,6 +44,11 @@ export function diff(before: Pick<Model, "modules"> | SpirvModule, after: Pick<M
     const matching = matchInstructions(new Side(module, table), new Side(news[at], table));
     const [were, are] = [module, news[at]].map(describedVariables);
     if (matching.before.facts.present.size === 0 && were.size === 0) result.unchecked.push(module.index);
+    if (areUnrelated(matching)) {
+      result.unchecked.push(module.index);
+      result.unrelated = [...(result.unrelated ?? []), module.index];
+      continue;
+    }
     for (const { verdict, ...change } of [...factChanges(matching), ...variableChanges(matching, were, are)])
       result[verdict].push({ module: module.index, ...change });
   }

@@ -6,6 +6,8 @@ import type { Line } from "../shader/lines.js";
 import type { LexicalScope } from "../shader/scopes.js";
 import { pathKey } from "../sources/paths.js";
 import { functionText, placeText } from "../text/describe.js";
+import { ownPlace } from "../text/python-frames.js";
+import { type Change, sourcePlace } from "./change.js";
 
 export type FactKind = "layer" | "tensor" | "graph" | "line" | "scope";
 
@@ -25,24 +27,30 @@ function scopeText({ isFunction, function: name, file, line, column }: LexicalSc
 
 /** Numbers the facts of both sides alike. */
 export class FactTable {
-  readonly facts: { kind: FactKind; name: string }[] = [];
+  readonly facts: ({ kind: FactKind; name: string } & Pick<Change, "file" | "line">)[] = [];
   readonly lists: Fact[][] = [];
-  readonly line = memoized(({ file, line }: Line) => this.factOf("line", `${this.pathOf(file)}:${line}`));
-  readonly scope = memoized((scope: LexicalScope) => this.factOf("scope", scopeText(scope)));
+  readonly line = memoized(({ file, line }: Line) =>
+    this.factOf("line", `${this.pathOf(file)}:${line}`, { file, line }),
+  );
+  readonly scope = memoized((scope: LexicalScope) => this.factOf("scope", scopeText(scope), scope));
   private readonly pathOf = memoized(pathKey);
   private readonly numbers = memoized((_: FactKind) => new Map<string, Fact>());
   private readonly listNumbers = new Map<string, FactList>();
 
   /** Each part counts alone, so fusing two layers loses neither. */
   named(kind: FactKind, names: Name[]): Fact[] {
-    return names.flatMap(({ parts }) => parts.slice(0, MOST_PARTS).map((part) => this.factOf(kind, partLabel(part))));
+    return names.flatMap(({ parts, place }) =>
+      parts
+        .slice(0, MOST_PARTS)
+        .map((part) => this.factOf(kind, partLabel(part), place && ownPlace([place, ...place.callers]))),
+    );
   }
 
   listOf(facts: Fact[]): FactList {
     return cached(this.listNumbers, facts.join(), () => this.lists.push(facts) - 1);
   }
 
-  private factOf(kind: FactKind, name: string): Fact {
-    return cached(this.numbers(kind), name, () => this.facts.push({ kind, name }) - 1);
+  private factOf(kind: FactKind, name: string, place: Parameters<typeof sourcePlace>[0]): Fact {
+    return cached(this.numbers(kind), name, () => this.facts.push({ kind, name, ...sourcePlace(place) }) - 1);
   }
 }

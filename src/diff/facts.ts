@@ -76,13 +76,13 @@ export function factChanges(matching: Matching): Finding[] {
   const { table, present } = before.facts;
   const tallies = tallyFacts(matching);
   const finding = (fact: Fact, name: string, tally?: Tally): Finding => {
-    const { kind } = table.facts[fact];
-    if (!tally) return { verdict: "removed", kind, name, detail: null, offset: null };
+    const about = { ...table.facts[fact], name };
+    if (!tally) return { verdict: "removed", ...about, detail: null, offset: null };
     const isSure = tally.sure.count > 0;
     const { count, first } = isSure ? tally.sure : tally.guessed;
     const verb = isSure ? (count === 1 ? "survives" : "survive") : "may survive";
     const detail = `${count} instruction${count === 1 ? "" : "s"} ${verb} without it`;
-    return { verdict: isSure ? "lost" : "uncertain", kind, name, detail, offset: after.code.offsetOf(first) };
+    return { verdict: isSure ? "lost" : "uncertain", ...about, detail, offset: after.code.offsetOf(first) };
   };
   const findings: Finding[] = [];
   for (const fact of present)

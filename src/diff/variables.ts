@@ -1,7 +1,7 @@
 import { cached, groupBy } from "../base/collections.js";
 import { functionText } from "../text/describe.js";
 import type { Binding, Described } from "./bindings.js";
-import type { Finding } from "./change.js";
+import { type Finding, sourcePlace } from "./change.js";
 import { type Matching, Proof } from "./matching.js";
 import { lineage, missingParts } from "./members.js";
 import { Survivors } from "./survivors.js";
@@ -40,6 +40,7 @@ export function variableChanges(
       name: path,
       detail: `${owner}${variable.line > 0 ? `, at ${variable.file ?? "??"}:${variable.line}` : ""}${more}`,
       offset: null,
+      ...sourcePlace(variable),
     });
 
     const held = new Set(bindings.map(({ path }) => path));

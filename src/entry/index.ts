@@ -1,4 +1,7 @@
-// Reading. This entry point runs unchanged in Node, browsers and workers.
+/**
+ * Decoding and queries, in Node, browsers and workers.
+ * @module spirv-debuginfo
+ */
 
 export { type ErrorCode, SpirvError } from "../base/errors.js";
 export type { Frame } from "../base/frames.js";

@@ -1,4 +1,8 @@
-// Instructions, operands, functions and blocks. This entry point holds the operand grammar, which the reader does without.
+/**
+ * Instructions, operands, functions and blocks.
+ * @module spirv-debuginfo/instructions
+ */
+
 export type { Block } from "../code/blocks.js";
 export { type OperandKind, OperandSpans } from "../code/operand-spans.js";
 export type {

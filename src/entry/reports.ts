@@ -1,10 +1,14 @@
-// Pure functions from decoded modules to data and text. They run in Node and browsers.
+/**
+ * Jobs that turn decoded modules into data and text.
+ * @module spirv-debuginfo/reports
+ */
 
 export { type Change, type Diff, diff } from "../diff/diff.js";
 export { Listing } from "../disassemble/assembly-lines.js";
 export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
 export { type Coverage, coverage, type Share } from "../export/coverage.js";
 export { type Dump, type DumpedOperation, dump } from "../export/dump.js";
+export { type FileFindings, toSarif } from "../export/findings.js";
 export { type FlowEdge, type FlowNode, flowOf } from "../export/flow.js";
 export { type ModelExplorerFile, toDot, toModelExplorer } from "../export/graph-exports.js";
 export { type DebugInfoKind, type FileInfo, info, type ModuleInfo } from "../export/info.js";
@@ -34,6 +38,7 @@ export {
   type SizeOptions,
   type SizeSubject,
   size,
+  sumSizes,
 } from "../size/size.js";
 export { SourceLines, splitLines, type TextPosition } from "../sources/source-lines.js";
 export type { Candidate, LogSymbolizerOptions, SymbolizedLine } from "../symbolize/answers.js";

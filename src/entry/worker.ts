@@ -1,2 +1,6 @@
-// Posting decoded models between threads.
+/**
+ * Posting decoded models between threads.
+ * @module spirv-debuginfo/worker
+ */
+
 export { type PackedModel, packModel, unpackModel } from "../model/packed.js";

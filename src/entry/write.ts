@@ -1,4 +1,7 @@
-// Writing, on bytes in memory.
+/**
+ * Annotating, embedding and stripping, on bytes in memory.
+ * @module spirv-debuginfo/write
+ */
 
 export type { SourceReader } from "../write/embed.js";
 export { extractSources } from "../write/extract-sources.js";

@@ -21,7 +21,7 @@ export interface SourceMap {
 const LONGEST_REBUILT_TEXT = 100_000;
 
 /** The standard's sources are URLs, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
-function urlOf(file: string): string {
+export function urlOf(file: string): string {
   const path = file.replaceAll("\\", "/").replace(/[#?%:\p{Cc} ]/gu, encodeURIComponent);
   return path.replace(/^([a-z])%3A\//i, "file:///$1:/").replace(/^\/\//, "file:////");
 }

@@ -132,5 +132,8 @@ export function openInput(source: Source): Input {
     }
     if ("read" in source && source.size >= 0) return seekableInput(source);
   }
-  throw notASource("bytes, a Blob, a URL object, a Response or a stream; for a path, use decodeFile");
+  const advice = globalThis.process?.versions?.node
+    ? "for a path, use decodeFile"
+    : "for an address, give await fetch(address)";
+  throw notASource(`bytes, a Blob, a URL object, a Response or a stream; ${advice}`);
 }

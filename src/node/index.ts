@@ -1,4 +1,7 @@
-// Files, for Node.
+/**
+ * Reading and writing files, in Node.
+ * @module spirv-debuginfo/node
+ */
 
 export { decodeFile, type FileOptions } from "./decode-file.js";
 export { type Extracted, extractFile } from "./extract-file.js";

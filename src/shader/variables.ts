@@ -4,7 +4,6 @@ import { KeyIndex } from "../code/key-index.js";
 import { Op } from "../grammar/op.generated.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { Debug, Tag } from "../grammar/tags.js";
-import { declaredLine } from "./built-ins.js";
 import { CHAIN_END, Chains } from "./chains.js";
 import { type Expression, readExpression } from "./expressions.js";
 import { hlslName, hlslTypeName, isHlslType, withImageKind } from "./hlsl-names.js";
@@ -182,7 +181,7 @@ export class Variables {
       kind: isGlobal ? "global" : this.hasArgNumber(row) ? "parameter" : "local",
       function: isGlobal ? null : this.scopes.functionName(scope),
       file: records.fileOf(row),
-      line: declaredLine(records, row),
+      line: records.number(row, "Line") ?? 0,
       type: typeName && isGlobal ? withImageKind(records.code, typeName, records.target(row, "Variable")) : typeName,
       typeId: typeName === null ? null : ids[type],
       pieces: [],

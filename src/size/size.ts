@@ -1,4 +1,4 @@
-import { distinct, sum } from "../base/collections.js";
+import { distinct, groupBy, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { bytesAt } from "../model/code-runs.js";
 import type { Model } from "../model/model.js";
@@ -6,7 +6,7 @@ import type { SpirvModule } from "../model/module.js";
 import { type Grouping, telltaleDepth } from "../profile/namers.js";
 import { Operators } from "../profile/operators.js";
 import type { FrameChoice } from "../text/python-frames.js";
-import { type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
+import { doesApply, type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
 import { chargesOf, shippedRows, tally } from "./tally.js";
 
 /** A whole model, or some of its modules. */
@@ -26,8 +26,8 @@ export interface SizeOptions {
 
 /** What `size --json` prints. */
 export interface Size {
-  /** What the rows are. */
-  by: Grouping;
+  /** What the rows are. "file" is only for the sum of several files. */
+  by: Grouping | "file";
   /** For "prefix": how many parts of a name were used. */
   depth: number | null;
   /** What ranks the rows. */
@@ -64,11 +64,41 @@ export function size(subject: SizeSubject, options: SizeOptions = {}): Size {
   const by = options.by ?? defaultGrouping(modules);
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(chargesOf(modules, "instructions"))) : null;
   const { total, rows } = tally(modules, { by, depth, frame: options.frame });
-  const measure = options.measure ?? MEASURES.find((each) => total[each]) ?? "bytes";
-  const ranks = [measure, ...MEASURES.filter((each) => each !== "instructions")];
-  rows.sort((a, b) => ranks.reduce((gap, each) => gap || (b[each] ?? 0) - (a[each] ?? 0), 0));
   const moduleBytes = sum(modules.map(({ module }) => module.byteLength));
-  return { by, depth, measure, moduleBytes, debugBytes: sum(modulesOf(subject).map(debugBytesOf)), total, rows };
+  const debugBytes = sum(modulesOf(subject).map(debugBytesOf));
+  return ranked({ by, depth, moduleBytes, debugBytes, total, rows }, options.measure);
+}
+
+function ranked({ by, depth, ...figures }: Omit<Size, "measure">, wanted?: Measure): Size {
+  const measure = wanted ?? MEASURES.find((each) => figures.total[each]) ?? "bytes";
+  const ranks = [measure, ...MEASURES.filter((each) => each !== "instructions")];
+  figures.rows.sort((a, b) => ranks.reduce((gap, each) => gap || (b[each] ?? 0) - (a[each] ?? 0), 0));
+  return { by, depth, measure, ...figures };
+}
+
+function added(parts: Figures[]): Figures {
+  return figuresFrom((measure) => {
+    const figures = parts.filter((part) => doesApply(part, measure)).map((part) => part[measure] ?? Number.NaN);
+    return figures.length === 0 || figures.includes(Number.NaN) ? null : sum(figures);
+  });
+}
+
+/** Adds up the sizes of several files, by name: with a row for each file, or else for each group that they were measured by. */
+export function sumSizes(files: Map<string, Size>, byFile = true, measure?: Measure): Size {
+  const sizes = [...files.values()];
+  const groups = groupBy(
+    sizes.flatMap(({ rows }) => rows),
+    (row) => JSON.stringify(row.name),
+  );
+  const rows = byFile
+    ? Array.from(files, ([name, { total }]) => ({ name, ...total }))
+    : Array.from(groups.values(), (same) => ({ name: same[0].name, ...added(same) }));
+  const { by, depth } = byFile || sizes.length === 0 ? { by: "file" as const, depth: null } : sizes[0];
+  const [moduleBytes, debugBytes] = [
+    sum(sizes.map((each) => each.moduleBytes)),
+    sum(sizes.map((each) => each.debugBytes)),
+  ];
+  return ranked({ by, depth, moduleBytes, debugBytes, total: added(sizes.map(({ total }) => total)), rows }, measure);
 }
 
 /** A group's figures in two files. */

@@ -30,6 +30,8 @@ function choose(stack: Place[], choice: FrameChoice): Place {
   return frames[choice === "innermost" ? 0 : frames.length - 1];
 }
 
+export const ownPlace = (stack: Place[]): Place => choose(stack, "own");
+
 /** A location's frames, innermost first. From a Python stack, torch's own are left out unless there are no others. */
 export function modelFrames(location: Location): Place[] {
   const frames = [location, ...location.callers];

@@ -188,7 +188,9 @@ describe("whole files", () => {
     const [before, after] = ["@4 OpFMul %float %one %one|@5", "OpFMul %float %one %two|@5"].map((body) => shader(body));
     expect(cli(["diff", path("before.spv", before.bytes), path("after.spv", after.bytes)])).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/^uncertain line main.comp:4: .*\nno loss proved; 1 uncertain/),
+      stdout: expect.stringMatching(
+        /^main.comp:4: warning: uncertain line main.comp:4: .*\nno loss proved; 1 uncertain/,
+      ),
     });
   });
 });

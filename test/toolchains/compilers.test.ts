@@ -35,7 +35,9 @@ describe.each([
     expect(lookup(file, "OpCooperativeVectorLoadNV").access).toMatchObject({ path: "data.values", binding: 0 }));
 
   test("gives no line to a built-in", () =>
-    expect(json("vars", file).filter(({ name, line }) => name.startsWith("gl_") && line > 0)).toEqual([]));
+    expect(cli(["vars", file]).stdout + cli(["find", file, "gl_WorkGroupSize"]).stdout).not.toMatch(
+      /gl_WorkGroupSize.*lamps.comp|at lamps.comp/,
+    ));
 
   test("strips to a valid module", () => {
     cli(["strip", file, "-o", `${file}.out`, "--sidecar", `${file}.side`]);

@@ -1,9 +1,11 @@
 // Stripped shaders, run on lavapipe under the real validation layers. The right lines are read from the sources.
+
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { cli, scratch } from "../support/command.js";
+import { buildDispatcher, GPU_CHECKS, LAYERS, PRINTF, runUnderLayers } from "../support/layers.js";
 import { placesIn } from "../support/logs.js";
-import { SOURCES, TOOLCHAINS } from "../support/toolchains.js";
+import { SOURCES } from "../support/toolchains.js";
 import { mustRun, spirvAs, spirvDis, spirvOpt, tool } from "../support/tools.js";
 
 const path = scratch();
@@ -11,27 +13,12 @@ const store = ["--store", path("symbols")];
 const place = (file: string, text: string) =>
   `${file}:${readFileSync(`${SOURCES}/${file}`, "utf8").split(text)[0].split("\n").length}`;
 
-const LAYERS = ["VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LAYER_CHECK_SHADERS_CACHING=0"];
-const GPU_CHECKS = [...LAYERS, "VK_LAYER_GPUAV_ENABLE=1", "VK_LAYER_VALIDATE_CORE=0"];
-const PRINTF = [...LAYERS, "VK_LAYER_PRINTF_ONLY_PRESET=1", "VK_LAYER_PRINTF_VERBOSE=1", "VK_LAYER_PRINTF_TO_STDOUT=1"];
-
-/** The log of a run. A driver may crash on a shader that the layers have complained of. */
-function run(settings: string[], ...words: string[]): string {
-  const icds = `${TOOLCHAINS}/vulkan/share/vulkan/icd.d`;
-  const environment = [
-    `VK_DRIVER_FILES=${icds}/${readdirSync(icds)[0]}`,
-    `VK_LAYER_PATH=${TOOLCHAINS}/layers/share/vulkan/explicit_layer.d`,
-    `LD_LIBRARY_PATH=${TOOLCHAINS}/vulkan/lib:${TOOLCHAINS}/layers/lib`,
-    "MESA_SHADER_CACHE_DISABLE=true",
-  ];
-  return tool("env", [...environment, ...settings, path("dispatch"), ...words], undefined, path("shipped")).log;
-}
-
+const run = (settings: string[], ...words: string[]) =>
+  runUnderLayers(settings, [path("dispatch"), ...words], path("shipped"));
 const symbolized = (log: string, ...from: string[]) => placesIn(cli(["symbolize", "--json", ...from], log).stdout);
 
 beforeAll(() => {
-  const flags = [`-I${TOOLCHAINS}/layers/include`, `${TOOLCHAINS}/vulkan/lib/libvulkan.so.1`];
-  mustRun("cc", ["test/toolchains/dispatch.c", ...flags, "-o", path("dispatch")]);
+  buildDispatcher(path("dispatch"));
   mkdirSync(path("build"));
   for (const name of ["gather", "scatter", "greedy"]) {
     const output = path(`build/${name}.spv`);

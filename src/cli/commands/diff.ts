@@ -1,31 +1,29 @@
+import { join } from "node:path";
 import { shownPath } from "../../base/addresses.js";
-import { VERDICTS } from "../../diff/change.js";
 import { type Diff, diff as diffModules } from "../../diff/diff.js";
+import { toSarif } from "../../export/findings.js";
 import { chosenModules } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
-import { hex } from "../../text/describe.js";
+import { isFolder } from "../../node/walk.js";
+import type { Flags } from "../arguments.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
+import { eachFileIn } from "../folders.js";
 import { openModel } from "../open.js";
 import { print, printJson, warn } from "../output.js";
+import { findingsFormat, printFindings } from "../print-findings.js";
 
-function printDiff(result: Diff, namesModules: boolean): void {
-  for (const verdict of VERDICTS) {
-    for (const { module, kind, name, detail, offset } of result[verdict]) {
-      const where = offset === null ? "" : `, first @${hex(offset)}`;
-      print(
-        `${namesModules ? `module ${module}: ` : ""}${verdict} ${kind} ${name}${detail ? `: ${detail}${where}` : ""}`,
-      );
-    }
-  }
-  const { lost, uncertain, removed, unchecked } = result;
-  for (const module of unchecked) print(`module ${module}: nothing to compare`);
+function verdictOf({ lost, uncertain, removed }: Diff): string {
   const doubts = uncertain.length > 0 ? `; ${uncertain.length} uncertain` : "";
   const losses = lost.length > 0 ? `${lost.length} lost` : doubts ? "no loss proved" : "no loss";
-  print(`${losses}${doubts}; ${removed.length} removed with their code`);
+  return `${losses}${doubts}; ${removed.length} removed with their code`;
 }
 
-export async function diff({ operands: [beforeFile, afterFile], flags }: Arguments): Promise<Exit> {
-  if (beforeFile === "-" && afterFile === "-") throw new UsageError("only one of the two files can be standard input");
+/** `isChecked` is false if none of the modules could be compared. */
+async function diffFiles(
+  beforeFile: string,
+  afterFile: string,
+  flags: Flags,
+): Promise<{ file: string; changes: Diff; isChecked: boolean }> {
   const open = async (file: string, sidecar?: string): Promise<{ modules: SpirvModule[] }> => {
     const { model, modules } = await openModel(file, { ...flags, sidecar, module: undefined });
     // A bare module can be compared with one that is picked from a container.
@@ -33,15 +31,37 @@ export async function diff({ operands: [beforeFile, afterFile], flags }: Argumen
   };
   const before = await open(beforeFile);
   const after = await open(afterFile, flags.sidecar);
-  const result = diffModules(before, after);
+  const changes = diffModules(before, after);
+  const [first, file] = [shownPath(beforeFile), shownPath(afterFile)];
   const hasCode = ({ modules }: typeof before): boolean => modules.some(({ code }) => code.bodies.length > 0);
-  if (hasCode(before) && !hasCode(after))
-    warn(`${shownPath(afterFile)} has no function or graph, so all went with its code`);
-  const isEmpty = result.unchecked.length === before.modules.length;
-  if (flags.json !== undefined) printJson(result);
-  else if (!isEmpty) printDiff(result, before.modules.length > 1);
-  if (!isEmpty) return result.lost.length > 0 ? Exit.Finding : Exit.Success;
-  // Not a pass, or a build that forgot its debug flag would get through every gate; and not a loss either.
-  warn(`nothing to compare: ${shownPath(beforeFile)} has no layer names, lines, scopes or described variables`);
-  return Exit.Failure;
+  if (hasCode(before) && !hasCode(after)) warn(`${file} has no function or graph, so all went with its code`);
+  for (const module of changes.unchecked) {
+    const subject = before.modules.length > 1 ? `module ${module} of ${first}` : first;
+    warn(
+      changes.unrelated?.includes(module)
+        ? `${subject} and ${file} have nothing in common, so they were not compared`
+        : `nothing to compare: ${subject} has no layer names, lines, scopes or described variables`,
+    );
+  }
+  return { file, changes, isChecked: changes.unchecked.length < before.modules.length };
+}
+
+export async function diff({ operands: [before, after], flags }: Arguments): Promise<Exit> {
+  if (before === "-" && after === "-") throw new UsageError("only one of the two files can be standard input");
+  if (isFolder(before) !== isFolder(after)) throw new UsageError("diff takes two files, or two folders");
+  const format = findingsFormat(flags);
+  const folder =
+    isFolder(before) && (await eachFileIn(before, (file, name) => diffFiles(file, join(after, name), flags)));
+  const results = folder ? folder.done.map(({ result }) => result) : [await diffFiles(before, after, flags)];
+  const files = results.map(({ file, changes }) => ({ file, ...changes }));
+  const checked = results.filter(({ isChecked }) => isChecked);
+  if (format === "json") printJson(folder ? { files: [...files, ...folder.failed] } : results[0].changes);
+  else if (format === "sarif") printJson(toSarif(files));
+  else {
+    printFindings(files, flags);
+    for (const { file, changes } of checked) print(`${folder ? `${file}: ` : ""}${verdictOf(changes)}`);
+  }
+  // Nothing to compare is no pass, or a build that forgot its debug flag would get through every gate.
+  if (checked.length < results.length || (folder && folder.failed.length > 0)) return Exit.Failure;
+  return files.some(({ lost }) => lost.length > 0) ? Exit.Finding : Exit.Success;
 }

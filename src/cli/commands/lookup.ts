@@ -1,73 +1,16 @@
-import { sum } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
-import { gistOf } from "../../decode/agreement.js";
 import { parseQuery } from "../../find/query.js";
-import { accessAt, findBinding } from "../../model/accesses.js";
-import { labelWithMethod } from "../../model/choose-module.js";
-import type { Location } from "../../model/location.js";
-import type { Model } from "../../model/model.js";
-import type { SpirvModule } from "../../model/module.js";
 import { search } from "../../model/search.js";
-import { tensorValue } from "../../model/summaries.js";
-import { type FileOptions, withWeightPlaces } from "../../node/decode-file.js";
+import { withWeightPlaces } from "../../node/decode-file.js";
 import { statsOf } from "../../node/same-file.js";
-import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
-import { describeLocation, hasDebugInfo, hex, type LineQuoter, tensorText, touchText } from "../../text/describe.js";
-
+import { hasDebugInfo } from "../../text/describe.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
-import { graphFields, operatorFacts, portFacts, tensorFields } from "../graph-facts.js";
+import { graphFields, operatorFacts } from "../graph-facts.js";
 import { openModel, quoters } from "../open.js";
-import { flush, plural, print, printJson, warn } from "../output.js";
-import { answer, instructionQuery } from "../queries.js";
-
-function jsonOf(found: { module: SpirvModule; location: Location } | null): object | null {
-  if (!found) return null;
-  const { module, location } = found;
-  return {
-    ...location,
-    access: accessAt(module, location),
-    ...graphFields(module, location),
-    ...tensorFields(module, location),
-  };
-}
-
-function printLocation(model: Model, module: SpirvModule, location: Location, quote: LineQuoter): void {
-  const tensor = tensorValue(module, location.id ?? 0);
-  const heading = [
-    location.id === null ? "" : `%${location.id}`,
-    location.op,
-    tensor?.kind === "tensor" && tensor.elementType ? `(${tensorText(tensor)})` : "",
-    `@${hex(location.offset)}`,
-  ];
-  if (model.modules.length > 1) heading.push(`in module ${labelWithMethod(module)}`);
-  print(heading.filter(Boolean).join(" "));
-  const access = accessAt(module, location);
-  const facts = [
-    ...portFacts(module, location),
-    ...(access ? [touchText(access)] : []),
-    ...describeLocation(location, quote),
-  ];
-  for (const line of facts.length > 0 ? facts : ["no debug info"]) print(`  ${line}`);
-}
-
-/** Says once, on stderr, why there was nothing to tell. */
-function advisor(model: Model): (module?: SpirvModule) => void {
-  const advised = new Set<SpirvModule | undefined>();
-  return (module) => {
-    if (advised.has(module)) return;
-    advised.add(module);
-    const advice = module
-      ? debugInfoAdvice(module, model.container)
-      : model.modules.length === 0 && noModulesAdvice(model);
-    if (advice) warn(advice);
-  };
-}
-
-/** Builds that a module may be of need agree only on the locations that are asked for. */
-function asking(locate: (module: SpirvModule) => Location[]): FileOptions {
-  return { question: (module) => locate(module).map((each) => [gistOf(module, each), accessAt(module, each)]) };
-}
+import { flush, print, printJson, warn } from "../output.js";
+import { advisor, asking, jsonOf, printLocation } from "../print-location.js";
+import { answer, answersTo, instructionQuery } from "../queries.js";
 
 /** Finding where an old VGF's weights lie costs more than a lookup, so the file is read again if one is asked about. */
 async function openForQueries(file: string, flags: Flags, queries: string[]): ReturnType<typeof openModel> {
@@ -118,9 +61,12 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
   };
 
   if (queries.length > 0) {
-    const answers = queries.map((query) => answer(query, modules));
-    for (const [at, query] of queries.entries()) show(query, answers[at]);
-    if (json) printJson(answers.map(jsonOf));
+    const answers = queries.flatMap((query) => {
+      const found = answersTo(query, modules);
+      return (found.length > 0 ? found : [null]).map((each) => ({ query, found: each }));
+    });
+    for (const { query, found } of answers) show(query, found);
+    if (json) printJson(answers.map(({ found }) => jsonOf(found)));
     return status;
   }
   // A caller that waits for one answer to each line always gets one.
@@ -150,49 +96,4 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
     flush();
   }
   return status;
-}
-
-function bindingOf(text: string): [set: number, binding: number] {
-  const match = /^(\d{1,10}):(\d{1,10})$/.exec(text.trim());
-  if (!match) throw new UsageError(`--binding takes SET:BINDING, such as 0:1, not "${text}"`);
-  return [Number(match[1]), Number(match[2])];
-}
-
-/** An ExecuTorch module's path matches its own operators, which people may take for all that lie under it. */
-function hintAtInnerModules(modules: SpirvModule[], text: string, found: Location[]): void {
-  if (!found.some(({ layer, names }) => layer === text && names[0] !== text)) return;
-  const inner = sum(modules.map((module) => module.find(`${text}.*`).length));
-  if (inner > 0) warn(`the modules inside it have ${plural(inner, "more operator")}: find '${text}.*' gives them`);
-}
-
-export async function find({ operands: [file, text], flags }: Arguments): Promise<Exit> {
-  const binding = flags.binding === undefined ? undefined : bindingOf(flags.binding);
-  if ((text === undefined) === (binding === undefined))
-    throw new UsageError("find takes either TEXT or --binding SET:BINDING");
-  const quoterFor = await quoters(flags);
-  const locate = (module: SpirvModule): Location[] =>
-    binding ? findBinding(module, ...binding) : module.find(text, { inlined: flags.inlined !== undefined });
-  const { model, modules } = await openModel(file, flags, asking(locate));
-  const matches = modules.flatMap((module) => locate(module).map((location) => ({ module, location })));
-  if (flags.json !== undefined) printJson(matches.map(jsonOf));
-  else for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module));
-  if (matches.length > 0) {
-    hintAtInnerModules(
-      modules,
-      text,
-      matches.map(({ location }) => location),
-    );
-    return Exit.Success;
-  }
-  if (binding) {
-    warn(`nothing is bound at set ${binding[0]}, binding ${binding[1]}`);
-    return Exit.Finding;
-  }
-  const { suggest } = await import("../../text/suggest.js");
-  const near = [...new Set(modules.flatMap((module) => suggest(module, text)))].slice(0, 5);
-  warn(
-    `nothing matches "${text}"${near.length > 0 ? `; did you mean ${near.map((each) => `"${each}"`).join(", ")}?` : ""}`,
-  );
-  advisor(model)(modules[0]);
-  return Exit.Finding;
 }

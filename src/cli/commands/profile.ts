@@ -19,8 +19,8 @@ import {
 import { STATISTICS, statisticOf } from "../../profile/statistics.js";
 import { profileOfFiles, type RunProfile } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../text/advice.js";
-
-import { type Arguments, Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
+import { type Arguments, type Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
+import { budgetsOf, checkBudgets } from "../budget.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
@@ -152,6 +152,7 @@ function warnOfName(result: Profile | RunProfile, model: Model, path: string): v
 export async function profile({ operands: [file, ...paths], flags }: Arguments): Promise<Exit> {
   const format = formatOf(flags, paths.length === 2, "one timings file");
   const options = optionsOf(flags);
+  const budgets = budgetsOf(flags, ["time", "ms", "cycles", "units"]);
   const { model, modules } = await openModel(file, flags);
   const result = await profileOfPath(paths[0], model, modules, options);
   const timed = timedModules(modules, result);
@@ -176,5 +177,6 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
     warnOfMissing(each, modules, paths[at]);
     warnOfName(each, model, paths[at]);
   }
-  return Exit.Success;
+  const { total, unit } = second ?? result;
+  return checkBudgets(budgets, { time: total, [unit]: total });
 }

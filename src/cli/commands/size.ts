@@ -1,23 +1,26 @@
 import { shownPath } from "../../base/addresses.js";
-import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { moduleTable } from "../../model/segments.js";
+import { isFolder } from "../../node/walk.js";
 import { NO_LOCATION } from "../../profile/namers.js";
 import { doesApply, type Figures, MEASURES, type Measure } from "../../size/figures.js";
 import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../size/formats.js";
-import { compareSizes, type Size, type SizeComparison, size as sizeOf } from "../../size/size.js";
+import {
+  compareSizes,
+  type Size,
+  type SizeComparison,
+  type SizeOptions,
+  size as sizeOf,
+  sumSizes,
+} from "../../size/size.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
 import { countText } from "../../text/describe.js";
-
-import { type Arguments, Exit, oneOf } from "../arguments.js";
+import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
+import { budgetsOf, checkBudgets } from "../budget.js";
+import { eachFileIn } from "../folders.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
-
-interface Opened {
-  model: Model;
-  modules: SpirvModule[];
-}
 
 const TITLES: Readonly<Record<Measure, string>> = {
   macs: "MACs",
@@ -27,12 +30,11 @@ const TITLES: Readonly<Record<Measure, string>> = {
   instructions: "instructions",
 };
 
-const hasGraph = ({ code }: SpirvModule): boolean => code.bodies.some(({ kind }) => kind === "graph");
-
 /** A graph's operators take few bytes, which are shown only if asked for. */
-function columnsFor(modules: SpirvModule[], measure: Measure): Measure[] {
-  const shown: Measure[] = modules.some(hasGraph) ? ["macs", "weightBytes", "activationBytes"] : [];
-  if (!modules.every(hasGraph)) shown.push("bytes");
+function columnsFor(sizes: Size[], measure: Measure): Measure[] {
+  const isOfGraph = sizes.flatMap(({ rows }) => rows).map((row) => doesApply(row, "macs"));
+  const shown: Measure[] = isOfGraph.includes(true) ? ["macs", "weightBytes", "activationBytes"] : [];
+  if (isOfGraph.includes(false)) shown.push("bytes");
   return MEASURES.filter((each) => shown.includes(each) || each === measure || each === "instructions");
 }
 
@@ -78,46 +80,67 @@ function printComparison(comparison: SizeComparison, columns: Measure[]): void {
   if (changed.length < rows.length) print(`${plural(rows.length - changed.length, "row")} did not change`);
 }
 
-function warnOfGaps(file: string, { model, modules }: Opened, { total }: Size): void {
-  const uncounted = moduleTable(model).filter(({ module }) => module === null);
-  if (uncounted.length > 0 && modules.length > 0)
-    warn(`${shownPath(file)}: not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
-  if (modules.some(hasGraph) && Object.values(total).includes(null))
-    warn(`${shownPath(file)}: some figures are unknown, since a shape is dynamic or an operator is not known`);
+interface Measured {
+  result: Size;
+  /** None for a folder. */
+  modules: SpirvModule[];
+  hasFailed?: boolean;
 }
 
-export async function size({ operands: files, flags }: Arguments): Promise<Exit> {
-  const format = formatOf(flags, files.length === 2, "one file");
-  const options = { ...groupingOf(flags), measure: oneOf(flags, "measure", MEASURES) };
-  const open = async (file: string, sidecar?: string): Promise<Opened> => {
-    const opened = await openModel(file, { ...flags, sidecar });
-    if (opened.modules.length === 0) warn(`${shownPath(file)}: ${noModulesAdvice(opened.model)}`);
-    return opened;
-  };
-  const { model, modules } = await open(files[0], files.length === 1 ? flags.sidecar : undefined);
-  const summary = sizeOf({ modules }, options);
-  const { by, measure } = summary;
+async function measureFile(file: string, flags: Flags, options: SizeOptions, advises: boolean): Promise<Measured> {
+  const { model, modules } = await openModel(file, flags);
+  const result = sizeOf({ modules }, options);
+  const say = (text: string): void => warn(`${shownPath(file)}: ${text}`);
+  const uncounted = moduleTable(model).filter(({ module }) => module === null);
+  if (modules.length === 0) say(noModulesAdvice(model));
+  else if (uncounted.length > 0)
+    say(`not counted: ${plural(uncounted.length, "module")} with no SPIR-V, which info lists`);
+  if (modules.some(({ code }) => code.bodies[0]?.kind === "graph") && Object.values(result.total).includes(null))
+    say("some figures are unknown, since a shape is dynamic or an operator is not known");
+  const advice = advises && modules.length > 0 && debugInfoAdvice(modules[0], model.container);
+  if (advice) warn(advice);
+  return { result, modules };
+}
 
-  if (files.length === 2) {
-    const second = await open(files[1], flags.sidecar);
-    const after = sizeOf(second, { by, depth: summary.depth ?? undefined, frame: options.frame });
-    const comparison = compareSizes(summary, after);
-    if (format === "json") printJson(comparison);
-    else if (format === "csv") writeEach(sizeCsvLines(comparison));
-    else printComparison(comparison, columnsFor([...modules, ...second.modules], measure));
-    warnOfGaps(files[0], { model, modules }, summary);
-    warnOfGaps(files[1], second, after);
-    return Exit.Success;
-  }
-  if (format === "json") printJson(summary);
-  else if (format === "csv") writeEach(sizeCsvLines(summary));
-  else if (format === "folded") writeEach(sizeFoldedLines({ modules }, measure));
-  else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, measure));
-  else {
-    printSize(summary, columnsFor(modules, measure));
-    const advice = options.by === "op" || modules.length === 0 ? null : debugInfoAdvice(modules[0], model.container);
-    if (advice) warn(advice);
-  }
-  warnOfGaps(files[0], { model, modules }, summary);
-  return Exit.Success;
+async function measure(path: string, flags: Flags, options: SizeOptions, advises = false): Promise<Measured> {
+  if (!isFolder(path)) return measureFile(path, flags, options, advises);
+  // Each file would choose its own depth.
+  const alike = { ...options, depth: options.depth ?? 1 };
+  const { done, failed } = await eachFileIn(
+    path,
+    async (file) => (await measureFile(file, flags, alike, false)).result,
+  );
+  const result = sumSizes(new Map(done.map((each) => [each.name, each.result])), !options.by, options.measure);
+  return { result, modules: [], hasFailed: failed.length > 0 };
+}
+
+export async function size({ operands: paths, flags }: Arguments): Promise<Exit> {
+  const [first, second] = paths;
+  if (second !== undefined && isFolder(first) !== isFolder(second))
+    throw new UsageError("size compares two files, or two folders");
+  const format = formatOf(flags, paths.length === 2 || isFolder(first), "one file");
+  const budgets = budgetsOf(flags, [...MEASURES, "moduleBytes", "debugBytes"]);
+  const options = { ...groupingOf(flags), measure: oneOf(flags, "measure", MEASURES) };
+  const advises = second === undefined && format === "table" && options.by !== "op";
+  const before = await measure(
+    first,
+    second === undefined ? flags : { ...flags, sidecar: undefined },
+    options,
+    advises,
+  );
+  const { result, modules } = before;
+  const same = { ...options, by: result.by === "file" ? undefined : result.by, depth: result.depth ?? undefined };
+  const after = second === undefined ? before : await measure(second, flags, same);
+  const shown = after === before ? result : compareSizes(result, after.result);
+  const columns = columnsFor([result, after.result], result.measure);
+
+  if (format === "json") printJson(shown);
+  else if (format === "csv") writeEach(sizeCsvLines(shown));
+  else if (format === "folded") writeEach(sizeFoldedLines({ modules }, result.measure));
+  else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, result.measure));
+  else if ("change" in shown) printComparison(shown, columns);
+  else printSize(shown, columns);
+  const { total, moduleBytes, debugBytes } = after.result;
+  const status = checkBudgets(budgets, { ...total, moduleBytes, debugBytes });
+  return before.hasFailed || after.hasFailed ? Exit.Failure : status;
 }

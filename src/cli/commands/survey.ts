@@ -2,14 +2,16 @@
 
 import { messageAbout } from "../../base/errors.js";
 import { isSidecar } from "../../containers/mix-ups.js";
-import type { Share } from "../../export/coverage.js";
+import type { Coverage } from "../../export/coverage.js";
+import { toSarif } from "../../export/findings.js";
 import type { FileInfo, ModuleInfo } from "../../export/info.js";
 import { moduleLabel } from "../../model/choose-module.js";
 import { isFolder, startsAs } from "../../node/walk.js";
-import { hex, tensorText } from "../../text/describe.js";
+import { tensorText } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
+import { findingsFormat, printFindings } from "../print-findings.js";
 import { printSegments, printSteps, tablePlace } from "../print-segments.js";
 import { type JobName, type Results, survey } from "../threads/survey.js";
 
@@ -17,7 +19,7 @@ import { type JobName, type Results, survey } from "../threads/survey.js";
 async function runSurvey<Name extends JobName>(
   name: Name,
   { operands, flags }: Arguments,
-  show: (file: string, result: Results[Name]) => void,
+  show: (results: ({ file: string } & Results[Name])[]) => void,
   fails: (result: Results[Name]) => boolean = () => false,
 ): Promise<Exit> {
   const outcomes = await survey(name, operands, flags);
@@ -33,11 +35,11 @@ async function runSurvey<Name extends JobName>(
       continue;
     }
     if (outcome.result.partial) warnOfCut(file, flags);
-    if (!json) show(file, outcome.result);
-    else if (!several) printJson(outcome.result);
+    if (json && !several) printJson(outcome.result);
     if (fails(outcome.result)) status = Math.max(status, Exit.Finding);
   }
-  if (json && several)
+  if (!json) show(outcomes.flatMap((each) => ("error" in each ? [] : { file: each.file, ...each.result })));
+  else if (several)
     printJson({
       files: outcomes.map((outcome) => ("error" in outcome ? outcome : { file: outcome.file, ...outcome.result })),
     });
@@ -83,7 +85,16 @@ export async function info(args: Arguments): Promise<Exit> {
   const [first, ...others] = args.operands;
   if (others.length === 0 && startsAs(first, isSidecar))
     return (await import("./sidecar-info.js")).sidecarInfo(first, args.flags);
-  return runSurvey("info", args, (file, { container, modules, otherModules, segments, steps, advice, partial }) => {
+  const show = ({
+    file,
+    container,
+    modules,
+    otherModules,
+    segments,
+    steps,
+    advice,
+    partial,
+  }: { file: string } & FileInfo): void => {
     const others = otherModules.length > 0 ? `, and ${otherModules.length} with no SPIR-V` : "";
     print(`${file}: ${container}, ${plural(modules.length, "module")}${others}${partial ? ", partial" : ""}`);
     for (const module of modules) printModuleInfo(module);
@@ -91,21 +102,27 @@ export async function info(args: Arguments): Promise<Exit> {
     printSegments(segments, "  ");
     printSteps(steps ?? [], "  ");
     if (advice) print(`  ${advice}`);
-  });
+  };
+  return runSurvey("info", args, (files) => files.forEach(show));
 }
 
-export function check(args: Arguments): Promise<Exit> {
+export function check({ operands, flags }: Arguments): Promise<Exit> {
+  const format = findingsFormat(flags);
   const errorsIn = ({ diagnostics }: Results["check"]): number =>
     diagnostics.filter(({ severity }) => severity === "error").length;
-  const show = (file: string, result: Results["check"]): void => {
-    for (const { module, offset, severity, message, code } of result.diagnostics)
-      print(`${file}: module ${module} @${hex(offset)}: ${severity}: ${message} [${code}]`);
-    const errors = errorsIn(result);
-    print(
-      `${file}: ${result.diagnostics.length === 0 ? "ok" : `${plural(errors, "error")}, ${plural(result.diagnostics.length - errors, "warning")}`}`,
-    );
+  const show = (files: ({ file: string } & Results["check"])[]): void => {
+    printFindings(files, flags);
+    for (const each of files) {
+      const [all, errors] = [each.diagnostics.length, errorsIn(each)];
+      print(`${each.file}: ${all === 0 ? "ok" : `${plural(errors, "error")}, ${plural(all - errors, "warning")}`}`);
+    }
   };
-  return runSurvey("check", args, show, (result) => errorsIn(result) > 0);
+  return runSurvey(
+    "check",
+    { operands, flags: { ...flags, json: format === "json" ? "" : undefined } },
+    format === "sarif" ? (files) => printJson(toSarif(files)) : show,
+    (result) => errorsIn(result) > 0,
+  );
 }
 
 const MEASURES = [
@@ -121,10 +138,24 @@ function minimumOf(text = "0"): number {
   return value <= 1 && !text.endsWith("%") ? Number((100 * value).toPrecision(12)) : value;
 }
 
+type MeasureName = (typeof MEASURES)[number][0];
+
+/** `90` is for every measure, and `instructions=90` for one. */
+function minimumsOf(text = "0"): Record<MeasureName, number> {
+  const minimums = { operators: 0, instructions: 0, variables: 0 };
+  for (const part of text.includes("=") ? text.split(",") : [text]) {
+    const [value, wanted] = part.split("=").reverse();
+    const names = MEASURES.map(([name]) => name).filter((name) => name === (wanted ?? name));
+    if (names.length === 0) throw new UsageError(`--min is for operators, instructions or variables, not "${wanted}"`);
+    for (const name of names) minimums[name] = minimumOf(value);
+  }
+  return minimums;
+}
+
 export function coverage(args: Arguments): Promise<Exit> {
-  const minimum = minimumOf(args.flags.min);
-  const isLow = ({ percent }: Share): boolean => percent !== null && percent < minimum;
-  const show = (file: string, { modules }: Results["coverage"]): void => {
+  const minimums = minimumsOf(args.flags.min);
+  const isLow = (module: Coverage, name: MeasureName): boolean => (module[name].percent ?? 100) < minimums[name];
+  const show = ({ file, modules }: { file: string } & Results["coverage"]): void => {
     if (modules.length === 0) print(`${file}: no SPIR-V`);
     for (const module of modules) {
       const measures = MEASURES.filter(([name]) => module[name].total > 0);
@@ -134,12 +165,15 @@ export function coverage(args: Arguments): Promise<Exit> {
         // Rounded down, so that 100% means all.
         const percent = (Math.floor((1000 * covered) / total) / 10).toFixed(1).padStart(5);
         print(
-          `  ${percent}% of ${name} ${phrase} (${covered} of ${total})${isLow(module[name]) ? `: below the minimum of ${minimum}%` : ""}`,
+          `  ${percent}% of ${name} ${phrase} (${covered} of ${total})${isLow(module, name) ? `: below the minimum of ${minimums[name]}%` : ""}`,
         );
       }
     }
   };
-  return runSurvey("coverage", args, show, ({ modules }) =>
-    modules.some((module) => MEASURES.some(([name]) => isLow(module[name]))),
+  return runSurvey(
+    "coverage",
+    args,
+    (files) => files.forEach(show),
+    ({ modules }) => modules.some((module) => MEASURES.some(([name]) => isLow(module, name))),
   );
 }

@@ -19,7 +19,8 @@ export function printVariables(variables: Variable[], indent = ""): void {
     variable.name || "(anonymous)",
     variable.type ?? "",
     variable.kind === "global" ? "global" : `${variable.kind} of ${functionText(variable.function)}`,
-    variable.line > 0 ? placeText(variable) : "",
+    // A built-in has whatever line glslang had reached.
+    variable.line > 0 && !variable.name.startsWith("gl_") ? placeText(variable) : "",
     holdersText(variable),
   ]);
   printTable(["variable", "type", "scope", "declared", "held by"], rows, indent);

@@ -1,5 +1,7 @@
 // Shares many files among threads, which take them by counting up one number.
+
 import { setImmediate } from "node:timers/promises";
+import { withStatusLine } from "../progress.js";
 import { shippedFile } from "../shipped-file.js";
 
 /** Gives the position of the next file to do; undefined when it is time to stop. */
@@ -22,9 +24,10 @@ const WORTH_A_WORKER_MS = 400;
 /** Long enough for the JIT to warm up, or the first files would make the rest look slow. */
 const TRIAL_MS = 250;
 
-export function taker({ count, next }: Shared<unknown>, until = Infinity): Take {
+export function taker({ count, next }: Shared<unknown>, until = Infinity, show?: (text: string) => void): Take {
   return () => {
     const at = performance.now() < until ? Atomics.add(next, 0, 1) : count;
+    if (at < count) show?.(`file ${at + 1} of ${count}`);
     return at < count ? at : undefined;
   };
 }
@@ -58,7 +61,7 @@ export async function inThreads<Task, Outcome>(
   }
   const workers = Array.from({ length: Math.min(threads ?? 1, left) - 1 }, () => inWorker<Outcome>(shared));
   // Workers start while this thread waits.
-  const own = setImmediate().then(() => work(job.task, taker(shared)));
+  const own = setImmediate().then(() => withStatusLine((show) => work(job.task, taker(shared, Infinity, show))));
   const rest = await Promise.all([...workers, own]);
   return [first, ...rest]
     .flat()

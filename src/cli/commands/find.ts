@@ -1,0 +1,72 @@
+import { sum } from "../../base/collections.js";
+import { findBinding } from "../../model/accesses.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
+import { isFolder } from "../../node/walk.js";
+import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
+import { eachFileIn, folderJson } from "../folders.js";
+import { openModel, quoters } from "../open.js";
+import { plural, printJson, warn } from "../output.js";
+import { advisor, asking, jsonOf, printLocation } from "../print-location.js";
+
+function bindingOf(text: string): [set: number, binding: number] {
+  const match = /^(\d{1,10}):(\d{1,10})$/.exec(text.trim());
+  if (!match) throw new UsageError(`--binding takes SET:BINDING, such as 0:1, not "${text}"`);
+  return [Number(match[1]), Number(match[2])];
+}
+
+/** An ExecuTorch module's path matches its own operators, which people may take for all that lie under it. */
+function hintAtInnerModules(modules: SpirvModule[], text: string, found: Location[]): void {
+  if (!found.some(({ layer, names }) => layer === text && names[0] !== text)) return;
+  const inner = sum(modules.map((module) => module.find(`${text}.*`).length));
+  if (inner > 0) warn(`the modules inside it have ${plural(inner, "more operator")}: find '${text}.*' gives them`);
+}
+
+async function findInFolder(folder: string, flags: Flags, locate: (module: SpirvModule) => Location[]): Promise<Exit> {
+  const quoterFor = await quoters(flags);
+  const results = await eachFileIn(folder, async (file) => {
+    const { model, modules } = await openModel(file, flags, asking(locate));
+    const matches = modules.flatMap((module) => locate(module).map((location) => ({ module, location })));
+    if (flags.json === undefined)
+      for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module), file);
+    return { locations: matches.map(jsonOf) };
+  });
+  if (flags.json !== undefined) printJson(folderJson(results));
+  if (results.failed.length > 0) return Exit.Failure;
+  if (results.done.some(({ result }) => result.locations.length > 0)) return Exit.Success;
+  warn(`nothing matches in the ${plural(results.done.length, "file")} of ${folder}`);
+  return Exit.Finding;
+}
+
+export async function find({ operands: [file, text], flags }: Arguments): Promise<Exit> {
+  const binding = flags.binding === undefined ? undefined : bindingOf(flags.binding);
+  if ((text === undefined) === (binding === undefined))
+    throw new UsageError("find takes either TEXT or --binding SET:BINDING");
+  const quoterFor = await quoters(flags);
+  const locate = (module: SpirvModule): Location[] =>
+    binding ? findBinding(module, ...binding) : module.find(text, { inlined: flags.inlined !== undefined });
+  if (isFolder(file)) return findInFolder(file, flags, locate);
+  const { model, modules } = await openModel(file, flags, asking(locate));
+  const matches = modules.flatMap((module) => locate(module).map((location) => ({ module, location })));
+  if (flags.json !== undefined) printJson(matches.map(jsonOf));
+  else for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module));
+  if (matches.length > 0) {
+    hintAtInnerModules(
+      modules,
+      text,
+      matches.map(({ location }) => location),
+    );
+    return Exit.Success;
+  }
+  if (binding) {
+    warn(`nothing is bound at set ${binding[0]}, binding ${binding[1]}`);
+    return Exit.Finding;
+  }
+  const { suggest } = await import("../../text/suggest.js");
+  const near = [...new Set(modules.flatMap((module) => suggest(module, text)))].slice(0, 5);
+  warn(
+    `nothing matches "${text}"${near.length > 0 ? `; did you mean ${near.map((each) => `"${each}"`).join(", ")}?` : ""}`,
+  );
+  advisor(model)(modules[0]);
+  return Exit.Finding;
+}
