@@ -9,8 +9,8 @@ import { OrdinaryModule } from "./ordinary-decoder.js";
 const OP_FMUL = 133;
 
 /** Lines of GLSL, with the function that each is in. */
-function program(functions: number): { text: string; owner: string }[] {
-  const random = seeded(7);
+export function program(functions: number, seed = 7): { text: string; owner: string }[] {
+  const random = seeded(seed);
   const lines: { text: string; owner: string }[] = [];
   const add = (owner: string, ...texts: string[]): number => lines.push(...texts.map((text) => ({ text, owner })));
   add("", "#version 450", "layout(location = 0) in vec4 colour;", "layout(location = 0) out vec4 result;");

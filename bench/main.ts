@@ -1,11 +1,15 @@
-// npm run bench [-- --json] [--quick] [--shapes] [--only=TEXT]. See docs/performance.md.
+// npm run bench [-- --json] [--quick] [--shapes] [--only=TEXT] [--corpus DIR] [--against CHECKOUT]. See docs/performance.md.
+
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { bundledWhole } from "../test/support/bundles.js";
+import { toolPath } from "../test/support/tools.js";
 import { browserFigures, HAS_CHROMIUM } from "./browser.js";
 import { commandFigures, peakFigures, startRatio, threadGain } from "./commands.js";
+import { folderFigures, modelFigures } from "./everyday/figures.js";
+import { model, small, variants } from "./everyday/inputs.js";
 import { freshResults, longStream, memoryGrowth } from "./fresh.js";
 import type { Subject } from "./generators.js";
 import { type Figures, growthFigures, warmFigures } from "./jobs.js";
@@ -20,12 +24,15 @@ const { values: flags } = parseArgs({
     quick: { type: "boolean" },
     shapes: { type: "boolean" },
     only: { type: "string" },
+    corpus: { type: "string" },
+    against: { type: "string" },
   },
 });
 
 /** Measure, then workload, then figure. */
 const table: Record<string, Figures> = {};
 const MIB = 2 ** 20;
+const EVERYDAY_TOOLS = ["glslc", "glslang", "model-converter", "spirv-opt", "spirv-val", "spirv-dis"];
 
 function note(workload: string, figures: Figures): void {
   for (const [measure, figure] of Object.entries(figures)) table[measure] = { ...table[measure], [workload]: figure };
@@ -113,13 +120,20 @@ function printTable(): void {
 }
 
 if (flags.shapes) note("other", await scalingRatios(flags.only));
+else if (flags.corpus !== undefined) note(flags.corpus, await folderFigures(flags.corpus));
 else {
+  const isEveryday = "everyday".includes(flags.only ?? "") && EVERYDAY_TOOLS.every((name) => toolPath(name));
+  if (isEveryday) {
+    note("variants", await folderFigures(variants()));
+    note("small", await folderFigures(small()));
+    note("model", modelFigures(model()));
+  }
   for (const workload of WORKLOADS.filter(({ name }) => name.includes(flags.only ?? ""))) await measure(workload);
   if ("other".includes(flags.only ?? "")) note("other", wholeProgramFigures());
-  if ("store".includes(flags.only ?? "")) note("other", await storeFigures(flags.quick ? 1000 : 10_000));
+  if ("store".includes(flags.only ?? "")) note("other", await storeFigures(flags.quick ? 1000 : 10_000, flags.against));
 }
 const skipped = [
-  ...MISSING_TOOLS,
+  ...new Set([...MISSING_TOOLS, ...EVERYDAY_TOOLS.filter((name) => !toolPath(name))]),
   ...(existsSync(MOBILENET) ? [] : ["MobileNetV2"]),
   ...(HAS_CHROMIUM ? [] : ["Chromium"]),
 ];

@@ -73,7 +73,16 @@ function writeLog(path: string, subjects: Subject[]): string[] {
   });
 }
 
-async function logFigures(subjects: Subject[]): Promise<Figures> {
+/** Another version, in a checkout that has been built, strips the shaders into a store of its own and reads the same log. */
+function secondsOf(checkout: string, log: string): number {
+  const [command, store] = [`${checkout}/${COMMAND}`, `${ROOT}/other`];
+  execFileSync(process.execPath, [command, "strip", `${ROOT}/built`, "-o", `${store}-shipped`, "--store", store]);
+  const start = performance.now();
+  peakOf([command, "symbolize", "--json", "--store", store], 0, openSync(log, "r"), openSync(`${store}.jsonl`, "w"));
+  return (performance.now() - start) / 1000;
+}
+
+async function logFigures(subjects: Subject[], against?: string): Promise<Figures> {
   const [log, output] = [`${ROOT}/validation.log`, `${ROOT}/symbolized.jsonl`];
   const answers = writeLog(log, subjects);
   const start = performance.now();
@@ -97,11 +106,12 @@ async function logFigures(subjects: Subject[]): Promise<Figures> {
   return {
     [`${subject}, peak MiB`]: peak / 2 ** 20,
     [`${subject}, seconds`]: seconds,
+    [`${subject}, times faster than the other checkout`]: against ? secondsOf(against, log) / seconds : null,
     [`${subject}, % given a line`]: (100 * located) / seen,
   };
 }
 
-export async function storeFigures(count: number): Promise<Figures> {
+export async function storeFigures(count: number, against?: string): Promise<Figures> {
   process.stderr.write("measuring a store\n");
   rmSync(ROOT, { recursive: true, force: true });
   const subjects = Array.from({ length: count }, (_, number) => shader(3, number + 1));
@@ -116,7 +126,7 @@ export async function storeFigures(count: number): Promise<Figures> {
     [`command: strip ${count.toLocaleString("en")} shaders into a store, times faster than spirv-opt on each`]:
       theirs && theirs / ours,
     "one answer by hash: time from that store over one of 128": await hashLookupGrowth(subjects[0]),
-    ...(await logFigures(subjects)),
+    ...(await logFigures(subjects, against)),
   };
   rmSync(ROOT, { recursive: true });
   return figures;

@@ -6,24 +6,33 @@ project(shaders LANGUAGES NONE)
 find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
 find_program(SPIRV_DEBUGINFO NAMES spirv-debuginfo REQUIRED)
 set(SYMBOL_STORE "${CMAKE_BINARY_DIR}/symbols" CACHE PATH "The folder that keeps the debug info")
-set(SYMBOL_BUILD "dev" CACHE STRING "The name of this build in the store")
+set(SYMBOL_BUILD "dev" CACHE STRING "The name of this build in the store. Give each release its own")
 
-function(add_shipped_shaders target)
-  set(debug "${CMAKE_CURRENT_BINARY_DIR}/debug")
-  set(shipped "${CMAKE_CURRENT_BINARY_DIR}/shipped")
-  file(MAKE_DIRECTORY "${debug}")
-  foreach(source IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source FILENAME name)
+# The stripped shaders go to TARGET/, at their paths from the folder ROOT.
+function(add_shipped_shaders target root)
+  cmake_path(ABSOLUTE_PATH root NORMALIZE)
+  set(debug "${CMAKE_CURRENT_BINARY_DIR}/${target}-debug")
+  set(shipped "${CMAKE_CURRENT_BINARY_DIR}/${target}")
+  foreach(name IN LISTS ARGN)
+    set(input "${debug}/${name}.spv")
+    cmake_path(GET input PARENT_PATH folder)
+    file(MAKE_DIRECTORY "${folder}")
     add_custom_command(
-      OUTPUT "${debug}/${name}.spv"
-      COMMAND "${GLSLANG}" --quiet -V -gVS "${source}" -o "${debug}/${name}.spv" --depfile "${debug}/${name}.d"
-      DEPENDS "${source}"
-      DEPFILE "${debug}/${name}.d"
+      OUTPUT "${input}"
+      COMMAND "${GLSLANG}" --quiet -V -gVS "${root}/${name}" -o "${input}" --depfile "${input}.d"
+      DEPENDS "${root}/${name}"
+      DEPFILE "${input}.d"
       VERBATIM)
-    list(APPEND inputs "${debug}/${name}.spv")
+    list(APPEND inputs "${input}")
     list(APPEND outputs "${shipped}/${name}.spv")
   endforeach()
+
+  # A shader that is no longer listed must not be shipped.
+  file(GLOB_RECURSE stale "${debug}/*.spv" "${shipped}/*.spv")
+  list(REMOVE_ITEM stale ${inputs} ${outputs})
+  if(stale)
+    file(REMOVE ${stale})
+  endif()
 
   # One command for the whole folder is much quicker than one for each shader.
   add_custom_command(
@@ -34,4 +43,4 @@ function(add_shipped_shaders target)
   add_custom_target(${target} ALL DEPENDS ${outputs})
 endfunction()
 
-add_shipped_shaders(shaders ../sources/ripple.frag ../sources/heat.comp)
+add_shipped_shaders(shipped ../sources ripple.frag heat.comp)

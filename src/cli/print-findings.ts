@@ -1,7 +1,16 @@
+import { isAbsolute, normalize, relative } from "node:path";
 import { groupBy } from "../base/collections.js";
-import { binaryPlace, type FileFindings, type Finding, findingsIn, withoutRepeats } from "../export/findings.js";
+import {
+  binaryPlace,
+  type FileFindings,
+  type Finding,
+  findingsIn,
+  toSarif,
+  withoutRepeats,
+} from "../export/findings.js";
+import { isInside } from "../node/walk.js";
 import { type Flags, oneOf } from "./arguments.js";
-import { plural, print } from "./output.js";
+import { plural, print, printJson } from "./output.js";
 
 const MOST_OF_A_KIND = 5;
 
@@ -27,4 +36,11 @@ export function printFindings(files: FileFindings[], { all }: Flags): void {
     if (alike.length > MOST_OF_A_KIND)
       print(`  and ${alike.length - MOST_OF_A_KIND} more like these; --all lists them`);
   }
+}
+
+/** Code scanning wants paths from the repository's root, which is where CI runs its commands. */
+export function printSarif(files: FileFindings[], failures: string[]): void {
+  const pathOf = (path: string): string =>
+    isAbsolute(path) && isInside(normalize(path), process.cwd()) ? relative(".", path) : normalize(path);
+  printJson(toSarif(files, { pathOf, failures }));
 }

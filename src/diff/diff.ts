@@ -1,4 +1,5 @@
 import { SpirvError } from "../base/errors.js";
+import { Op } from "../grammar/op.generated.js";
 import { ambiguousModule } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
@@ -19,12 +20,19 @@ function modulesOf(input: Pick<Model, "modules"> | SpirvModule, which: string): 
   throw new SpirvError("which-module", `diff's ${which} argument is not a decoded model or one of its modules`);
 }
 
-/** Both have lines or layers, but share under a tenth of them, and most of AFTER's code has no sure origin. */
+/**
+ * Most of AFTER's code has no sure origin, and the two share under a tenth of their lines and layers. Where AFTER has
+ * none, its code and globals decide: after `spirv-opt -O`, two thirds of the code still looks alike, and every global is the same.
+ */
 function areUnrelated({ before, after, proof }: Matching): boolean {
+  const share = (rows: number[], least: Proof): number =>
+    rows.length === 0 ? 1 : rows.filter((row) => proof[row] >= least).length / rows.length;
   const [old, fresh] = [before, after].map(({ facts }) => new Set(facts.places.filter((place) => place >= 0)));
-  if (10 * [...fresh].filter((place) => old.has(place)).length >= Math.min(old.size, fresh.size)) return false;
   const code = after.bodies.flatMap((rows) => [...rows].filter((row) => after.code.isExecutable(row)));
-  return 2 * code.filter((row) => proof[row] >= Proof.Sure).length < code.length;
+  if (old.size === 0 || share(code, Proof.Sure) >= 0.5) return false;
+  if (fresh.size > 0) return 10 * [...fresh].filter((place) => old.has(place)).length < Math.min(old.size, fresh.size);
+  const globals = [...after.globals].filter((row) => after.code.opcode(row) === Op.Variable);
+  return share(code, Proof.Guess) < 0.5 || share(globals, Proof.Sure) < 0.75;
 }
 
 /**

@@ -8,7 +8,7 @@ export { Listing } from "../disassemble/assembly-lines.js";
 export { type DisassembleOptions, disassemble } from "../disassemble/disassemble.js";
 export { type Coverage, coverage, type Share } from "../export/coverage.js";
 export { type Dump, type DumpedOperation, dump } from "../export/dump.js";
-export { type FileFindings, toSarif } from "../export/findings.js";
+export { type FileFindings, type SarifOptions, toSarif } from "../export/findings.js";
 export { type FlowEdge, type FlowNode, flowOf } from "../export/flow.js";
 export { type ModelExplorerFile, toDot, toModelExplorer } from "../export/graph-exports.js";
 export { type DebugInfoKind, type FileInfo, info, type ModuleInfo } from "../export/info.js";

@@ -54,23 +54,37 @@ export function withoutRepeats(findings: Finding[]): { finding: Finding; count: 
   return Array.from(groupBy(findings, keyOf).values(), (same) => ({ finding: same[0], count: same.length }));
 }
 
+/** Options for `toSarif`. */
+export interface SarifOptions {
+  /** Turns a recorded path into one from the repository's root. */
+  pathOf?: (path: string) => string;
+  /** Why some files could not be checked. */
+  failures?: string[];
+}
+
+/** In SARIF, braces mark a placeholder and brackets a link. */
+const messageOf = (text: string): object => ({ text: text.replace(/[{}]/g, "$&$&").replace(/[[\]]/g, "\\$&") });
+
 /** A SARIF 2.1.0 log, for code scanning. A result is at its source line if it has one, and otherwise at its module's file. */
-export function toSarif(files: FileFindings[]): object {
+export function toSarif(files: FileFindings[], { pathOf = (path) => path, failures = [] }: SarifOptions = {}): object {
   const repeats = withoutRepeats(files.flatMap(findingsIn));
   const results = repeats.map(({ finding, count }) => {
     const { rule, level, message, file, line, path } = finding;
     const physicalLocation = {
-      artifactLocation: { uri: urlOf(file ?? path) },
+      artifactLocation: { uri: urlOf(pathOf(file ?? path)) },
       ...(line && { region: { startLine: line } }),
     };
-    // In SARIF, braces mark a placeholder and brackets a link.
-    const text = `${message} (in ${binaryPlace(finding)})`.replace(/[{}]/g, "$&$&").replace(/[[\]]/g, "\\$&");
-    return { ruleId: rule, level, message: { text }, locations: [{ physicalLocation }], occurrenceCount: count };
+    const text = messageOf(`${message} (in ${binaryPlace(finding)})`);
+    return { ruleId: rule, level, message: text, locations: [{ physicalLocation }], occurrenceCount: count };
   });
   const rules = Array.from(new Set(results.map(({ ruleId }) => ruleId)), (id) => ({ id }));
+  const invocation = {
+    executionSuccessful: failures.length === 0,
+    toolExecutionNotifications: failures.map((text) => ({ level: "error", message: messageOf(text) })),
+  };
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
-    runs: [{ tool: { driver: { name: "spirv-debuginfo", rules } }, results }],
+    runs: [{ tool: { driver: { name: "spirv-debuginfo", rules } }, invocations: [invocation], results }],
   };
 }

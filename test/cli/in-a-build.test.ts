@@ -1,5 +1,7 @@
 // Findings that CI can parse, budgets, and folders.
+
 import { describe, expect, test } from "vitest";
+import { strip } from "../../src/entry/write.js";
 import { cli, scratch } from "../support/command.js";
 import { convolutions, graphModule, inlinedShader, line, NAMED, shaderModule } from "../support/modules.js";
 
@@ -42,6 +44,15 @@ describe("check", () => {
   });
 });
 
+test("SARIF gives a path from the current folder", () => {
+  const file = `${process.cwd()}/a/../inc/u.glsl`;
+  const { bytes } = shaderModule(`${line(3, "%far")}\nDebugValue %foo %900 %expr`, {
+    records: `%far = DebugSource $${JSON.stringify(file)}`,
+  });
+  const [result] = cli(["check", path("far.spv", bytes), "--format", "sarif"]).json().runs[0].results;
+  expect(result.locations[0].physicalLocation.artifactLocation.uri).toBe("inc/u.glsl");
+});
+
 describe("diff", () => {
   path("before/x/a.spv", sums(4, 5));
   path("after/x/a.spv", sums(4, 0));
@@ -69,6 +80,21 @@ describe("diff", () => {
     const result = cli(["diff", path("before/b.spv"), path("other.spv", convolutions().bytes), "--json"]);
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("nothing in common") });
     expect(result.json()).toMatchObject({ lost: [], unchecked: [0], unrelated: [0] });
+  });
+
+  test("and says so of a stripped one, which would otherwise pass", () => {
+    const other = path("other.stripped.spv", strip(convolutions().bytes).bytes);
+    expect(cli(["diff", path("before/b.spv"), other, "--json"]).json().unrelated).toEqual([0]);
+  });
+
+  test("puts what it could not compare in its SARIF", () => {
+    const [{ invocations }] = cli(["diff", path("before"), path("fewer"), "--format", "sarif"]).json().runs;
+    expect(invocations).toMatchObject([
+      {
+        executionSuccessful: false,
+        toolExecutionNotifications: [{ message: { text: expect.stringContaining("a.spv") } }],
+      },
+    ]);
   });
 
   test("still reports a pass that renames every layer of the same code", () => {

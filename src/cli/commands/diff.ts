@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { shownPath } from "../../base/addresses.js";
+import { messageAbout } from "../../base/errors.js";
 import { type Diff, diff as diffModules } from "../../diff/diff.js";
-import { toSarif } from "../../export/findings.js";
 import { chosenModules } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";
@@ -10,7 +10,7 @@ import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { eachFileIn } from "../folders.js";
 import { openModel } from "../open.js";
 import { print, printJson, warn } from "../output.js";
-import { findingsFormat, printFindings } from "../print-findings.js";
+import { findingsFormat, printFindings, printSarif } from "../print-findings.js";
 
 function verdictOf({ lost, uncertain, removed }: Diff): string {
   const doubts = uncertain.length > 0 ? `; ${uncertain.length} uncertain` : "";
@@ -23,7 +23,7 @@ async function diffFiles(
   beforeFile: string,
   afterFile: string,
   flags: Flags,
-): Promise<{ file: string; changes: Diff; isChecked: boolean }> {
+): Promise<{ file: string; changes: Diff; gaps: string[]; isChecked: boolean }> {
   const open = async (file: string, sidecar?: string): Promise<{ modules: SpirvModule[] }> => {
     const { model, modules } = await openModel(file, { ...flags, sidecar, module: undefined });
     // A bare module can be compared with one that is picked from a container.
@@ -35,15 +35,14 @@ async function diffFiles(
   const [first, file] = [shownPath(beforeFile), shownPath(afterFile)];
   const hasCode = ({ modules }: typeof before): boolean => modules.some(({ code }) => code.bodies.length > 0);
   if (hasCode(before) && !hasCode(after)) warn(`${file} has no function or graph, so all went with its code`);
-  for (const module of changes.unchecked) {
+  const gaps = changes.unchecked.map((module) => {
     const subject = before.modules.length > 1 ? `module ${module} of ${first}` : first;
-    warn(
-      changes.unrelated?.includes(module)
-        ? `${subject} and ${file} have nothing in common, so they were not compared`
-        : `nothing to compare: ${subject} has no layer names, lines, scopes or described variables`,
-    );
-  }
-  return { file, changes, isChecked: changes.unchecked.length < before.modules.length };
+    return changes.unrelated?.includes(module)
+      ? `${subject} and ${file} have nothing in common, so they were not compared`
+      : `nothing to compare: ${subject} has no layer names, lines, scopes or described variables`;
+  });
+  for (const gap of gaps) warn(gap);
+  return { file, changes, gaps, isChecked: changes.unchecked.length < before.modules.length };
 }
 
 export async function diff({ operands: [before, after], flags }: Arguments): Promise<Exit> {
@@ -56,8 +55,10 @@ export async function diff({ operands: [before, after], flags }: Arguments): Pro
   const files = results.map(({ file, changes }) => ({ file, ...changes }));
   const checked = results.filter(({ isChecked }) => isChecked);
   if (format === "json") printJson(folder ? { files: [...files, ...folder.failed] } : results[0].changes);
-  else if (format === "sarif") printJson(toSarif(files));
-  else {
+  else if (format === "sarif") {
+    const failed = folder ? folder.failed.map(({ file, error }) => messageAbout(file, error.message)) : [];
+    printSarif(files, [...failed, ...results.flatMap(({ gaps }) => gaps)]);
+  } else {
     printFindings(files, flags);
     for (const { file, changes } of checked) print(`${folder ? `${file}: ` : ""}${verdictOf(changes)}`);
   }

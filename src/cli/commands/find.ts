@@ -3,6 +3,7 @@ import { findBinding } from "../../model/accesses.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";
+import { debugInfoAdvice } from "../../text/advice.js";
 import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
 import { eachFileIn, folderJson } from "../folders.js";
 import { openModel, quoters } from "../open.js";
@@ -24,17 +25,20 @@ function hintAtInnerModules(modules: SpirvModule[], text: string, found: Locatio
 
 async function findInFolder(folder: string, flags: Flags, locate: (module: SpirvModule) => Location[]): Promise<Exit> {
   const quoterFor = await quoters(flags);
+  const advice = new Set<string | null>();
   const results = await eachFileIn(folder, async (file) => {
     const { model, modules } = await openModel(file, flags, asking(locate));
     const matches = modules.flatMap((module) => locate(module).map((location) => ({ module, location })));
     if (flags.json === undefined)
       for (const { module, location } of matches) printLocation(model, module, location, quoterFor(module), file);
+    for (const module of modules) advice.add(debugInfoAdvice(module, model.container));
     return { locations: matches.map(jsonOf) };
   });
   if (flags.json !== undefined) printJson(folderJson(results));
   if (results.failed.length > 0) return Exit.Failure;
   if (results.done.some(({ result }) => result.locations.length > 0)) return Exit.Success;
   warn(`nothing matches in the ${plural(results.done.length, "file")} of ${folder}`);
+  for (const each of advice) if (each) warn(`some of them: ${each}`);
   return Exit.Finding;
 }
 

@@ -57,7 +57,8 @@ export async function lookup({ operands: [file, ...written], flags }: Arguments)
       print(
         `${query}: not found${isMaybeUnknown(query) ? ", though an instruction that this release does not know may define it" : ""}`,
       );
-    if (!found || !hasDebugInfo(found.location)) advise(found?.module);
+    if (!found || !hasDebugInfo(found.location))
+      advise(found?.module ?? (query.includes(":") ? modules[0] : undefined));
   };
 
   if (queries.length > 0) {

@@ -3,7 +3,6 @@
 import { messageAbout } from "../../base/errors.js";
 import { isSidecar } from "../../containers/mix-ups.js";
 import type { Coverage } from "../../export/coverage.js";
-import { toSarif } from "../../export/findings.js";
 import type { FileInfo, ModuleInfo } from "../../export/info.js";
 import { moduleLabel } from "../../model/choose-module.js";
 import { isFolder, startsAs } from "../../node/walk.js";
@@ -11,7 +10,7 @@ import { tensorText } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
-import { findingsFormat, printFindings } from "../print-findings.js";
+import { findingsFormat, printFindings, printSarif } from "../print-findings.js";
 import { printSegments, printSteps, tablePlace } from "../print-segments.js";
 import { type JobName, type Results, survey } from "../threads/survey.js";
 
@@ -19,17 +18,19 @@ import { type JobName, type Results, survey } from "../threads/survey.js";
 async function runSurvey<Name extends JobName>(
   name: Name,
   { operands, flags }: Arguments,
-  show: (results: ({ file: string } & Results[Name])[]) => void,
+  show: (results: ({ file: string } & Results[Name])[], failures: string[]) => void,
   fails: (result: Results[Name]) => boolean = () => false,
 ): Promise<Exit> {
   const outcomes = await survey(name, operands, flags);
   const several = operands.length > 1 || isFolder(operands[0]);
   const json = flags.json !== undefined;
+  const failures: string[] = [];
   let status: Exit = Exit.Success;
   for (const outcome of outcomes) {
     const { file } = outcome;
     if ("error" in outcome) {
-      warn(messageAbout(file, outcome.error.message));
+      failures.push(messageAbout(file, outcome.error.message));
+      warn(failures[failures.length - 1]);
       if (json && !several) print(JSON.stringify({ error: outcome.error }));
       status = Exit.Failure;
       continue;
@@ -38,7 +39,11 @@ async function runSurvey<Name extends JobName>(
     if (json && !several) printJson(outcome.result);
     if (fails(outcome.result)) status = Math.max(status, Exit.Finding);
   }
-  if (!json) show(outcomes.flatMap((each) => ("error" in each ? [] : { file: each.file, ...each.result })));
+  if (!json)
+    show(
+      outcomes.flatMap((each) => ("error" in each ? [] : { file: each.file, ...each.result })),
+      failures,
+    );
   else if (several)
     printJson({
       files: outcomes.map((outcome) => ("error" in outcome ? outcome : { file: outcome.file, ...outcome.result })),
@@ -120,7 +125,7 @@ export function check({ operands, flags }: Arguments): Promise<Exit> {
   return runSurvey(
     "check",
     { operands, flags: { ...flags, json: format === "json" ? "" : undefined } },
-    format === "sarif" ? (files) => printJson(toSarif(files)) : show,
+    format === "sarif" ? printSarif : show,
     (result) => errorsIn(result) > 0,
   );
 }

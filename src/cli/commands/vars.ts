@@ -4,6 +4,7 @@ import { functionText, placeText } from "../../text/describe.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel } from "../open.js";
 import { printJson, printTable, warn } from "../output.js";
+import { advisor } from "../print-location.js";
 import { answer, instructionQuery } from "../queries.js";
 
 function holdersText(variable: Variable | VariableInScope): string {
@@ -30,7 +31,10 @@ export async function vars({ operands: [file], flags }: Arguments): Promise<Exit
   const query = flags.at === undefined ? undefined : instructionQuery(flags.at);
   const { model, modules } = await openModel(file, flags);
   const found = query === undefined ? undefined : answer(query, modules);
-  if (found === null) warn(`${query}: not found`);
+  if (found === null) {
+    warn(`${query}: not found`);
+    advisor(model)(modules[0]);
+  }
   const lists = (found === null ? [] : found ? [found.module] : modules).map((module) => ({
     module: module.index,
     variables: found ? currentVariables(module, found.location) : module.variables,
