@@ -14,6 +14,8 @@ const LIBRARY = {
 };
 const COMMAND = { cli: "src/cli/bin.ts", "cli-worker": "src/cli/threads/worker.ts" };
 
+const COMMONJS = { format: "cjs", entryFileNames: "[name].cjs", dynamicImportInCjs: false };
+
 /** The entry points share chunks, so there is one of each class. Gives the files that went in. */
 async function bundle(input, output) {
   const result = await build({
@@ -57,11 +59,9 @@ const inputs = await Promise.all([
     format: "esm",
     chunkFileNames: "chunks/[name].js",
   }),
-  // The command is CommonJS, which Node starts sooner.
-  bundle(
-    { ...LIBRARY, ...COMMAND },
-    { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "chunks/[name].cjs", dynamicImportInCjs: false },
-  ),
+  bundle(LIBRARY, { ...COMMONJS, chunkFileNames: "chunks/[name].cjs" }),
+  // The command is CommonJS, which Node starts sooner. It has chunks of its own, with none of the code that only the library uses.
+  bundle(COMMAND, { ...COMMONJS, chunkFileNames: "command/[name].cjs" }),
   buildViewer(),
 ]);
 chmodSync("dist/cli.cjs", 0o755);

@@ -31,6 +31,8 @@ function areUnrelated({ before, after, proof }: Matching): boolean {
   const code = after.bodies.flatMap((rows) => [...rows].filter((row) => after.code.isExecutable(row)));
   if (old.size === 0 || share(code, Proof.Sure) >= 0.5) return false;
   if (fresh.size > 0) return 10 * [...fresh].filter((place) => old.has(place)).length < Math.min(old.size, fresh.size);
+  // A few instructions with no line may all be new.
+  if (!after.isStripped && code.length < 16) return false;
   const globals = [...after.globals].filter((row) => after.code.opcode(row) === Op.Variable);
   return share(code, Proof.Guess) < 0.5 || share(globals, Proof.Sure) < 0.75;
 }

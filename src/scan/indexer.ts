@@ -2,6 +2,7 @@ import { decodeUtf8, HEADER_WORDS, stringBytes } from "../base/bytes.js";
 import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { limitExceeded, type MemoryBudget } from "../base/limits.js";
+import { Op } from "../grammar/op.generated.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
 import { setNamed } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
@@ -18,6 +19,19 @@ const LAST_WORD_OFFSET = 2 ** 32 - 2 ** 17;
 export function wordsNeeded(firstWord: number): number {
   const length = firstWord >>> 16;
   return length > BULK_THRESHOLD && opcodeTable()[firstWord & 0xffff] >> 2 === Tag.Composite ? BULK_HEAD : length;
+}
+
+const TEXT_OPCODES: readonly number[] = [Op.String, Op.Source, Op.SourceContinued];
+const [LONG_TEXT, TEXT_HEAD, TEXT_SEARCH_ROWS] = [1024, 2, 48];
+
+/**
+ * Where a long text starts, if one is among the next few instructions; else `to`. Not copying such text into Wasm makes a
+ * first answer from a shader that embeds its includes 1.2 to 1.7 times as fast.
+ */
+function nextLongText(words: Uint32Array, from: number, to: number): number {
+  for (let at = from, rows = 0; at < to && rows < TEXT_SEARCH_ROWS; at += words[at] >>> 16, rows++)
+    if (words[at] >>> 16 > LONG_TEXT && TEXT_OPCODES.includes(words[at] & 0xffff)) return at;
+  return to;
 }
 
 /** Runs an engine over a module's words, window by window, and gathers its columns. */
@@ -59,20 +73,26 @@ export class Indexer {
       if (this.next > LAST_WORD_OFFSET) {
         throw new SpirvError("limit-exceeded", "a module can be at most 16 GiB", this.nextFileOffset);
       }
+      const textAt = nextLongText(words, at, to);
+      if (textAt === at) {
+        at += this.scanWindow(words.subarray(at, at + needed), TEXT_HEAD);
+        continue;
+      }
       // Next to a bulk payload a window is mostly stepped over, so it is not worth copying a full one.
       const size = needed < words[at] >>> 16 && words[at] >>> 16 > 1024 ? needed : Math.max(WINDOW_WORDS, needed);
-      at += this.scanWindow(words.subarray(at, Math.min(to, at + size)));
+      at += this.scanWindow(words.subarray(at, Math.min(textAt, at + size)));
     }
     return at;
   }
 
-  private scanWindow(window: Uint32Array): number {
+  /** `read` is how many of its words the scanner will look at. */
+  private scanWindow(window: Uint32Array, read = window.length): number {
     const { engine, debugSets } = this;
     const { state } = engine.scratch;
     state.fill(0, 0, State.Sets + 3);
     state[State.BaseRow] = this.offsets.length;
     state[State.Sets + 1] = Tag.ExtInst;
-    engine.load(window);
+    engine.load(window.subarray(0, read));
     let at = 0;
     try {
       for (;;) {

@@ -54,8 +54,8 @@ export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
 }
 
 const KEY_START = 8;
-const MOST_OPEN = 256;
-const MOST_OPEN_BYTES = 2 ** 24;
+/** Enough for all of a large program's shaders, so that none is opened twice. */
+const MOST_OPEN_BYTES = 2 ** 28;
 
 export class ShaderSet {
   readonly names: NameIndex;
@@ -105,7 +105,7 @@ export class ShaderSet {
     }
     opened.delete(shader);
     for (const [oldest, { module }] of opened) {
-      if (opened.size < MOST_OPEN && this.openBytes <= MOST_OPEN_BYTES) break;
+      if (this.openBytes <= MOST_OPEN_BYTES) break;
       opened.delete(oldest);
       this.openBytes -= module.byteLength;
     }

@@ -18,6 +18,6 @@ test("the CMake rule keeps folders apart, and ships no shader that has been drop
   for (const name of ["a", "b"]) path(`src/${name}/heat.comp`, readFileSync("examples/sources/heat.comp"));
   expect(build("one", "a/heat.comp b/heat.comp")).toEqual(["a/heat.comp.spv", "b/heat.comp.spv"]);
   expect(build("two", "b/heat.comp")).toEqual(["b/heat.comp.spv"]);
-  const { entries } = cli(["store", "list", path("out/symbols"), "--build", "two", "--json"]).json();
-  expect(entries.flatMap(({ names }) => names)).toEqual(["b/heat.comp.spv"]);
+  const { entries } = cli(["store", "list", path("out/symbols"), "--json"]).json();
+  expect(entries.flatMap(({ names, builds }) => (builds.includes("two") ? names : []))).toEqual(["b/heat.comp.spv"]);
 });
