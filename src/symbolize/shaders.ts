@@ -54,8 +54,8 @@ export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
 }
 
 const KEY_START = 8;
-/** Enough for all of a large program's shaders, so that none is opened twice. */
-const MOST_OPEN_BYTES = 2 ** 28;
+/** Enough for most programs to have no shader opened twice. Keeping 10,000 small ones open took over 1 GB. */
+const [MOST_OPEN, MOST_OPEN_BYTES] = [1024, 2 ** 26];
 
 export class ShaderSet {
   readonly names: NameIndex;
@@ -105,7 +105,7 @@ export class ShaderSet {
     }
     opened.delete(shader);
     for (const [oldest, { module }] of opened) {
-      if (this.openBytes <= MOST_OPEN_BYTES) break;
+      if (opened.size < MOST_OPEN && this.openBytes <= MOST_OPEN_BYTES) break;
       opened.delete(oldest);
       this.openBytes -= module.byteLength;
     }
