@@ -54,8 +54,8 @@ export async function shadersIn(...stores: SymbolStore[]): Promise<Shader[]> {
 }
 
 const KEY_START = 8;
-/** Enough for most programs to have no shader opened twice. Keeping 10,000 small ones open took over 1 GB. */
-const [MOST_OPEN, MOST_OPEN_BYTES] = [1024, 2 ** 26];
+/** Enough for a large program to have no shader opened twice. That many small ones take about 1.5 GiB. */
+const [MOST_OPEN, MOST_OPEN_BYTES] = [12_000, 2 ** 28];
 
 export class ShaderSet {
   readonly names: NameIndex;
