@@ -8,7 +8,8 @@ import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
 /** `module.graphs`, with their long lists made as they are read. */
-export function listGraphs({ resolver, parts }: SpirvModule): ListedGraph[] {
+export function listGraphs(module: SpirvModule): ListedGraph[] {
+  const { resolver, parts } = module;
   return readGraphs(resolver.code, resolver.names, parts.found.bindingNames);
 }
 

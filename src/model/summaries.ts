@@ -38,7 +38,8 @@ export interface VariableCounts {
 }
 
 /** How many `variables` a module has, and how many of them some id holds. */
-export function countVariables({ resolver: { variables } }: SpirvModule): VariableCounts {
+export function countVariables(module: SpirvModule): VariableCounts {
+  const { variables } = module.resolver;
   const held = variables.filter(({ pieces }) => pieces.some((piece) => !piece.optimizedOut));
   return { total: variables.length, held: held.length };
 }
