@@ -34,13 +34,12 @@ function(add_shipped_shaders target root)
     file(REMOVE ${stale})
   endif()
 
-  # One command for the whole folder is much quicker than one for each shader.
-  add_custom_command(
-    OUTPUT ${outputs}
+  # One command for the whole folder is quick enough to run at every build, so that the store never lacks one.
+  add_custom_target(${target} ALL
     COMMAND "${SPIRV_DEBUGINFO}" strip "${debug}" -o "${shipped}" --store "${SYMBOL_STORE}" --build "${SYMBOL_BUILD}"
     DEPENDS ${inputs}
+    BYPRODUCTS ${outputs}
     VERBATIM)
-  add_custom_target(${target} ALL DEPENDS ${outputs})
 endfunction()
 
 add_shipped_shaders(shipped ../sources ripple.frag heat.comp)
