@@ -3,13 +3,7 @@ import { hasZeroByte } from "../base/bytes.js";
 import { NO_WORDS } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
-import {
-  type Enumerant,
-  type Enumeration,
-  extendedSignatureOf,
-  type Field,
-  signatureOf,
-} from "../grammar/signatures.js";
+import { extendedSignatureOf, type Field, signatureOf } from "../grammar/signatures.js";
 import { caseLabelWords } from "./blocks.js";
 import type { InstructionTable } from "./table.js";
 
@@ -71,7 +65,7 @@ export class OperandSpans {
   /** The name of an enum operand's value, or of each bit of a mask. None if any is not in the grammar. */
   enumerantsOf(operand: number): readonly string[] {
     const { enumeration } = this.#fields[operand];
-    const enumerants = enumeration ? enumerantsIn(enumeration, this.words[this.starts[operand]]) : [];
+    const enumerants = enumeration ? enumeration.enumerantsIn(this.words[this.starts[operand]]) : [];
     return enumerants.every((each) => each !== undefined) ? enumerants.map((each) => each.name) : NO_NAMES;
   }
 
@@ -111,7 +105,7 @@ export class OperandSpans {
       this.#walk(words[at] === Op.SpecConstantOp ? undefined : signatureOf(words[at]), 2);
     } else if (field.enumeration) {
       this.#take("enum", 1, field);
-      for (const enumerant of enumerantsIn(field.enumeration, words[at])) this.#walk(enumerant?.parameters, 0);
+      for (const enumerant of field.enumeration.enumerantsIn(words[at])) this.#walk(enumerant?.parameters, 0);
     } else if ((words[0] & 0xffff) === Op.Switch) this.#take("constant", caseLabelWords(this.#code, this.#row), field);
     else this.#take("integer", 1, field);
   }
@@ -131,11 +125,4 @@ function stringLength(words: Uint32Array, from: number): number {
   let at = from;
   while (at < words.length - 1 && !hasZeroByte(words[at])) at++;
   return at + 1 - from;
-}
-
-function enumerantsIn(enumeration: Enumeration, value: number): (Enumerant | undefined)[] {
-  if (value === 0 || !enumeration.isMask) return [enumeration.get(value)];
-  const enumerants: (Enumerant | undefined)[] = [];
-  for (let rest = value; rest !== 0; rest &= rest - 1) enumerants.push(enumeration.get((rest & -rest) >>> 0));
-  return enumerants;
 }

@@ -1,169 +1,232 @@
-import { bytesOf, copyWords, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
-import { addTo, sum } from "../base/collections.js";
+import { cached } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
+import { isNonSemantic } from "../grammar/sets.js";
 import type { SpirvModule } from "../model/module.js";
-import { type RemovedRuns, RunWriter } from "../sidecar/removed-runs.js";
+import { encode, hasResult, type NewOperand, opcodeOf } from "./encode.js";
+import { completeInterfaces } from "./interfaces.js";
+import { endOf, placeAfterLabel, placeForCode, Section, sectionOf } from "./layout.js";
+import { numberWords } from "./numbers.js";
+import { Splice } from "./splice.js";
+import { sweep } from "./sweep.js";
 
-export const MOST_WORDS = 65535;
 /** The largest bound that every consumer must accept. */
 const PORTABLE_BOUND = 0x3fffff;
+const NON_SEMANTIC_IN_CORE = 0x10600;
 
-const CAPABILITIES = [Op.Capability, Op.ConditionalCapabilityINTEL];
-const EXTENSIONS = [...CAPABILITIES, Op.Extension, Op.ConditionalExtensionINTEL];
-const IMPORTS = [...EXTENSIONS, Op.ExtInstImport];
-const MODES = [
-  Op.MemoryModel,
-  Op.SamplerImageAddressingModeNV,
-  Op.EntryPoint,
-  Op.ConditionalEntryPointINTEL,
-  Op.ExecutionMode,
-  Op.ExecutionModeId,
-];
-const STRINGS = [...IMPORTS, ...MODES, Op.String, Op.Source, Op.SourceContinued, Op.SourceExtension];
-const CODE_STARTS = [Op.Function, Op.GraphEntryPointARM, Op.GraphARM];
-
-/** The parts of a module's layout, in order. New instructions go at the end of one. */
-export const enum Section {
-  Extensions,
-  Imports,
-  Strings,
-  Types,
-  End,
+/** Of what goes in front of one row. The end of each section comes before these. */
+const enum Order {
+  AfterLabel = 100,
+  AfterPrevious,
+  Before,
+  Instead,
 }
 
-export function stringWords(bytes: Uint8Array): number[] {
-  const words = new Uint32Array((bytes.length >> 2) + 1);
-  bytesOf(words).set(bytes);
-  return Array.from(words);
+/** An instruction of the module: its row, or anything that has its row. */
+export type Target =
+  | number
+  | {
+      /** Its position in the module, from 0. */
+      row: number;
+    };
+
+/** A place in a module. What is added there keeps its order. */
+export interface Cursor {
+  /** Adds an instruction, such as "OpIAdd", with all of its operands but the result id. Gives that id, or 0 if it has none. */
+  add(op: string, ...operands: NewOperand[]): number;
+  /** The same, with a result id that came from `newId`, or that a replaced instruction had. */
+  define(id: number, op: string, ...operands: NewOperand[]): number;
 }
 
-export function instruction(opcode: Op, operands: number[]): number[] {
-  return [(((operands.length + 1) << 16) | opcode) >>> 0].concat(operands);
+/** An edited module. */
+export interface Edited {
+  /** In the module's own byte order. */
+  bytes: Uint8Array;
+  /** For each instruction that was kept: from the byte where it started to the byte where it starts now. */
+  offsets: Map<number, number>;
 }
 
-/** Removes and inserts whole instructions. Every other word of the module stays as it was. */
+const rowOf = (target: Target): number => (typeof target === "number" ? target : target.row);
+
+/** Adds, removes and replaces whole instructions. Ids that the module has never change. */
 export class Editor {
+  /** @internal */
   readonly code: InstructionTable;
-  readonly removed: Uint8Array;
-  private readonly words: Uint32Array;
-  private readonly sections: number[][][] = [[], [], [], [], []];
-  private readonly insertions = new Map<number, number[][]>();
-  readonly bigEndian: boolean;
-  private bound: number;
-  private lastGap = 0;
+  /** @internal */
+  readonly splice: Splice;
+  /** The module as it was. */
+  readonly module: SpirvModule;
+  #bound: number;
+  #lastGap = 0;
+  readonly #ends = new Map<Section, number>();
+  readonly #definitions = new Map<number, number[]>();
+  /** By opcode, then by an instruction's words less its result: that result, or 0. */
+  readonly #declared = new Map<number, Map<string, number>>();
 
-  /** `bytes` are the module's, whole, since its index leaves out bulk constants. */
-  constructor(
-    readonly module: SpirvModule,
-    bytes: Uint8Array,
-  ) {
+  /** @internal */
+  constructor(module: SpirvModule, bytes: Uint8Array) {
+    this.module = module;
     this.code = module.code;
-    this.removed = new Uint8Array(this.code.count);
-    this.bigEndian = u32At(bytes, 0) !== SPIRV_MAGIC;
-    const aligned = this.bigEndian || bytes.byteOffset % 4 !== 0 ? new Uint8Array(bytes) : bytes;
-    this.words = new Uint32Array(aligned.buffer, aligned.byteOffset, bytes.length / 4);
-    if (this.bigEndian) swapWords(this.words);
-    this.bound = module.bound;
+    this.splice = new Splice(this.code, bytes);
+    this.#bound = module.bound;
   }
 
-  /** The header's word. */
-  get version(): number {
-    return this.words[1];
-  }
-
-  wordsOf(row: number): Uint32Array {
-    const start = this.code.offsetOf(row) / 4;
-    return this.words.subarray(start, start + (this.words[start] >>> 16));
-  }
-
-  /** Whole instructions from a row on, long constants included: at most `mostWords`, unless the first is longer. */
-  stretch(row: number, mostWords: number): Uint32Array {
-    const start = this.code.offsetOf(row) / 4;
-    const next = this.code.rowAt(4 * (start + mostWords));
-    return next === row
-      ? this.wordsOf(row)
-      : this.words.subarray(start, this.startOf(next < 0 ? this.code.count : next));
-  }
-
-  get added(): number[][] {
-    return [...this.sections.flat(), ...[...this.insertions.values()].flat()];
-  }
-
-  /** Raises the bound, or takes an unused id where the bound cannot go higher. */
+  /** An id that nothing has yet, for an instruction that is referred to before it is added. */
   newId(): number {
-    while (this.bound < PORTABLE_BOUND) {
-      const id = this.bound++;
+    while (this.#bound < PORTABLE_BOUND) {
+      const id = this.#bound++;
       if (id > 0 && this.code.rowOf(id) < 0) return id;
     }
-    while (++this.lastGap < this.module.bound) if (this.code.rowOf(this.lastGap) < 0) return this.lastGap;
-    if (this.bound === 2 ** 32 - 1)
+    while (++this.#lastGap < this.module.bound) if (this.code.rowOf(this.#lastGap) < 0) return this.#lastGap;
+    if (this.#bound === 2 ** 32 - 1)
       throw new SpirvError("cannot-write", "the module has no ids left", this.module.offset + 12);
-    return this.bound++;
+    return this.#bound++;
   }
 
-  append(section: Section, opcode: Op, operands: number[]): void {
-    this.sections[section].push(instruction(opcode, operands));
+  /** Adds what lies outside functions, such as a decoration, name, struct or global variable, at the end of its section. */
+  add(op: string, ...operands: NewOperand[]): number {
+    return this.endOf(sectionOf(opcodeOf(op))).add(op, ...operands);
   }
 
-  insert(beforeRow: number, opcode: Op, operands: number[]): void {
-    addTo(this.insertions, beforeRow, instruction(opcode, operands));
+  /** The same, unless the module has that very instruction, with no decoration. */
+  declare(op: string, ...operands: NewOperand[]): number {
+    const declared = cached(this.#declared, opcodeOf(op), (opcode) => this.#index(opcode));
+    const key = encode(op, 0, operands).join();
+    const found = declared.get(key);
+    if (found !== undefined && !this.splice.removed[this.code.rowOf(found)]) return found;
+    const id = this.add(op, ...operands);
+    declared.set(key, id);
+    return id;
   }
 
-  replace(row: number, instructions: number[][]): void {
-    this.removed[row] = 1;
-    for (const each of instructions) addTo(this.insertions, row, each);
+  /** Finds or adds a type, as in `type("OpTypePointer", "Private", uint)`. For one that you will decorate, use `add`. */
+  type(op: string, ...operands: NewOperand[]): number {
+    return this.declare(op, ...operands);
   }
 
-  /** The edited module, in its own byte order, and the instructions that were removed from it. */
-  build(): { bytes: Uint8Array; runs: RemovedRuns } {
-    const { code, words, removed } = this;
-    const before = new Map<number, number[][]>();
-    for (const [section, instructions] of this.sections.entries()) {
-      const row = instructions.length > 0 ? this.endOf(section) : 0;
-      for (const each of instructions) addTo(before, row, each);
-    }
-    for (const [row, instructions] of this.insertions) for (const each of instructions) addTo(before, row, each);
-
-    // A stretch ends where its rows' fate changes, or something goes in.
-    const STOP = 2;
-    const marks = new Uint8Array(code.count + 1);
-    marks.set(removed);
-    for (const row of [code.count, ...before.keys()]) marks[row] |= STOP;
-    // Both are as long as they could need to be. Memory that is never written costs nothing.
-    const output = new Uint32Array(words.length + sum(this.added.map((each) => each.length)));
-    const writer = new RunWriter(words.length + 2 * code.count);
-    let length = copyWords(words, 0, HEADER_WORDS, output, 0);
-    output[3] = this.bound;
-    for (let row = 0; row <= code.count; ) {
-      if (marks[row] >= STOP)
-        for (const each of before.get(row) ?? []) for (const word of each) output[length++] = word;
-      if (row === code.count) break;
-      let end = row + 1;
-      while (marks[end] === removed[row]) end++;
-      if (removed[row]) writer.add(length, words, this.startOf(row), this.startOf(end));
-      else length = copyWords(words, this.startOf(row), this.startOf(end), output, length);
-      row = end;
-    }
-    const edited = output.subarray(0, length);
-    if (this.bigEndian) swapWords(edited);
-    return { bytes: bytesOf(edited), runs: writer.runs };
+  /** Finds or adds a constant: a boolean, an integer, a float of 32 or 64 bits, or a composite of the ids in a list. */
+  constant(type: number, value: number | bigint | boolean | number[]): number {
+    if (Array.isArray(value)) return this.declare("OpConstantComposite", type, ...value);
+    if (typeof value === "boolean") return this.declare(value ? "OpConstantTrue" : "OpConstantFalse", type);
+    return this.declare("OpConstant", type, ...numberWords(this.definitionOf(type), value));
   }
 
-  private startOf(row: number): number {
-    return row < this.code.count ? this.code.offsetOf(row) / 4 : this.words.length;
+  /** Finds or adds a constant of 32 bits with no sign. */
+  uint(value: number): number {
+    return this.constant(this.type("OpTypeInt", 32, 0), value);
   }
 
-  /** The first row after a section. */
-  endOf(section: Section): number {
+  /** Declares capabilities, such as "Int64", and extensions, whose names start with "SPV_", unless the module does. */
+  require(...names: string[]): void {
+    for (const name of names) this.declare(name.startsWith("SPV_") ? "OpExtension" : "OpCapability", name);
+  }
+
+  /** The id of an extended instruction set: the first import whose name `fits`, or else a new one. */
+  importSet(name: string, fits: (importName: string) => boolean = (each) => each === name): number {
     const { code } = this;
-    if (section === Section.End) return code.count;
-    const opcodes = [EXTENSIONS, IMPORTS, STRINGS, CODE_STARTS][section];
-    let row = 0;
-    while (row < code.count && opcodes.includes(code.opcode(row)) !== (section === Section.Types)) row++;
-    // An OpLine just before a function is that function's.
-    while (section === Section.Types && row > 0 && code.opcode(row - 1) === Op.Line) row--;
+    if (isNonSemantic(name) && this.splice.version < NON_SEMANTIC_IN_CORE) this.require("SPV_KHR_non_semantic_info");
+    const row = code.rowsWith(Op.ExtInstImport).find((each) => fits(code.literalString(each, 2)));
+    return row === undefined ? this.declare("OpExtInstImport", name) : code.ids[row];
+  }
+
+  /** The nearest place before an instruction where code may go: after a block's phis and variables, and before its merge. */
+  before(target: Target): Cursor {
+    return this.#inBody(rowOf(target), rowOf(target), Order.Before);
+  }
+
+  /** The same, after an instruction. After one that ends a block, it is just before that. */
+  after(target: Target): Cursor {
+    const row = rowOf(target);
+    if (this.code.isTerminator(row)) return this.before(row);
+    return this.#inBody(row, row + 1, Order.AfterPrevious);
+  }
+
+  /** The end of the module, where whole functions go. */
+  atEnd(): Cursor {
+    return this.endOf(Section.Code);
+  }
+
+  /** Removes an instruction, and gives its place. Use `define` there to keep its id. */
+  replace(target: Target): Cursor {
+    this.remove(target);
+    return this.at(rowOf(target), Order.Instead);
+  }
+
+  /** Removes an instruction. Its names and decorations go too, and the types, constants and strings that only it used. */
+  remove(target: Target): void {
+    this.splice.removed[this.#existing(rowOf(target))] = 1;
+  }
+
+  /** Gives the edited module. The editor's work ends here. */
+  finish(): Edited {
+    completeInterfaces(this);
+    if (this.splice.removed.includes(1)) sweep(this);
+    return { bytes: this.splice.build(this.#bound).bytes, offsets: this.splice.offsets() };
+  }
+
+  /** @internal As it stands, for the writers that sweep for themselves. */
+  build(): ReturnType<Splice["build"]> {
+    return this.splice.build(this.#bound);
+  }
+
+  /** @internal */
+  endOf(section: Section): Cursor {
+    return this.at(
+      cached(this.#ends, section, () => endOf(this.code, section)),
+      section,
+    );
+  }
+
+  /** @internal Just in front of a row, whatever the rules for blocks. */
+  at(row: number, order: number = Order.Before): Cursor {
+    return this.#cursor(() => ({ row, order }));
+  }
+
+  /** @internal The words of the instruction that defines an id; none if there is none. */
+  definitionOf(id: number): ArrayLike<number> {
+    return this.#definitions.get(id) ?? this.code.words(this.code.rowOf(id));
+  }
+
+  #existing(row: number): number {
+    if (this.code.ids[row] === undefined) throw new RangeError(`the module has no instruction at row ${row}`);
     return row;
+  }
+
+  #inBody(anchor: number, wanted: number, order: Order): Cursor {
+    const { code } = this;
+    if (!code.bodyAt(this.#existing(anchor))) return this.at(wanted, order);
+    const row = placeForCode(code, wanted);
+    return this.#cursor((opcode) => {
+      if (opcode === Op.GraphSetOutputARM) return { row: (code.bodyAt(anchor)?.end ?? 0) - 1, order: Order.Before };
+      if (opcode !== Op.Variable && opcode !== Op.Phi) return { row, order };
+      return { row: placeAfterLabel(code, anchor, opcode === Op.Variable), order: Order.AfterLabel };
+    });
+  }
+
+  #cursor(placeOf: (opcode: number) => { row: number; order: number }): Cursor {
+    const define = (id: number, op: string, operands: NewOperand[]): number => {
+      const words = encode(op, id, operands);
+      this.splice.additions.push({ ...placeOf(words[0] & 0xffff), words });
+      if (id !== 0) this.#definitions.set(id, words);
+      return id;
+    };
+    return {
+      add: (op, ...operands) => define(hasResult(op) ? this.newId() : 0, op, operands),
+      define: (id, op, ...operands) => define(id, op, operands),
+    };
+  }
+
+  #index(opcode: number): Map<string, number> {
+    const { code, splice } = this;
+    const { decorations } = this.module.resolver.code;
+    const declared = new Map<string, number>();
+    for (const row of code.rowsWith(opcode).reverse()) {
+      const id = code.ids[row];
+      const words = code.words(row);
+      if (splice.removed[row] || code.bodyAt(row) || decorations.of(id).length > 0) continue;
+      declared.set((id === 0 ? words : words.with(code.typeRow(row) < 0 ? 1 : 2, 0)).join(), id);
+    }
+    return declared;
   }
 }

@@ -4,8 +4,9 @@ import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { GraphWord, isNonSemantic, setNamed } from "../grammar/sets.js";
 import { Fate } from "../scan/kernel-protocol.js";
-import { type Editor, instruction } from "./editor.js";
-import { countUses, idPositions } from "./uses.js";
+import type { Editor } from "./editor.js";
+import type { Splice } from "./splice.js";
+import { countUses, idPositions, idsInAdded } from "./uses.js";
 
 const PLAIN_VALUES = [Op.Undef, Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantNull, Op.ConstantComposite];
 const CONTINUATIONS = [Op.ConstantCompositeContinuedINTEL, Op.TypeStructContinuedINTEL];
@@ -14,18 +15,11 @@ const TENSOR_RECORD_WORDS = [1, 3, GraphWord.Name, GraphWord.Rest];
 const ANNOTATIONS = [Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString];
 
 /** The rows that an instruction refers to. */
-function references(editor: Editor, spans: OperandSpans, row: number): number[] {
-  const { code } = editor;
+function references(splice: Splice, spans: OperandSpans, row: number): number[] {
+  const { code } = splice;
   if (code.opcode(row) === Op.String) return [];
-  const words = editor.wordsOf(row);
+  const words = splice.wordsOf(row);
   return idPositions(spans.read(row, words)).map((position) => code.rowOf(words[position]));
-}
-
-/** The ids in one of the few kinds of instruction that the writers add. */
-function idsInAdded(words: number[]): number[] {
-  const opcode = words[0] & 0xffff;
-  if (opcode === Op.ExtInst) return words.filter((_, at) => at !== 0 && at !== 4);
-  return opcode === Op.Constant ? [words[1]] : opcode === Op.Source ? [words[3]] : [];
 }
 
 /** Nothing that the application can see or set: no variable, specialization constant or graph constant. */
@@ -38,7 +32,7 @@ function isDispensable({ code }: Editor, row: number): boolean {
 }
 
 function dropUnusedExtensions(editor: Editor): void {
-  const { code, removed } = editor;
+  const { code, removed } = editor.splice;
   const dropsAll = (rows: number[]): boolean => rows.every((row) => removed[row]);
   const imports = code.rowsWith(Op.ExtInstImport).filter((row) => isNonSemantic(code.literalString(row, 2)));
   for (const row of code.rowsWith(Op.Extension)) {
@@ -51,12 +45,12 @@ function dropUnusedExtensions(editor: Editor): void {
 
 /** Whatever refers to a removed record would dangle: its names and decorations, and other non-semantic instructions. */
 function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: number) => boolean): void {
-  const { code, removed } = editor;
+  const { code, removed } = editor.splice;
   const dependents = new Map<number, number[]>();
   for (let row = 0; row < code.count; row++) {
     const setName = removed[row] ? null : code.setName(row);
     if (setName === null || !isNonSemantic(setName)) continue;
-    for (const target of references(editor, spans, row)) addTo(dependents, target, row);
+    for (const target of references(editor.splice, spans, row)) addTo(dependents, target, row);
   }
   // A reference can point forwards, so one pass in module order would not do.
   const gone = [...dependents.keys()].filter(isGone);
@@ -70,12 +64,12 @@ function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: num
   for (const row of code.rowsWith(Op.GroupDecorate)) {
     const [group, ...targets] = code.words(row, 1);
     const left = targets.filter((id) => !isGone(code.rowOf(id)));
-    if (left.length < targets.length) editor.replace(row, [instruction(Op.GroupDecorate, [group].concat(left))]);
+    if (left.length < targets.length) editor.replace(row).add("OpGroupDecorate", group, ...left);
   }
 }
 
 /** Whose references count. What a name is given to is the program's own, used or not, so removing the name makes no suspect of it. */
-function fatesOf({ code, removed }: Editor, suspects: number[]): Uint8Array {
+function fatesOf({ code, removed }: Splice, suspects: number[]): Uint8Array {
   const fates = removed.slice();
   for (const row of code.rowsWith(Op.String)) fates[row] = Fate.Skipped;
   for (const row of code.rowsWith(Op.Name, Op.MemberName, Op.GroupDecorate))
@@ -89,19 +83,20 @@ function fatesOf({ code, removed }: Editor, suspects: number[]): Uint8Array {
 
 /** After instructions have been removed, removes what depends on them, what only they used, and `suspects` if nothing uses them. */
 export function sweep(editor: Editor, suspects: number[] = []): void {
-  const { code, removed, added } = editor;
+  const { code, removed, additions } = editor.splice;
   const spans = new OperandSpans(code);
-  const addedIds = new Set(added.flatMap(idsInAdded));
+  const addedIds = new Set(additions.flatMap(({ words }) => idsInAdded(spans, words)));
   const pending = suspects.slice();
   removeDependents(editor, spans, (target) => removed[target] === 1 && !addedIds.has(code.ids[target]));
 
-  const uses = countUses(editor, spans, fatesOf(editor, pending));
+  const uses = countUses(editor.splice, spans, fatesOf(editor.splice, pending));
   const isFree = (row: number): boolean => row >= 0 && removed[row] === 0 && uses[2 * row + Fate.Kept] === 0;
   for (let row = 0; row < code.count; row++) if (uses[2 * row + Fate.Removed] > 0 && isFree(row)) pending.push(row);
   for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
     if (!isFree(row) || addedIds.has(code.ids[row]) || !isDispensable(editor, row)) continue;
     removed[row] = 1;
-    for (const target of references(editor, spans, row)) if (--uses[2 * target + Fate.Kept] === 0) pending.push(target);
+    for (const target of references(editor.splice, spans, row))
+      if (--uses[2 * target + Fate.Kept] === 0) pending.push(target);
   }
-  if (added.length === 0) dropUnusedExtensions(editor);
+  if (addedIds.size === 0) dropUnusedExtensions(editor);
 }

@@ -1,8 +1,11 @@
 /**
- * Annotating, embedding and stripping, on bytes in memory.
+ * Annotating, embedding, stripping and editing, on bytes in memory.
  * @module spirv-debuginfo/write
  */
 
+export { editModule } from "../edit/edit-module.js";
+export type { Cursor, Edited, Editor, Target } from "../edit/editor.js";
+export type { NewOperand } from "../edit/encode.js";
 export type { SourceReader } from "../write/embed.js";
 export { extractSources } from "../write/extract-sources.js";
 export { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../write/in-memory.js";

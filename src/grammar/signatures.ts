@@ -35,6 +35,18 @@ export class Enumeration {
     }
     return this.parsed.get(value);
   }
+
+  /** The enumerant of a value, or of each bit of a mask; undefined for one that the grammar lacks. */
+  enumerantsIn(value: number): (Enumerant | undefined)[] {
+    if (value === 0 || !this.isMask) return [this.get(value)];
+    const enumerants: (Enumerant | undefined)[] = [];
+    for (let rest = value; rest !== 0; rest &= rest - 1) enumerants.push(this.get((rest & -rest) >>> 0));
+    return enumerants;
+  }
+
+  valueNamed(name: string): number | undefined {
+    return [...this.entries.keys()].find((value) => this.get(value)?.name === name);
+  }
 }
 
 const enumerations = new Map<string, Enumeration>();

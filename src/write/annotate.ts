@@ -1,7 +1,7 @@
 import { cached } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
-import { Declarations } from "../edit/declarations.js";
-import { type Editor, MOST_WORDS, Section } from "../edit/editor.js";
+import type { Editor } from "../edit/editor.js";
+import { MOST_WORDS } from "../edit/encode.js";
 import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { GraphWord, setNamed } from "../grammar/sets.js";
@@ -59,22 +59,20 @@ function tensorFault(value: TensorValue | undefined, index: number | null): stri
 
 /** Writes records after the last graph, as MLIR does. */
 function addRecords(editor: Editor, graphs: Named[]): void {
-  const declare = new Declarations(editor);
-  const set = declare.importSet("NonSemantic.Graph.DebugInfo.1", (name) => setNamed(name).kind === "graph");
+  const set = editor.importSet("NonSemantic.Graph.DebugInfo.1", (name) => setNamed(name).kind === "graph");
+  const string = (name: string): number => editor.declare("OpString", name);
+  const add = (record: GraphRecord, operands: number[]): number =>
+    editor.atEnd().add("OpExtInst", editor.type("OpTypeVoid"), set, record, ...operands);
   const written = new Map<string, number>();
   const once = (record: GraphRecord, operands: number[]): number =>
-    cached(written, `${record} ${operands}`, () => declare.record(Section.End, set, record, operands));
+    cached(written, `${record} ${operands}`, () => add(record, operands));
 
   for (const { id, name, index } of graphs.flatMap((graph) => graph.tensors)) {
-    once(GraphRecord.Tensor, [id, declare.string(name), ...(typeof index === "number" ? [declare.uint(index)] : [])]);
+    once(GraphRecord.Tensor, [id, string(name), ...(typeof index === "number" ? [editor.uint(index)] : [])]);
   }
   const layersByGraph = new Map<number, Map<string, Set<number>>>();
   for (const graph of graphs) {
-    const layers = cached(
-      layersByGraph,
-      once(GraphRecord.Graph, [graph.id, declare.string(graph.name)]),
-      () => new Map(),
-    );
+    const layers = cached(layersByGraph, once(GraphRecord.Graph, [graph.id, string(graph.name)]), () => new Map());
     for (const { name, ids } of graph.operations)
       for (const id of ids) cached(layers, name, () => new Set<number>()).add(id);
   }
@@ -82,12 +80,7 @@ function addRecords(editor: Editor, graphs: Named[]): void {
     for (const [name, members] of layers) {
       const ids = [...members];
       for (let at = 0; at < ids.length; at += MOST_IDS) {
-        declare.record(
-          Section.End,
-          set,
-          GraphRecord.Operation,
-          [debugGraph, declare.string(name)].concat(ids.slice(at, at + MOST_IDS)),
-        );
+        add(GraphRecord.Operation, [debugGraph, string(name)].concat(ids.slice(at, at + MOST_IDS)));
       }
     }
   }
@@ -98,7 +91,7 @@ export function annotateModule(editor: Editor, names: Names): void {
   const graphs = normalizeNames(names);
   checkIds(editor, graphs);
   const old = editor.code.recordRows("graph");
-  for (const row of old) editor.removed[row] = 1;
+  for (const row of old) editor.remove(row);
   if (graphs.length > 0) addRecords(editor, graphs);
   if (old.length > 0) sweep(editor);
 }

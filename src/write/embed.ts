@@ -1,8 +1,7 @@
 import { decodeUtf8 } from "../base/bytes.js";
 import { addTo } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
-import { Declarations } from "../edit/declarations.js";
-import { type Editor, instruction, Section, stringWords } from "../edit/editor.js";
+import type { Editor } from "../edit/editor.js";
 import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, OPENCL_DEBUG_SET, SHADER_SET, SourceWord, setNamed } from "../grammar/sets.js";
@@ -74,43 +73,25 @@ export function embedInModule(editor: Editor, read: SourceReader, onWarning?: (m
   const { code, module } = editor;
   const declarations = declarationsByFile(editor);
   const [firstOpSource = -1] = code.rowsWith(Op.Source);
-  const declare = new Declarations(editor);
   const mentions = mentionsByFile(editor);
   const fileIds = new Map(code.rowsWith(Op.String).map((row) => [code.string(code.ids[row]), code.ids[row]]));
   const embedded: string[] = [];
 
   const intoDebugSource = (row: number, [first, ...rest]: Uint8Array[]): void => {
     const [type, id, set, number, file] = code.words(row, 1);
-    const continued = (piece: Uint8Array): number[] => [
-      type,
-      editor.newId(),
-      set,
-      ShaderRecord.SourceContinued,
-      declare.newString(piece),
-    ];
-    const operands = [[type, id, set, number, file, declare.newString(first)], ...rest.map(continued)];
-    editor.replace(
-      row,
-      operands.map((each) => instruction(Op.ExtInst, each)),
-    );
+    const place = editor.replace(row);
+    place.define(id, "OpExtInst", type, set, number, file, editor.add("OpString", first));
+    for (const piece of rest)
+      place.add("OpExtInst", type, set, ShaderRecord.SourceContinued, editor.add("OpString", piece));
   };
   const intoOpSource = (file: string, row: number | undefined, [first, ...rest]: Uint8Array[]): void => {
     const like = row ?? firstOpSource;
     const language =
       like < 0 ? languageNumber(module.units[0]?.language ?? "Unknown") : code.word(like, SourceWord.Language);
-    const head = [
-      language,
-      code.word(like, SourceWord.Version),
-      row === undefined ? (fileIds.get(file) ?? 0) : code.word(row, SourceWord.File),
-    ];
-    const parts: [Op, number[]][] = [[Op.Source, head.concat(stringWords(first))]];
-    for (const piece of rest) parts.push([Op.SourceContinued, stringWords(piece)]);
-    if (row === undefined) for (const [opcode, operands] of parts) editor.append(Section.Strings, opcode, operands);
-    else
-      editor.replace(
-        row,
-        parts.map(([opcode, operands]) => instruction(opcode, operands)),
-      );
+    const name = row === undefined ? (fileIds.get(file) ?? 0) : code.word(row, SourceWord.File);
+    const place = row === undefined ? editor : editor.replace(row);
+    place.add("OpSource", language, code.word(like, SourceWord.Version), name, first);
+    for (const piece of rest) place.add("OpSourceContinued", piece);
   };
 
   for (const { file, text: present, checksum } of module.sources) {

@@ -1,7 +1,7 @@
 // HLSL's semantics and type names. They are not debug info, since some engines bind inputs and resources by them.
 
 import type { InstructionTable } from "../code/table.js";
-import type { Editor } from "../edit/editor.js";
+import type { Splice } from "../edit/splice.js";
 import { Op } from "../grammar/op.generated.js";
 
 const [COUNTER_BUFFER, USER_SEMANTIC, USER_TYPE] = [5634, 5635, 5636];
@@ -16,7 +16,7 @@ function rowsDecorating(code: InstructionTable, decorations: number[]): number[]
 export const reflectionRows = (code: InstructionTable): number[] => rowsDecorating(code, [USER_SEMANTIC, USER_TYPE]);
 
 /** Removes the decorations, and the extensions that only they needed. */
-export function removeReflection({ code, removed }: Editor): void {
+export function removeReflection({ code, removed }: Splice): void {
   const rows = reflectionRows(code);
   if (rows.length === 0) return;
   for (const row of rows) removed[row] = 1;

@@ -1,8 +1,7 @@
 // What adding units and embedding sources share.
 
 import { clip, SpirvError } from "../base/errors.js";
-import { encodeText } from "../edit/declarations.js";
-import { MOST_WORDS } from "../edit/editor.js";
+import { encodeText, MOST_WORDS } from "../edit/encode.js";
 import { SOURCE_LANGUAGES } from "../grammar/core.generated.js";
 import { parseNumbered } from "../grammar/numbered.js";
 import { SourceWord } from "../grammar/sets.js";

@@ -71,7 +71,7 @@ function unchanged(module: SpirvModule, bytes: Uint8Array, carried?: SidecarEntr
   return { name: module.name, bytes, isChanged: false, described, debugId, entry, carried };
 }
 
-function losesDebugInfo({ code, removed }: Editor): boolean {
+function losesDebugInfo({ code, splice: { removed } }: Editor): boolean {
   const ids = debugIdRows(code);
   return removed.some((isGone, row) => isGone && code.isDebug(row) && !ids.includes(row));
 }
@@ -84,7 +84,7 @@ function stripOne(module: SpirvModule, stored: Uint8Array, job: Job, carried?: S
   };
   let editor = edit(module, stored);
   const artifactPaths = job.artifactPaths.length > 0 || !carried ? job.artifactPaths : carried.artifactPaths;
-  if (!editor.removed.includes(1))
+  if (!editor.splice.removed.includes(1))
     return unchanged(module, stored, carried?.runs.count ? { ...carried, artifactPaths } : carried);
   let original = stored;
   if (carried?.runs.count) {

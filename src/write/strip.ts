@@ -1,5 +1,7 @@
 import { swapWords } from "../base/bytes.js";
-import { type Editor, Section, stringWords } from "../edit/editor.js";
+import type { Editor } from "../edit/editor.js";
+import { stringWords } from "../edit/encode.js";
+import { endOf, Section } from "../edit/layout.js";
 import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
@@ -33,15 +35,15 @@ function keepLanguages(editor: Editor): void {
     if (isSource) stretch.source = row;
   }
   for (const { start, source, end } of stretches) {
-    if (end === start + 1 && code.length(start) <= SourceWord.File) editor.removed[start] = 0;
+    if (end === start + 1 && code.length(start) <= SourceWord.File) editor.splice.removed[start] = 0;
     // After the originals, so that with a sidecar they still come first, and `unstrip` knows it for ours.
-    else editor.insert(end, Op.Source, [language(source), code.word(source, SourceWord.Version)]);
+    else editor.at(end).add("OpSource", language(source), code.word(source, SourceWord.Version));
   }
 }
 
 /** Removes a module's debug info, and whatever only it used. */
 export function stripModule(editor: Editor, { reflection, keeps }: { reflection?: boolean; keeps: boolean }): void {
-  const { code, removed } = editor;
+  const { code, removed } = editor.splice;
   // A string may be another set's, as a format for debug printf is, so the sweep decides.
   for (let row = 0; row < code.count; row++) if (code.isDebug(row)) removed[row] = 1;
   const strings = code.rowsWith(Op.String);
@@ -53,7 +55,7 @@ export function stripModule(editor: Editor, { reflection, keeps }: { reflection?
   }
   const ids = debugIdRows(code);
   for (const row of ids) removed[row] = 0;
-  if (reflection) removeReflection(editor);
+  if (reflection) removeReflection(editor.splice);
   sweep(editor, code.rowsWith(Op.ExtInstImport).concat(strings));
   keepLanguages(editor);
   // An earlier id does not stand for the debug info that is being kept now.
@@ -66,12 +68,12 @@ export function buildWithDebugId(
   original: Uint8Array,
   artifactPaths: Uint8Array,
 ): { bytes: Uint8Array; runs: RemovedRuns; debugId: string } {
-  editor.insert(editor.endOf(Section.Strings), Op.SourceExtension, stringWords(debugIdText(BLANK_ID)));
+  editor.at(endOf(editor.code, Section.Strings)).add("OpSourceExtension", debugIdText(BLANK_ID));
   const { bytes, runs } = editor.build();
   const debugId = newDebugId(original, [bytes, artifactPaths]);
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  if (editor.bigEndian) swapWords(words);
+  if (editor.splice.bigEndian) swapWords(words);
   words.set(stringWords(debugIdText(debugId)), debugIdSpan(words)[0] + 1);
-  if (editor.bigEndian) swapWords(words);
+  if (editor.splice.bigEndian) swapWords(words);
   return { bytes, runs, debugId };
 }

@@ -1,5 +1,4 @@
-import { Declarations } from "../edit/declarations.js";
-import { type Editor, Section } from "../edit/editor.js";
+import type { Editor } from "../edit/editor.js";
 import { SHADER_SET, setNamed } from "../grammar/sets.js";
 import { languageNumber, ShaderRecord, textPieces } from "./source-text.js";
 
@@ -26,20 +25,20 @@ export interface NewUnit extends NewSource {
 /** Adds DebugSource and DebugCompilationUnit after the types and constants, as LLVM's back end does. */
 export function addUnitsToModule(editor: Editor, units: NewUnit[]): void {
   if (units.length === 0) return;
-  const declare = new Declarations(editor);
-  const set = declare.importSet("NonSemantic.Shader.DebugInfo.100", (name) => setNamed(name) === SHADER_SET);
+  const set = editor.importSet("NonSemantic.Shader.DebugInfo.100", (name) => setNamed(name) === SHADER_SET);
   const record = (number: ShaderRecord, operands: number[]): number =>
-    declare.record(Section.Types, set, number, operands);
+    editor.add("OpExtInst", editor.type("OpTypeVoid"), set, number, ...operands);
   const addSource = ({ file, text }: NewSource): number => {
     const [first, ...rest] =
-      text === undefined || text === null ? [] : textPieces(text, file).map((piece) => declare.newString(piece));
-    const id = record(ShaderRecord.Source, first ? [declare.string(file), first] : [declare.string(file)]);
+      text === undefined || text === null ? [] : textPieces(text, file).map((piece) => editor.add("OpString", piece));
+    const name = editor.declare("OpString", file);
+    const id = record(ShaderRecord.Source, first ? [name, first] : [name]);
     for (const piece of rest) record(ShaderRecord.SourceContinued, [piece]);
     return id;
   };
   for (const unit of units) {
     const numbers = [unit.version ?? 100, unit.dwarfVersion ?? 5, languageNumber(unit.language)];
-    const [version, dwarfVersion, language] = numbers.map((value) => declare.uint(value));
+    const [version, dwarfVersion, language] = numbers.map((value) => editor.uint(value));
     record(ShaderRecord.CompilationUnit, [version, dwarfVersion, addSource(unit), language]);
     for (const include of unit.includes ?? []) addSource(include);
   }

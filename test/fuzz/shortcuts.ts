@@ -5,7 +5,7 @@ import { friendlyNames } from "../../src/disassemble/friendly-names.js";
 import { InstructionWriter } from "../../src/disassemble/instruction-writer.js";
 import { writeAllRows } from "../../src/disassemble/kernel-writer.js";
 import { TextBuffer } from "../../src/disassemble/text-buffer.js";
-import { Editor } from "../../src/edit/editor.js";
+import { Splice } from "../../src/edit/splice.js";
 import { countUses, idPositions } from "../../src/edit/uses.js";
 import { decodeSync, findableLines, findableNames, type SpirvModule } from "../../src/entry/index.js";
 import { OperandSpans } from "../../src/entry/instructions.js";
@@ -34,16 +34,16 @@ function compareDisassembly(module: SpirvModule, rawId: boolean) {
 
 function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
   const { code } = module;
-  const editor = new Editor(module, bytes.subarray(0, module.byteLength));
+  const splice = new Splice(code, bytes.subarray(0, module.byteLength));
   const spans = new OperandSpans(code);
   const fates = Uint8Array.from(code.ids, () => random(3));
   const expected = new Uint32Array(2 * code.count);
   for (const [row, fate] of fates.entries()) {
-    const words = editor.wordsOf(row);
+    const words = splice.wordsOf(row);
     for (const at of fate < 2 ? idPositions(spans.read(row, words)) : []) expected[2 * code.rowOf(words[at]) + fate]++;
   }
   const ofFirstDefinitions = (uses: Uint32Array) => uses.filter((_, at) => code.rowOf(code.ids[at >> 1]) === at >> 1);
-  assert.deepEqual(ofFirstDefinitions(countUses(editor, spans, fates)), ofFirstDefinitions(expected));
+  assert.deepEqual(ofFirstDefinitions(countUses(splice, spans, fates)), ofFirstDefinitions(expected));
 }
 
 function compareFinds(random: Random, open: () => SpirvModule) {
