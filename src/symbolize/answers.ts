@@ -115,7 +115,7 @@ export class Answers {
 
   private *choose(clues: Clues): Work<Current> {
     const earlier = this.current?.clues === clues ? this.current : undefined;
-    if (earlier?.clueCount === clues.all.length) return earlier;
+    if (earlier?.clueCount === clues.count) return earlier;
     let choice: Choice;
     try {
       choice = yield* this.chooser.choose(clues);
@@ -124,7 +124,7 @@ export class Answers {
       this.options.onDamage?.(error);
       choice = { ...NO_FIT, absence: error.message };
     }
-    this.current = { clues, clueCount: clues.all.length, choice, noted: earlier?.noted ?? new Set() };
+    this.current = { clues, clueCount: clues.count, choice, noted: earlier?.noted ?? new Set() };
     return this.current;
   }
 
@@ -140,9 +140,9 @@ export class Answers {
         : absence;
       return isMain && problem && !isShown ? { problem, notes: noteOf(problem) } : {};
     }
-    const areAlike =
-      fits.length === 1 || clues.mentions.every((each) => new Set(fits.map((fit) => meaningOf(fit, each))).size === 1);
-    if (isCut || doubt || !areAlike) return isMain && !isShown ? candidatesFor(choice, mentions, evidence) : {};
+    const differs = (mention: Mention): boolean => new Set(fits.map((fit) => meaningOf(fit, mention))).size > 1;
+    if (isCut || doubt || (fits.length > 1 && clues.mentions.some(differs)))
+      return isMain && !isShown ? candidatesFor(choice, mentions, evidence) : {};
 
     const [{ shader, resolution }] = fits;
     const { module } = resolution;

@@ -2,7 +2,7 @@
 
 import { clip } from "../base/errors.js";
 import { type Clues, isResource } from "./clues.js";
-import { mayHold, printsOf } from "./fingerprints.js";
+import { mayHold, printsOf, probesOf } from "./fingerprints.js";
 import { Handles, type Known, type Tie } from "./handles.js";
 import { Memory } from "./memory.js";
 import { areAlike, isFileName, isSiblingOf } from "./names.js";
@@ -131,7 +131,7 @@ export class Chooser {
   private *hasStage(shaders: Shader[], clues: Clues): Work<boolean> {
     for (const listed of shaders.slice(0, MOST_FITS))
       for (const shader of yield* this.shaders.buildsOf(listed))
-        if (mayBeOfStage((yield* this.shaders.open(shader)).module.code, clues.models)) return true;
+        if (mayBeOfStage((yield* this.shaders.open(shader)).stages, clues.models)) return true;
     return false;
   }
 
@@ -143,9 +143,8 @@ export class Chooser {
       ? JSON.stringify([clues.mentions, clues.of("opcode"), clues.models, clues.of("source"), clues.of("variable")])
       : "";
     const { prints, areExact } = printsOf(evidence);
-    const passing =
-      this.searched.get(key)?.shaders ??
-      pool.filter(({ filter }) => !filter || prints.every((print) => mayHold(filter, print)));
+    const probes = probesOf(prints);
+    const passing = this.searched.get(key)?.shaders ?? pool.filter(({ filter }) => !filter || mayHold(filter, probes));
     const isCrowd =
       areExact && passing.length > crowdAmong(pool.length) && passing.every(({ filter }) => filter?.length);
     const fits = isCrowd ? [] : yield* this.fitsAmong(passing, clues);

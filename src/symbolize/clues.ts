@@ -1,4 +1,5 @@
 // What a message says: which instruction it means, and in which shader.
+import { addTo } from "../base/collections.js";
 import type { Quote } from "./quotes.js";
 import { modelsOf } from "./stages.js";
 
@@ -59,14 +60,20 @@ export const isPosition = ({ kind }: Mention): boolean => RANKS[kind] === RANKS.
 
 /** What the lines of a message have said so far. */
 export class Clues {
-  readonly all: Clue[] = [];
+  count = 0;
+  readonly mentions: Mention[] = [];
+  private readonly byKind = new Map<Clue["kind"], Clue[]>();
+  private knownModels?: number[];
 
-  of<Kind extends Clue["kind"]>(kind: Kind): (Clue & { kind: Kind })[] {
-    return this.all.filter((clue): clue is Clue & { kind: Kind } => clue.kind === kind);
+  add(clue: Clue): void {
+    this.count++;
+    addTo(this.byKind, clue.kind, clue);
+    if (isMention(clue)) this.mentions.push(clue);
+    this.knownModels = undefined;
   }
 
-  get mentions(): Mention[] {
-    return this.all.filter(isMention);
+  of<Kind extends Clue["kind"]>(kind: Kind): readonly (Clue & { kind: Kind })[] {
+    return (this.byKind.get(kind) ?? []) as (Clue & { kind: Kind })[];
   }
 
   /** The mention that says most surely whether a module is the one. */
@@ -76,11 +83,8 @@ export class Clues {
 
   /** The execution models that its shader may have; none if it does not say. */
   get models(): number[] {
-    const { evidence } = this;
-    if (evidence.kind === "location" && evidence.stage) return modelsOf(evidence.stage);
-    const stages = this.of("stage");
-    const stated = stages.filter(({ isImplied }) => !isImplied);
-    return (stated.length > 0 ? stated : stages).flatMap(({ name }) => modelsOf(name));
+    this.knownModels ??= this.readModels();
+    return this.knownModels;
   }
 
   /** The debug-utils names of its modules, and the files that it names. */
@@ -90,5 +94,13 @@ export class Clues {
 
   get pipelineNames(): string[] {
     return this.of("pipeline").flatMap(({ name }) => name || []);
+  }
+
+  private readModels(): number[] {
+    const { evidence } = this;
+    if (evidence.kind === "location" && evidence.stage) return modelsOf(evidence.stage);
+    const stages = this.of("stage");
+    const stated = stages.filter(({ isImplied }) => !isImplied);
+    return (stated.length > 0 ? stated : stages).flatMap(({ name }) => modelsOf(name));
   }
 }

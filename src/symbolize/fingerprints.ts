@@ -29,7 +29,8 @@ export function mix(hash: number, word: number): number {
 const printOf = (kind: Kind, ...words: number[]): number => words.reduce(mix, mix(0, kind));
 const memoryPrint = (kind: string): number =>
   printOf(kind === "shared memory" ? Kind.SharedMemory : Kind.PushConstants);
-const bitOf = (print: number, probe: number, bytes: number): number => (mix(print, probe) >>> 1) % (8 * bytes);
+/** A filter has the bit of this number, modulo its length. */
+const probeOf = (print: number, probe: number): number => mix(print, probe) >>> 1;
 
 export function filterOf(code: InstructionTable): Uint8Array {
   const prints = bindingsIn(code).map(({ set, binding }) => printOf(Kind.Binding, set, binding));
@@ -48,16 +49,22 @@ export function filterOf(code: InstructionTable): Uint8Array {
   const filter = new Uint8Array(BYTES_PER_PRINT * prints.length + 8);
   for (const print of prints) {
     for (let probe = 0; probe < PROBES; probe++) {
-      const bit = bitOf(print, probe, filter.length);
+      const bit = probeOf(print, probe) % (8 * filter.length);
       filter[bit >> 3] |= 1 << (bit & 7);
     }
   }
   return filter;
 }
 
-export function mayHold(filter: Uint8Array, print: number): boolean {
-  for (let probe = 0; probe < PROBES && filter.length > 0; probe++) {
-    const bit = bitOf(print, probe, filter.length);
+export function probesOf(prints: number[]): number[] {
+  const probes: number[] = [];
+  for (const print of prints) for (let probe = 0; probe < PROBES; probe++) probes.push(probeOf(print, probe));
+  return probes;
+}
+
+export function mayHold(filter: Uint8Array, probes: number[]): boolean {
+  for (let at = 0; at < probes.length && filter.length > 0; at++) {
+    const bit = probes[at] % (8 * filter.length);
     if ((filter[bit >> 3] & (1 << (bit & 7))) === 0) return false;
   }
   return true;

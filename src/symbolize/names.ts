@@ -35,8 +35,9 @@ export function isSiblingOf({ names = [] }: Shader, file: string): boolean {
 }
 
 export class NameIndex {
-  /** From the surest way of naming a shader to the loosest. */
-  private readonly spellings = [baseName, (path: string): string => without(path, BUILD_EXTENSIONS), stemOf].map(
+  private readonly byBaseName = new Map<string, Shader[]>();
+  /** From the surer way of naming a shader to the looser. */
+  private readonly spellings = [(path: string): string => without(path, BUILD_EXTENSIONS), stemOf].map(
     (spell) => ({ spell, byName: new Map<string, Shader[]>(), bySource: new Map<string, Shader[]>() }),
   );
   private readonly byFamily = new Map<string, Shader[]>();
@@ -44,6 +45,7 @@ export class NameIndex {
   constructor(shaders: Shader[]) {
     for (const shader of shaders) {
       const { names = [], sources = [] } = shader;
+      for (const name of distinct(names.map(baseName))) addTo(this.byBaseName, name, shader);
       for (const { spell, byName, bySource } of this.spellings) {
         for (const name of distinct(names.map(spell))) addTo(byName, name, shader);
         for (const name of distinct(sources.map(spell))) addTo(bySource, name, shader);
@@ -53,22 +55,23 @@ export class NameIndex {
   }
 
   called(name: string): Shader[] {
+    const shaders = this.byBaseName.get(baseName(name)) ?? this.looselyCalled(name);
+    if (shaders.length < 2) return shaders;
+    const shared = shaders.map(({ names = [] }) => Math.max(0, ...names.map((each) => sharedEnd(each, name))));
+    const most = shared.reduce((a, b) => Math.max(a, b), 0);
+    return shaders.filter((_, at) => shared[at] === most);
+  }
+
+  private looselyCalled(name: string): Shader[] {
     const fits = ({ names = [], sources = [] }: Shader): boolean =>
       [...names, ...sources].every((each) => stagesAgree(each, name));
     // A name with no extension may be a variant's own. A source's name is that of all its variants.
     const lists = this.spellings.flatMap(({ spell, byName, bySource }) => {
       const [own, compiled] = [byName, bySource].map((index) => index.get(spell(name)) ?? []);
-      return spell === baseName
-        ? [own]
-        : [isFileName(name) && !/\.spv$/i.test(name) ? distinct([...own, ...compiled]) : own, compiled];
+      return [isFileName(name) && !/\.spv$/i.test(name) ? distinct([...own, ...compiled]) : own, compiled];
     });
     const family = isFileName(name) ? [] : (this.byFamily.get(stemOf(name)) ?? []);
-    const shaders =
-      [...lists, family].map((list, at) => (at === 0 ? list : list.filter(fits))).find(({ length }) => length > 0) ??
-      [];
-    const shared = shaders.map(({ names = [] }) => Math.max(0, ...names.map((each) => sharedEnd(each, name))));
-    const most = shared.reduce((a, b) => Math.max(a, b), 0);
-    return shaders.filter((_, at) => shared[at] === most);
+    return [...lists, family].find((list) => list.some(fits))?.filter(fits) ?? [];
   }
 
   /** A pipeline is often its shader's name and a suffix, as `matmul_f16_l` or `blur pipeline`. The longest name wins. */

@@ -34,15 +34,15 @@ export function cluesIn(line: string): Clue[] {
 
 /** Adds what a line says to `clues`, and gives its mentions. `isPart` says that it is known to belong to the message. */
 export function readClues(clues: Clues, line: string, isPart: boolean): Mention[] {
-  const found = cluesIn(line).slice(0, Math.max(MOST_CLUES - clues.all.length, 0));
+  const found = cluesIn(line).slice(0, Math.max(MOST_CLUES - clues.count, 0));
   const mentions = found.filter(isMention);
   // A build or a game may print its next file's name before the message is seen to end.
-  const mayBeOthers = !isPart && mentions.length === 0 && clues.all.some(isMention);
+  const mayBeOthers = !isPart && mentions.length === 0 && clues.mentions.length > 0;
   for (const clue of found) {
     if (clue.kind === "file" && mayBeOthers) continue;
-    clues.all.push(clue);
+    clues.add(clue);
     const name = clue.kind === "module" || clue.kind === "file" || clue.kind === "pipeline" ? clue.name : undefined;
-    for (const [hash] of name?.matchAll(HASH_IN_NAME) ?? []) clues.all.push({ kind: "key", key: keyOf(hash) });
+    for (const [hash] of name?.matchAll(HASH_IN_NAME) ?? []) clues.add({ kind: "key", key: keyOf(hash) });
   }
   return mentions;
 }

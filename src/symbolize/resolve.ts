@@ -23,6 +23,8 @@ export interface MentionedLocation extends Location {
 export interface OpenShader {
   module: SpirvModule;
   quoted: QuotedInstructions;
+  /** As `stagesOf` gives them. */
+  stages: number[] | null;
 }
 
 export interface Resolution {
@@ -82,7 +84,7 @@ function mayBeFrom({ sources }: SpirvModule, file: string): boolean {
 export function resolve(shader: OpenShader, clues: Clues): Resolution | null {
   const { module } = shader;
   const { evidence, models } = clues;
-  if (!mayBeOfStage(module.code, models) || clues.of("source").some(({ file }) => file && !mayBeFrom(module, file)))
+  if (!mayBeOfStage(shader.stages, models) || clues.of("source").some(({ file }) => file && !mayBeFrom(module, file)))
     return null;
   let meant = rowsOf(shader, evidence, models);
   if (evidence.kind === "quote") meant = meant.filter((row) => mayTouch(module, row, clues));

@@ -14,6 +14,7 @@ import type { Known } from "./handles.js";
 import { NameIndex } from "./names.js";
 import { QuotedInstructions } from "./quotes.js";
 import type { OpenShader } from "./resolve.js";
+import { stagesOf } from "./stages.js";
 import { type Work, wait } from "./work.js";
 
 /** A module that a log may be about. */
@@ -100,7 +101,8 @@ export class ShaderSet {
     let open = opened.get(shader);
     if (!open) {
       const module = yield* wait(shader.open());
-      open = { module, quoted: new QuotedInstructions(module.resolver.code) };
+      const { code } = module.resolver;
+      open = { module, quoted: new QuotedInstructions(code), stages: stagesOf(code) };
       this.openBytes += module.byteLength;
     }
     opened.delete(shader);

@@ -33,8 +33,12 @@ export function entryPointsOf(code: InstructionTable, models: readonly number[])
   return code.rowsWith(Op.EntryPoint).filter((row) => models.length === 0 || models.includes(code.word(row, 1)));
 }
 
-/** A library has no entry point, and may become any stage. A graph is none. */
-export function mayBeOfStage(code: InstructionTable, models: readonly number[]): boolean {
-  if (models.length === 0 || entryPointsOf(code, models).length > 0) return true;
-  return code.rowsWith(Op.EntryPoint, Op.GraphEntryPointARM).length === 0;
+/** The execution models of a module. Null for a library, which has no entry point and may become any stage. A graph is none. */
+export function stagesOf(code: InstructionTable): number[] | null {
+  const stages = code.rowsWith(Op.EntryPoint).map((row) => code.word(row, 1));
+  return stages.length > 0 || code.rowsWith(Op.GraphEntryPointARM).length > 0 ? stages : null;
+}
+
+export function mayBeOfStage(stages: number[] | null, models: readonly number[]): boolean {
+  return models.length === 0 || !stages || stages.some((stage) => models.includes(stage));
 }
