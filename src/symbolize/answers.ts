@@ -45,6 +45,8 @@ export interface LogSymbolizerOptions {
   quoter?: (module: SpirvModule) => LineQuoter;
   /** Called when a store's entry is damaged. The message that needed it gets that as its `problem`. */
   onDamage?: (error: Error) => void;
+  /** @internal The caller does not read `notes`, so the costly ones are left out. */
+  skipNotes?: boolean;
 }
 
 type Answer = Partial<SymbolizedLine>;
@@ -71,7 +73,12 @@ function briefly({ shader, locations }: Candidate): string {
   return `${shader}: ${[place, ...rest.map((text) => text.trim())].join(" ")}`;
 }
 
-function candidatesFor({ fits, doubt, isCut }: Choice, mentions: Mention[], evidence: Mention): Answer {
+function candidatesFor(
+  { fits, doubt, isCut }: Choice,
+  mentions: Mention[],
+  evidence: Mention,
+  skipNotes?: boolean,
+): Answer {
   const candidates = fits.map((fit) => ({
     shader: fit.shader.label,
     locations: locationsFor(fit.resolution, mentions),
@@ -81,7 +88,7 @@ function candidatesFor({ fits, doubt, isCut }: Choice, mentions: Mention[], evid
   const problem = doubt
     ? `${doubt}, so this may only look like`
     : `this fits ${isCut ? "at least " : ""}${fits.length} shaders`;
-  return { candidates, problem, notes: noteOf(`${problem}:`, ...candidates.map(briefly)) };
+  return { candidates, problem, notes: skipNotes ? [] : noteOf(`${problem}:`, ...candidates.map(briefly)) };
 }
 
 export class Answers {
@@ -131,6 +138,7 @@ export class Answers {
   private describe({ clues, choice, noted }: Current, mentions: Mention[]): Answer {
     const { fits, possible, isCut, tie, doubt, unknownName, absence } = choice;
     const { evidence } = clues;
+    const { skipNotes } = this.options;
     const isShown = clues.of("source").some((source) => source.isShown);
     if (isShown && evidence.kind === "binding") return {};
     const isMain = mentions.some((mention) => mention === evidence || mention.kind === "quote");
@@ -142,18 +150,20 @@ export class Answers {
     }
     const differs = (mention: Mention): boolean => new Set(fits.map((fit) => meaningOf(fit, mention))).size > 1;
     if (isCut || doubt || (fits.length > 1 && clues.mentions.some(differs)))
-      return isMain && !isShown ? candidatesFor(choice, mentions, evidence) : {};
+      return isMain && !isShown ? candidatesFor(choice, mentions, evidence, skipNotes) : {};
 
     const [{ shader, resolution }] = fits;
     const { module } = resolution;
     const locations = locationsFor(resolution, mentions);
     if (locations.length === 0) return {};
-    const others =
-      fits.length > 1 ? `, or ${fits.length === 2 ? fits[1].shader.label : `${fits.length - 1} more like it`}` : "";
     const caveat =
       unknownName === undefined || this.isVouchedFor
         ? undefined
         : `no shader that was given is called ${clip(unknownName, 200)}`;
+    const answer = { locations, shader: shader.label, matchedBy: tie, ...(caveat && { caveat }) };
+    if (skipNotes) return answer;
+    const others =
+      fits.length > 1 ? `, or ${fits.length === 2 ? fits[1].shader.label : `${fits.length - 1} more like it`}` : "";
     const isByText = tie === "contents" && evidence.kind === "quote";
     const where = `in ${shader.label}${others}${isByText ? ", matched only by the instruction's text" : ""}${caveat ? `, though ${caveat}` : ""}`;
     const namesShader = !this.isVouchedFor && (this.shaders.length > 1 || isByText || !!caveat);
@@ -163,6 +173,6 @@ export class Answers {
     const notes = isBare
       ? noteOf(`${where}, which has no line for it`)
       : notesOn(resolution, noted, mentions, quote, namesShader ? where : undefined);
-    return { locations, shader: shader.label, matchedBy: tie, ...(caveat && { caveat }), notes };
+    return { ...answer, notes };
   }
 }

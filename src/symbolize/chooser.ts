@@ -3,7 +3,7 @@
 import { clip } from "../base/errors.js";
 import { type Clues, isResource } from "./clues.js";
 import { mayHold, printsOf, probesOf } from "./fingerprints.js";
-import { Handles, type Known, type Tie } from "./handles.js";
+import { Handles, handleIn, type Known, type Tie } from "./handles.js";
 import { Memory } from "./memory.js";
 import { areAlike, isFileName, isSiblingOf } from "./names.js";
 import { type Resolution, resolve, subjectOf } from "./resolve.js";
@@ -44,6 +44,7 @@ const crowdAmong = (count: number): number => 4 * MOST_FITS + count / 200;
 const LONGEST_KEY = 1024;
 
 const within = (shaders: Shader[], others?: Shader[]): Shader[] => {
+  if (others?.length === 0) return others;
   const allowed = others && new Set(others);
   return allowed ? shaders.filter((shader) => allowed.has(shader)) : shaders;
 };
@@ -64,7 +65,8 @@ export class Chooser {
     const { evidence, moduleNames, pipelineNames } = clues;
     const isQuote = evidence.kind === "quote";
     const subject = subjectOf(evidence);
-    const known = this.handles.recall(clues);
+    const handle = handleIn(clues);
+    const known = this.handles.recall(handle);
     const named = this.shaders.namedIn(clues);
     const hasNames = this.shaders.all.some(({ names }) => names?.length);
     const stranger = named || !hasNames ? undefined : moduleNames.find(isFileName);
@@ -106,7 +108,7 @@ export class Chooser {
             : "contents";
     // A position may have been counted in another form of the module, so its absence rules nothing out.
     if (!isUnknown && (isQuote || isResource(evidence) || (found.fits.length > 0 && !found.isCut)))
-      this.handles.remember(clues, { shaders: found.possible, tie });
+      this.handles.remember(handle, { shaders: found.possible, tie });
 
     const isOtherOpcode = evidence.kind === "offset" && found.fits[0]?.resolution.agrees === false;
     const doubts = [

@@ -19,8 +19,16 @@ interface Identity {
   name?: string;
 }
 
-/** None for a message about several shaders. A pipeline has one shader for each stage. */
-function keysOf(clues: Clues): { keys: string[]; identity: Identity } {
+const FIELDS: readonly (keyof Identity)[] = ["module", "internalId", "name"];
+
+/** What a message knows its shader by. */
+interface Handle {
+  keys: string[];
+  identity: Identity;
+}
+
+/** It has no keys in a message about several shaders. A pipeline has one shader for each stage. */
+export function handleIn(clues: Clues): Handle {
   const [modules, pipelines] = (["module", "pipeline"] as const).map((kind) =>
     distinct(clues.of(kind).map(({ handle }) => handle)),
   );
@@ -29,32 +37,27 @@ function keysOf(clues: Clues): { keys: string[]; identity: Identity } {
   // A ray-tracing pipeline has many shaders of one stage.
   const hasOneOfStage =
     pipelines.length === 1 && models.length > 0 && models.every((model) => model < 5313 || model > 5318);
-  const keys = [
-    identity.module ? `module ${identity.module}` : [],
-    identity.internalId ? `id ${identity.internalId}` : [],
-    hasOneOfStage ? `pipeline ${pipelines[0]} ${distinct(models)}` : [],
-  ];
-  return { keys: modules.length > 1 ? [] : keys.flat(), identity };
+  const keys: string[] = [];
+  if (identity.module) keys.push(`module ${identity.module}`);
+  if (identity.internalId) keys.push(`id ${identity.internalId}`);
+  if (hasOneOfStage) keys.push(`pipeline ${pipelines[0]} ${distinct(models)}`);
+  return { keys: modules.length > 1 ? [] : keys, identity };
 }
 
 export class Handles {
   private readonly known = new Memory<Known & Identity>();
 
   /** Another run of the program gives the same numbers to other shaders, so what was seen with others does not count. */
-  recall(clues: Clues): Known | undefined {
-    const { keys, identity } = keysOf(clues);
+  recall({ keys, identity }: Handle): (Known & Identity) | undefined {
     const isSame = (old: Identity): boolean =>
-      (["module", "internalId", "name"] as const).every(
-        (field) => !old[field] || !identity[field] || old[field] === identity[field],
-      );
-    const seen = keys.flatMap((key) => this.known.get(key) ?? []);
-    return seen.find(isSame);
+      FIELDS.every((field) => !old[field] || !identity[field] || old[field] === identity[field]);
+    return keys.map((key) => this.known.get(key)).find((old) => old && isSame(old));
   }
 
-  remember(clues: Clues, known: Known): void {
-    const { keys, identity } = keysOf(clues);
-    const stated = Object.fromEntries(Object.entries(identity).filter(([, value]) => value));
-    const entry = { ...this.recall(clues), ...stated, ...known };
-    for (const key of keys) this.known.set(key, entry);
+  remember(handle: Handle, { shaders, tie }: Known): void {
+    const old = this.recall(handle);
+    const [module, internalId, name] = FIELDS.map((field) => handle.identity[field] || old?.[field]);
+    const entry = { module, internalId, name, shaders, tie };
+    for (const key of handle.keys) this.known.set(key, entry);
   }
 }

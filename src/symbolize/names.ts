@@ -37,9 +37,11 @@ export function isSiblingOf({ names = [] }: Shader, file: string): boolean {
 export class NameIndex {
   private readonly byBaseName = new Map<string, Shader[]>();
   /** From the surer way of naming a shader to the looser. */
-  private readonly spellings = [(path: string): string => without(path, BUILD_EXTENSIONS), stemOf].map(
-    (spell) => ({ spell, byName: new Map<string, Shader[]>(), bySource: new Map<string, Shader[]>() }),
-  );
+  private readonly spellings = [(path: string): string => without(path, BUILD_EXTENSIONS), stemOf].map((spell) => ({
+    spell,
+    byName: new Map<string, Shader[]>(),
+    bySource: new Map<string, Shader[]>(),
+  }));
   private readonly byFamily = new Map<string, Shader[]>();
 
   constructor(shaders: Shader[]) {

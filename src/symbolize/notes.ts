@@ -12,6 +12,7 @@ export function noteOf(...lines: string[]): string[] {
 /** In order, without repeats. */
 export function locationsFor({ found }: Resolution, mentions: Mention[]): MentionedLocation[] {
   const locations = mentions.flatMap((mention) => found.get(mention) ?? []);
+  if (locations.length < 2) return locations;
   return [...new Map(locations.map((location) => [keyOf(location), location])).values()];
 }
 

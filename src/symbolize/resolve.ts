@@ -55,7 +55,7 @@ function rowsOf({ module, quoted }: OpenShader, mention: Mention, models: number
 function locationsOf(module: SpirvModule, row: number): MentionedLocation[] {
   const { code } = module;
   const location = module.lookupRow(DECORATING.includes(code.opcode(row)) ? code.operandRow(row, 1) : row);
-  return location ? [{ ...location, access: accessAt(module, location) }] : [];
+  return location ? [Object.assign(location, { access: accessAt(module, location) })] : [];
 }
 
 /** False for a load, store or atomic of another resource than the message gives. A sample has two, so it always may. */

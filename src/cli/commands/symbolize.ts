@@ -72,7 +72,8 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
   };
   try {
     const shaders = await shadersFor(operands, flags, onError);
-    symbolizer = new LogSymbolizer(shaders, { quoter: await quoters(flags), onDamage: onError });
+    const skipNotes = flags.json !== undefined;
+    symbolizer = new LogSymbolizer(shaders, { quoter: await quoters(flags), onDamage: onError, skipNotes });
   } catch (error) {
     if (storesIn(flags).length === 0) throw error;
     giveUp(error);
