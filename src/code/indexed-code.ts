@@ -1,5 +1,5 @@
 import { decodeUtf8, stringBytes } from "../base/bytes.js";
-import { lastAtOrBelow, NO_BYTES, NO_WORDS } from "../base/collections.js";
+import { distinct, lastAtOrBelow, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { isKnownOpcode, opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
@@ -56,6 +56,7 @@ export class IndexedCode implements InstructionTable {
   } = {};
   private readonly offsets: Uint32Array;
   private readonly byId: KeyIndex;
+  private readonly setKinds: SetKind[];
   // The run of words that was read last.
   page: Uint32Array;
   private shift = 0;
@@ -77,6 +78,7 @@ export class IndexedCode implements InstructionTable {
     this.page = data.runs.pages[0];
     for (const [id, name] of data.imports)
       this.imports.set(id, { name, set: setNamed(name), nonSemantic: isNonSemantic(name) });
+    this.setKinds = distinct(Array.from(this.imports.values(), ({ set }) => set.kind));
   }
 
   get bodies(): readonly Body[] {
@@ -159,8 +161,7 @@ export class IndexedCode implements InstructionTable {
   }
 
   importsSet(kind: SetKind): boolean {
-    for (const { set } of this.imports.values()) if (set.kind === kind) return true;
-    return false;
+    return this.setKinds.includes(kind);
   }
 
   rowsTagged(first: number, last: number = first): number[] {

@@ -40,9 +40,11 @@ export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): Locatio
   const { length } = ids;
   const [layers, files, functions] = [0, 1, 2].map(() => new Array<string | null>(length).fill(null));
   const [offsets, lines, columns] = [-1, 0, 0].map((unknown) => new Float64Array(length).fill(unknown));
+  const { resolver } = module;
   for (let at = 0; at < length; at++) {
-    const location = module.lookupRow(module.resolver.code.definingRow(ids[at]), false);
-    if (!location) continue;
+    const row = resolver.code.definingRow(ids[at]);
+    if (row < 0) continue;
+    const location = resolver.locate(row, false);
     offsets[at] = location.offset;
     layers[at] = location.layer;
     files[at] = location.file;

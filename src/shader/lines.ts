@@ -138,12 +138,10 @@ export class Lines {
       return file === null ? null : { file, line, column, endLine: null, endColumn: null };
     }
     const file = records.fileName(code.operandRow(row, LineWord.Source));
-    const [line, column, endLine, endColumn] = [
-      LineWord.Line,
-      LineWord.Column,
-      LineWord.EndLine,
-      LineWord.EndColumn,
-    ].map((word) => code.integer(code.word(row, word)));
+    const line = code.integer(code.word(row, LineWord.Line));
+    const column = code.integer(code.word(row, LineWord.Column));
+    const endLine = code.integer(code.word(row, LineWord.EndLine));
+    const endColumn = code.integer(code.word(row, LineWord.EndColumn));
     if (file === null || line === null || endLine === null || column === null || endColumn === null) return null;
     return { file, line, column, endLine, endColumn };
   }
