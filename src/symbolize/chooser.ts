@@ -8,7 +8,6 @@ import { Memory } from "./memory.js";
 import { areAlike, isFileName, isSiblingOf } from "./names.js";
 import { type Resolution, resolve, subjectOf } from "./resolve.js";
 import type { Shader, ShaderSet } from "./shaders.js";
-import { mayBeOfStage } from "./stages.js";
 import type { Work } from "./work.js";
 
 export interface Fit {
@@ -95,9 +94,10 @@ export class Chooser {
       [pool, found] = [each, yield* this.search(each.shaders, clues)];
       if (found.possible.length > 0) break;
     }
+    const { fits, possible, isCut } = found;
     const isUnknown = !named && known?.shaders.length === 0;
     const isCalled = (name: string): boolean =>
-      found.fits.some(({ resolution }) => resolution.module.units.some(({ file }) => file && areAlike(file, name)));
+      fits.some(({ resolution }) => resolution.module.units.some(({ file }) => file && areAlike(file, name)));
     const tie =
       pool.tie !== "contents"
         ? pool.tie
@@ -107,10 +107,10 @@ export class Chooser {
             ? "source"
             : "contents";
     // A position may have been counted in another form of the module, so its absence rules nothing out.
-    if (!isUnknown && (isQuote || isResource(evidence) || (found.fits.length > 0 && !found.isCut)))
-      this.handles.remember(handle, { shaders: found.possible, tie });
+    if (!isUnknown && (isQuote || isResource(evidence) || (fits.length > 0 && !isCut)))
+      this.handles.remember(handle, { shaders: possible, tie });
 
-    const isOtherOpcode = evidence.kind === "offset" && found.fits[0]?.resolution.agrees === false;
+    const isOtherOpcode = evidence.kind === "offset" && fits[0]?.resolution.agrees === false;
     const doubts = [
       isUnknown && "an earlier message about this shader fitted none that was given",
       isOtherOpcode && "the message names another opcode than is at that byte",
@@ -121,7 +121,8 @@ export class Chooser {
     const unknownName =
       tie === "contents" ? (moduleNames[0] ?? (ofPipeline.length > 0 ? undefined : pipelineNames[0])) : undefined;
     const absence = kin.length > 0 ? notGiven : subject && `${subject} is not in ${this.listOf(pool.shaders)}`;
-    return { ...found, tie, doubt: doubts.find((doubt) => typeof doubt === "string"), unknownName, absence };
+    const doubt = doubts.find((each) => typeof each === "string");
+    return { fits, possible, isCut, tie, doubt, unknownName, absence };
   }
 
   private listOf(shaders: Shader[]): string {
@@ -133,7 +134,7 @@ export class Chooser {
   private *hasStage(shaders: Shader[], clues: Clues): Work<boolean> {
     for (const listed of shaders.slice(0, MOST_FITS))
       for (const shader of yield* this.shaders.buildsOf(listed))
-        if (mayBeOfStage((yield* this.shaders.open(shader)).stages, clues.models)) return true;
+        if ((yield* this.shaders.open(shader)).stages.mayBeAmong(clues.models)) return true;
     return false;
   }
 

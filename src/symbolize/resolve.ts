@@ -11,7 +11,7 @@ import { sharedEnd } from "../sources/paths.js";
 import { type Clues, isPosition, isResource, type Mention } from "./clues.js";
 import type { QuotedInstructions } from "./quotes.js";
 import { declarationsOf } from "./resources.js";
-import { mayBeOfStage } from "./stages.js";
+import type { ModuleStages } from "./stages.js";
 
 /** An instruction that a log mentions. */
 export interface MentionedLocation extends Location {
@@ -23,8 +23,7 @@ export interface MentionedLocation extends Location {
 export interface OpenShader {
   module: SpirvModule;
   quoted: QuotedInstructions;
-  /** As `stagesOf` gives them. */
-  stages: number[] | null;
+  stages: ModuleStages;
 }
 
 export interface Resolution {
@@ -84,7 +83,7 @@ function mayBeFrom({ sources }: SpirvModule, file: string): boolean {
 export function resolve(shader: OpenShader, clues: Clues): Resolution | null {
   const { module } = shader;
   const { evidence, models } = clues;
-  if (!mayBeOfStage(shader.stages, models) || clues.of("source").some(({ file }) => file && !mayBeFrom(module, file)))
+  if (!shader.stages.mayBeAmong(models) || clues.of("source").some(({ file }) => file && !mayBeFrom(module, file)))
     return null;
   let meant = rowsOf(shader, evidence, models);
   if (evidence.kind === "quote") meant = meant.filter((row) => mayTouch(module, row, clues));

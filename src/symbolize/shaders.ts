@@ -14,7 +14,7 @@ import type { Known } from "./handles.js";
 import { NameIndex } from "./names.js";
 import { QuotedInstructions } from "./quotes.js";
 import type { OpenShader } from "./resolve.js";
-import { stagesOf } from "./stages.js";
+import { ModuleStages } from "./stages.js";
 import { type Work, wait } from "./work.js";
 
 /** A module that a log may be about. */
@@ -102,7 +102,7 @@ export class ShaderSet {
     if (!open) {
       const module = yield* wait(shader.open());
       const { code } = module.resolver;
-      open = { module, quoted: new QuotedInstructions(code), stages: stagesOf(code) };
+      open = { module, quoted: new QuotedInstructions(code), stages: new ModuleStages(code) };
       this.openBytes += module.byteLength;
     }
     opened.delete(shader);

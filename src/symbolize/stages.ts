@@ -33,12 +33,22 @@ export function entryPointsOf(code: InstructionTable, models: readonly number[])
   return code.rowsWith(Op.EntryPoint).filter((row) => models.length === 0 || models.includes(code.word(row, 1)));
 }
 
-/** The execution models of a module. Null for a library, which has no entry point and may become any stage. A graph is none. */
-export function stagesOf(code: InstructionTable): number[] | null {
-  const stages = code.rowsWith(Op.EntryPoint).map((row) => code.word(row, 1));
-  return stages.length > 0 || code.rowsWith(Op.GraphEntryPointARM).length > 0 ? stages : null;
-}
+/** A graph is no stage. */
+const GRAPH = -1;
 
-export function mayBeOfStage(stages: number[] | null, models: readonly number[]): boolean {
-  return models.length === 0 || !stages || stages.some((stage) => models.includes(stage));
+/** Which stages a module may run as. */
+export class ModuleStages {
+  private models?: number[];
+
+  constructor(private readonly code: InstructionTable) {}
+
+  /** A library has no entry point, and may become any stage. */
+  mayBeAmong(wanted: readonly number[]): boolean {
+    if (wanted.length === 0) return true;
+    const { code } = this;
+    this.models ??= code
+      .rowsWith(Op.EntryPoint, Op.GraphEntryPointARM)
+      .map((row) => (code.opcode(row) === Op.EntryPoint ? code.word(row, 1) : GRAPH));
+    return this.models.length === 0 || this.models.some((model) => wanted.includes(model));
+  }
 }
