@@ -22,7 +22,8 @@ async function bundle(input, output) {
     input,
     platform: "browser",
     // The command gains from a late import even where a library entry point has the same code at hand.
-    checks: { ineffectiveDynamicImport: false },
+    // zip.js reads import.meta only to find its workers, which are turned off.
+    checks: { ineffectiveDynamicImport: false, emptyImportMeta: false },
     external: [/^node:/],
     transform: { target: "es2022", define: { VERSION: JSON.stringify(version) } },
     output: { dir: "dist", sourcemap: true, comments: { jsdoc: false, legal: false }, ...output },

@@ -29,7 +29,10 @@ export type ErrorCode =
   | "bad-names"
   | "cannot-write"
   | "bad-timings"
-  | "timings-mismatch";
+  | "timings-mismatch"
+  | "bad-array"
+  | "cannot-probe"
+  | "bad-run";
 
 /** Every failure on bad input. The message names the cause and, where there is one, the byte. */
 export class SpirvError extends Error {

@@ -47,7 +47,7 @@ export const FLAGS = {
   context: ["N", "how many instructions --around shows on each side; 8 by default"],
   min: ["PERCENT", "exit 1 if a share is below this: 90%, 90 or 0.9; or for one share, instructions=90"],
   max: ["MEASURE=N", "exit 1 if the total is over this budget, such as bytes=64KiB or ms=8; it may repeat"],
-  all: ["", "list every finding, with no repeats grouped"],
+  all: ["", "list every finding or detail, with none grouped or left out"],
   jobs: ["N", "worker threads for many files; by default, as many as will help"],
   names: ["NAMES.json", "the names to write, as dump --format names prints them"],
   by: ["GROUP", "layer, prefix, line, function, callee or op"],
@@ -60,6 +60,9 @@ export const FLAGS = {
   measure: ["FIGURE", "what ranks the rows: macs, weightBytes, activationBytes, bytes or instructions"],
   vgf: ["", "write the VGFs of a .pte, and not their modules"],
   graph: ["ID", "the graph that was run, where the timings fit several"],
+  input: ["X.npy", "an input of the model, saved with numpy.save; it may repeat"],
+  layers: ["GLOB", "only these layers, and those inside them; it may repeat"],
+  none: ["", "add no outputs, for timing the model as it is"],
   timings: ["TIMINGS", "colour by the cost in this file"],
   port: ["N", "the port to serve on; by default, any free one"],
   help: ["", "print this help"],
@@ -78,7 +81,15 @@ export interface Arguments {
 const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
 
 /** The flags that may repeat, and what joins their values. */
-const JOINERS: Partial<Record<Flag, string>> = { limit: ",", max: ",", header: "\n", store: "\n", alias: "\n" };
+const JOINERS: Partial<Record<Flag, string>> = {
+  limit: ",",
+  max: ",",
+  header: "\n",
+  store: "\n",
+  alias: "\n",
+  input: "\n",
+  layers: "\n",
+};
 
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
   const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({

@@ -98,13 +98,34 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/size.js")).size,
   },
   profile: {
-    operands: "FILE TIMINGS [TIMINGS]",
-    summary: "per-operation timings summed by layer or line; two files are compared",
+    operands: "FILE TIMINGS…",
+    summary: "per-operation timings summed by layer or line; two runs are compared",
     details:
-      "TIMINGS is a file, or the folder in which the scenario runner wrote one for each graph segment.\nFORMAT is table, json, csv, folded or model-explorer.",
+      "TIMINGS is a file, or the folder in which the scenario runner wrote one for each graph segment.\nTo compare, add other TIMINGS, or another FILE and its TIMINGS. Probes' folders for different delegates are one run.\nFORMAT is table, json, csv, folded or model-explorer.",
     flags: [...READING, "by", "depth", "frame", "format", "column", "decimal", "graph", "skip", "stat", "max"],
-    examples: ["model.vgf timings/ --skip 1 --stat median", "model.vgf before.csv after.csv --by prefix"],
+    examples: [
+      "model.vgf timings/ --skip 1 --stat median",
+      "model.vgf before.csv after.csv --by prefix",
+      "float.pte float-run int8.pte int8-run",
+    ],
     load: async () => (await import("./commands/profile.js")).profile,
+  },
+  probe: {
+    operands: "FILE [X.npy…]",
+    summary: "make a model save each layer's result when it runs",
+    details: "OUT is a folder, which Arm's scenario runner runs as it is. Then use compare.",
+    flags: [...READING.filter((flag) => flag !== "partial"), "out", "input", "layers", "none", "force"],
+    examples: ["model.pte -o run --input image.npy", "model.pte -o timed --none"],
+    load: async () => (await import("./commands/probe.js")).probe,
+  },
+  compare: {
+    operands: "RUN REFERENCE",
+    summary: "the first layer where a probed run goes wrong, or the layers in which two models differ",
+    details:
+      "RUN is a probe's folder, after its run. REFERENCE is an .npz keyed by module path, or another such folder.\nOr both are models. It exits 1 if a layer goes wrong, or differs.",
+    flags: [...WRITING, "all"],
+    examples: ["run activations.npz", "run-int8 run-float", "before.pte after.pte"],
+    load: async () => (await import("./commands/compare.js")).compare,
   },
   view: {
     operands: "[FILE]",

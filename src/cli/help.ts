@@ -10,6 +10,7 @@ const JOBS = {
   "Look inside a file": "info view disasm dump sources extract",
   "Ship stripped, and keep the symbols": "strip store unstrip",
   "Find what is costly": "size profile",
+  "Find what goes wrong in a run": "probe compare",
   "Check or write debug info": "check coverage diff annotate",
 };
 

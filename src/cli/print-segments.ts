@@ -1,6 +1,7 @@
-import type { Step } from "../containers/found.js";
+import { sum } from "../base/collections.js";
+import type { PlacedStep } from "../export/steps.js";
 import type { Segment, SegmentPort, TableEntry } from "../model/segments.js";
-import { tensorText } from "../text/describe.js";
+import { countText, placeText, tensorText } from "../text/describe.js";
 import { print } from "./output.js";
 
 const MOST_OPERATORS = 12;
@@ -40,17 +41,30 @@ export function printSegments(segments: Omit<Segment, "text">[], indent: string)
   }
 }
 
-/** A line for each delegate, and for each stretch of CPU operators. Nothing if there are only delegates. */
-export function printSteps(steps: Step[], indent: string): void {
-  if (!steps.some(({ kind }) => kind === "kernel")) return;
-  let operators: string[] = [];
-  for (const [at, { method, kind, op, delegate }] of steps.entries()) {
+function delegateText({ delegate, backend, first, last }: PlacedStep): string {
+  const lines = first && last ? `, from ${placeText(first)} to ${placeText(last)}` : "";
+  return `delegate ${delegate}${backend === "VgfBackend" ? "" : ` (${backend ?? "unknown back end"})`}${lines}`;
+}
+
+function operatorsText(kernels: PlacedStep[]): string {
+  const more = kernels.length > MOST_OPERATORS ? ` and ${kernels.length - MOST_OPERATORS} more` : "";
+  return `on the CPU: ${kernels
+    .slice(0, MOST_OPERATORS)
+    .map(({ op }) => op ?? "??")
+    .join(", ")}${more}`;
+}
+
+/** A line for each delegate, and for each stretch of CPU operators. */
+export function printSteps(steps: PlacedStep[], indent: string): void {
+  let stretch: PlacedStep[] = [];
+  for (const [at, step] of steps.entries()) {
+    const { method, kind } = step;
     if (method !== steps[at - 1]?.method) print(`${indent}${method ?? "a method"} runs, in order:`);
-    if (kind === "delegate") print(`${indent}  delegate ${delegate}`);
-    else operators.push(op ?? "??");
-    if (operators.length === 0 || (steps[at + 1]?.kind === "kernel" && steps[at + 1].method === method)) continue;
-    const more = operators.length > MOST_OPERATORS ? ` and ${operators.length - MOST_OPERATORS} more` : "";
-    print(`${indent}  on the CPU: ${operators.slice(0, MOST_OPERATORS).join(", ")}${more}`);
-    operators = [];
+    stretch.push(step);
+    if (kind === "kernel" && steps[at + 1]?.kind === "kernel" && steps[at + 1].method === method) continue;
+    const bytes = sum(stretch.map(({ weightBytes }) => weightBytes));
+    const weights = bytes > 0 ? `, with ${countText(bytes)} bytes of weights outside the delegates` : "";
+    print(`${indent}  ${kind === "kernel" ? operatorsText(stretch) : delegateText(step)}${weights}`);
+    stretch = [];
   }
 }

@@ -66,6 +66,19 @@ export class FlatBuffer {
     return fields[slot] ? u64At(yield* this.bytes(fields[slot], size), 0) : 0;
   }
 
+  /** A field of 8 bytes that may be negative: a long, or a double. */
+  *wide({ fields }: Table, slot: number, type: "long" | "double"): Parse<number> {
+    if (!fields[slot]) return 0;
+    const view = new DataView(Uint8Array.from(yield* this.bytes(fields[slot], 8)).buffer);
+    return type === "long" ? Number(view.getBigInt64(0, true)) : view.getFloat64(0, true);
+  }
+
+  /** The bytes of a vector of scalars, which must be short. */
+  *vector(table: Table, slot: number, elementSize: number): Parse<Uint8Array<ArrayBuffer> | null> {
+    const range = yield* this.range(table, slot, elementSize);
+    return range && Uint8Array.from(yield* this.bytes(range.offset, range.byteLength));
+  }
+
   *child({ fields }: Table, slot: number): Parse<Table | null> {
     return fields[slot] ? yield* this.table(yield* this.follow(fields[slot])) : null;
   }

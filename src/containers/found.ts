@@ -36,6 +36,32 @@ export interface Delegate {
   delegate: number;
 }
 
+/** How a tensor of integers stands for real numbers: each is `(integer - zeroPoint) * scale`. */
+export interface Quantization {
+  /** The size of one step. */
+  scale: number;
+  /** The integer that stands for 0. */
+  zeroPoint: number;
+  /** The lowest integer that is used. */
+  min: number;
+  /** The highest. */
+  max: number;
+}
+
+/** A tensor that a delegate takes or gives. */
+export interface StepTensor {
+  /** As PyTorch has it. For a dynamic shape, the largest. */
+  shape: number[];
+  /** Its axes in the order that they lie in memory, such as [0, 2, 3, 1] for channels last. */
+  dimOrder: number[];
+  /** Whether its shape can differ from run to run. */
+  isDynamic: boolean;
+  /** Where a CPU operator quantises it on the way in, or undoes that on the way out. */
+  quantization: Quantization | null;
+  /** Which of the method's input or output tensors it is, from 0; null if it is neither, or other operators lie between. */
+  position: number | null;
+}
+
 /** One thing that an ExecuTorch program runs. */
 export interface Step {
   /** The program's method, such as "forward". */
@@ -46,6 +72,14 @@ export interface Step {
   op: string | null;
   /** Which of that method's delegates, from 0. */
   delegate: number | null;
+  /** A delegate's back end, such as "VgfBackend". */
+  backend: string | null;
+  /** The size of the weights outside the delegates that this step is the first to read. */
+  weightBytes: number;
+  /** A delegate's inputs. */
+  inputs?: StepTensor[];
+  /** A delegate's outputs. */
+  outputs?: StepTensor[];
 }
 
 /** What is kept of a VGF besides its modules, filled in as it goes by. Plain data, so that it can be posted. */

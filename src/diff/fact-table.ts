@@ -20,8 +20,11 @@ const MOST_PARTS = 256;
 
 const ownerText = (name: string | null): string => functionText(name && clip(name, 512));
 
-function scopeText({ isFunction, function: name, file, line, column }: LexicalScope): string {
-  const place = placeText({ file: pathKey(file ?? "??"), line, column });
+/** A key has no leading slash, since paths are matched by their ends. */
+const shownPath = (file: string): string => (file.startsWith("/") ? "/" : "") + pathKey(file);
+
+function scopeText({ isFunction, function: name, file, line, column }: LexicalScope, spell: typeof pathKey): string {
+  const place = placeText({ file: spell(file ?? "??"), line, column });
   return `${isFunction ? "" : "a block of "}${ownerText(name)} at ${place}`;
 }
 
@@ -30,9 +33,11 @@ export class FactTable {
   readonly facts: ({ kind: FactKind; name: string } & Pick<Change, "file" | "line">)[] = [];
   readonly lists: Fact[][] = [];
   readonly line = memoized(({ file, line }: Line) =>
-    this.factOf("line", `${this.pathOf(file)}:${line}`, { file, line }),
+    this.factOf("line", `${this.pathOf(file)}:${line}`, { file, line }, `${shownPath(file)}:${line}`),
   );
-  readonly scope = memoized((scope: LexicalScope) => this.factOf("scope", scopeText(scope), scope));
+  readonly scope = memoized((scope: LexicalScope) =>
+    this.factOf("scope", scopeText(scope, pathKey), scope, scopeText(scope, shownPath)),
+  );
   private readonly pathOf = memoized(pathKey);
   private readonly numbers = memoized((_: FactKind) => new Map<string, Fact>());
   private readonly listNumbers = new Map<string, FactList>();
@@ -50,7 +55,7 @@ export class FactTable {
     return cached(this.listNumbers, facts.join(), () => this.lists.push(facts) - 1);
   }
 
-  private factOf(kind: FactKind, name: string, place: Parameters<typeof sourcePlace>[0]): Fact {
+  private factOf(kind: FactKind, key: string, place: Parameters<typeof sourcePlace>[0], name: string = key): Fact {
     return cached(this.numbers(kind), name, () => this.facts.push({ kind, name, ...sourcePlace(place) }) - 1);
   }
 }

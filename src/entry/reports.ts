@@ -14,6 +14,7 @@ export { type ModelExplorerFile, toDot, toModelExplorer } from "../export/graph-
 export { type DebugInfoKind, type FileInfo, info, type ModuleInfo } from "../export/info.js";
 export { toNames } from "../export/names-file.js";
 export { type SourceMap, toSourceMap } from "../export/source-map.js";
+export type { PlacedStep, SourceLine } from "../export/steps.js";
 export { chooseModule, type ModuleChoice } from "../model/choose-module.js";
 export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../profile/formats.js";
 export type { TimingsFile } from "../profile/matching.js";

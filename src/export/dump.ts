@@ -7,6 +7,7 @@ import type { Segment } from "../model/segments.js";
 import { segmentsOf } from "../model/segments.js";
 import type { Weight } from "../model/weights.js";
 import { weightsOf } from "../model/weights.js";
+import { type PlacedStep, placedSteps } from "./steps.js";
 
 /** An operator with its settings. */
 export interface DumpedOperation extends Operation {
@@ -19,7 +20,7 @@ export interface Dump extends Omit<ModelJson, "modules"> {
   /** In run order. */
   segments: Segment[];
   /** Only for a `.pte`: its CPU operators and delegates, in run order. */
-  steps?: Model["steps"];
+  steps?: PlacedStep[] | null;
   /** In table order. */
   modules: (Omit<ModuleJson, "graphs"> & {
     /** Its ML graphs. */
@@ -37,7 +38,7 @@ export function dump(model: Model, modules: SpirvModule[] = model.modules): Dump
   const { container, partial } = model;
   return {
     ...{ container, partial, segments: segmentsOf(model) },
-    ...(container === "pte" && { steps: model.steps }),
+    ...(container === "pte" && { steps: placedSteps(model) }),
     modules: modules.map((module) => ({
       ...module.toJSON(),
       graphs: module.graphs.map((graph) => ({

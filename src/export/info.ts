@@ -9,6 +9,7 @@ import { moduleTable, segmentsOf } from "../model/segments.js";
 import { graphOutlines, hashesOf, hasSourceText } from "../model/summaries.js";
 import type { ModuleHashes } from "../sidecar/module-hashes.js";
 import { debugInfoAdvice, hasLayers, hasLines, noModulesAdvice } from "../text/advice.js";
+import { type PlacedStep, placedSteps } from "./steps.js";
 
 /** A kind of debug info that a module may have. */
 export type DebugInfoKind = "layers" | "units" | "lines" | "scopes" | "variables" | "source text" | "names";
@@ -59,7 +60,7 @@ export interface FileInfo extends Pick<Model, "container" | "partial"> {
   /** What the model runs, in order. */
   segments: Omit<Segment, "text">[];
   /** Only for a `.pte`: its CPU operators and delegates, in run order. */
-  steps?: Model["steps"];
+  steps?: PlacedStep[] | null;
   /** How to get SPIR-V, where there is none. */
   advice: string | null;
 }
@@ -127,7 +128,7 @@ export function info(model: Model, modules: SpirvModule[] = model.modules): File
     modules: modules.map((module) => moduleInfo(module, container, entries.get(module.index))),
     otherModules: table.filter(({ module }) => module === null).map(({ text: _, ...entry }) => entry),
     segments: segmentsOf(model).map(({ text: _, ...segment }) => segment),
-    ...(container === "pte" && { steps: model.steps }),
+    ...(container === "pte" && { steps: placedSteps(model) }),
     advice,
   };
 }

@@ -43,7 +43,7 @@ export class GraphNames {
   private readonly nameAt = memoized((row: number): Name | null => {
     const text = this.strings.at(row);
     const name = text === null ? null : parseName(text);
-    return name && { ...name, place: placeOf(name) };
+    return name && { raw: name.raw, parts: name.parts, layer: name.layer, place: placeOf(name) };
   });
 
   constructor(

@@ -158,7 +158,7 @@ export function moduleTable(model: Model): TableEntry[] {
   return entriesByVgf(model).flat();
 }
 
-function portOf(slot: Slot, resource: Resource | undefined): SegmentPort {
+export function portOf(slot: Slot, resource: Resource | undefined): SegmentPort {
   const { format = null, shape = null, storage = slot.resource, descriptorType = 0 } = resource ?? {};
   return {
     ...slot,

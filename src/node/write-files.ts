@@ -25,7 +25,7 @@ const COPY_BYTES = 1 << 20;
 export function withFile<T>(
   input: string,
   output: string,
-  options: WriteFileOptions,
+  options: WriteFileOptions & Pick<SyncOptions, "keepConstants" | "locateWeights">,
   use: (file: OpenFile, gzip: boolean) => Promise<T>,
 ): Promise<T> {
   return withSource(
@@ -39,11 +39,22 @@ export function withFile<T>(
           `${shownPath(input)} is a text file and the output is binary, so give the output another name`,
         );
       }
-      const { engine, limits, signal, onProgress } = options;
+      const { engine, limits, signal, onProgress, keepConstants, locateWeights } = options;
       const file = await seekable(source, resolveLimits(limits), { signal });
       const gzip = output.endsWith(".gz") || (inPlace && file !== source);
       return use(
-        { ...file, model: await decode(file, { engine, limits, signal, onProgress, modified: modifiedAt(input) }) },
+        {
+          ...file,
+          model: await decode(file, {
+            engine,
+            limits,
+            signal,
+            onProgress,
+            keepConstants,
+            locateWeights,
+            modified: modifiedAt(input),
+          }),
+        },
         gzip,
       );
     },

@@ -1,6 +1,7 @@
 // Which module a timings file is for. No file says, so it must fit just one, or be named for its place in the run.
 import { addTo, distinct } from "../base/collections.js";
 import { isSpirvError, SpirvError } from "../base/errors.js";
+import type { Delegate } from "../containers/found.js";
 import { ambiguousModule, chooseModule } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
@@ -15,6 +16,8 @@ export interface TimingsFile {
   name: string;
   /** Its text or bytes. */
   data: Uint8Array | string;
+  /** For a scenario that ran some of a `.pte`'s delegates: which, in order. Its pipelines are counted among those. */
+  ran?: Delegate[];
 }
 
 /** Something that runs, with the timings that were found for it. */
@@ -138,6 +141,28 @@ function byPipeline(model: Model, modules: SpirvModule[], files: TimingsFile[], 
   );
 }
 
+/** A probe's folder says which delegates it runs, so nothing is left to work out. */
+function byDelegates(model: Model, modules: SpirvModule[], files: TimingsFile[], options: ProfileOptions): Match[] {
+  const graphs = segmentsOf(model).filter(({ kind }) => kind === "graph");
+  const timed = new Map<Segment, string>();
+  return files.flatMap(({ name, data, ran = [] }) => {
+    const run = ran.flatMap((use) =>
+      graphs.filter(({ method, delegate }) => method === use.method && delegate === use.delegate),
+    );
+    const segment = run[pipelineOf(name.replace(/.*[\\/]/, "")) ?? -1];
+    if (!segment)
+      throw new SpirvError("timings-mismatch", `${name} is for a graph segment that the model does not have`);
+    if (timed.has(segment))
+      throw new SpirvError(
+        "bad-timings",
+        `${timed.get(segment)} and ${name} both time delegate ${segment.delegate}: remove one`,
+      );
+    timed.set(segment, name);
+    const module = modules.find(({ index }) => index === segment.module);
+    return module ? [{ file: name, segment, costs: inFile(name, () => new Costs(module, data, options)) }] : [];
+  });
+}
+
 function byFit(model: Model, modules: SpirvModule[], files: TimingsFile[], options: ProfileOptions): Match[] {
   const segments = segmentsOf(model);
   const timed = new Map<number, string>();
@@ -166,7 +191,12 @@ export function matchFiles(
     model.container !== "spv" &&
     modules.length > 0 &&
     files.every(({ name }) => pipelineOf(name) !== undefined);
-  const matches = (isOfRunner ? byPipeline : byFit)(model, modules, files, options);
+  const matches = (files.some(({ ran }) => ran) ? byDelegates : isOfRunner ? byPipeline : byFit)(
+    model,
+    modules,
+    files,
+    options,
+  );
   if (matches.length === 0) throw new SpirvError("bad-timings", "no timings file is for a module that can be read");
   return matches;
 }

@@ -1,5 +1,6 @@
 import { distinct, groupBy, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
+import type { Step } from "../containers/found.js";
 import { bytesAt } from "../model/code-runs.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
@@ -9,8 +10,8 @@ import type { FrameChoice } from "../text/python-frames.js";
 import { doesApply, type Figures, MEASURES, type Measure, type SizeRow } from "./figures.js";
 import { chargesOf, shippedRows, tally } from "./tally.js";
 
-/** A whole model, or some of its modules. */
-export type SizeSubject = Pick<Model, "modules"> | SpirvModule;
+/** A whole model, or some of its modules. With `steps`, the weights outside a `.pte`'s delegates count too. */
+export type SizeSubject = (Pick<Model, "modules"> & Partial<Pick<Model, "steps">>) | SpirvModule;
 
 /** Options for `size`. */
 export interface SizeOptions {
@@ -56,6 +57,15 @@ function defaultGrouping(modules: Operators[]): Grouping {
   return graphs.some((operators) => operators.rows.some((row) => operators.layerOf(row) !== null)) ? "layer" : "op";
 }
 
+/** The weights that a `.pte` keeps for its CPU operators. What those operators compute is not known. */
+function rowsOutsideDelegates(steps: Step[]): SizeRow[] {
+  const groups = groupBy(steps, ({ op, weightBytes }) => (weightBytes > 0 ? `${op ?? "delegate inputs"} (CPU)` : null));
+  return Array.from(groups, ([name, same]) => {
+    const weightBytes = sum(same.map((step) => step.weightBytes));
+    return { name, instructions: 0, bytes: 0, macs: null, weightBytes, activationBytes: null };
+  });
+}
+
 /** Cost with no profiler: a graph's arithmetic and memory by layer, or a shader's bytes by function or line. */
 export function size(subject: SizeSubject, options: SizeOptions = {}): Size {
   if (options.measure !== undefined && !MEASURES.includes(options.measure))
@@ -64,9 +74,12 @@ export function size(subject: SizeSubject, options: SizeOptions = {}): Size {
   const by = options.by ?? defaultGrouping(modules);
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(chargesOf(modules, "instructions"))) : null;
   const { total, rows } = tally(modules, { by, depth, frame: options.frame });
+  const outside = rowsOutsideDelegates(("steps" in subject && subject.steps) || []);
+  if (outside.length > 0 && (total.weightBytes !== null || modules.length === 0))
+    total.weightBytes = sum([total, ...outside].map(({ weightBytes }) => weightBytes ?? 0));
   const moduleBytes = sum(modules.map(({ module }) => module.byteLength));
   const debugBytes = sum(modulesOf(subject).map(debugBytesOf));
-  return ranked({ by, depth, moduleBytes, debugBytes, total, rows }, options.measure);
+  return ranked({ by, depth, moduleBytes, debugBytes, total, rows: [...rows, ...outside] }, options.measure);
 }
 
 function ranked({ by, depth, ...figures }: Omit<Size, "measure">, wanted?: Measure): Size {

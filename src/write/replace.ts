@@ -47,6 +47,7 @@ export function withModules(file: OpenFile, edits: Edits, others: Patch[] = [], 
     const bytes = edits.get(index);
     return bytes ? { offset, byteLength, bytes, elementBytes: 4 } : [];
   });
-  const rebuilt = edits.size > 0 && container === "vgf" && rebuildVgf(file, edits);
+  const rebuilt =
+    edits.size > 0 && container === "vgf" && rebuildVgf(file, { offset: 0, byteLength: file.size }, edits);
   return rebuilt || patched(file, [...patches, ...others], growsBack);
 }

@@ -13,6 +13,7 @@ import {
 } from "../containers/vgf/tables.js";
 import { type Parse, Reader } from "../io/reader.js";
 import type { OpenFile, Piece } from "./pieces.js";
+import { type VgfTables, writeVgfTables } from "./vgf-tables.js";
 
 /** Later sections move by a multiple of this, so that their alignment holds. */
 const ALIGNMENT = 16;
@@ -99,11 +100,38 @@ function buildModuleTable(modules: ModuleFields[]): Uint8Array {
   return builder.asUint8Array();
 }
 
-/** A VGF with a new module table and every other section copied. Null if the table cannot be rebuilt faithfully. */
-export function rebuildVgf(file: OpenFile, edited: Map<number, Uint8Array>): Piece[] | null {
-  const header = Uint8Array.from(file.read(0, VGF_HEADER_BYTES));
-  const sections = parseSections(header, 0, file.size);
-  const { start, end } = sections[0];
+/** The VGF that lies in `range`, with some sections replaced, by their numbers, and every other byte copied. */
+function withSections(file: OpenFile, { offset, byteLength }: Range, replaced: Map<number, Uint8Array>): Piece[] {
+  const header = Uint8Array.from(file.read(offset, VGF_HEADER_BYTES));
+  const entries = new DataView(header.buffer, SECTION_ENTRIES_AT);
+  const sections = [...parseSections(header, offset, offset + byteLength).entries()];
+  const pieces: Piece[] = [header];
+  let [copied, shift] = [offset + VGF_HEADER_BYTES, 0];
+  for (const [number, { start, end }] of sections.sort((a, b) => a[1].start - b[1].start)) {
+    // An empty section may claim a place inside one that was replaced.
+    entries.setBigUint64(16 * number, BigInt((end > start ? start : Math.max(start, copied)) - offset + shift), true);
+    const bytes = replaced.get(number);
+    if (!bytes) continue;
+    const growth = Math.ceil((bytes.length - (end - start)) / ALIGNMENT) * ALIGNMENT;
+    entries.setBigUint64(16 * number + 8, BigInt(bytes.length), true);
+    pieces.push({ start: copied, end: start }, bytes, new Uint8Array(end - start + growth - bytes.length));
+    [copied, shift] = [end, shift + growth];
+  }
+  return [...pieces, { start: copied, end: offset + byteLength }];
+}
+
+/**
+ * The VGF that lies in `range`, with new modules and, if given, new tables. `edited` counts that VGF's SPIR-V modules
+ * from 0. Null if its module table cannot be rebuilt faithfully.
+ */
+export function rebuildVgf(
+  file: OpenFile,
+  range: Range,
+  edited: Map<number, Uint8Array>,
+  tables?: VgfTables,
+): Piece[] | null {
+  const { offset, byteLength } = range;
+  const [{ start, end }] = parseSections(file.read(offset, VGF_HEADER_BYTES), offset, offset + byteLength);
   let modules: unknown;
   try {
     // All of the section is at hand, so the parser finishes without yielding.
@@ -113,15 +141,9 @@ export function rebuildVgf(file: OpenFile, edited: Map<number, Uint8Array>): Pie
     if (!isSpirvError(error, "bad-container")) throw error;
   }
   if (!Array.isArray(modules)) return null;
-
-  const table = buildModuleTable(modules);
-  const shift = Math.ceil((table.length - (end - start)) / ALIGNMENT) * ALIGNMENT;
-  const entries = new DataView(header.buffer, SECTION_ENTRIES_AT);
-  entries.setBigUint64(8, BigInt(table.length), true);
-  for (const [number, section] of sections.entries()) {
-    if (section.start >= end) entries.setBigUint64(16 * number, BigInt(section.start + shift), true);
-    else if (section.start > start) entries.setBigUint64(16 * number, BigInt(start), true);
-  }
-  const padding = new Uint8Array(end - start + shift - table.length);
-  return [header, { start: VGF_HEADER_BYTES, end: start }, table, padding, { start: end, end: file.size }];
+  return withSections(
+    file,
+    range,
+    new Map([buildModuleTable(modules), ...(tables ? writeVgfTables(tables) : [])].entries()),
+  );
 }

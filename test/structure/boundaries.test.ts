@@ -16,7 +16,7 @@ const LAYERS = [
   "sidecar store",
   "model decode",
   "text edit",
-  "disassemble diff size profile export symbolize write",
+  "disassemble diff size profile export symbolize write probe compare",
   "entry",
   "node cli viewer",
 ].map((row) => row.split(" "));

@@ -17,7 +17,8 @@ function makeProject(folder: string) {
 }
 
 /** Saves each block that starts with a file's name, and runs each command of the console blocks. */
-export function follow(page: string, folder: string) {
+export function follow(page: string, folder: string, settings = {}) {
+  const variables = Object.entries(settings).map((pair) => pair.join("="));
   makeProject(folder);
   const path = `PATH=${join(folder, "node_modules/.bin")}${delimiter}${process.env.PATH}`;
   return [...readFileSync(page, "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms)].flatMap(([, language, text]) => {
@@ -25,7 +26,12 @@ export function follow(page: string, folder: string) {
     if (file) writeFileSync(join(folder, file), text);
     return (language === "console" ? text.split(/^\$ /m).slice(1) : []).map((step) => {
       const [command, ...shown] = step.split("\n");
-      const { ok, text: printed } = tool("env", [path, "bash", "-c", `exec 2>&1; ${command}`], undefined, folder);
+      const { ok, text: printed } = tool(
+        "env",
+        [path, ...variables, "bash", "-c", `exec 2>&1; ${command}`],
+        undefined,
+        folder,
+      );
       return { command, shown: shown.join("\n"), printed, ok };
     });
   });

@@ -1,6 +1,7 @@
 // Drives the tools that scripts/install-toolchains.sh installs. Importing this puts them first on PATH.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
+import { npy } from "./arrays.js";
 import { mustRun } from "./tools.js";
 
 export const TOOLCHAINS = resolve(".toolchains");
@@ -27,17 +28,29 @@ export function dumpedSpirv(file: string, index: number): Uint8Array {
   return new Uint8Array(readFileSync(`${file}.${index}.spv`));
 }
 
-function npy(format: string, dims: number[]): Buffer {
+function someInput(format: string, dims: number[]): Buffer {
   const length = dims.reduce((total, size) => total * size, 1);
   const isFloat = format === "VK_FORMAT_R32_SFLOAT";
   const values = isFloat
     ? Float32Array.from({ length }, (_, at) => Math.sin(at + 1))
     : Int8Array.from({ length }, (_, at) => at * 37);
-  const header = `{'descr': '${isFloat ? "<f4" : "|i1"}', 'fortran_order': False, 'shape': (${dims.join(", ")},), }`;
-  return Buffer.concat([
-    Buffer.from(`\x93NUMPY\x01\0\x76\0${header.padEnd(117)}\n`, "latin1"),
-    Buffer.from(values.buffer),
-  ]);
+  return npy(isFloat ? "<f4" : "|i1", dims, values);
+}
+
+/** The environment in which Vulkan finds lavapipe, and no other driver. */
+export const LAVAPIPE = {
+  VK_DRIVER_FILES: `${TOOLCHAINS}/vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json`,
+  LD_LIBRARY_PATH: `${TOOLCHAINS}/vulkan/lib`,
+};
+
+/** Runs a folder's scenario.json through the emulation layer on lavapipe. With `timings`, that folder gets them. */
+export function runFolder(folder: string, timings?: string, repeat = 1) {
+  const profiling = timings ? `--repeat ${repeat} --emulation-layer-profiling-dump-dir ${timings}` : "";
+  const script = `eval "$(emulation_layer)"; scenario_runner --scenario scenario.json ${profiling}`;
+  const settings = Object.entries({ ...LAVAPIPE, ...(timings && { VMEL_GRAPH_PROFILING: 1 }) }).map((pair) =>
+    pair.join("="),
+  );
+  return mustRun("env", [...settings, "bash", "-c", script], undefined, folder);
 }
 
 /** Runs a VGF through the emulation layer on lavapipe. Gives its output tensors, and the path of each timings file. */
@@ -50,7 +63,7 @@ export function runScenario(vgf: string, repeat = 1): { outputs: Buffer[]; timin
   for (const { tensor } of scenario.resources) {
     if (tensor?.src) {
       tensor.src = `${tensor.uid}.npy`;
-      writeFileSync(join(folder, tensor.src), npy(tensor.format, tensor.dims));
+      writeFileSync(join(folder, tensor.src), someInput(tensor.format, tensor.dims));
     } else if (tensor?.dst) {
       tensor.dst = `${tensor.uid}.npy`;
       outputs.push(join(folder, tensor.dst));
@@ -60,11 +73,7 @@ export function runScenario(vgf: string, repeat = 1): { outputs: Buffer[]; timin
   scenario.resources = scenario.resources.filter((resource) => !resource.shader);
   for (const { dispatch_graph } of scenario.commands) delete dispatch_graph.shader_substitutions;
   writeFileSync(join(folder, "scenario.json"), JSON.stringify(scenario));
-  const script = `
-    eval "$(emulation_layer)"
-    export VK_DRIVER_FILES=$(echo "$1"/share/vulkan/icd.d/lvp_icd.*.json) LD_LIBRARY_PATH="$LD_LIBRARY_PATH:$1/lib"
-    VMEL_GRAPH_PROFILING=1 scenario_runner --scenario scenario.json --repeat $2 --emulation-layer-profiling-dump-dir timings`;
-  mustRun("bash", ["-c", script, "bash", `${TOOLCHAINS}/vulkan`, `${repeat}`], undefined, folder);
+  runFolder(folder, "timings", repeat);
   const timings = readdirSync(join(folder, "timings")).sort();
   return {
     outputs: outputs.map((path) => readFileSync(path)),

@@ -5,12 +5,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../support/browsers.js";
 import { scratch } from "../support/command.js";
 import { follow, patternOf } from "../support/guides.js";
+import { LAVAPIPE } from "../support/toolchains.js";
 
 const path = scratch();
 const GUIDES = readdirSync("docs/guides").map((name) => `docs/guides/${name}`);
 
 test.each(["README.md", ...GUIDES, "docs/models.md", "docs/timings.md", "docs/instructions.md"])("%s", (page) => {
-  const steps = follow(page, path(page));
+  const steps = follow(page, path(page), LAVAPIPE);
   expect(steps.length).toBeGreaterThan(0);
   for (const { command, shown, printed, ok } of steps)
     expect({ command, printed, ok }).toEqual({ command, printed: expect.stringMatching(patternOf(shown)), ok: true });

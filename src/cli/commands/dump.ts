@@ -4,6 +4,7 @@ import { dump as dumpOf } from "../../export/dump.js";
 import { dotLines, toModelExplorer } from "../../export/graph-exports.js";
 import { toNames } from "../../export/names-file.js";
 import { toSourceMap } from "../../export/source-map.js";
+import { placedSteps } from "../../export/steps.js";
 import { setNamed } from "../../grammar/sets.js";
 import type { Graph, Port } from "../../graph/types.js";
 import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
@@ -120,7 +121,7 @@ export async function dump({ operands: [file], flags }: Arguments): Promise<Exit
   else if (format === "dot") writeEach(dotLines(modules), "\n");
   else {
     if (modules.length === 0) print(noModulesAdvice(model));
-    printSteps(model.steps ?? [], "");
+    printSteps(placedSteps(model) ?? [], "");
     printSegments(segmentsOf(model), "");
     for (const module of modules) {
       printModule(module);

@@ -1,4 +1,4 @@
-import { sum } from "../../base/collections.js";
+import { distinct, sum } from "../../base/collections.js";
 import { findBinding } from "../../model/accesses.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
@@ -23,7 +23,32 @@ function hintAtInnerModules(modules: SpirvModule[], text: string, found: Locatio
   if (inner > 0) warn(`the modules inside it have ${plural(inner, "more operator")}: find '${text}.*' gives them`);
 }
 
-async function findInFolder(folder: string, flags: Flags, locate: (module: SpirvModule) => Location[]): Promise<Exit> {
+/** A second pass, so that a search that finds something pays nothing for it. Each file's best comes first. */
+async function suggestionsIn(folder: string, text: string, flags: Flags): Promise<string[]> {
+  const { suggest } = await import("../../text/suggest.js");
+  const { done } = await eachFileIn(folder, async (file) =>
+    (
+      await openModel(
+        file,
+        flags,
+        asking(() => []),
+      )
+    ).modules.flatMap((module) => suggest(module, text).slice(0, 1)),
+  );
+  return done.flatMap(({ result }) => result);
+}
+
+function nearText(near: string[]): string {
+  const some = distinct(near).slice(0, 5);
+  return some.length > 0 ? `; did you mean ${some.map((each) => `"${each}"`).join(", ")}?` : "";
+}
+
+async function findInFolder(
+  folder: string,
+  text: string | undefined,
+  flags: Flags,
+  locate: (module: SpirvModule) => Location[],
+): Promise<Exit> {
   const quoterFor = await quoters(flags);
   const advice = new Set<string | null>();
   const results = await eachFileIn(folder, async (file) => {
@@ -37,7 +62,8 @@ async function findInFolder(folder: string, flags: Flags, locate: (module: Spirv
   if (flags.json !== undefined) printJson(folderJson(results));
   if (results.failed.length > 0) return Exit.Failure;
   if (results.done.some(({ result }) => result.locations.length > 0)) return Exit.Success;
-  warn(`nothing matches in the ${plural(results.done.length, "file")} of ${folder}`);
+  const near = text === undefined ? [] : await suggestionsIn(folder, text, flags);
+  warn(`nothing matches in the ${plural(results.done.length, "file")} of ${folder}${nearText(near)}`);
   for (const each of advice) if (each) warn(`some of them: ${each}`);
   return Exit.Finding;
 }
@@ -49,7 +75,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
   const quoterFor = await quoters(flags);
   const locate = (module: SpirvModule): Location[] =>
     binding ? findBinding(module, ...binding) : module.find(text, { inlined: flags.inlined !== undefined });
-  if (isFolder(file)) return findInFolder(file, flags, locate);
+  if (isFolder(file)) return findInFolder(file, text, flags, locate);
   const { model, modules } = await openModel(file, flags, asking(locate));
   const matches = modules.flatMap((module) => locate(module).map((location) => ({ module, location })));
   if (flags.json !== undefined) printJson(matches.map(jsonOf));
@@ -67,10 +93,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
     return Exit.Finding;
   }
   const { suggest } = await import("../../text/suggest.js");
-  const near = [...new Set(modules.flatMap((module) => suggest(module, text)))].slice(0, 5);
-  warn(
-    `nothing matches "${text}"${near.length > 0 ? `; did you mean ${near.map((each) => `"${each}"`).join(", ")}?` : ""}`,
-  );
+  warn(`nothing matches "${text}"${nearText(modules.flatMap((module) => suggest(module, text)))}`);
   advisor(model)(modules[0]);
   return Exit.Finding;
 }

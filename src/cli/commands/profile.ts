@@ -1,13 +1,10 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { SpirvError } from "../../base/errors.js";
+import { basename } from "node:path";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { segmentsOf } from "../../model/segments.js";
-import { fileError } from "../../node/files.js";
 import { isFolder } from "../../node/walk.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
-import { costsInOneOf, pipelineOf, type TimingsFile } from "../../profile/matching.js";
+import { costsInOneOf, pipelineOf } from "../../profile/matching.js";
 import { NO_LOCATION } from "../../profile/namers.js";
 import {
   compareProfiles,
@@ -19,12 +16,13 @@ import {
 import { STATISTICS, statisticOf } from "../../profile/statistics.js";
 import { profileOfFiles, type RunProfile } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../text/advice.js";
-import { type Arguments, type Exit, type Flags, oneOf, wholeNumber } from "../arguments.js";
+import { type Arguments, type Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
 import { readTextFile } from "../read-text.js";
+import { arePartsOfOneRun, timingsIn } from "../timings-folders.js";
 
 /** How many times longer or shorter than the others a first run must be for a warning. */
 const FAR = 3;
@@ -49,28 +47,24 @@ export function profileOne(
   return { module: costs.operators.module, result: profileFrom(costs, options) };
 }
 
-/** The scenario runner's files, if it wrote any there; else every table. */
-async function timingsIn(folder: string): Promise<TimingsFile[]> {
-  let names: string[];
-  try {
-    names = readdirSync(folder).sort();
-  } catch (cause) {
-    throw fileError("read", folder, cause);
-  }
-  const ofRunner = names.filter((name) => pipelineOf(name) !== undefined);
-  const chosen = ofRunner.length > 0 ? ofRunner : names.filter((name) => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(name));
-  if (chosen.length === 0) throw new SpirvError("bad-timings", `there is no .json, .csv or .tsv file in ${folder}`);
-  return Promise.all(chosen.map(async (name) => ({ name, data: await readTextFile(join(folder, name)) })));
-}
-
-async function profileOfPath(
-  path: string,
+async function profileOfPaths(
+  paths: string[],
   model: Model,
   modules: SpirvModule[],
   options: ProfileOptions,
 ): Promise<Profile | RunProfile> {
-  if (isFolder(path)) return profileOfFiles(model, modules, await timingsIn(path), options);
-  return profileFrom(costsInOneOf(modules, await readTextFile(path), options), options);
+  if (isFolder(paths[0]))
+    return profileOfFiles(model, modules, (await Promise.all(paths.map(timingsIn))).flat(), options);
+  return profileFrom(costsInOneOf(modules, await readTextFile(paths[0]), options), options);
+}
+
+/** The operands after FILE: one run, two runs, or a run and then another model with its run. */
+function runsIn(operands: string[]): { runs: string[][]; otherFile?: string } {
+  if (arePartsOfOneRun(operands)) return { runs: [operands] };
+  if (operands.length <= 2) return { runs: operands.map((path) => [path]) };
+  if (operands.length === 3 && !isFolder(operands[1]))
+    return { runs: [[operands[0]], [operands[2]]], otherFile: operands[1] };
+  throw new UsageError("profile takes FILE TIMINGS, then other TIMINGS or another FILE TIMINGS to compare with");
 }
 
 function timedModules(modules: SpirvModule[], result: Profile | RunProfile): SpirvModule[] {
@@ -149,16 +143,20 @@ function warnOfName(result: Profile | RunProfile, model: Model, path: string): v
   if (named !== result.module) warn(`by its name, ${path} is for module ${named}, not module ${result.module}`);
 }
 
-export async function profile({ operands: [file, ...paths], flags }: Arguments): Promise<Exit> {
+export async function profile({ operands: [file, ...rest], flags }: Arguments): Promise<Exit> {
+  const { runs, otherFile } = runsIn(rest);
+  const paths = runs.map((run) => run.join(" "));
   const format = formatOf(flags, paths.length === 2, "one timings file");
   const options = optionsOf(flags);
   const budgets = budgetsOf(flags, ["time", "ms", "cycles", "units"]);
-  const { model, modules } = await openModel(file, flags);
-  const result = await profileOfPath(paths[0], model, modules, options);
+  const { model, modules } = await openModel(file, otherFile ? { ...flags, sidecar: undefined } : flags);
+  const result = await profileOfPaths(runs[0], model, modules, options);
   const timed = timedModules(modules, result);
   const same = { ...options, by: result.by, depth: result.depth ?? undefined };
-  const second =
-    paths.length === 2 ? await profileOfPath(paths[1], model, "segments" in result ? modules : timed, same) : undefined;
+  const other = otherFile
+    ? await openModel(otherFile, flags)
+    : { model, modules: "segments" in result ? modules : timed };
+  const second = runs.length === 2 ? await profileOfPaths(runs[1], other.model, other.modules, same) : undefined;
   const shown = second ? compareProfiles(result, second) : result;
 
   if (format === "json") printJson(shown);
@@ -174,8 +172,8 @@ export async function profile({ operands: [file, ...paths], flags }: Arguments):
   }
   for (const [at, each] of (second ? [result, second] : [result]).entries()) {
     warnOfWarmUp(each, options.skip ?? 0, second && paths[at]);
-    warnOfMissing(each, modules, paths[at]);
-    warnOfName(each, model, paths[at]);
+    warnOfMissing(each, at === 0 ? modules : other.modules, paths[at]);
+    warnOfName(each, at === 0 ? model : other.model, paths[at]);
   }
   const { total, unit } = second ?? result;
   return checkBudgets(budgets, { time: total, [unit]: total });

@@ -1,4 +1,6 @@
 import { shownPath } from "../../base/addresses.js";
+import { distinct } from "../../base/collections.js";
+import { type PlacedStep, placedSteps } from "../../export/steps.js";
 import type { SpirvModule } from "../../model/module.js";
 import { moduleTable } from "../../model/segments.js";
 import { isFolder } from "../../node/walk.js";
@@ -21,6 +23,7 @@ import { eachFileIn } from "../folders.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
+import { printSteps } from "../print-segments.js";
 
 const TITLES: Readonly<Record<Measure, string>> = {
   macs: "MACs",
@@ -85,11 +88,13 @@ interface Measured {
   /** None for a folder. */
   modules: SpirvModule[];
   hasFailed?: boolean;
+  steps?: PlacedStep[] | null;
 }
 
 async function measureFile(file: string, flags: Flags, options: SizeOptions, advises: boolean): Promise<Measured> {
   const { model, modules } = await openModel(file, flags);
-  const result = sizeOf({ modules }, options);
+  const isWhole = flags.module === undefined;
+  const result = sizeOf(isWhole ? model : { modules }, options);
   const say = (text: string): void => warn(`${shownPath(file)}: ${text}`);
   const uncounted = moduleTable(model).filter(({ module }) => module === null);
   if (modules.length === 0) say(noModulesAdvice(model));
@@ -99,7 +104,11 @@ async function measureFile(file: string, flags: Flags, options: SizeOptions, adv
     say("some figures are unknown, since a shape is dynamic or an operator is not known");
   const advice = advises && modules.length > 0 && debugInfoAdvice(modules[0], model.container);
   if (advice) warn(advice);
-  return { result, modules };
+  const others = distinct(
+    model.steps?.flatMap(({ backend }) => (backend && backend !== "VgfBackend" ? backend : [])) ?? [],
+  );
+  if (isWhole && modules.length > 0 && others.length > 0) say(`not counted: the delegates of ${others.join(", ")}`);
+  return { result, modules, steps: advises && isWhole ? placedSteps(model) : null };
 }
 
 async function measure(path: string, flags: Flags, options: SizeOptions, advises = false): Promise<Measured> {
@@ -139,7 +148,10 @@ export async function size({ operands: paths, flags }: Arguments): Promise<Exit>
   else if (format === "folded") writeEach(sizeFoldedLines({ modules }, result.measure));
   else if (format === "model-explorer") printJson(sizeToOverlay({ modules }, result.measure));
   else if ("change" in shown) printComparison(shown, columns);
-  else printSize(shown, columns);
+  else {
+    printSize(shown, columns);
+    if (before.steps?.some(({ kind }) => kind === "kernel")) printSteps(before.steps, "");
+  }
   const { total, moduleBytes, debugBytes } = after.result;
   const status = checkBudgets(budgets, { ...total, moduleBytes, debugBytes });
   return before.hasFailed || after.hasFailed ? Exit.Failure : status;

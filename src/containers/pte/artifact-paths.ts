@@ -3,7 +3,8 @@ import { DEFAULT_LIMITS, MemoryBudget } from "../../base/limits.js";
 import { type Parse, Reader } from "../../io/reader.js";
 import { FlatBuffer, type Range, unlessDamaged } from "../flatbuffer.js";
 import { ProgramSlot } from "./inline.js";
-import { bundledProgram, isBundle, PLAN_DELEGATES } from "./scan.js";
+import { bundledProgram, isBundle } from "./scan.js";
+import { PlanSlot } from "./steps.js";
 
 const COMPILE_SPECS = 2;
 const [SPEC_KEY, SPEC_VALUE] = [0, 1];
@@ -13,7 +14,7 @@ function* findPaths(reader: Reader): Parse<Range[]> {
   const buffer = new FlatBuffer(reader, base, reader.size, "the ExecuTorch program");
   const paths = new Map<number, Range>();
   for (const plan of yield* buffer.elements(yield* buffer.root(), ProgramSlot.Plans)) {
-    for (const delegate of yield* buffer.elements(yield* buffer.table(plan), PLAN_DELEGATES)) {
+    for (const delegate of yield* buffer.elements(yield* buffer.table(plan), PlanSlot.Delegates)) {
       for (const at of yield* buffer.elements(yield* buffer.table(delegate), COMPILE_SPECS)) {
         const spec = yield* buffer.table(at);
         const isPath = (yield* buffer.string(spec, SPEC_KEY)) === "debug_artifact_path";

@@ -9,11 +9,9 @@ import { FlatBuffer, type Range, type Table } from "../flatbuffer.js";
 import { type Context, type FoundModule, type FoundVgf, type Report, vgfAt } from "../found.js";
 import { scanVgf } from "../vgf/scan.js";
 import { type Candidate, ProgramSlot, scanCandidates } from "./inline.js";
-import { readSteps } from "./steps.js";
+import { PlanSlot, readSteps } from "./steps.js";
 
 const WHAT = "the ExecuTorch program";
-const PLAN_NAME = 0;
-export const PLAN_DELEGATES = 7;
 const BUNDLED_PROGRAM = 2;
 const IN_SEGMENT = 1;
 
@@ -56,8 +54,8 @@ function* locateVgfs(buffer: FlatBuffer, program: Table, extent: Extent, end: nu
   let order = 0;
   for (const planAt of yield* buffer.elements(program, ProgramSlot.Plans)) {
     const plan = yield* buffer.table(planAt);
-    const method = yield* buffer.string(plan, PLAN_NAME);
-    for (const [number, at] of (yield* buffer.elements(plan, PLAN_DELEGATES)).entries()) {
+    const method = yield* buffer.string(plan, PlanSlot.Name);
+    for (const [number, at] of (yield* buffer.elements(plan, PlanSlot.Delegates)).entries()) {
       const delegate = yield* buffer.table(at);
       if ((yield* buffer.string(delegate, 0)) !== "VgfBackend") continue;
       const reference = yield* buffer.child(delegate, 1);

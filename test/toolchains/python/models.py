@@ -60,3 +60,56 @@ class TransformerBlock(nn.Module):
         normed = self.norm(tokens)
         mixed = tokens + self.attention(normed)
         return mixed + self.mlp(mixed)
+
+
+class Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.conv1 = nn.Conv2d(channels, channels, 3, padding=1, bias=False)
+        self.bn1 = nn.BatchNorm2d(channels)
+        self.relu = nn.ReLU(inplace=True)
+        self.conv2 = nn.Conv2d(channels, channels, 3, padding=1, bias=False)
+        self.bn2 = nn.BatchNorm2d(channels)
+
+    def forward(self, x: Tensor) -> Tensor:
+        branch = self.relu(self.bn1(self.conv1(x)))
+        branch = self.bn2(self.conv2(branch))
+        result: Tensor = self.relu(branch + x)
+        return result
+
+
+class ConvNet(nn.Module):
+    """Its channels, height and width are equal, so that a shape does not tell the layout."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = nn.Conv2d(3, 8, 3, padding=1)
+        self.blocks = nn.Sequential(Residual(8), Residual(8))
+        self.pool = nn.AvgPool2d(4)
+        self.head = nn.Linear(32, 16)
+        for module in self.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                nn.init.uniform_(module.weight, 1, 3)
+                nn.init.normal_(module.bias, 0, 0.3)
+
+    def forward(self, image: Tensor) -> Tensor:
+        stem = torch.relu(self.stem(image))
+        pooled = self.pool(self.blocks(stem))
+        scores: Tensor = self.head(pooled.flatten(1))
+        return scores
+
+
+class SortingNet(nn.Module):
+    """The sort and the embedding stay on the CPU, so it has two delegates and a weight outside them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.before = nn.Linear(8, 8)
+        self.ranks = nn.Embedding(100, 6)
+        self.after = nn.Linear(6, 4)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        mixed = self.before(rows)
+        embedded = self.ranks(torch.sort(mixed).indices)
+        result: Tensor = self.after(embedded)
+        return result

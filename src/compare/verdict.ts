@@ -1,0 +1,86 @@
+// Where the error jumps.
+import type { Tap } from "../probe/manifest.js";
+import type { Score } from "./score.js";
+
+/** What a result shows with no reference. The first two are shares, and the others counts. */
+export interface OwnFigures {
+  saturated: number;
+  atTop: number;
+  nonFinite: number;
+  nans: number;
+}
+
+export interface Scored extends OwnFigures {
+  tap: Tap;
+  score?: Score;
+  /** Whether either side is quantised, or of half precision. */
+  isCoarse: boolean;
+}
+
+/** A layer's signal-to-noise ratio is under `floor`, and at least `drop` under that of its inputs, in dB. */
+interface Jump {
+  floor: number;
+  drop: number;
+}
+
+// Sound int8 layers of ResNet-18, MobileNetV2 and MiniLM lost up to 11 dB at a step, and up to 7 on the way below 12.
+const DEEP: Jump = { floor: 12, drop: 9 };
+const STEEP: Jump = { floor: 20, drop: 16 };
+const CLIPPED: Jump = { floor: 20, drop: 6 };
+// Sound layers in single precision kept over 110 dB. A device may compute them in half precision, at about 60.
+const FINE: Jump = { floor: 45, drop: 25 };
+/** A sound layer clips a few outliers. */
+const MUCH_SATURATED = 0.01;
+
+/** The lowest ratio of the nearest scored layers that each is computed from; Infinity if there are none. */
+export function inputLevels(layers: Scored[]): number[] {
+  const levels: number[] = [];
+  for (const { tap } of layers) levels.push(Math.min(...tap.after.map((at) => layers[at].score?.sqnr ?? levels[at])));
+  return levels;
+}
+
+const isClipped = ({ score, saturated }: Scored): boolean =>
+  saturated >= MUCH_SATURATED && (score?.clippedError ?? 0) > 0.5;
+
+/** Where only some layers were probed, the drop may have been spread over those between. */
+export function jumps(layer: Scored, level: number, hasEveryLayer: boolean): boolean {
+  const { score, isCoarse, nans } = layer;
+  if (!score) return nans > 0;
+  const kinds = isCoarse ? [DEEP, ...(isClipped(layer) ? [CLIPPED] : hasEveryLayer ? [STEEP] : [])] : [FINE];
+  return score.newNonFinite > 0 || kinds.some(({ floor, drop }) => score.sqnr < floor && level - score.sqnr >= drop);
+}
+
+/** The nearest scored layers that are computed from the one at `start`. */
+function followersOf(layers: Scored[], start: number): Score[] {
+  const [reached, followers] = [new Set([start]), [] as Score[]];
+  for (const [at, { tap, score }] of layers.entries()) {
+    if (!tap.after.some((earlier) => reached.has(earlier))) continue;
+    if (score) followers.push(score);
+    else reached.add(at);
+  }
+  return followers;
+}
+
+/** Whether all that is computed from a layer is far better than it, and about as good as what came before it. */
+export function isShortLived(layers: Scored[], at: number, level: number): boolean {
+  const { score, isCoarse } = layers[at];
+  if (!score || score.newNonFinite > 0 || isClipped(layers[at])) return false;
+  const [best, slack] = isCoarse ? [25, 2] : [100, 20];
+  const sound = Math.max(Math.min(level, best) - slack, score.sqnr + 12);
+  const followers = followersOf(layers, at);
+  return followers.length > 0 && followers.every(({ sqnr }) => sqnr >= sound);
+}
+
+/** The unmatched layers between one and the nearest scored ones that it is computed from, in run order. */
+export function uncheckedBefore(layers: Scored[], start: number): number[] {
+  const found = new Set([start]);
+  for (const at of found) for (const earlier of layers[at].tap.after) if (!layers[earlier].score) found.add(earlier);
+  return [...found].slice(1).sort((a, b) => a - b);
+}
+
+/** The layer that jumps, unless an unmatched one just before it plainly clips or overflows. A GELU saturates only at the bottom. */
+export function culpritOf(layers: Scored[], at: number): number {
+  const isSuspect = ({ atTop, nonFinite }: Scored): boolean =>
+    layers[at].score?.newNonFinite ? nonFinite > 0 : atTop >= 5 * MUCH_SATURATED && !isClipped(layers[at]);
+  return uncheckedBefore(layers, at).find((earlier) => isSuspect(layers[earlier])) ?? at;
+}

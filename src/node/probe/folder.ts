@@ -1,0 +1,18 @@
+// The folder that a probe is written to, and that its run leaves results in.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { MANIFEST, type Manifest, parseManifest } from "../../probe/manifest.js";
+import { fileError } from "../files.js";
+
+export function readWhole(path: string): Uint8Array {
+  try {
+    return readFileSync(path);
+  } catch (cause) {
+    throw fileError("read", path, cause);
+  }
+}
+
+export const isProbeFolder = (folder: string): boolean => existsSync(join(folder, MANIFEST));
+
+export const manifestIn = (folder: string): Manifest =>
+  parseManifest(readWhole(join(folder, MANIFEST)), join(folder, MANIFEST));

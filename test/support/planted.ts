@@ -1,0 +1,17 @@
+// The exports of test/toolchains/python/export_faults.py. A name says which fault was planted, and in which module.
+export const SOUND = ["conv.float", "conv.int8", "attention.float", "attention.int8"];
+
+export const FAULTY = [
+  "conv.int8.narrow.blocks.0.conv2",
+  "conv.int8.wide.blocks.1.conv1",
+  "conv.float.weights.blocks.0.conv1",
+  "attention.int8.narrow.attention.value",
+  "attention.int8.narrow.mlp.0",
+  "attention.float.weights.attention.key",
+];
+
+export const SEVERAL_DELEGATES = ["sorting.float", "sorting.int8"];
+
+export const modelOf = (variant: string) => variant.split(".")[0];
+export const faultyLayerOf = (variant: string) => variant.split(".").slice(3).join(".") || null;
+export const planted = (name: string) => `test/fixtures/planted/${name}`;
