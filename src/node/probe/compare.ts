@@ -6,6 +6,7 @@ import { resolveLimits } from "../../base/limits.js";
 import { compareOpenModels, type ModelComparison } from "../../compare/compare-models.js";
 import { compareResults, type RunComparison } from "../../compare/compare-run.js";
 import { type ProbeRun, referenceOfArchive, referenceOfRun } from "../../compare/tensors.js";
+import type { SyncOptions } from "../../decode/options.js";
 import { readNpy } from "../../io/npy.js";
 import { chosenModules } from "../../model/choose-module.js";
 import { MANIFEST } from "../../probe/manifest.js";
@@ -51,7 +52,7 @@ function openRun(folder: string): ProbeRun {
 export async function compareRun(
   folder: string,
   reference: string,
-  options: Pick<WriteFileOptions, "signal" | "limits"> = {},
+  options: Pick<SyncOptions, "signal" | "limits"> = {},
 ): Promise<RunComparison> {
   const { signal, limits } = options;
   const run = openRun(folder);

@@ -6,14 +6,13 @@ import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { expectApart } from "../same-file.js";
-import { chunksOf, type WriteFileOptions, withFile } from "../write-files.js";
+import { chunksOf, withFile } from "../write-files.js";
 import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
 
 /** Options for `probeModel`. */
 export interface ProbeModelOptions
   extends ModelProbeOptions,
-    WriteFileOptions,
-    Pick<FileOptions, "sidecar" | "store" | "build"> {
+    Pick<FileOptions, "sidecar" | "store" | "build" | "engine" | "limits" | "signal" | "headers" | "timeout"> {
   /** The paths of the model's inputs, as .npy files. */
   input?: string[];
   /** Replace files in the folder that no earlier probe wrote. */
