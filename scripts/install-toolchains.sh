@@ -67,6 +67,9 @@ compilers() {
   once from_conda cmake cmake=4.1.2 make=4.4.1
   link cmake cmake make
 
+  once from_conda lcov lcov=1.16
+  link lcov genhtml
+
   once from_conda nginx nginx=1.31.1
   ln -sf "$ROOT/nginx/sbin/nginx" "$ROOT/bin/"
 

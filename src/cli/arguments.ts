@@ -37,9 +37,9 @@ export const FLAGS = {
   out: ["OUT", "where to write (also -o)"],
   force: ["", "replace a file even if what it holds would be lost"],
   embed: ["", "put the files that the module names into it"],
-  at: ["QUERY", "only what is in scope at this instruction or FILE:LINE, and what holds it there"],
+  at: ["QUERY", "the FILE:LINE or, for vars, the instruction at which to look at variables"],
   inlined: ["", "also the code that was inlined at the line, or into the function"],
-  binding: ["SET:BINDING", "find the resource there, and every access to it"],
+  binding: ["SET:BINDING", "the resource to find every access to, or where probe puts its counts"],
   "raw-id": ["", "keep the ids' numbers, in place of names"],
   source: ["", "show source lines or layers between the instructions, and hide debug records"],
   function: ["NAME", "only this function or graph"],
@@ -63,6 +63,12 @@ export const FLAGS = {
   input: ["X.npy", "an input of the model, saved with numpy.save; it may repeat"],
   layers: ["GLOB", "only these layers, and those inside them; it may repeat"],
   none: ["", "add no outputs, for timing the model as it is"],
+  nan: ["", "report each instruction that makes a NaN from operands that have none"],
+  inf: ["", "the same, for infinities"],
+  print: ["NAME", "report a variable or member at the line that --at gives; it may repeat"],
+  counts: ["", "count how often each line runs, in a storage buffer"],
+  invocation: ["X,Y,Z", "only this thread, pixel or vertex"],
+  file: ["FILE", "only the code of this source file; it may repeat"],
   timings: ["TIMINGS", "colour by the cost in this file"],
   port: ["N", "the port to serve on; by default, any free one"],
   help: ["", "print this help"],
@@ -89,6 +95,8 @@ const JOINERS: Partial<Record<Flag, string>> = {
   alias: "\n",
   input: "\n",
   layers: "\n",
+  print: "\n",
+  file: "\n",
 };
 
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
@@ -149,6 +157,12 @@ export function wholeNumber(flags: Flags, flag: Flag, least: number, most = 2 **
     throw new UsageError(`--${flag} takes a whole number from ${least} to ${most}, not "${text}"`);
   }
   return Number(text);
+}
+
+export function bindingOf(text: string): [set: number, binding: number] {
+  const match = /^(\d{1,10}):(\d{1,10})$/.exec(text.trim());
+  if (!match) throw new UsageError(`--binding takes SET:BINDING, such as 0:1, not "${text}"`);
+  return [Number(match[1]), Number(match[2])];
 }
 
 export function limitsOf({ limit }: Flags): Partial<Limits> | undefined {

@@ -11,6 +11,7 @@ const GRACE_MS = 300;
 export interface Turn {
   lines: Line[];
   pending?: Buffer;
+  isLast?: true;
 }
 
 function orAfter<T>(milliseconds: number, promise: Promise<T>): Promise<T | "silence"> {
@@ -46,7 +47,7 @@ export async function* liveLog(): AsyncGenerator<Turn> {
       yield { lines: cutter.add(value) };
     }
     yield { lines: cutter.end() };
-    yield { lines: [], pending: cutter.pending };
+    yield { lines: [], pending: cutter.pending, isLast: true };
   } finally {
     for (const name of SIGNALS) process.off(name, onSignal);
   }

@@ -1,6 +1,6 @@
 // Which of the reference's tensors a layer's result can be. Names and order say; the values then choose among them.
 import { distinct } from "../base/collections.js";
-import type { Manifest, Tap } from "../probe/manifest.js";
+import type { Manifest, Tap } from "../probe/model/manifest.js";
 import type { Reference } from "./tensors.js";
 
 /** A convolution may be fused with a norm, an activation, a dropout and an identity. */

@@ -5,7 +5,7 @@ import type { Operation } from "../graph/types.js";
 import type { SpirvModule } from "../model/module.js";
 import { attributesOf } from "../model/operators.js";
 import { delegatesOf } from "../model/segments.js";
-import { layersOf } from "../probe/layers.js";
+import { layersOf } from "../probe/model/layers.js";
 import { attributeText, tensorText } from "../text/describe.js";
 import type { OpenFile } from "../write/pieces.js";
 import { Constants } from "./constants.js";

@@ -1,6 +1,6 @@
 // A probed run beside a reference, layer by layer.
 import { SpirvError } from "../base/errors.js";
-import type { ProbedLayer, Tap } from "../probe/manifest.js";
+import type { ProbedLayer, Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
 import { type Match, matchResult } from "./match.js";
 import { isSaturated, NO_CLAMP, type Score, score } from "./score.js";

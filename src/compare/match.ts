@@ -1,5 +1,5 @@
 // Chooses the reference tensor, layout and fused activation for one layer's result.
-import type { Tap } from "../probe/manifest.js";
+import type { Tap } from "../probe/model/manifest.js";
 import type { Candidates } from "./candidates.js";
 import { layoutsOf } from "./layouts.js";
 import { type Clamp, NO_CLAMP, type Pairing, score } from "./score.js";

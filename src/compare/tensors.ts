@@ -2,8 +2,8 @@
 import { SpirvError } from "../base/errors.js";
 import { elementCount, type NumberArray } from "../io/npy.js";
 import type { ArrayArchive } from "../io/npz.js";
-import { integerRange } from "../probe/formats.js";
-import type { Manifest, Tap } from "../probe/manifest.js";
+import { integerRange } from "../probe/model/formats.js";
+import type { Manifest, Tap } from "../probe/model/manifest.js";
 import { tensorText } from "../text/describe.js";
 
 export interface Tensor {

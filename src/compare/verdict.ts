@@ -1,5 +1,5 @@
 // Where the error jumps.
-import type { Tap } from "../probe/manifest.js";
+import type { Tap } from "../probe/model/manifest.js";
 import type { Score } from "./score.js";
 
 /** What a result shows with no reference. The first two are shares, and the others counts. */

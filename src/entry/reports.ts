@@ -16,7 +16,9 @@ export { toNames } from "../export/names-file.js";
 export { type SourceMap, toSourceMap } from "../export/source-map.js";
 export type { PlacedStep, SourceLine } from "../export/steps.js";
 export { chooseModule, type ModuleChoice } from "../model/choose-module.js";
+export { type CountedShader, type ExecutionRow, type Executions, executions } from "../profile/executions.js";
 export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../profile/formats.js";
+export { toLcov } from "../profile/lcov.js";
 export type { TimingsFile } from "../profile/matching.js";
 export type { Grouping } from "../profile/namers.js";
 export {

@@ -42,6 +42,12 @@ export function readNpy(bytes: Uint8Array, name: string): NumberArray {
   }
 }
 
+/** The bytes of an array's values, whatever their type. */
+export function npyData(bytes: Uint8Array, name: string): Uint8Array {
+  readNpy(bytes, name);
+  return bytes.subarray(parseNpyHeader(bytes).dataOffset);
+}
+
 export function writeNpy({ shape, type, values }: NumberArray): Uint8Array {
   const flat = array(Array.from(values), type);
   const bytes = serializeNpy(reshape(flat, shape));

@@ -5,12 +5,13 @@
 
 export type { LayerChange, ModelComparison } from "../compare/compare-models.js";
 export type { ComparedLayer, RunComparison } from "../compare/compare-run.js";
-export type { ProbedLayer } from "../probe/manifest.js";
-export type { ModelProbe } from "../probe/plan.js";
+export type { ProbedLayer } from "../probe/model/manifest.js";
+export type { ModelProbe } from "../probe/model/plan.js";
 export { decodeFile, type FileOptions } from "./decode-file.js";
 export { type Extracted, extractFile } from "./extract-file.js";
 export { compareModels, compareRun } from "./probe/compare.js";
 export { type ProbeModelOptions, probeModel } from "./probe/probe-model.js";
+export { probeShaderFile } from "./probe/probe-shader-file.js";
 export { type ShaderFileOptions, shadersUnder } from "./shader-files.js";
 export { type SourceOptions, sourcesUnder, writeSources } from "./source-files.js";
 export { addToStore, type StoreAddOptions } from "./store/add.js";

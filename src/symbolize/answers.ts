@@ -7,6 +7,8 @@ import type { Clues, Mention } from "./clues.js";
 import type { Tie } from "./handles.js";
 import { type MessageLine, Messages } from "./messages.js";
 import { locationsFor, noteOf, notesOn } from "./notes.js";
+import { type ReportAnswer, ReportGroups } from "./report-groups.js";
+import type { Report } from "./report-lines.js";
 import type { MentionedLocation } from "./resolve.js";
 import { type Shader, ShaderSet } from "./shaders.js";
 import type { Work } from "./work.js";
@@ -35,6 +37,10 @@ export interface SymbolizedLine {
   candidates?: Candidate[];
   /** Why a line that points at an instruction has no location. */
   problem?: string;
+  /** For a probe's report: how many there have been from its source line so far, this one included. */
+  count?: number;
+  /** Whether it is a part of a report that comes after many others from its source line, and so may be left out. */
+  isRepeat?: true;
   /** The lines to print under it. They are safe for a terminal. */
   notes: string[];
 }
@@ -94,7 +100,9 @@ function candidatesFor(
 export class Answers {
   readonly messages = new Messages();
   private readonly chooser: Chooser;
+  readonly reports: ReportGroups;
   private current?: Current;
+  private lastReport?: { report: Report; answer: ReportAnswer };
 
   /** With `isVouchedFor`, the caller knows that the log is about the one shader, so the notes do not name it. */
   constructor(
@@ -102,13 +110,17 @@ export class Answers {
     private readonly options: LogSymbolizerOptions,
     private readonly isVouchedFor = false,
   ) {
-    this.chooser = new Chooser(new ShaderSet(shaders));
+    const set = new ShaderSet(shaders);
+    this.chooser = new Chooser(set);
+    this.reports = new ReportGroups(set, (module) => this.quoterOf(module));
   }
 
   *to(lines: MessageLine[]): Work<SymbolizedLine[]> {
     const answered: SymbolizedLine[] = [];
-    for (const { text, mentions } of lines) {
-      let line: SymbolizedLine = { text, locations: [], notes: [] };
+    for (const { text, mentions, report } of lines) {
+      let line: SymbolizedLine = report
+        ? yield* this.ofReport(text, report)
+        : { text, locations: [], notes: [], ...this.reports.noticeOf(text) };
       for (const [clues, each] of mentions) {
         if (clues.of("new run").length > 0) this.chooser.forgetHandles();
         if (each.length === 0) continue;
@@ -118,6 +130,16 @@ export class Answers {
       answered.push(line);
     }
     return answered;
+  }
+
+  private *ofReport(text: string, report: Report): Work<SymbolizedLine> {
+    if (this.lastReport?.report !== report) this.lastReport = { report, answer: yield* this.reports.answer(report) };
+    const { answer } = this.lastReport;
+    return text === report.text ? { text, ...answer } : { text, locations: [], notes: [], isRepeat: answer.isRepeat };
+  }
+
+  private quoterOf(module: SpirvModule): LineQuoter {
+    return this.options.quoter?.(module) ?? ((file, line) => module.sourceLine(file, line));
   }
 
   private *choose(clues: Clues): Work<Current> {
@@ -167,12 +189,10 @@ export class Answers {
     const isByText = tie === "contents" && evidence.kind === "quote";
     const where = `in ${shader.label}${others}${isByText ? ", matched only by the instruction's text" : ""}${caveat ? `, though ${caveat}` : ""}`;
     const namesShader = !this.isVouchedFor && (this.shaders.length > 1 || isByText || !!caveat);
-    const quote =
-      this.options.quoter?.(module) ?? ((file: string, line: number): string | null => module.sourceLine(file, line));
     const isBare = isMain && evidence.kind !== "id" && !locations.some(hasDebugInfo) && !this.isVouchedFor;
     const notes = isBare
       ? noteOf(`${where}, which has no line for it`)
-      : notesOn(resolution, noted, mentions, quote, namesShader ? where : undefined);
+      : notesOn(resolution, noted, mentions, this.quoterOf(module), namesShader ? where : undefined);
     return { ...answer, notes };
   }
 }

@@ -19,6 +19,11 @@ export class LogSymbolizer {
     return this.#answers.messages.isHolding;
   }
 
+  /** Notes for the end of the log: how often a probe has reported from each source line. They are safe for a terminal. */
+  get summary(): string[] {
+    return this.#answers.reports.summary;
+  }
+
   /** Takes the next lines, without their line ends, and gives those that are ready, in order. Await each call before the next. */
   async add(lines: Iterable<string>): Promise<SymbolizedLine[]> {
     const answers = this.#answers;
@@ -64,7 +69,7 @@ export class Symbolizer {
 /** A log with notes under each line that mentions an instruction which has debug info. */
 export function symbolize(module: SpirvModule, log: string): string {
   const lineEnd = log.includes("\n") || !log.includes("\r") ? "\n" : "\r";
-  return answerNow(answersFor(module), log.split(lineEnd))
-    .flatMap(({ text, notes }) => [text, ...notes])
-    .join(lineEnd);
+  const answers = answersFor(module);
+  const lines = answerNow(answers, log.split(lineEnd)).flatMap(({ text, notes }) => [text, ...notes]);
+  return lines.toSpliced(lines.length - Number(lines.at(-1) === ""), 0, ...answers.reports.summary).join(lineEnd);
 }

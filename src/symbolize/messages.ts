@@ -2,6 +2,7 @@
 import { Clues, type Mention } from "./clues.js";
 import { PARTS, type Part } from "./formats.js";
 import { readClues } from "./read-clues.js";
+import { type Report, ReportLines } from "./report-lines.js";
 import { unwrap } from "./unwrap.js";
 
 export interface MessageLine {
@@ -9,8 +10,11 @@ export interface MessageLine {
   text: string;
   /** What it points at, in each message that it is a part of. A line of JSON can hold several. */
   mentions: Map<Clues, Mention[]>;
+  /** The probe's report that it is a part of. */
+  report?: Report;
 }
 
+const NO_MENTIONS: MessageLine["mentions"] = new Map();
 /** So that a log with no blank lines is not held for ever. */
 const MOST_LINES = 64;
 /** No message is longer, and a pattern can be slow on a line that is. */
@@ -71,24 +75,33 @@ class Message {
 export class Messages {
   private message = new Message("");
   private held: MessageLine[] = [];
+  private readonly reports = new ReportLines();
 
   get isHolding(): boolean {
-    return this.held.length > 0;
+    return this.held.length > 0 || this.reports.isHolding;
   }
 
   /** Takes the next line, and gives those that are ready. One that points at something waits for the end of its message. */
   add(text: string): MessageLine[] {
+    return this.reports.add(text).flatMap((line) => {
+      if (typeof line === "string") return this.addToMessage(line);
+      if (!this.message.isClosed) this.message = new Message("");
+      return [...this.held.splice(0), { text: line.text, mentions: NO_MENTIONS, report: line.report }];
+    });
+  }
+
+  /** Gives up the held lines. Their message stays open. */
+  release(): MessageLine[] {
+    return [...this.reports.release().flatMap((text) => this.addToMessage(text)), ...this.held.splice(0)];
+  }
+
+  private addToMessage(text: string): MessageLine[] {
     const line: MessageLine = { text, mentions: new Map() };
     for (const inner of unwrap(text)) this.read(inner.slice(0, LONGEST_LINE), line);
     this.held.push(line);
     const { clues, isClosed } = this.message;
     const waiting = isClosed ? -1 : this.held.findIndex(({ mentions }) => mentions.get(clues)?.length);
     return this.held.splice(0, waiting < 0 ? this.held.length : waiting);
-  }
-
-  /** Gives up the held lines. Their message stays open. */
-  release(): MessageLine[] {
-    return this.held.splice(0);
   }
 
   private read(text: string, line: MessageLine): void {

@@ -4,17 +4,11 @@ import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";
 import { debugInfoAdvice } from "../../text/advice.js";
-import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
+import { type Arguments, bindingOf, Exit, type Flags, UsageError } from "../arguments.js";
 import { eachFileIn, folderJson } from "../folders.js";
 import { openModel, quoters } from "../open.js";
 import { plural, printJson, warn } from "../output.js";
 import { advisor, asking, jsonOf, printLocation } from "../print-location.js";
-
-function bindingOf(text: string): [set: number, binding: number] {
-  const match = /^(\d{1,10}):(\d{1,10})$/.exec(text.trim());
-  if (!match) throw new UsageError(`--binding takes SET:BINDING, such as 0:1, not "${text}"`);
-  return [Number(match[1]), Number(match[2])];
-}
 
 /** An ExecuTorch module's path matches its own operators, which people may take for all that lie under it. */
 function hintAtInnerModules(modules: SpirvModule[], text: string, found: Location[]): void {

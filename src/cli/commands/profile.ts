@@ -18,6 +18,7 @@ import { profileOfFiles, type RunProfile } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../text/advice.js";
 import { type Arguments, type Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
+import { isCountsFile } from "../counts-file.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
@@ -144,6 +145,8 @@ function warnOfName(result: Profile | RunProfile, model: Model, path: string): v
 }
 
 export async function profile({ operands: [file, ...rest], flags }: Arguments): Promise<Exit> {
+  if (flags.format === "lcov" || isCountsFile(rest[0]))
+    return (await import("./counts.js")).counts({ operands: [file, ...rest], flags });
   const { runs, otherFile } = runsIn(rest);
   const paths = runs.map((run) => run.join(" "));
   const format = formatOf(flags, paths.length === 2, "one timings file");

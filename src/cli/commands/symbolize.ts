@@ -7,18 +7,25 @@ import { searchOf } from "../../node/store/open.js";
 import { isFolder } from "../../node/walk.js";
 import type { SymbolizedLine } from "../../symbolize/answers.js";
 import { LogSymbolizer } from "../../symbolize/log-symbolizer.js";
+import { noteOf } from "../../symbolize/notes.js";
 import { type Shader, storedShader } from "../../symbolize/shaders.js";
+import { countText } from "../../text/describe.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, storesIn, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { liveLog } from "../live-log.js";
 import { decodeOptions, openModel, quoters } from "../open.js";
-import { flush, print, warn, writeBytes } from "../output.js";
+import { flush, print, warn, write, writeBytes } from "../output.js";
 import { type Line, lineText } from "../stdin-lines.js";
 
 /** The log's own bytes and line ends go through. Notes end as their line does, or else as `usualEnd`. */
 function withNotes({ bytes, end }: Line, notes: string[], usualEnd: string): Buffer[] {
   const noteEnd = end || usualEnd;
   return [bytes, Buffer.from(notes.length === 0 ? end : noteEnd + notes.join(noteEnd) + noteEnd)];
+}
+
+function summaryOf(symbolizer: LogSymbolizer | undefined, leftOut: number): string[] {
+  const omission = leftOut > 0 ? noteOf(`${countText(leftOut)} repeated reports were left out: --all keeps them`) : [];
+  return [...(symbolizer?.summary ?? []), ...omission];
 }
 
 async function shadersFor(paths: string[], flags: Flags, onError: (error: Error) => void): Promise<Shader[]> {
@@ -82,7 +89,8 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
   let usualEnd = "\n";
   /** How much of the next line has been written, as a prompt is before its line end. */
   let written = 0;
-  for await (const { lines, pending } of liveLog()) {
+  let [leftOut, isAtLineStart] = [0, true];
+  for await (const { lines, pending, isLast } of liveLog()) {
     waiting = waiting.concat(lines);
     usualEnd = lines[0]?.end || usualEnd;
     let answers: SymbolizedLine[] | undefined;
@@ -94,10 +102,19 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
     answers ??= waiting.map((line) => ({ text: lineText(line), locations: [], notes: [] }));
     const done = waiting.splice(0, answers.length);
     if (flags.json === undefined) {
-      const pieces = answers.flatMap(({ notes }, at) => withNotes(done[at], notes, usualEnd));
+      // The start of the first line may be out already.
+      const isLeftOut = ({ isRepeat }: SymbolizedLine, at: number): boolean =>
+        !!isRepeat && flags.all === undefined && !(at === 0 && written > 0);
+      leftOut += answers.filter((answer, at) => answer.count && isLeftOut(answer, at)).length;
+      const pieces = answers.flatMap((answer, at) =>
+        isLeftOut(answer, at) ? [] : withNotes(done[at], answer.notes, usualEnd),
+      );
       const bytes = Buffer.concat(pending ? [...pieces, pending] : pieces);
       writeBytes(bytes.subarray(written));
+      isAtLineStart = bytes.length === 0 ? isAtLineStart : /[\r\n]/.test(bytes.toString("latin1", bytes.length - 1));
       written = pending?.length ?? Math.max(written - bytes.length, 0);
+      const summary = isLast ? summaryOf(symbolizer, leftOut) : [];
+      if (summary.length > 0) write((isAtLineStart ? "" : usualEnd) + summary.join(usualEnd) + usualEnd);
     } else for (const { notes: _, ...answer } of answers) print(JSON.stringify(answer));
     flush();
   }

@@ -9,7 +9,7 @@ import { type ProbeRun, referenceOfArchive, referenceOfRun } from "../../compare
 import type { SyncOptions } from "../../decode/options.js";
 import { readNpy } from "../../io/npy.js";
 import { chosenModules } from "../../model/choose-module.js";
-import { MANIFEST } from "../../probe/manifest.js";
+import { MANIFEST } from "../../probe/model/manifest.js";
 import { debugInfoAdvice } from "../../text/advice.js";
 import { withSource } from "../files.js";
 import { seekable } from "../seekable.js";

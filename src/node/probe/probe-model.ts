@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
 import { readNpy } from "../../io/npy.js";
-import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/plan.js";
+import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/model/plan.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { expectApart } from "../same-file.js";

@@ -1,6 +1,6 @@
 // probe.json: what the results in a probe's folder are.
-import { decodeUtf8 } from "../base/bytes.js";
-import { SpirvError } from "../base/errors.js";
+import { decodeUtf8 } from "../../base/bytes.js";
+import { SpirvError } from "../../base/errors.js";
 import { hasFormat } from "./formats.js";
 
 export const MANIFEST = "probe.json";

@@ -1,13 +1,13 @@
 // The VGFs that a scenario runs: a bare one, or the delegates of one method.
-import { distinct } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
-import type { FoundVgf, StepTensor } from "../containers/found.js";
-import { resourceEntries } from "../containers/vgf/segments.js";
-import { ambiguousModule, chosenModules, type ModuleChoice } from "../model/choose-module.js";
-import type { Model } from "../model/model.js";
-import { portOf, type Segment, segmentsOf } from "../model/segments.js";
-import { noModulesAdvice } from "../text/advice.js";
-import { readVgfTables, type VgfTables } from "../write/vgf-tables.js";
+import { distinct } from "../../base/collections.js";
+import { SpirvError } from "../../base/errors.js";
+import type { FoundVgf, StepTensor } from "../../containers/found.js";
+import { resourceEntries } from "../../containers/vgf/segments.js";
+import { ambiguousModule, chosenModules, type ModuleChoice } from "../../model/choose-module.js";
+import type { Model } from "../../model/model.js";
+import { portOf, type Segment, segmentsOf } from "../../model/segments.js";
+import { noModulesAdvice } from "../../text/advice.js";
+import { readVgfTables, type VgfTables } from "../../write/vgf-tables.js";
 import { type FixedTensor, fixedTensor } from "./formats.js";
 
 /** An input or output of a VGF. */
@@ -77,7 +77,12 @@ function openRun(model: Model, vgf: FoundVgf, use: Pick<Run, "method" | "delegat
 /** In run order. */
 export function chooseRuns(model: Model, choice?: ModuleChoice): Run[] {
   if (model.container === "spv")
-    throw new SpirvError("cannot-probe", "a bare graph has no weights to run with: probe its .vgf or .pte");
+    throw new SpirvError(
+      "cannot-probe",
+      model.modules[0]?.graphs.length
+        ? "a bare graph has no weights to run with: probe its .vgf or .pte"
+        : 'a shader needs the option "nan", the option "inf", the option "print" or the option "counts"',
+    );
   if (model.modules.length === 0) throw new SpirvError("cannot-probe", noModulesAdvice(model));
   const modules = chosenModules(model, choice);
   const vgfs = distinct(modules.flatMap((module) => module.parts.found.home?.vgf ?? []));

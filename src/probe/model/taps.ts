@@ -1,15 +1,15 @@
 // Chooses the results to save, and works out what a comparison must know about each.
-import { distinct } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
-import { globReadings } from "../find/glob.js";
-import type { Graph, Operation } from "../graph/types.js";
-import type { Location } from "../model/location.js";
-import type { Model } from "../model/model.js";
-import type { SpirvModule } from "../model/module.js";
-import { attributesOf } from "../model/operators.js";
-import { type Segment, segmentsOf } from "../model/segments.js";
-import { safeName } from "../text/entry-names.js";
-import { ownFrame, type Place } from "../text/python-frames.js";
+import { distinct } from "../../base/collections.js";
+import { SpirvError } from "../../base/errors.js";
+import { globReadings } from "../../find/glob.js";
+import type { Graph, Operation } from "../../graph/types.js";
+import type { Location } from "../../model/location.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
+import { type Segment, segmentsOf } from "../../model/segments.js";
+import { safeName } from "../../text/entry-names.js";
+import { ownFrame, type Place } from "../../text/python-frames.js";
 import { fixedTensor, hasFormat } from "./formats.js";
 import { type Layer, layersOf, usersByProducer } from "./layers.js";
 import type { Tap } from "./manifest.js";

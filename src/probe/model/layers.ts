@@ -1,10 +1,10 @@
 // A graph's operators, grouped into the layers that a probe reads and a comparison names.
-import { addTo, groupBy } from "../base/collections.js";
-import type { ExecuTorchPart } from "../graph/executorch.js";
-import { layerOfParts, parseName } from "../graph/names.js";
-import type { Graph, Operation } from "../graph/types.js";
-import type { SpirvModule } from "../model/module.js";
-import { costLabel } from "../text/python-frames.js";
+import { addTo, groupBy } from "../../base/collections.js";
+import type { ExecuTorchPart } from "../../graph/executorch.js";
+import { layerOfParts, parseName } from "../../graph/names.js";
+import type { Graph, Operation } from "../../graph/types.js";
+import type { SpirvModule } from "../../model/module.js";
+import { costLabel } from "../../text/python-frames.js";
 
 /** One call of a PyTorch module, or else the operators that share a name. */
 export interface Layer {

@@ -1,11 +1,11 @@
 // What probing a model writes.
-import { sum } from "../base/collections.js";
-import { writeNpy } from "../io/npy.js";
-import type { Model } from "../model/model.js";
-import { sha256Of } from "../store/format.js";
-import type { OpenFile, Piece } from "../write/pieces.js";
-import type { WriteOptions } from "../write/plans.js";
-import { expectKnownVgfs } from "../write/vgf-version.js";
+import { sum } from "../../base/collections.js";
+import { writeNpy } from "../../io/npy.js";
+import type { Model } from "../../model/model.js";
+import { sha256Of } from "../../store/format.js";
+import type { OpenFile, Piece } from "../../write/pieces.js";
+import type { WriteOptions } from "../../write/plans.js";
+import { expectKnownVgfs } from "../../write/vgf-version.js";
 import { bytesIn } from "./formats.js";
 import { assignInputs, inputFor, type NamedArray } from "./inputs.js";
 import { MANIFEST, manifestText, type ProbedLayer } from "./manifest.js";

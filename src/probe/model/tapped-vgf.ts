@@ -1,9 +1,9 @@
 // A VGF with more outputs: in its modules, its resource table and its model sequence.
-import { groupBy } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
-import { Editor } from "../edit/editor.js";
-import type { OpenFile, Piece } from "../write/pieces.js";
-import { rebuildVgf } from "../write/vgf-writer.js";
+import { groupBy } from "../../base/collections.js";
+import { SpirvError } from "../../base/errors.js";
+import { Editor } from "../../edit/editor.js";
+import type { OpenFile, Piece } from "../../write/pieces.js";
+import { rebuildVgf } from "../../write/vgf-writer.js";
 import { FORMATS } from "./formats.js";
 import { addGraphOutputs } from "./graph-outputs.js";
 import type { Run } from "./runs.js";

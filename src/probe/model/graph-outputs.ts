@@ -1,9 +1,9 @@
 // Gives a graph more outputs.
-import { SpirvError } from "../base/errors.js";
-import type { Editor } from "../edit/editor.js";
-import { Op } from "../grammar/op.generated.js";
-import { setNamed } from "../grammar/sets.js";
-import type { Graph } from "../graph/types.js";
+import { SpirvError } from "../../base/errors.js";
+import type { Editor } from "../../edit/editor.js";
+import { Op } from "../../grammar/op.generated.js";
+import { setNamed } from "../../grammar/sets.js";
+import type { Graph } from "../../graph/types.js";
 
 const TOSA = "TOSA.001000.1";
 const TOSA_RESHAPE = 56;

@@ -1,7 +1,7 @@
 // A graph does not say which integer stands for 0 in a tensor, but the operators on either side of it do.
-import type { Graph, Operation } from "../graph/types.js";
-import type { SpirvModule } from "../model/module.js";
-import { attributesOf } from "../model/operators.js";
+import type { Graph, Operation } from "../../graph/types.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
 import { usersByProducer } from "./layers.js";
 
 /** Their results are some of their first input's values. */

@@ -1,7 +1,7 @@
-import { SpirvError } from "../base/errors.js";
-import type { TensorType } from "../graph/tensor-types.js";
-import { elementCount } from "../io/npy.js";
-import { tensorText } from "../text/describe.js";
+import { SpirvError } from "../../base/errors.js";
+import type { TensorType } from "../../graph/tensor-types.js";
+import { elementCount } from "../../io/npy.js";
+import { tensorText } from "../../text/describe.js";
 
 interface Format {
   /** Its VkFormat, by number and by name. */

@@ -1,0 +1,80 @@
+// `profile`, for the buffer that a probe counted in.
+
+import { readWhole } from "../../node/probe/folder.js";
+import { sourcesUnder } from "../../node/source-files.js";
+import type { CountedShader, Executions } from "../../profile/executions.js";
+import { executions } from "../../profile/executions.js";
+import { csvLine } from "../../profile/formats.js";
+import { toLcov } from "../../profile/lcov.js";
+import { countText } from "../../text/describe.js";
+import { printable } from "../../text/printable.js";
+import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
+import { isCountsFile } from "../counts-file.js";
+import { openModel, quoters } from "../open.js";
+import { plural, print, printJson, printTable, warn, warnerOnce, write, writeEach } from "../output.js";
+
+const FOR_TIMINGS = ["depth", "frame", "column", "decimal", "graph", "skip", "stat", "max"] as const;
+
+/** Each module is followed by its runs' buffers. */
+async function shadersIn(paths: string[], flags: Flags): Promise<CountedShader[]> {
+  const shaders: CountedShader[] = [];
+  for (const [at, path] of paths.entries()) {
+    const last = shaders.at(-1);
+    if (last && (last.buffers.length === 0 || isCountsFile(path))) last.buffers.push(readWhole(path));
+    else if (at > 0 && at === paths.length - 1)
+      throw new UsageError(`${path} is not a probe's buffer, and has none after it`);
+    else shaders.push({ module: (await openModel(path, flags)).modules[0], buffers: [] });
+  }
+  if (shaders.some(({ module }) => !module)) throw new UsageError("counts go with the shader that probe wrote");
+  return shaders;
+}
+
+/** Where a file is under `--source-root`, since genhtml must open it. */
+function pathsUnder(root: string, shaders: CountedShader[]): (file: string) => string {
+  const paths: string[] = [];
+  const read = sourcesUnder(root, { onRead: (path) => paths.push(path), onWarning: warnerOnce() });
+  return (file) =>
+    (shaders.some(({ module }) => module.sources.some((source) => source.file === file) && read(file, module)) &&
+      paths.at(-1)) ||
+    file;
+}
+
+async function printRows({ by, rows }: Executions, shaders: CountedShader[], flags: Flags): Promise<void> {
+  const quotes = shaders.map(({ module }) => module).map(await quoters(flags));
+  const textOf = (file: string, line: number): string =>
+    quotes
+      .map((quote) => quote(file, line))
+      .find(Boolean)
+      ?.trim() ?? "";
+  const cells = rows.map(({ executions, name, file, line }) => [
+    countText(executions),
+    name,
+    by === "line" ? textOf(file, line) : "",
+  ]);
+  printTable([by === "line" ? " executions" : " calls", by, ""], cells);
+  const ran = rows.filter((row) => row.executions > 0).length;
+  print(`${ran} of ${plural(rows.length, by === "line" ? "line" : "function")} ran`);
+  if (ran === 0) warn("the buffer is all zeros: check that the probed shader ran, with the buffer at its binding");
+}
+
+export async function counts({ operands, flags }: Arguments): Promise<Exit> {
+  const stray = FOR_TIMINGS.find((flag) => flags[flag] !== undefined);
+  if (stray) throw new UsageError(`--${stray} is for timings, not for a probe's counts`);
+  const format =
+    oneOf(flags, "format", ["table", "json", "csv", "lcov"] as const) ?? (flags.json === undefined ? "table" : "json");
+  const by = oneOf(flags, "by", ["line", "function", "callee"] as const);
+  const shaders = await shadersIn(operands, flags);
+  const root = flags["source-root"];
+  if (format === "lcov") {
+    write(toLcov(shaders, root === undefined ? undefined : pathsUnder(root, shaders)));
+    return Exit.Success;
+  }
+  const result = executions(shaders, by);
+  if (format === "json") printJson(result);
+  else if (format === "csv")
+    writeEach(
+      [[result.by, "executions"], ...result.rows.map((row) => [printable(row.name), row.executions])].map(csvLine),
+    );
+  else await printRows(result, shaders, flags);
+  return Exit.Success;
+}

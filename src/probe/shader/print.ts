@@ -1,0 +1,196 @@
+// Prints variables at a line, in each copy of it.
+import { distinct, groupBy } from "../../base/collections.js";
+import { clip, SpirvError } from "../../base/errors.js";
+import type { Cursor, Editor } from "../../edit/editor.js";
+import { parseQuery } from "../../find/query.js";
+import { Op } from "../../grammar/op.generated.js";
+import type { SpirvModule } from "../../model/module.js";
+import { CurrentValues } from "../../shader/current-values.js";
+import type { Variable } from "../../shader/variable.js";
+import { endsWithPath, pathKey } from "../../sources/paths.js";
+import { Leaves, MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
+import type { Value } from "./numbers.js";
+import { isPlumbing } from "./regions.js";
+import type { Reporter } from "./reporter.js";
+
+/** Where a variable can be read: in front of a row. */
+interface Sight {
+  row: number;
+  leaves: Part[];
+}
+
+type Miss = "not in scope" | "no such member" | "no value";
+
+class Watcher {
+  private readonly leaves: Leaves;
+  private readonly current: CurrentValues;
+
+  constructor(private readonly module: SpirvModule) {
+    this.leaves = new Leaves(module);
+    this.current = new CurrentValues(module.code);
+  }
+
+  /** `rows` are one copy of a line. A variable is read before the line runs or, if the line declares it, once it is set. */
+  see(path: string, rows: number[]): Sight | Miss {
+    const { code, shader } = this.module.resolver;
+    const [name] = stepsOf(path);
+    const inScope = shader.variables.inScopeAt(rows[0]);
+    const named = inScope.find(({ variable }) => variable.name === name);
+    // The members of a block that has no name of its own are used as if they were variables.
+    const found =
+      named ??
+      inScope.find(
+        ({ variable }) => variable.name === "" && this.leaves.of(variable, `.${name}`, variable.pieces)?.length,
+      );
+    if (!found) return "not in scope";
+    const { variable, entry, bindings } = found;
+    const leavesAt = (row: number): Part[] | undefined => {
+      const pieces =
+        entry.bindings.length > 0
+          ? this.current.at(row, bindings)
+          : variable.pieces.filter((piece) => !piece.optimizedOut);
+      return this.leaves.of(variable, named ? path : `.${path}`, pieces);
+    };
+    const isDeclaredHere = this.isDeclaredAt(variable, rows[0]);
+    for (const row of isDeclaredHere ? rows : rows.slice(0, 1)) {
+      const place = isDeclaredHere && !code.isTerminator(row) ? this.nextRow(row) : row;
+      const leaves = leavesAt(place);
+      if (!leaves) return "no such member";
+      const isSet = ({ storage, holder }: Part): boolean =>
+        !isDeclaredHere || storage === null || (code.opcode(row) === Op.Store && code.word(row, 1) === holder);
+      if (leaves.length > 0 && leaves.every(isSet)) return { row: place, leaves };
+    }
+    return "no value";
+  }
+
+  private isDeclaredAt({ kind, file, line }: Variable, row: number): boolean {
+    const here = this.module.lineOf(row);
+    return kind === "local" && file === here?.file && line === here.line;
+  }
+
+  private nextRow(row: number): number {
+    let next = row + 1;
+    while (this.module.code.isDebug(next)) next++;
+    return next;
+  }
+}
+
+/** By line, then by function and inlined copy: the rows of one file's code. */
+function copiesByLine(module: SpirvModule, rows: number[], file: string): Map<number, number[][]> {
+  const { code } = module;
+  const files = distinct(rows.flatMap((row) => module.lineOf(row)?.file ?? []));
+  const fitting = files.filter((each) => endsWithPath(pathKey(each), pathKey(file)));
+  const exact = fitting.filter((each) => pathKey(each) === pathKey(file));
+  const chosen = exact.length > 0 ? exact : fitting;
+  if (new Set(chosen.map(pathKey)).size !== 1) {
+    const fault = chosen.length === 0 ? "no code is from" : "several files fit";
+    throw new SpirvError(
+      "no-match",
+      `${fault} ${clip(file)}: the module has ${clip(files.join(", "), 400) || "no lines"}`,
+    );
+  }
+  const lines = groupBy(rows, (row) => {
+    const line = module.lineOf(row);
+    return line?.line && chosen.includes(line.file) ? line.line : null;
+  });
+  return new Map(
+    Array.from(lines, ([line, all]) => {
+      const working = all.filter((row) => !isPlumbing(code, row));
+      const copies = groupBy(
+        working.length > 0 ? working : all,
+        (row) => `${code.bodyAt(row)?.id} ${module.scopeOf(row)?.inlinedAt}`,
+      );
+      return [line, [...copies.values()]];
+    }),
+  );
+}
+
+function read(editor: Editor, place: Cursor, { holder, storage, indexes, type: row }: Part): Value {
+  const type = editor.code.ids[row];
+  if (storage === null)
+    return { type, id: indexes.length > 0 ? place.add("OpCompositeExtract", type, holder, ...indexes) : holder };
+  const steps = indexes.map((index) => editor.uint(index));
+  const pointer =
+    steps.length > 0
+      ? place.add("OpAccessChain", editor.type("OpTypePointer", storage, type), holder, ...steps)
+      : holder;
+  return { type, id: place.add("OpLoad", type, pointer) };
+}
+
+function refusal(
+  module: SpirvModule,
+  path: string,
+  at: string,
+  line: number,
+  lines: Map<number, number[][]>,
+): SpirvError {
+  const watcher = new Watcher(module);
+  const copies = lines.get(line) ?? [];
+  const misses = copies.map((rows) => watcher.see(path, rows));
+  if (misses.includes("no such member"))
+    return new SpirvError("no-match", `${clip(stepsOf(path)[0])} has no member ${clip(path)}`);
+  const nearest = [...lines.keys()]
+    .sort((a, b) => Math.abs(a - line) - Math.abs(b - line) || b - a)
+    .find((each) => lines.get(each)?.some((rows) => typeof watcher.see(path, rows) === "object"));
+  const inScope = distinct(
+    copies.flatMap(([row]) => module.resolver.shader.variables.inScopeAt(row).map(({ variable }) => variable.name)),
+  );
+  const others =
+    inScope.length > 0
+      ? `these are: ${clip(inScope.filter(Boolean).join(", "), 400)}`
+      : "no variable is, so compile with full debug info";
+  const fault =
+    copies.length === 0
+      ? `${at} has no code of its own`
+      : misses.includes("no value")
+        ? `${clip(path)} is optimised out at ${at}, or holds no numbers there`
+        : `${clip(path)} is not in scope at ${at}${nearest === undefined ? `, where ${others}` : ""}`;
+  const remedy =
+    nearest === undefined
+      ? "it can be seen at no line of that file"
+      : `the nearest line where ${clip(path)} can be seen is ${nearest}`;
+  return new SpirvError("cannot-probe", `${fault}; ${remedy}`);
+}
+
+/** `rows` are the instructions that may be probed. */
+export function addPrints(
+  reporter: Reporter,
+  paths: string[],
+  at: string,
+  rows: number[],
+  onWarning?: (message: string) => void,
+): void {
+  const { editor } = reporter;
+  const { module, code } = editor;
+  const query = parseQuery(at);
+  if (query.kind !== "line") throw new SpirvError("no-match", `the option "at" takes FILE:LINE, not "${clip(at)}"`);
+  const lines = copiesByLine(module, rows, query.file);
+  const copies = lines.get(query.line) ?? [];
+  const watcher = new Watcher(module);
+  for (const path of paths) {
+    const sights = copies.flatMap((copy) => {
+      const sight = watcher.see(path, copy);
+      return typeof sight === "object" ? { ...sight, first: copy[0] } : [];
+    });
+    if (sights.length === 0) throw refusal(module, path, at, query.line, lines);
+    if (sights.length < copies.length)
+      onWarning?.(
+        `${path} is optimised out in ${copies.length - sights.length} of the ${copies.length} copies of ${at}, which print nothing`,
+      );
+    for (const { row, leaves, first } of sights) {
+      if (leaves.length > MOST_LEAVES)
+        throw new SpirvError(
+          "cannot-probe",
+          `${clip(path)} has more than ${MOST_LEAVES} values: name a part, such as ${clip(leaves[0].path)}`,
+        );
+      // A report needs an id that has the line.
+      const about =
+        code.ids[first] || editor.before(first).add("OpCopyObject", editor.type("OpTypeInt", 32, 0), editor.uint(0));
+      const place = editor.before(row);
+      // A name from the module must not become part of the format.
+      const names = leaves.map((leaf) => clip(leaf.path.replace(/^\./, ""), 200).replace(/[^\w.[\]]/g, "_"));
+      const text = (formats: string[]): string => names.map((name, at) => `${name} = ${formats[at]}`).join(", ");
+      reporter.add(place, { about, values: leaves.map((leaf) => read(editor, place, leaf)), text });
+    }
+  }
+}

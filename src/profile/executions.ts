@@ -1,0 +1,165 @@
+// How often each line and function of a shader ran, from the buffer that its probe counted in.
+import { hasAscii, u32At, u64At } from "../base/bytes.js";
+import { cached, groupBy, sum } from "../base/collections.js";
+import { clip, SpirvError } from "../base/errors.js";
+import { Op } from "../grammar/op.generated.js";
+import { npyData } from "../io/npy.js";
+import type { SpirvModule } from "../model/module.js";
+import { COUNTS_MAGIC, counterFunction, HEAD_WORDS } from "../probe/shader/marks.js";
+import { isPlumbing, regionsOf } from "../probe/shader/regions.js";
+import { functionText } from "../text/describe.js";
+
+/** A probed shader, with the buffers of its runs. */
+export interface CountedShader {
+  /** As `probeShader` made it. */
+  module: SpirvModule;
+  /** Each is the buffer's bytes, or an .npy file of them. */
+  buffers: Uint8Array[];
+}
+
+/** How often a line ran, or a function was called. */
+export interface ExecutionRow {
+  /** "light.glsl:42", "shade", or "shade (inlined into main)". */
+  name: string;
+  /** As the producer spelled it. */
+  file: string;
+  /** For a function, its first line that has code. */
+  line: number;
+  /** Summed over all invocations, runs and inlined copies. */
+  executions: number;
+}
+
+/** What `profile --json` prints for a probe's counts. */
+export interface Executions {
+  /** What the rows are. */
+  by: "line" | "function" | "callee";
+  /** The most often run first. What never ran has 0, and what was not counted has no row. */
+  rows: ExecutionRow[];
+}
+
+/** NaN stands for a count that is not known. */
+type Counts = Map<number, number>;
+
+function countersIn(given: Uint8Array, tag: string, size: number): Uint8Array {
+  const buffer = hasAscii(given, 1, "NUMPY") ? npyData(given, "the counts file") : given;
+  const isUntouched = buffer.subarray(0, size).every((byte) => byte === 0);
+  if (!isUntouched && u32At(buffer, 0) !== COUNTS_MAGIC)
+    throw new SpirvError("bad-timings", "the counts are not a probe's buffer, from its first byte", 0);
+  if (!isUntouched && u32At(buffer, 4) !== Number.parseInt(tag, 16))
+    throw new SpirvError(
+      "timings-mismatch",
+      "the counts are from another probe: run this module, and read its buffer",
+      4,
+    );
+  if (buffer.length < size)
+    throw new SpirvError(
+      "truncated",
+      `the counts have ${buffer.length} bytes, and this probe needs ${size}`,
+      buffer.length,
+    );
+  return buffer;
+}
+
+/** By row, for the shader's own instructions. */
+function countsByRow({ module, buffers }: CountedShader): Counts {
+  const { code } = module;
+  const counter = counterFunction(code);
+  if (!counter)
+    throw new SpirvError(
+      "timings-mismatch",
+      'the module has no counters: give the one that probe wrote with the option "counts"',
+    );
+  const isCount = (row: number): boolean => code.opcode(row) === Op.FunctionCall && code.word(row, 3) === counter.id;
+  const size = 4 * (HEAD_WORDS + 2 * code.rowsWith(Op.FunctionCall).filter(isCount).length);
+  const runs = buffers.map((buffer) => countersIn(buffer, counter.tag, size));
+  // What a probe adds has an id above the original's bound, or else stores one.
+  const isOriginal = (row: number): boolean =>
+    (code.opcode(row) === Op.Store ? code.word(row, 1) : code.ids[row]) < counter.bound;
+  const counts: Counts = new Map();
+  for (const region of regionsOf(code)) {
+    const word = code.integer(code.word(region.find(isCount) ?? -1, 4));
+    const count = word === null ? Number.NaN : sum(runs.map((run) => u64At(run, 4 * word)));
+    for (const row of region) if (module.lineOf(row)?.line && isOriginal(row)) counts.set(row, count);
+  }
+  return counts;
+}
+
+/** A line may lie in several regions, as a loop's header does. It ran as often as the busiest, in each copy. */
+function lineRows(module: SpirvModule, counts: Counts): ExecutionRow[] {
+  const { code } = module;
+  const byLine = groupBy(counts.keys(), (row) => `${module.lineOf(row)?.file}:${module.lineOf(row)?.line}`);
+  return Array.from(byLine, ([name, all]) => {
+    const working = all.filter((row) => !isPlumbing(code, row));
+    const copies = groupBy(
+      working.length > 0 ? working : all,
+      (row) => `${code.bodyAt(row)?.id} ${module.scopeOf(row)?.inlinedAt}`,
+    );
+    // A `break` has only a branch, and a later block may have been left with its line.
+    const pick = working.length > 0 ? Math.max : Math.min;
+    const executions = sum(
+      Array.from(copies.values(), (rows) => rows.map((row) => counts.get(row) ?? 0).reduce((a, b) => pick(a, b))),
+    );
+    const { file = "", line = 0 } = module.lineOf(all[0]) ?? {};
+    return { name, file, line, executions };
+  });
+}
+
+/** Each copy of a function was called as often as its first instruction ran, which may be one that was inlined into it. */
+function callRows(module: SpirvModule, counts: Counts, byCallee: boolean): ExecutionRow[] {
+  const { code, shader } = module.resolver;
+  const copies = new Map<string, ExecutionRow>();
+  for (const row of [...counts.keys()].filter((each) => !isPlumbing(code, each)).sort((a, b) => a - b)) {
+    const location = module.resolver.locate(row);
+    const frames = [location, ...location.callers];
+    let site = shader.scopes.at(row)?.inlinedAt ?? -1;
+    for (const { function: name, file, line } of frames) {
+      const into = byCallee && site >= 0 ? ` (inlined into ${functionText(frames[frames.length - 1].function)})` : "";
+      const executions = counts.get(row) ?? 0;
+      if (name !== null && file !== null && line !== null)
+        cached(copies, `${code.bodyAt(row)?.id} ${site} ${name}`, () => ({
+          name: functionText(name) + into,
+          file,
+          line,
+          executions,
+        }));
+      site = site < 0 ? -1 : shader.scopes.inlinedAt(site, "Inlined");
+    }
+  }
+  return [...copies.values()];
+}
+
+/** Two shaders can record one name for two files, and then their lines must not be added up. */
+function expectSameText(modules: SpirvModule[], { file, line }: ExecutionRow): void {
+  const texts = new Set(modules.flatMap((module) => module.sourceLine(file, line)?.trim() ?? []));
+  if (texts.size > 1)
+    throw new SpirvError(
+      "timings-mismatch",
+      `the shaders have different text at ${clip(file)}:${line}, so they are not variants of one source`,
+    );
+}
+
+/** Adds up the counts of some runs, of one shader or of several variants of a source. */
+export function executions(shaders: CountedShader[], by: Executions["by"] = "line"): Executions {
+  const parts = shaders.flatMap((shader) => {
+    const { module } = shader;
+    const counts = countsByRow(shader);
+    return (by === "line" ? lineRows(module, counts) : callRows(module, counts, by === "callee")).map((row) => ({
+      module,
+      row,
+    }));
+  });
+  const rows = Array.from(groupBy(parts, ({ row }) => `${row.file}\n${row.name}`).values(), (same) => {
+    const { row } = same[0];
+    if (by === "line")
+      expectSameText(
+        same.map(({ module }) => module),
+        row,
+      );
+    return { ...row, executions: sum(same.map((each) => each.row.executions)) };
+  });
+  const known = rows.filter((row) => !Number.isNaN(row.executions));
+  return {
+    by,
+    rows: known.sort((a, b) => b.executions - a.executions || a.file.localeCompare(b.file, "en") || a.line - b.line),
+  };
+}
