@@ -130,6 +130,8 @@ else {
   }
   for (const workload of WORKLOADS.filter(({ name }) => name.includes(flags.only ?? ""))) await measure(workload);
   if ("other".includes(flags.only ?? "")) note("other", wholeProgramFigures());
+  // It needs the toolchains, and so is loaded only when it is asked for.
+  if (flags.only === "probes") note("lavapipe", (await import("./probes.js")).probeFigures());
   if ("store".includes(flags.only ?? "")) note("other", await storeFigures(flags.quick ? 1000 : 10_000, flags.against));
 }
 const skipped = [

@@ -23,6 +23,7 @@ copyFileSync(net, "examples/tiny-net.vgf");
 copyFileSync(runScenario(net, 4).timings[0], "examples/tiny-net.timings.json");
 writeFileSync("examples/ripple.spv", compile("ripple.frag", "ripple.spv"));
 writeFileSync("examples/ripple-optimized.spv", spirvOpt(readFileSync("examples/ripple.spv"), "-O"));
+writeFileSync("examples/shade.spv", spirvOpt(compile("shade.comp", "shade.spv"), "-O"));
 
 // The log is of the stripped shader, as a shipped program's would be.
 writeFileSync("examples/heat.spv", spirvOpt(compile("heat.comp", "heat.spv"), "-O"));

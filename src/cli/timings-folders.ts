@@ -5,8 +5,11 @@ import { SpirvError } from "../base/errors.js";
 import type { Delegate } from "../containers/found.js";
 import { fileError } from "../node/files.js";
 import { isProbeFolder, manifestIn } from "../node/probe/folder.js";
+import { modifiedAt } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
+import { MANIFEST } from "../probe/model/manifest.js";
 import { pipelineOf, type TimingsFile } from "../profile/matching.js";
+import { warn } from "./output.js";
 import { readTextFile } from "./read-text.js";
 
 function namesIn(folder: string): string[] {
@@ -23,9 +26,11 @@ const subfoldersOf = (folder: string): string[] =>
     .map((name) => join(folder, name))
     .filter(isFolder);
 
+const probeAround = (folder: string): string | undefined => [folder, dirname(resolve(folder))].find(isProbeFolder);
+
 /** The delegates that the probe in a folder, or in the one above it, runs. */
 function delegatesRunIn(folder: string): Delegate[] | undefined {
-  const home = [folder, dirname(resolve(folder))].find(isProbeFolder);
+  const home = probeAround(folder);
   const { method = null, delegates = [] } = home === undefined ? {} : manifestIn(home);
   return delegates.length > 0 ? delegates.map((delegate) => ({ method, delegate })) : undefined;
 }
@@ -38,7 +43,19 @@ export function arePartsOfOneRun(paths: string[]): boolean {
   return !delegates.includes(-1) && new Set(delegates).size === delegates.length;
 }
 
+/** A new probe deletes the timings in its own folder, but not those that the user put in a folder inside it. */
+function warnIfStale(folder: string, name: string): void {
+  const home = probeAround(folder);
+  if (
+    home !== undefined &&
+    home !== folder &&
+    (modifiedAt(join(folder, name)) ?? 0) < (modifiedAt(join(home, MANIFEST)) ?? 0)
+  )
+    warn(`the timings in ${folder} are older than the probe, so they may be of an earlier model`);
+}
+
 function read(folder: string, names: string[]): Promise<TimingsFile[]> {
+  if (names.length > 0) warnIfStale(folder, names[0]);
   const ran = names.every(isOfRunner) ? delegatesRunIn(folder) : undefined;
   return Promise.all(
     names.map(async (name) => ({

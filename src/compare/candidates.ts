@@ -1,6 +1,7 @@
 // Which of the reference's tensors a layer's result can be. Names and order say; the values then choose among them.
 import { distinct } from "../base/collections.js";
 import type { Manifest, Tap } from "../probe/model/manifest.js";
+import { isCurveOf } from "./activations.js";
 import type { Reference } from "./tensors.js";
 
 /** A convolution may be fused with a norm, an activation, a dropout and an identity. */
@@ -15,6 +16,7 @@ export interface Candidates {
 }
 
 const pathOf = (key: string): string => key.replace(/@\d+$/, "");
+const callOf = (key: string): string => key.slice(pathOf(key).length);
 const parentOf = (key: string): string => pathOf(key).replace(/\.?[^.]*$/, "");
 
 export class CandidateFinder {
@@ -24,6 +26,7 @@ export class CandidateFinder {
   /** Modules that are called several times, of which the reference kept one call. */
   private readonly overwritten: Set<string>;
   private readonly parents: Set<string>;
+  private readonly hasGaps: boolean;
 
   constructor(
     { modules, taps }: Manifest,
@@ -34,29 +37,60 @@ export class CandidateFinder {
     this.positions = new Map(keys.map((key, at) => [key, at]));
     this.parents = new Set(reference.isRun ? [] : keys.map(parentOf));
     this.absent = new Set(keys.filter((key) => !present.has(key) && !this.parents.has(pathOf(key))));
+    this.hasGaps = modules.some((key) => !this.positions.has(key) && !this.positions.has(pathOf(key)));
     this.overwritten = new Set(modules.filter((key) => key !== pathOf(key) && !this.positions.has(key)).map(pathOf));
   }
 
+  /** Whether only some kinds of module were saved, so that one which was fused with a layer may be missing. */
+  get isPartial(): boolean {
+    return !this.reference.isRun && this.absent.size === 0 && this.hasGaps;
+  }
+
   /** `inputKey` is what the tap's only input was matched with, if it has just one. */
-  of(tap: Tap, inputKey: string | null): Candidates {
+  async of(tap: Tap, inputKey: string | null): Promise<Candidates> {
     const { key, role } = tap;
-    const { isRun } = this.reference;
     const isHeld = (each: string): boolean => this.positions.has(each);
+    const isLeaf = !this.parents.has(pathOf(key));
     const isOwn =
-      isRun || role === "result" || role === "before a clamp" || (role === "perhaps" && !this.parents.has(pathOf(key)));
-    const expected = isOwn && isHeld(key) ? [key, ...(this.parents.has(pathOf(key)) ? [] : this.absentAfter(key))] : [];
-    if (role === "unnamed" && !isHeld(key) && inputKey !== null)
-      expected.push(...this.absentAfter(inputKey).slice(0, 1));
-    if (tap.isModelOutput && isHeld("")) expected.push("");
+      this.reference.isRun || role === "result" || role === "before a clamp" || (role === "perhaps" && isLeaf);
+    const named = isOwn && isHeld(key) ? [key, ...(isLeaf ? await this.fusedWith(key) : [])] : [];
+    if (role === "unnamed" && !isHeld(key) && inputKey !== null) named.push(...(await this.curveAfter(inputKey)));
+    const expected = [
+      ...(this.overwritten.has(pathOf(key)) ? [] : named),
+      ...(tap.isModelOutput && isHeld("") ? [""] : []),
+    ];
+    if (role === "inside") return { expected, possible: named.filter((each) => !expected.includes(each)) };
+
     const anchor = [key, pathOf(key), inputKey ?? ""].find((each) => each !== "" && isHeld(each));
-    const own = role === "inside" ? [] : [key, pathOf(key)].filter(isHeld);
-    const all = distinct([
-      ...expected,
-      ...own,
-      ...(anchor === undefined || role === "inside" ? [] : this.neighboursOf(anchor)),
-    ]);
-    const isSure = (each: string): boolean => expected.includes(each) && !this.overwritten.has(each);
-    return { expected: all.filter(isSure), possible: all.filter((each) => !isSure(each)) };
+    const others =
+      anchor !== undefined
+        ? [anchor, ...this.neighboursOf(anchor)]
+        : role === "unnamed"
+          ? [...this.absent].slice(0, MOST_NEIGHBOURS)
+          : [];
+    return {
+      expected,
+      possible: distinct([...named, ...others]).filter((each) => !expected.includes(each) && each !== inputKey),
+    };
+  }
+
+  /** The absent modules after one, up to the first activation that needs an operator of its own. */
+  private async fusedWith(key: string): Promise<string[]> {
+    const following = this.absentAfter(key);
+    let before = following.length > 0 ? await this.reference.read(key) : undefined;
+    for (const [at, each] of following.entries()) {
+      const after = await this.reference.read(each);
+      if (before && isCurveOf(before.values, after.values)) return following.slice(0, at);
+      before = after;
+    }
+    return following;
+  }
+
+  /** That activation, which a lookup table stands for; or, where the values do not show one, the next absent module. */
+  private async curveAfter(key: string): Promise<string[]> {
+    const following = this.absentAfter(key);
+    const at = (await this.fusedWith(key)).length;
+    return at < following.length ? [following[at]] : following.slice(0, 1);
   }
 
   private absentAfter(key: string): string[] {
@@ -70,7 +104,9 @@ export class CandidateFinder {
   private neighboursOf(key: string): string[] {
     const distance = (each: string): number =>
       Math.abs((this.positions.get(each) ?? 0) - (this.positions.get(key) ?? 0));
-    const siblings = [...this.absent].filter((each) => parentOf(each) === parentOf(key));
+    const siblings = [...this.absent].filter(
+      (each) => parentOf(each) === parentOf(key) && callOf(each) === callOf(key),
+    );
     return siblings.sort((a, b) => distance(a) - distance(b)).slice(0, MOST_NEIGHBOURS);
   }
 }

@@ -1,18 +1,21 @@
 // A probed run beside a reference, layer by layer.
+import { distinct } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
+import { elementCount } from "../io/npy.js";
 import type { ProbedLayer, Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
 import { type Match, matchResult } from "./match.js";
-import { isSaturated, NO_CLAMP, type Score, score } from "./score.js";
+import { isSaturated, knownScale, NO_CLAMP, score } from "./score.js";
 import { type ProbeRun, type Reference, readResult, type Tensor } from "./tensors.js";
 import {
-  culpritOf,
+  firstWrong,
   inputLevels,
-  isShortLived,
+  isClipped,
   jumps,
   type OwnFigures,
   type Scored,
   uncheckedBefore,
+  unmatch,
 } from "./verdict.js";
 
 /** One layer of a run, beside its reference. */
@@ -37,18 +40,18 @@ export interface RunComparison {
   rows: ComparedLayer[];
   /** The first layer where the error jumps; null if there is none. */
   first: ComparedLayer | null;
-  /** The layers just before `first` that could not be matched. The fault may be in one of them. */
-  unchecked: string[];
-  /** False if only some layers were probed. The fault may then be in one that was not. */
-  hasEveryLayer: boolean;
+  /** Sentences that say where else the fault may be. */
+  caveats: string[];
 }
 
-function notesOn({ key, role, zeroPoint }: Tap, match: Match, { fittedScale }: Score): string[] {
+function notesOn({ tap: { key, role, zeroPoint }, score, scaled }: Scored, match: Match): string[] {
+  const fittedScale = scaled ? null : (score?.fittedScale ?? null);
   const { layout, clamp, result, reference } = match;
   return [
     ![key, key.replace(/@\d+$/, ""), ""].includes(match.key) &&
       (role === "unnamed" ? "matched by its place in the run" : `fused with what follows, up to ${match.key}`),
     clamp !== NO_CLAMP && `after a ${clamp[1] === 6 ? "ReLU6" : "ReLU"}`,
+    scaled && `${Number(scaled.factor.toPrecision(3))} times the reference`,
     layout.text,
     result.limits && zeroPoint !== null && `zero point ${zeroPoint}`,
     fittedScale !== null && `scale fitted as ${fittedScale.toPrecision(3)}`,
@@ -57,11 +60,15 @@ function notesOn({ key, role, zeroPoint }: Tap, match: Match, { fittedScale }: S
   ].filter((note) => typeof note === "string");
 }
 
-function whyUnmatched({ role, key }: Tap, { keys }: Reference): string {
+async function whyUnmatched({ role, key, shape }: Tap, { keys, read }: Reference): Promise<string> {
   if (role === "inside") return `it is a value inside ${key}, not that module's output`;
-  return keys.includes(key)
-    ? `"${key}" in the reference has another shape, or is another value`
-    : "the reference has no tensor for it";
+  if (!keys.includes(key)) return "the reference has no tensor for it";
+  const theirs = (await read(key)).shape;
+  const fault =
+    elementCount(theirs) === elementCount(shape)
+      ? "is another value"
+      : `is ${theirs.join("x")}, and the result is ${shape.join("x")}`;
+  return `"${key}" in the reference ${fault}`;
 }
 
 function ownFigures(result: Tensor): OwnFigures {
@@ -75,24 +82,87 @@ function ownFigures(result: Tensor): OwnFigures {
   return { saturated: saturated / (values.length || 1), atTop: atTop / (values.length || 1), nonFinite, nans };
 }
 
-function unmatch(row: ComparedLayer, scored: Scored, why: string): void {
-  Object.assign(row, { reference: null, sqnr: null, maxError: null, notes: [why] });
-  scored.score = undefined;
+/** `earlier` are the layers before it. */
+async function scoreLayer(
+  run: ProbeRun,
+  reference: Reference,
+  finder: CandidateFinder,
+  earlier: Scored[],
+): Promise<Scored> {
+  const tap = run.manifest.taps[earlier.length];
+  const { after, elementType } = tap;
+  const result = await readResult(run, tap);
+  const candidates = await finder.of(tap, after.length === 1 ? earlier[after[0]].key : null);
+  const match = await matchResult(tap, result, candidates, reference);
+  const isCoarse = elementType !== "float32" || !!match?.reference.limits || after.some((at) => earlier[at].isCoarse);
+  const layer: Scored = {
+    tap,
+    key: match?.key ?? null,
+    score: match && score(match),
+    notes: [],
+    isCoarse,
+    ...ownFigures(result),
+  };
+  const level = inputLevels([...earlier, layer])[earlier.length];
+  const known = match && result.origin !== match.reference.origin && knownScale(match);
+  if (match && layer.score && known && jumps(layer, level, true)) {
+    const fitted = score(match, Infinity, null);
+    if (!jumps({ ...layer, score: fitted }, level, true))
+      Object.assign(layer, {
+        score: fitted,
+        scaled: { factor: known / (fitted.fittedScale ?? 1), score: layer.score },
+      });
+  }
+  if (!match || (candidates.expected.length === 0 && jumps(layer, level, true)))
+    unmatch(layer, await whyUnmatched(tap, reference));
+  else layer.notes = notesOn(layer, match);
+  return layer;
 }
 
-/** An error that does not last is rounding that the next layer averages out, or else shows that the reference was another value. */
-function firstWrong(rows: ComparedLayer[], layers: Scored[], hasEveryLayer: boolean): number {
-  let levels = inputLevels(layers);
-  for (const [at, layer] of layers.entries()) {
-    if (!jumps(layer, levels[at], hasEveryLayer)) continue;
-    if (!isShortLived(layers, at, levels[at])) return culpritOf(layers, at);
-    const row = rows[at];
-    if (layer.score?.isRounding) row.notes.push("its steps are coarse, but the next layer is sound");
-    else
-      unmatch(row, layer, `it differs from "${row.reference}", but the next layer is sound, so that is another value`);
-    levels = inputLevels(layers);
-  }
-  return -1;
+function rowOf({ tap, key, score, scaled, saturated, nonFinite, notes }: Scored, isFirst: boolean): ComparedLayer {
+  const { layer, module, id, file, line, role } = tap;
+  const { sqnr = null, maxError = null } = (isFirst && scaled?.score) || score || {};
+  return {
+    layer: (role === "unnamed" && key) || layer,
+    module,
+    id,
+    file,
+    line,
+    reference: key,
+    sqnr,
+    maxError,
+    saturated,
+    nonFinite,
+    notes,
+  };
+}
+
+function caveatsOn(layers: Scored[], first: number, hasEveryLayer: boolean, isPartial: boolean): string[] {
+  const names = (some: Scored[]): string => distinct(some.map((each) => rowOf(each, false).layer)).join(", ");
+  const scaled = layers.filter((each) => each.scaled);
+  if (first < 0)
+    return scaled.length > 0
+      ? [
+          `These are right but for a constant factor, which is sound only if the model multiplies there: ${names(scaled)}.`,
+        ]
+      : [];
+  const layer = layers[first];
+  const unchecked = uncheckedBefore(layers, first).map((at) => layers[at]);
+  const inputs = [layer, ...unchecked]
+    .flatMap(({ tap }) => tap.after.map((at) => layers[at]))
+    .filter(({ score }) => score);
+  const fitted =
+    isClipped(layer) || layer.nonFinite > 0 ? [] : inputs.filter(({ score }) => score?.fittedScale !== null);
+  return [
+    unchecked.length > 0 && `The fault may also be in ${names(unchecked)}, just before it, which could not be matched.`,
+    fitted.length > 0 && `If only the scale of ${names(fitted)} were wrong, that would also show first here.`,
+    !hasEveryLayer && "Only some layers were probed, so the fault may be in an earlier one.",
+    hasEveryLayer &&
+      inputs.length === 0 &&
+      "No earlier layer was matched, so check that both sides had the same inputs and weights.",
+    isPartial &&
+      "The reference lacks some modules. If a norm follows this layer, save that too, since the two are fused.",
+  ].filter((caveat) => typeof caveat === "string");
 }
 
 /** It holds a few tensors at a time. */
@@ -101,38 +171,21 @@ export async function compareResults(
   reference: Reference,
   signal?: AbortSignal,
 ): Promise<RunComparison> {
-  const { hasEveryLayer } = run.manifest;
+  const { hasEveryLayer, taps } = run.manifest;
   const finder = new CandidateFinder(run.manifest, reference);
-  const [rows, layers]: [ComparedLayer[], Scored[]] = [[], []];
-  for (const tap of run.manifest.taps) {
+  const layers: Scored[] = [];
+  while (layers.length < taps.length) {
     signal?.throwIfAborted();
-    const { layer, module, id, file, line, after, elementType } = tap;
-    const result = await readResult(run, tap);
-    const candidates = finder.of(tap, after.length === 1 ? rows[after[0]].reference : null);
-    const match = await matchResult(tap, result, candidates, reference);
-    const isCoarse = elementType !== "float32" || !!match?.reference.limits || after.some((at) => layers[at].isCoarse);
-    const scored: Scored = { tap, score: match && score(match), isCoarse, ...ownFigures(result) };
-    const { saturated, nonFinite } = scored;
-    const row: ComparedLayer = {
-      ...{ layer, module, id, file, line, reference: match?.key ?? null },
-      ...{ sqnr: scored.score?.sqnr ?? null, maxError: scored.score?.maxError ?? null, saturated, nonFinite },
-      notes: match && scored.score ? notesOn(tap, match, scored.score) : [],
-    };
-    layers.push(scored);
-    rows.push(row);
-    const isDoubtful = candidates.expected.length === 0 && jumps(scored, inputLevels(layers)[layers.length - 1], true);
-    if (!match || isDoubtful) unmatch(row, scored, whyUnmatched(tap, reference));
+    layers.push(await scoreLayer(run, reference, finder, layers));
   }
   if (layers.every((each) => !each.score)) {
-    const [ours, theirs] = [run.manifest.taps.map(({ key }) => key), reference.keys].map((keys) =>
-      keys.slice(0, 4).join(", "),
-    );
-    throw new SpirvError(
-      "no-match",
-      `no layer fits the reference by name and shape: the run has ${ours}, and the reference has ${theirs}`,
-    );
+    const named = layers.find(({ tap }) => reference.keys.includes(tap.key));
+    const [ours, theirs] = [taps.map(({ key }) => key), reference.keys].map((keys) => keys.slice(0, 4).join(", "));
+    const why = named?.notes[0] ?? `the run has ${ours}, and the reference has ${theirs}`;
+    throw new SpirvError("no-match", `no layer fits the reference by name and shape: ${why}`);
   }
-  const first = firstWrong(rows, layers, hasEveryLayer);
-  const unchecked = first < 0 ? [] : uncheckedBefore(layers, first).map((at) => rows[at].layer);
-  return { rows, first: rows[first] ?? null, unchecked, hasEveryLayer };
+  const { isPartial } = finder;
+  const first = firstWrong(layers, { hasEveryLayer, isPartial });
+  const rows = layers.map((layer, at) => rowOf(layer, at === first));
+  return { rows, first: rows[first] ?? null, caveats: caveatsOn(layers, first, hasEveryLayer, isPartial) };
 }

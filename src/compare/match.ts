@@ -2,7 +2,7 @@
 import type { Tap } from "../probe/model/manifest.js";
 import type { Candidates } from "./candidates.js";
 import { layoutsOf } from "./layouts.js";
-import { type Clamp, NO_CLAMP, type Pairing, score } from "./score.js";
+import { type Clamp, knownScale, NO_CLAMP, type Pairing, score } from "./score.js";
 import type { Reference, Tensor } from "./tensors.js";
 
 const SAMPLE = 4096;
@@ -10,6 +10,7 @@ const RELU: Clamp = [0, Infinity];
 const RELU6: Clamp = [0, 6];
 /** Below this likeness, in dB, the values say nothing, and the usual layout is taken. */
 const UNRELATED = 0.5;
+const FAIR = 30;
 /** What a tensor needs that names do not point to: where another is expected, and where none is. */
 const [LIKE_ENOUGH_TO_REPLACE, LIKE_ENOUGH_ALONE] = [6, 12];
 
@@ -36,6 +37,13 @@ function isBetter(next: Match, best: Match): boolean {
   return gain > -0.01;
 }
 
+/** A result whose scale is known may still have a constant folded into it, so a fair fit counts too. */
+function likenessOf(pairing: Pairing): number {
+  const { likeness } = score(pairing, SAMPLE);
+  if (knownScale(pairing) === null || likeness >= FAIR) return likeness;
+  return Math.max(likeness, Math.min(score(pairing, SAMPLE, null).likeness, FAIR) - 1);
+}
+
 const bestOf = (matches: Match[]): Match | undefined =>
   matches.reduce<Match | undefined>((best, next) => (!best || isBetter(next, best) ? next : best), undefined);
 
@@ -54,7 +62,7 @@ export async function matchResult(
     const ways = layoutsOf(result.shape, reference.shape).flatMap((layout) =>
       clamps.map((clamp): Match => {
         const pairing = { result, reference, layout, clamp };
-        return { ...pairing, key, isExpected, likeness: score(pairing, SAMPLE).likeness };
+        return { ...pairing, key, isExpected, likeness: likenessOf(pairing) };
       }),
     );
     if (ways.length === 0) continue;

@@ -82,12 +82,16 @@ function fitScale(
   return [0, 0];
 }
 
+/** What a result's values are multiplied by to be in the reference's units; null if that must be fitted. */
+export function knownScale({ result, reference }: Pairing): number | null {
+  if (result.origin === reference.origin) return result.scale ?? 1;
+  return reference.scale === null ? null : result.scale;
+}
+
 /** With `most`, only that many pairs are looked at. */
-export function score(pairing: Pairing, most = Infinity): Score {
-  const { result, reference } = pairing;
+export function score(pairing: Pairing, most = Infinity, known: number | null = knownScale(pairing)): Score {
+  const { result } = pairing;
   const [got, wanted] = pairsOf(pairing, most);
-  const known =
-    result.origin === reference.origin ? (result.scale ?? 1) : reference.scale === null ? null : result.scale;
   const [scale, offset] = known === null ? fitScale(pairing, got, wanted) : [known, 0];
   let [count, total, signal, noise, clipped, maxError, newNonFinite] = [0, 0, 0, 0, 0, 0, 0];
   for (let at = 0; at < got.length; at++) {

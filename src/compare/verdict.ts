@@ -12,7 +12,12 @@ export interface OwnFigures {
 
 export interface Scored extends OwnFigures {
   tap: Tap;
+  /** The key of its reference. */
+  key: string | null;
   score?: Score;
+  notes: string[];
+  /** Where it is right but for a constant factor, which `score` leaves out: that, and its score as it stands. */
+  scaled?: { factor: number; score: Score };
   /** Whether either side is quantised, or of half precision. */
   isCoarse: boolean;
 }
@@ -39,7 +44,7 @@ export function inputLevels(layers: Scored[]): number[] {
   return levels;
 }
 
-const isClipped = ({ score, saturated }: Scored): boolean =>
+export const isClipped = ({ score, saturated }: Scored): boolean =>
   saturated >= MUCH_SATURATED && (score?.clippedError ?? 0) > 0.5;
 
 /** Where only some layers were probed, the drop may have been spread over those between. */
@@ -62,13 +67,13 @@ function followersOf(layers: Scored[], start: number): Score[] {
 }
 
 /** Whether all that is computed from a layer is far better than it, and about as good as what came before it. */
-export function isShortLived(layers: Scored[], at: number, level: number): boolean {
+function isShortLived(layers: Scored[], at: number, level: number): boolean {
   const { score, isCoarse } = layers[at];
   if (!score || score.newNonFinite > 0 || isClipped(layers[at])) return false;
-  const [best, slack] = isCoarse ? [25, 2] : [100, 20];
+  const [best, slack] = isCoarse ? [23, 4] : [100, 20];
   const sound = Math.max(Math.min(level, best) - slack, score.sqnr + 12);
   const followers = followersOf(layers, at);
-  return followers.length > 0 && followers.every(({ sqnr }) => sqnr >= sound);
+  return followers.length > 0 && followers.every(({ likeness }) => likeness >= sound);
 }
 
 /** The unmatched layers between one and the nearest scored ones that it is computed from, in run order. */
@@ -79,8 +84,49 @@ export function uncheckedBefore(layers: Scored[], start: number): number[] {
 }
 
 /** The layer that jumps, unless an unmatched one just before it plainly clips or overflows. A GELU saturates only at the bottom. */
-export function culpritOf(layers: Scored[], at: number): number {
+function culpritOf(layers: Scored[], at: number): number {
   const isSuspect = ({ atTop, nonFinite }: Scored): boolean =>
     layers[at].score?.newNonFinite ? nonFinite > 0 : atTop >= 5 * MUCH_SATURATED && !isClipped(layers[at]);
   return uncheckedBefore(layers, at).find((earlier) => isSuspect(layers[earlier])) ?? at;
+}
+
+export function unmatch(layer: Scored, why: string): void {
+  Object.assign(layer, { key: null, score: undefined, scaled: undefined, notes: [why] });
+}
+
+/** A factor is a fault, and not a constant that was folded in, once the layers after it go wrong. This is the first that has it. */
+function firstScaled(layers: Scored[], start: number): number {
+  const before = [start, ...uncheckedBefore(layers, start)].flatMap((at) => layers[at].tap.after);
+  const scaled = before.find((at) => layers[at].scaled);
+  return scaled === undefined ? start : firstScaled(layers, scaled);
+}
+
+/** Whether a layer that is computed from one, however much later, is sound. */
+function recovers(layers: Scored[], start: number): boolean {
+  const reached = new Set([start]);
+  for (const [at, { tap }] of layers.entries()) if (tap.after.some((earlier) => reached.has(earlier))) reached.add(at);
+  return [...reached].slice(1).some((at) => (layers[at].score?.likeness ?? 0) >= (layers[at].isCoarse ? 20 : 60));
+}
+
+/**
+ * The position of the first layer to go wrong; -1 if none does. An error that does not last is rounding that the next layer
+ * averages out, or else shows that the reference was another value, and then that layer is unmatched.
+ */
+export function firstWrong(
+  layers: Scored[],
+  { hasEveryLayer, isPartial }: { hasEveryLayer: boolean; isPartial: boolean },
+): number {
+  let levels = inputLevels(layers);
+  for (const [at, layer] of layers.entries()) {
+    if (layer.scaled && layer.key === "") return firstScaled(layers, at);
+    const mayLackNorm =
+      isPartial && !!layer.score && jumps(layer, Infinity, true) && !isClipped(layer) && recovers(layers, at);
+    if (!mayLackNorm && !jumps(layer, levels[at], hasEveryLayer)) continue;
+    if (!mayLackNorm && !isShortLived(layers, at, levels[at]))
+      return isClipped(layer) ? at : firstScaled(layers, culpritOf(layers, at));
+    if (layer.score?.isRounding) layer.notes.push("its steps are coarse, but the next layer is sound");
+    else unmatch(layer, `it differs from "${layer.key}", but what follows is sound, so that is another value`);
+    levels = inputLevels(layers);
+  }
+  return -1;
 }

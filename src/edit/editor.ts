@@ -1,8 +1,9 @@
+import { decodeUtf8, stringBytes } from "../base/bytes.js";
 import { cached } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
-import { isNonSemantic } from "../grammar/sets.js";
+import { isNonSemantic, setNamed } from "../grammar/sets.js";
 import type { SpirvModule } from "../model/module.js";
 import { encode, hasResult, type NewOperand, opcodeOf } from "./encode.js";
 import { completeInterfaces } from "./interfaces.js";
@@ -206,7 +207,7 @@ export class Editor {
 
   #cursor(placeOf: (opcode: number) => { row: number; order: number }): Cursor {
     const define = (id: number, op: string, operands: NewOperand[]): number => {
-      const words = encode(op, id, operands);
+      const words = encode(op, id, op.startsWith("OpExtInst") ? this.#numbered(operands) : operands);
       this.splice.additions.push({ ...placeOf(words[0] & 0xffff), words });
       if (id !== 0) this.#definitions.set(id, words);
       return id;
@@ -215,6 +216,17 @@ export class Editor {
       add: (op, ...operands) => define(hasResult(op) ? this.newId() : 0, op, operands),
       define: (id, op, ...operands) => define(id, op, operands),
     };
+  }
+
+  /** An extended instruction may be given by its name, after its type and its set. */
+  #numbered(operands: NewOperand[]): NewOperand[] {
+    const [, set, name] = operands;
+    if (typeof set !== "number" || typeof name !== "string") return operands;
+    const words = Uint32Array.from(this.definitionOf(set));
+    const setName = decodeUtf8(stringBytes(words, 2, words.length));
+    const number = setNamed(setName).numberOf(name);
+    if (number === undefined) throw new RangeError(`the set "${setName}" has no instruction called ${name}`);
+    return operands.with(2, number);
   }
 
   #index(opcode: number): Map<string, number> {

@@ -56,6 +56,11 @@ export class InstructionSet {
     if (entry !== undefined) this.layouts[number] = parseLayout(entry);
     return this.layouts[number];
   }
+
+  numberOf(name: string): number | undefined {
+    this.entries ??= parseNumbered(this.table);
+    return [...this.entries.keys()].find((number) => this.layout(number)?.name === name);
+  }
 }
 
 // Where the LLVM translator's version 200 departs from the Khronos grammar (its SPIRV.debug.h).

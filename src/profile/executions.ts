@@ -5,8 +5,9 @@ import { clip, SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import { npyData } from "../io/npy.js";
 import type { SpirvModule } from "../model/module.js";
+import { copiesOf, isPlumbing } from "../probe/shader/copies.js";
 import { COUNTS_MAGIC, counterFunction, HEAD_WORDS } from "../probe/shader/marks.js";
-import { isPlumbing, regionsOf } from "../probe/shader/regions.js";
+import { regionsOf } from "../probe/shader/regions.js";
 import { functionText } from "../text/describe.js";
 
 /** A probed shader, with the buffers of its runs. */
@@ -89,16 +90,10 @@ function lineRows(module: SpirvModule, counts: Counts): ExecutionRow[] {
   const { code } = module;
   const byLine = groupBy(counts.keys(), (row) => `${module.lineOf(row)?.file}:${module.lineOf(row)?.line}`);
   return Array.from(byLine, ([name, all]) => {
-    const working = all.filter((row) => !isPlumbing(code, row));
-    const copies = groupBy(
-      working.length > 0 ? working : all,
-      (row) => `${code.bodyAt(row)?.id} ${module.scopeOf(row)?.inlinedAt}`,
-    );
+    const copies = copiesOf(module, all);
     // A `break` has only a branch, and a later block may have been left with its line.
-    const pick = working.length > 0 ? Math.max : Math.min;
-    const executions = sum(
-      Array.from(copies.values(), (rows) => rows.map((row) => counts.get(row) ?? 0).reduce((a, b) => pick(a, b))),
-    );
+    const pick = isPlumbing(code, copies[0][0]) ? Math.min : Math.max;
+    const executions = sum(copies.map((rows) => rows.map((row) => counts.get(row) ?? 0).reduce((a, b) => pick(a, b))));
     const { file = "", line = 0 } = module.lineOf(all[0]) ?? {};
     return { name, file, line, executions };
   });
@@ -136,6 +131,11 @@ function expectSameText(modules: SpirvModule[], { file, line }: ExecutionRow): v
       "timings-mismatch",
       `the shaders have different text at ${clip(file)}:${line}, so they are not variants of one source`,
     );
+}
+
+/** Whether a module has lines but no scopes, and has been through an optimiser, which leaves it no local variables. */
+export function mayHideCopies({ code }: SpirvModule): boolean {
+  return !code.hasRecord("shader", "DebugScope") && code.rowsWith(Op.Variable).every((row) => !code.bodyAt(row));
 }
 
 /** Adds up the counts of some runs, of one shader or of several variants of a source. */

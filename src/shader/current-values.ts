@@ -14,7 +14,7 @@ interface Flow {
 const MOST_MEMBERS = 1024;
 
 /** Whether `member`, such as ".a[2]", is `whole` or a part of it. */
-function isWithin(member: string, whole: string): boolean {
+export function isWithin(member: string, whole: string): boolean {
   return member.startsWith(whole) && (member.length === whole.length || ".[{".includes(member[whole.length]));
 }
 

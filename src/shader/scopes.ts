@@ -184,7 +184,7 @@ export class Scopes {
   }
 
   /** The DebugFunction that starts last at or before a line of its file; -1 if there is none, or several start there. */
-  private lastFunctionBefore({ file, line }: Line): number {
+  lastFunctionBefore({ file, line }: Line): number {
     const { records } = this;
     if (!this.starts) {
       const byFile = new Map<string | null, Map<number, number>>();

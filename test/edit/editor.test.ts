@@ -164,6 +164,13 @@ test.each([
   expect(named("OpEntryPoint").map(({ words }) => words.slice(5))).toEqual([isListed ? [variable] : [], []]);
 });
 
+test("an extended instruction goes by its name", () => {
+  const { named } = edited((edit, ids, row) =>
+    edit.after(row("sum")).add("OpExtInst", ids.uint, edit.importSet("GLSL.std.450"), "UMin", ids.i, ids.sum),
+  );
+  expect(named("OpExtInst")[0].words[4]).toBe(38);
+});
+
 test("offsets lead from each kept instruction to its new place", () => {
   const { offsets, before, all, ids } = edited((edit, ids, row) => {
     edit.require("Int64");

@@ -31,6 +31,9 @@ test("a float input is quantised as the .pte does it", () => {
   ]);
 });
 
+test("a glob also takes the layers inside those that it fits", () =>
+  expect(probe(FLOAT, "glob", "--input", IMAGE, "--layers", "*.1").json().layers).toHaveLength(5));
+
 test("every layer is saved, and the memory is said", () => {
   const { layers, outputBytes } = probe(FLOAT, "all", "--input", IMAGE, "--layers", "blocks.1").json();
   expect(layers.map(({ layer }) => layer)).toEqual([
@@ -95,7 +98,8 @@ test("a stripped model is probed with its sidecar, and stays stripped", () => {
 describe("a folder that is used again", () => {
   test("loses the earlier probe's results, and nothing else", () => {
     const { layers } = probe(INT8, "again", "--input", IMAGE).json();
-    for (const name of [...layers.map(({ result }) => result), "notes.txt"]) path(`again/${name}`, "old");
+    for (const name of [...layers.map(({ result }) => result), "notes.txt", "EmulationLayerPipeline_1.json"])
+      path(`again/${name}`, "old");
     probe(FLOAT, "again", "--input", IMAGE, "--layers", "stem");
     expect(readdirSync(path("again")).sort()).toEqual([
       "input_0.npy",

@@ -22,7 +22,7 @@ export function follow(page: string, folder: string, settings = {}) {
   makeProject(folder);
   const path = `PATH=${join(folder, "node_modules/.bin")}${delimiter}${process.env.PATH}`;
   return [...readFileSync(page, "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms)].flatMap(([, language, text]) => {
-    const file = /^(?:\/\/|<!--) ([\w-]+\.\w+)\b/.exec(text)?.[1];
+    const file = /^(?:\/\/|<!--|#) ([\w-]+\.\w+)\b/.exec(text)?.[1];
     if (file) writeFileSync(join(folder, file), text);
     return (language === "console" ? text.split(/^\$ /m).slice(1) : []).map((step) => {
       const [command, ...shown] = step.split("\n");

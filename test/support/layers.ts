@@ -1,6 +1,5 @@
-// Runs compute shaders on lavapipe, under the real validation layers.
-import { readdirSync } from "node:fs";
-import { TOOLCHAINS } from "./toolchains.js";
+// Runs shaders on lavapipe, under the real validation layers.
+import { LAVAPIPE, TOOLCHAINS } from "./toolchains.js";
 import { mustRun, tool } from "./tools.js";
 
 export const LAYERS = ["VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LAYER_CHECK_SHADERS_CACHING=0"];
@@ -12,19 +11,13 @@ export const PRINTF = [
   "VK_LAYER_PRINTF_TO_STDOUT=1",
 ];
 
-export function buildDispatcher(program: string) {
+export function buildDispatcher(program: string, source = "test/toolchains/dispatch.c") {
   const flags = [`-I${TOOLCHAINS}/layers/include`, `${TOOLCHAINS}/vulkan/lib/libvulkan.so.1`];
-  mustRun("cc", ["test/toolchains/dispatch.c", ...flags, "-o", program]);
+  mustRun("cc", [source, ...flags, "-o", program]);
 }
 
 /** The log of a run. A driver may crash on a shader that the layers have complained of. */
 export function runUnderLayers(settings: string[], command: string[], folder: string): string {
-  const icds = `${TOOLCHAINS}/vulkan/share/vulkan/icd.d`;
-  const environment = [
-    `VK_DRIVER_FILES=${icds}/${readdirSync(icds)[0]}`,
-    `VK_LAYER_PATH=${TOOLCHAINS}/layers/share/vulkan/explicit_layer.d`,
-    `LD_LIBRARY_PATH=${TOOLCHAINS}/vulkan/lib:${TOOLCHAINS}/layers/lib`,
-    "MESA_SHADER_CACHE_DISABLE=true",
-  ];
+  const environment = [...Object.entries(LAVAPIPE).map((pair) => pair.join("=")), "MESA_SHADER_CACHE_DISABLE=true"];
   return tool("env", [...environment, ...settings, ...command], undefined, folder).log;
 }

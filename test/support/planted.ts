@@ -1,5 +1,12 @@
 // The exports of test/toolchains/python/export_faults.py. A name says which fault was planted, and in which module.
-export const SOUND = ["conv.float", "conv.int8", "attention.float", "attention.int8"];
+export const SOUND = [
+  "conv.float",
+  "conv.int8",
+  "attention.float",
+  "attention.int8",
+  "detector.float",
+  "detector.int8",
+];
 
 export const FAULTY = [
   "conv.int8.narrow.blocks.0.conv2",
@@ -8,6 +15,8 @@ export const FAULTY = [
   "attention.int8.narrow.attention.value",
   "attention.int8.narrow.mlp.0",
   "attention.float.weights.attention.key",
+  "detector.int8.weights.scores",
+  "detector.int8.wide.scores",
 ];
 
 export const SEVERAL_DELEGATES = ["sorting.float", "sorting.int8"];

@@ -37,11 +37,13 @@ function someInput(format: string, dims: number[]): Buffer {
   return npy(isFloat ? "<f4" : "|i1", dims, values);
 }
 
-/** The environment in which Vulkan finds the validation layer, and lavapipe as its only driver. */
+/** The environment in which a Vulkan program builds, finds the validation layer, and has lavapipe as its only driver. */
 export const LAVAPIPE = {
   VK_DRIVER_FILES: `${TOOLCHAINS}/vulkan/share/vulkan/icd.d/lvp_icd.x86_64.json`,
   VK_ADD_LAYER_PATH: `${TOOLCHAINS}/layers/share/vulkan/explicit_layer.d`,
   LD_LIBRARY_PATH: `${TOOLCHAINS}/vulkan/lib:${TOOLCHAINS}/layers/lib`,
+  CPATH: `${TOOLCHAINS}/layers/include`,
+  LIBRARY_PATH: `${TOOLCHAINS}/vulkan/lib`,
 };
 
 /** Runs a folder's scenario.json through the emulation layer on lavapipe. With `timings`, that folder gets them. */
@@ -82,64 +84,24 @@ export function runScenario(vgf: string, repeat = 1): { outputs: Buffer[]; timin
   };
 }
 
-interface ShaderRun {
-  /** Makes the shader a fragment shader, run on 4 by 4 pixels. */
-  vertex?: string;
-  /** A second buffer, at binding 1: its size, or an .npy of what it starts as. */
-  counts?: { size: number; src?: string };
-  groups?: number;
-  /** For the layers, as NAME=VALUE. */
-  settings?: string[];
-}
-
-/** Runs a shader in the scenario runner, under the validation layers. Gives its first buffer, and the path of its second. */
-export function runShader(
-  shader: string,
-  bytes: number,
-  { vertex, counts, groups = 1, settings = [] }: ShaderRun = {},
-) {
-  const buffers = [
-    { uid: "data", size: bytes, dst: `${shader}.npy` },
-    counts ? { uid: "counts", ...counts, dst: `${shader}.counts.npy` } : [],
-  ].flat();
-  const bindings = buffers.map(({ uid }, id) => ({ set: 0, id, resource_ref: uid }));
-  const stages = vertex ? { fragment: shader, vertex } : { compute: shader };
+/** Runs one workgroup of a compute shader in the scenario runner, under the validation layers. Gives its only buffer. */
+export function runShader(shader: string, bytes: number): { buffer: Uint8Array; log: string } {
+  const bindings = [{ set: 0, id: 0, resource_ref: "data" }];
   const scenario = {
-    commands: [
-      vertex
-        ? {
-            dispatch_fragment: {
-              vertex_shader_ref: "vertex",
-              fragment_shader_ref: "fragment",
-              render_extent: [4, 4],
-              bindings,
-            },
-          }
-        : { dispatch_compute: { shader_ref: "compute", rangeND: [groups, 1, 1], bindings } },
-    ],
+    commands: [{ dispatch_compute: { shader_ref: "shader", rangeND: [1, 1, 1], bindings } }],
     resources: [
-      ...Object.entries(stages).map(([stage, src]) => ({
-        shader: { uid: stage, stage, src, type: "SPIR-V", entry: "main" },
-      })),
-      ...buffers.map((buffer) => ({ buffer: { ...buffer, shader_access: "readwrite" } })),
+      { shader: { uid: "shader", src: shader, type: "SPIR-V", entry: "main" } },
+      { buffer: { uid: "data", size: bytes, shader_access: "readwrite", dst: `${shader}.npy` } },
     ],
   };
   writeFileSync(`${shader}.json`, JSON.stringify(scenario));
   const script = `
     eval "$(emulation_layer)"
-    export VK_LAYER_PATH="$VK_LAYER_PATH:$VK_ADD_LAYER_PATH" VK_LOADER_DEBUG=layer
+    export VK_DRIVER_FILES=$(echo "$1"/vulkan/share/vulkan/icd.d/lvp_icd.*.json) VK_LOADER_DEBUG=layer
+    export LD_LIBRARY_PATH="$LD_LIBRARY_PATH:$1/vulkan/lib:$1/layers/lib"
+    export VK_LAYER_PATH="$VK_LAYER_PATH:$1/layers/share/vulkan/explicit_layer.d"
     export VK_INSTANCE_LAYERS="VK_LAYER_KHRONOS_validation:$VK_INSTANCE_LAYERS"
-    scenario_runner --scenario "$1"`;
-  const environment = [...Object.entries(LAVAPIPE).map((pair) => pair.join("=")), ...settings];
-  const { log } = mustRun(
-    "env",
-    [...environment, "bash", "-c", script, "bash", `${shader}.json`],
-    undefined,
-    dirname(shader),
-  );
-  return {
-    buffer: new Uint8Array(readFileSync(`${shader}.npy`).subarray(-bytes)),
-    log,
-    counts: `${shader}.counts.npy`,
-  };
+    scenario_runner --scenario "$2"`;
+  const { log } = mustRun("bash", ["-c", script, "bash", TOOLCHAINS, `${shader}.json`], undefined, dirname(shader));
+  return { buffer: new Uint8Array(readFileSync(`${shader}.npy`).subarray(-bytes)), log };
 }

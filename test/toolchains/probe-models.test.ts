@@ -73,6 +73,18 @@ test("two runs of one model share their scales, so a result that is only scaled 
   expect(json("compare", path("halved"), run("attention.int8")).first.layer).toBe("attention.value");
 });
 
+test("a layer is never held to the activation after it, and a folded multiply is said", () => {
+  const { rows, caveats } = json("compare", run("detector.int8"), planted("detector.npz"));
+  expect(rows.map(({ layer, reference }) => [layer, reference])).toEqual(
+    ["body", "scores", "squash", "boxes"].map((name) => [name, name]),
+  );
+  expect([rows[3].notes, caveats]).toEqual([
+    expect.arrayContaining(["16 times the reference"]),
+    [expect.stringContaining("boxes")],
+  ]);
+  expect(json("compare", run("detector.int8.weights.scores"), planted("detector.npz")).first.reference).toBe("scores");
+});
+
 test("a NaN is named where it starts", () => {
   cpSync(run("conv.float"), path("nan"), { recursive: true });
   const { taps } = JSON.parse(readFileSync(path("nan/probe.json"), "utf8"));
@@ -89,11 +101,11 @@ test("a NaN is named where it starts", () => {
 
 test("--layers saves only some", () => {
   const folder = run("conv.int8.narrow.blocks.0.conv2", "some", "--layers", "*.conv2", "--layers", "stem");
-  const { rows, first, hasEveryLayer } = json("compare", folder, planted("conv.npz"));
-  expect([rows.map(({ layer }) => layer), first.layer, hasEveryLayer]).toEqual([
+  const { rows, first, caveats } = json("compare", folder, planted("conv.npz"));
+  expect([rows.map(({ layer }) => layer), first.layer, caveats]).toEqual([
     ["stem", "blocks.0.conv2", "blocks.1.conv2"],
     "blocks.0.conv2",
-    false,
+    [expect.stringContaining("Only some layers were probed")],
   ]);
 });
 
@@ -159,6 +171,14 @@ describe("arrays as NumPy and other hooks write them", () => {
           expect(json("compare", run(variant), form(`${name}.npz`)).first.layer).toBe(faultyLayerOf(variant));
     },
   );
+
+  test("no-norms.npz leaves the convolutions that were fused with a norm unmatched", () => {
+    const { rows, first } = json("compare", run("conv.int8"), form("no-norms.npz"));
+    expect([first, rows.filter(({ sqnr }) => sqnr !== null).map(({ layer }) => layer)]).toEqual([
+      null,
+      ["stem", "head"],
+    ]);
+  });
 
   test("pickled.npz is refused", () =>
     expect(json("compare", run("conv.int8"), form("pickled.npz")).error).toMatchObject({

@@ -1,16 +1,18 @@
 // Probed shaders, run on lavapipe under the validation layers. What they should show is worked out from their sources.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { npy } from "../support/arrays.js";
 import { cli, scratch } from "../support/command.js";
-import { PRINTF } from "../support/layers.js";
-import { runShader, SOURCES } from "../support/toolchains.js";
+import { buildDispatcher, LAYERS, PRINTF, runUnderLayers } from "../support/layers.js";
+import { runFolder, SOURCES } from "../support/toolchains.js";
 import { mustRun, spirvOpt } from "../support/tools.js";
 
 const path = scratch();
 const SHADE = resolve("examples/sources/shade.comp");
 const ROOMY = [...PRINTF, "VK_LAYER_PRINTF_BUFFER_SIZE=100000"];
+
+beforeAll(() => buildDispatcher(path("run-shader"), "examples/run-shader.c"));
 
 function compile(source: string, isOptimised: boolean, ...flags: string[]) {
   const [name, output] = [basename(source), path(`${basename(source)}${isOptimised ? ".O" : ""}${flags.join("")}.spv`)];
@@ -25,25 +27,35 @@ const lineOf = (source: string, text: string) =>
     .split("\n")
     .findIndex((line) => line.includes(text)) + 1;
 
+/** `second` is a number of workgroups, or the vertex shader. The scenario runner would crash now and then in the layer's printf. */
+function run(shader: string, settings: string[], second = "1") {
+  for (const name of ["buffer-0.bin", "buffer-1.bin"]) rmSync(path(name), { force: true });
+  const log = runUnderLayers(settings, [path("run-shader"), shader, second], path(""));
+  const counts = path(`${basename(shader)}.counts`, readFileSync(path("buffer-1.bin")));
+  return {
+    log,
+    counts,
+    floats: [...new Float32Array(Uint8Array.from(readFileSync(path("buffer-0.bin"))).buffer, 0, 16)],
+  };
+}
+
 /** Runs a shader with some probes, and holds its results to the original's. */
-function probed(shader: string, flags: string[], options = {}) {
+function probed(shader: string, flags: string[], vertex?: string) {
   const output = `${shader}.probed.spv`;
-  const { counts } = cli(["probe", shader, "-o", output, "--json", ...flags]).json();
+  const { counts: buffer, error } = cli(["probe", shader, "-o", output, "--json", ...flags]).json();
+  expect(error).toBeUndefined();
   mustRun("spirv-val", ["--target-env", "vulkan1.3", output]);
-  const run = runShader(output, 64, {
-    counts: counts ? { size: counts.bytes } : undefined,
-    settings: counts ? [] : ROOMY,
-    ...options,
-  });
-  const floats = ({ buffer }: typeof run) => [...new Float32Array(buffer.buffer)];
-  const original = runShader(shader, 64, { vertex: options.vertex });
-  expect(floats(run)).toEqual(floats(original));
-  // The layers complain of the runner itself, and of what a newer spirv-opt writes.
-  const complaints = run.log.match(/VUID-[\w-]+|PRINTF-FORMATTING/g) ?? [];
+  const [original, { log, counts, floats }] = [
+    run(shader, LAYERS, vertex),
+    run(output, buffer ? LAYERS : ROOMY, vertex),
+  ];
+  expect([floats, floats.some(Boolean) || floats.includes(Number.NaN)]).toEqual([original.floats, true]);
+  // The layers' own spirv-val is older than our spirv-opt, and complains of what that writes.
+  const complaints = log.match(/VUID-[\w-]+|PRINTF-FORMATTING/g) ?? [];
   expect(complaints.filter((each) => !original.log.includes(each))).toEqual([]);
-  const reports = cli(["symbolize", output, "--json"], run.log)
-    .stdout.trim()
-    .split("\n")
+  const reports = cli(["symbolize", output, "--json"], log)
+    .stdout.split("\n")
+    .filter(Boolean)
     .map((line) => JSON.parse(line))
     .filter(({ count }) => count)
     .map(({ text, locations: [location] }) => ({
@@ -52,11 +64,11 @@ function probed(shader: string, flags: string[], options = {}) {
     }));
   const executions = (by = "line") =>
     Object.fromEntries(
-      cli(["profile", output, run.counts, "--json", "--by", by])
+      cli(["profile", output, counts, "--json", "--by", by])
         .json()
         .rows.map((row) => [by === "line" ? row.line : row.name, row.executions]),
     );
-  return { ...run, output, reports, said: reports.map(({ said }) => said).sort(), executions };
+  return { counts, output, reports, said: reports.map(({ said }) => said).sort(), executions };
 }
 
 describe.each(
@@ -115,24 +127,26 @@ describe.each(
 
 describe.each([false, true])("a fragment shader, optimised: %s", (isOptimised) => {
   const source = `${SOURCES}/pixels.frag`;
-  const run = (...flags: string[]) =>
-    probed(compile(source, isOptimised), flags, { vertex: compile(`${SOURCES}/pixels.vert`, false) });
+  const drawn = (...flags: string[]) =>
+    probed(compile(source, isOptimised), flags, compile(`${SOURCES}/pixels.vert`, false));
 
   test("the pixel under the light normalises a vector of zeros", () =>
-    expect(run("--nan").reports).toMatchObject([
+    expect(drawn("--nan").reports).toMatchObject([
       { line: lineOf(source, "normalize"), said: "1,2,0: NaN: (nan, nan) = Normalize (0, 0)" },
     ]));
 
   test("a struct and its member are printed in each call", () => {
     const at = ["--at", `pixels.frag:${lineOf(source, "return light")}`, "--invocation", "3,1"];
-    expect(run("--print", "light", ...at).said).toEqual(
-      [1, 9].map((x) => `3,1,0: light.place = (${x}, 2), light.power = 3.5`),
-    );
-    expect(run("--print", "light.place.x", ...at).said).toEqual([1, 9].map((x) => `3,1,0: light.place.x = ${x}`));
+    // spirv-opt keeps no record of the member that the second call shares with the first.
+    expect(drawn("--print", "light", ...at).said).toEqual([
+      "3,1,0: light.place = (1, 2), light.power = 3.5",
+      `3,1,0: light.place = (9, 2), light.power = ${isOptimised ? "?" : 3.5}`,
+    ]);
+    expect(drawn("--print", "light.place.x", ...at).said).toEqual([1, 9].map((x) => `3,1,0: light.place.x = ${x}`));
   });
 
   test("the row that is discarded is not counted after the call that discards it", () => {
-    const { executions } = run("--counts");
+    const { executions } = drawn("--counts");
     const texts = ["floor(", "pixel.y > 2.5", "discard", "Light light =", "normalize", "= sum"];
     expect(texts.map((text) => executions()[lineOf(source, text)])).toEqual([16, 16, 4, 12, 24, 12]);
     expect(executions("function")).toMatchObject({ main: 16, lit: 24, clip: 16 });
@@ -153,7 +167,7 @@ test("a vertex shader reports its vertex", () => {
     "--invocation",
     "2",
   ]);
-  const { log } = runShader(compile(`${SOURCES}/pixels.frag`, false), 64, { vertex, settings: ROOMY });
+  const { log } = run(compile(`${SOURCES}/pixels.frag`, false), ROOMY, vertex);
   expect(log.match(/invocation \d.*/g)).toEqual(["invocation 2,0,0: corner = (0, 1)"]);
 });
 
@@ -171,17 +185,29 @@ test("every width of float is tested, in scalars, vectors and matrices", () => {
   expect(
     probed(compile(source, false), [...prints, "--at", `widths.comp:${lineOf(source, "results[0] =")}`]).said,
   ).toEqual(
-    ["count = -5000000000", "halves = (nan, 0.5)", "isSmall = 1", "wide = nan", "zero = 0"].map(
+    ["count = -5000000000", "halves = (nan, 0.5)", "isSmall = 1", "wide = ~nan [fff80000 00000000]", "zero = 0"].map(
       (text) => `0,0,0: ${text}`,
     ),
   );
 });
 
-test("a counter carries into its high word", () => {
+test("a counter carries into its high word, in the scenario runner's .npy", () => {
   const { output } = probed(compile(SHADE, true), ["--counts", "--function", "falloff"]);
-  const nearlyFull = npy("|i1", [16], new Int8Array(Uint32Array.of(0, 0, 2 ** 32 - 4, 0).buffer));
-  const { counts } = runShader(output, 64, { counts: { size: 16, src: path("full.npy", nearlyFull) } });
-  expect(cli(["profile", output, counts, "--json"]).json().rows).toContainEqual(
+  const src = path("full.npy", npy("|i1", [16], new Int8Array(Uint32Array.of(0, 0, 2 ** 32 - 4, 0).buffer)));
+  const buffers = [
+    { uid: "results", size: 64 },
+    { uid: "counts", size: 16, src, dst: "counts.npy" },
+  ];
+  const bindings = buffers.map(({ uid }, id) => ({ set: 0, id, resource_ref: uid }));
+  const scenario = {
+    commands: [{ dispatch_compute: { shader_ref: "shader", rangeND: [1, 1, 1], bindings } }],
+    resources: [
+      { shader: { uid: "shader", src: output, type: "SPIR-V", entry: "main" } },
+      ...buffers.map((buffer) => ({ buffer: { ...buffer, shader_access: "readwrite" } })),
+    ],
+  };
+  runFolder(dirname(path("carry/scenario.json", JSON.stringify(scenario))));
+  expect(cli(["profile", output, path("carry/counts.npy"), "--json"]).json().rows).toContainEqual(
     expect.objectContaining({ line: lineOf(SHADE, "distance / radius"), executions: 2 ** 32 - 4 + 24 }),
   );
 });
@@ -189,10 +215,7 @@ test("a counter carries into its high word", () => {
 test("many reports become one note, which says that the layer's buffer overflowed", () => {
   const { output } = probed(compile(SHADE, true), ["--inf"]);
   const notesWith = (size: number) =>
-    cli(
-      ["symbolize", output],
-      runShader(output, 8000, { groups: 250, settings: [...PRINTF, `VK_LAYER_PRINTF_BUFFER_SIZE=${size}`] }).log,
-    ).stdout;
+    cli(["symbolize", output], run(output, [...PRINTF, `VK_LAYER_PRINTF_BUFFER_SIZE=${size}`], "250").log).stdout;
   // A quarter of the threads have no radius. All of those but thread 0 divide a distance by it, for three lamps.
   expect(notesWith(1e6)).toContain(
     `↳ 1,497 reports of infinity: falloff at shade.comp:${lineOf(SHADE, "distance / radius")}`,

@@ -2,6 +2,7 @@ import type { ModelComparison } from "../../compare/compare-models.js";
 import type { ComparedLayer, RunComparison } from "../../compare/compare-run.js";
 import { EXACT_DB } from "../../compare/score.js";
 import { compareModels, compareRun } from "../../node/probe/compare.js";
+import { statsOf } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
 import { placeText } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
@@ -16,7 +17,7 @@ const sqnrText = ({ sqnr }: ComparedLayer): string =>
 const shortPlace = ({ file, line }: ComparedLayer): string =>
   file === null ? "" : `${file.split(/[\\/]/).at(-1)}:${line}`;
 
-function printVerdict({ rows, first, unchecked, hasEveryLayer }: RunComparison): void {
+function printVerdict({ rows, first }: RunComparison): void {
   const scored = rows.filter(({ sqnr }) => sqnr !== null);
   if (!first) {
     const lowest = scored.reduce((worst, row) => ((row.sqnr ?? 0) < (worst.sqnr ?? 0) ? row : worst));
@@ -27,23 +28,13 @@ function printVerdict({ rows, first, unchecked, hasEveryLayer }: RunComparison):
     );
     return;
   }
-  const place =
-    first.file === null
-      ? first.reference && first.reference !== first.layer
-        ? `, which is ${first.reference}`
-        : ""
-      : `, at ${placeText(first)}`;
+  const place = first.file === null ? "" : `, at ${placeText(first)}`;
   const signs = [
     first.sqnr !== null && `${sqnrText(first)} dB`,
     first.saturated > 0.005 && `${percent(first.saturated)} saturated`,
     first.nonFinite > 0 && `${plural(first.nonFinite, "value")} NaN or infinite`,
   ];
   print(`The first layer to go wrong is ${first.layer}${place}: ${signs.filter(Boolean).join(", ")}.`);
-  if (unchecked.length > 0)
-    print(`The fault may also be in ${unchecked.join(", ")}, just before it, which could not be matched.`);
-  if (!hasEveryLayer) print("Only some layers were probed, so the fault may be in an earlier one.");
-  else if (first === scored[0])
-    print("No earlier layer was matched, so check that both sides had the same input and weights.");
 }
 
 function printRun(comparison: RunComparison, showsNotes: boolean): void {
@@ -60,7 +51,7 @@ function printRun(comparison: RunComparison, showsNotes: boolean): void {
       ? `not matched: ${row.notes[0]}`
       : [
           row.reference || "the model's output",
-          ...row.notes.filter((note) => showsNotes || /^after|^its steps/.test(note)),
+          ...row.notes.filter((note) => showsNotes || /^after|^its steps|times the/.test(note)),
         ].join("; "),
   ]);
   printTable(["", " dB", " max error", " saturated", " NaN/Inf", "layer", "line", "reference"], cells);
@@ -74,6 +65,7 @@ function printRun(comparison: RunComparison, showsNotes: boolean): void {
   if (said.length > 0 && !showsNotes)
     print(`The comparison ${said.join(", and ")}; --all shows what it assumed for each.`);
   printVerdict(comparison);
+  for (const caveat of comparison.caveats) print(caveat);
 }
 
 function printModels({ rows }: ModelComparison, showsAll: boolean): void {
@@ -92,7 +84,7 @@ function printModels({ rows }: ModelComparison, showsAll: boolean): void {
 
 export async function compare({ operands: [first, second], flags }: Arguments): Promise<Exit> {
   const [isJson, showsAll] = [flags.json !== undefined, flags.all !== undefined];
-  if (isFolder(first)) {
+  if (isFolder(first) || (/\.npz$/i.test(second) && !statsOf(first))) {
     if (flags.module !== undefined)
       throw new UsageError("--module is for two models; give it to probe to pick a run's delegate");
     const comparison = await compareRun(first, second, scanOptions(flags));

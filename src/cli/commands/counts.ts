@@ -3,7 +3,7 @@
 import { readWhole } from "../../node/probe/folder.js";
 import { sourcesUnder } from "../../node/source-files.js";
 import type { CountedShader, Executions } from "../../profile/executions.js";
-import { executions } from "../../profile/executions.js";
+import { executions, mayHideCopies } from "../../profile/executions.js";
 import { csvLine } from "../../profile/formats.js";
 import { toLcov } from "../../profile/lcov.js";
 import { countText } from "../../text/describe.js";
@@ -64,6 +64,10 @@ export async function counts({ operands, flags }: Arguments): Promise<Exit> {
     oneOf(flags, "format", ["table", "json", "csv", "lcov"] as const) ?? (flags.json === undefined ? "table" : "json");
   const by = oneOf(flags, "by", ["line", "function", "callee"] as const);
   const shaders = await shadersIn(operands, flags);
+  if (shaders.some(({ module }) => mayHideCopies(module)))
+    warn(
+      "the module does not record inlining, so a function that was inlined twice counts as one: compile with -gVS, or with no -O",
+    );
   const root = flags["source-root"];
   if (format === "lcov") {
     write(toLcov(shaders, root === undefined ? undefined : pathsUnder(root, shaders)));

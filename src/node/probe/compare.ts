@@ -20,6 +20,7 @@ import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
 const RUN_IT = "run `scenario_runner --scenario scenario.json` in that folder";
 
 function openRun(folder: string): ProbeRun {
+  if (!existsSync(folder)) throw new SpirvError("source-failed", `there is no folder called ${folder}`);
   if (!isProbeFolder(folder))
     throw new SpirvError("bad-run", `${folder} has no ${MANIFEST}, so probe did not write it`);
   const manifest = manifestIn(folder);

@@ -1,8 +1,10 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { SpirvError } from "../../base/errors.js";
 import { readNpy } from "../../io/npy.js";
+import { MANIFEST } from "../../probe/model/manifest.js";
 import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/model/plan.js";
+import { pipelineOf } from "../../profile/matching.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { expectApart } from "../same-file.js";
@@ -22,7 +24,9 @@ export interface ProbeModelOptions
 function earlierFiles(folder: string, force?: boolean): string[] {
   try {
     const manifest = isProbeFolder(folder) ? manifestIn(folder) : undefined;
-    return manifest ? ["probe.json", ...manifest.files, ...manifest.taps.map(({ result }) => result)] : [];
+    if (!manifest) return [];
+    const timings = readdirSync(folder).filter((name) => pipelineOf(name) !== undefined);
+    return [MANIFEST, ...manifest.files, ...manifest.taps.map(({ result }) => result), ...timings];
   } catch (error) {
     if (force) return [];
     throw new SpirvError(

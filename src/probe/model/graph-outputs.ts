@@ -6,7 +6,6 @@ import { setNamed } from "../../grammar/sets.js";
 import type { Graph } from "../../graph/types.js";
 
 const TOSA = "TOSA.001000.1";
-const TOSA_RESHAPE = 56;
 
 export interface ExtraOutput {
   /** The operator whose result it is. */
@@ -27,7 +26,7 @@ function copyOf(editor: Editor, { id, shape }: ExtraOutput): number {
   );
   const tosa = editor.importSet(TOSA, (name) => setNamed(name) === setNamed(TOSA));
   const row = code.rowOf(id);
-  return editor.after(row).add("OpExtInst", code.word(row, 1), tosa, TOSA_RESHAPE, id, sizes);
+  return editor.after(row).add("OpExtInst", code.word(row, 1), tosa, "RESHAPE", id, sizes);
 }
 
 export function addGraphOutputs(editor: Editor, graph: Graph, outputs: ExtraOutput[]): void {

@@ -20,6 +20,9 @@ export interface Layer {
   operations: Operation[];
 }
 
+/** They rearrange values, and compute nothing. */
+export const MOVES = ["RESHAPE", "TRANSPOSE"];
+
 /** PyTorch marks a module's later calls in the keys of its stack. */
 function moduleKeys({ text, modulePath }: ExecuTorchPart): string[] {
   if (modulePath === null) return [];
@@ -48,11 +51,21 @@ export function usersByProducer({ operations }: Graph): Map<number, Operation[]>
 export function layersOf(module: SpirvModule, graph: Graph): Layer[] {
   const homes = new Map(graph.operations.map((operation) => [operation.id, describe(module, operation)]));
   const users = usersByProducer(graph);
-  // A table in the middle of a softmax or a norm is part of that layer.
-  for (const { id, inputs } of graph.operations) {
-    const home = inputs.map(({ from }) => homes.get(from)).find(Boolean);
-    const isInside = users.get(id)?.every((user) => homes.get(user.id)?.key === home?.key);
-    if (home && isInside && homes.get(id)?.isUnnamed) homes.set(id, home);
+  const producerOf = ({ inputs }: Operation): Omit<Layer, "operations"> | undefined =>
+    inputs.map(({ from }) => homes.get(from)).find(Boolean);
+  const lastWork = new Map(
+    graph.operations.flatMap(({ id, op }, at) => (MOVES.includes(op) ? [] : [[homes.get(id)?.key, at] as const])),
+  );
+  for (const [at, operation] of graph.operations.entries()) {
+    const [own, producer] = [homes.get(operation.id), producerOf(operation)];
+    // Passes move a layer's last transpose or reshape past the layers that follow, and it keeps its name.
+    const isMoved = MOVES.includes(operation.op) && (lastWork.get(own?.key) ?? Infinity) < at;
+    // A table in the middle of a softmax or a norm is part of that layer.
+    const isInside =
+      own?.isUnnamed &&
+      (lastWork.get(producer?.key) ?? -1) > at &&
+      users.get(operation.id)?.every(({ id }) => homes.get(id)?.key === producer?.key);
+    if (producer && (isMoved || isInside)) homes.set(operation.id, producer);
   }
   const groups = groupBy(graph.operations.toReversed(), ({ id }) => homes.get(id)?.key ?? null);
   return Array.from(groups.values(), (operations) => ({

@@ -11,7 +11,7 @@ import { type Segment, segmentsOf } from "../../model/segments.js";
 import { safeName } from "../../text/entry-names.js";
 import { ownFrame, type Place } from "../../text/python-frames.js";
 import { fixedTensor, hasFormat } from "./formats.js";
-import { type Layer, layersOf, usersByProducer } from "./layers.js";
+import { type Layer, layersOf, MOVES, usersByProducer } from "./layers.js";
 import type { Tap } from "./manifest.js";
 import type { Run, RunPort } from "./runs.js";
 import { encodingsOf } from "./zero-points.js";
@@ -41,14 +41,16 @@ export function graphSegments(model: Model, method: string | null): GraphSegment
   });
 }
 
-/** A pattern takes a layer of that name and those inside it or, failing that, those that it fits as a glob. */
+/** "a.b.c" is in "a" and "a.b". */
+const namesAround = (name: string): string[] =>
+  Array.from(name.matchAll(/[./;]|$/g), ({ index }) => name.slice(0, index));
+
+/** A pattern is a name or, failing that, a glob. It also takes the layers inside those that it fits. */
 export function matchLayers(layers: Layer[], patterns: string[]): Set<Layer> {
   return new Set(
     patterns.flatMap((pattern) => {
-      const isWithin = (name: string): boolean =>
-        name.startsWith(pattern) && /^($|[./;@])/.test(name.slice(pattern.length));
-      const found = [isWithin, ...globReadings(pattern)]
-        .map((fits) => layers.filter(({ name, key }) => fits(name) || fits(key)))
+      const found = [(name: string): boolean => name === pattern, ...globReadings(pattern)]
+        .map((fits) => layers.filter(({ name, key }) => [key, ...namesAround(name)].some(fits)))
         .find(({ length }) => length > 0);
       if (found) return found;
       const some = distinct(layers.map(({ name }) => name)).slice(0, 5);
@@ -62,7 +64,8 @@ const resultOf = ({ operations }: Layer): Operation | undefined =>
 
 /** Passes lose the stack of some operators, so it is that of the last which has one. */
 function placeOf(module: SpirvModule, { operations }: Layer): Place {
-  const places = operations.map(({ id }) => ownFrame(module.lookup(id) as Location));
+  const working = operations.filter(({ op }) => !MOVES.includes(op));
+  const places = (working.length > 0 ? working : operations).map(({ id }) => ownFrame(module.lookup(id) as Location));
   return places.findLast(({ line }) => line !== null) ?? places[0];
 }
 

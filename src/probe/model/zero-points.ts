@@ -9,6 +9,8 @@ const KEEP_VALUES = new Set(
   "RESHAPE TRANSPOSE SLICE REVERSE TILE CONCAT PAD CLAMP MAX_POOL2D REDUCE_MAX REDUCE_MIN GATHER".split(" "),
 );
 
+const KEPT_OPERAND = /^(input1?|values)$/;
+
 export interface Encoding {
   /** Null if no operator says. */
   zeroPoint: number | null;
@@ -37,7 +39,12 @@ export function encodingsOf(module: SpirvModule, graph: Graph): Map<number, Enco
   const known = new Map<number, Encoding | undefined>();
   for (const operation of graph.operations) {
     const { id, inputs } = operation;
-    known.set(id, keepsEncoding(module, operation) ? known.get(inputs[0]?.from) : stated(operation, "output"));
+    known.set(
+      id,
+      keepsEncoding(module, operation)
+        ? known.get(inputs.find(({ operand }) => KEPT_OPERAND.test(operand ?? ""))?.from ?? 0)
+        : stated(operation, "output"),
+    );
   }
   const users = usersByProducer(graph);
   for (const { id } of graph.operations.toReversed()) {

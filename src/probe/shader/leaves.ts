@@ -1,6 +1,7 @@
 // The scalars, vectors and matrices that make up a variable or member, and where each is held.
 import { Op } from "../../grammar/op.generated.js";
 import type { SpirvModule } from "../../model/module.js";
+import { isWithin } from "../../shader/current-values.js";
 import type { Piece, Variable } from "../../shader/variable.js";
 
 const PHYSICAL_STORAGE_BUFFER = 5349;
@@ -23,9 +24,6 @@ export interface Part {
 /** "a.b[2]" is "a", ".b" and "[2]". */
 export const stepsOf = (path: string): string[] => path.match(/^[^.[]+|\.[^.[]*|\[[^\]]*\]?/g) ?? [];
 
-const isWithin = (path: string, whole: string): boolean =>
-  path === whole || (path.startsWith(whole) && /^[.[{]/.test(path.slice(whole.length)));
-
 export class Leaves {
   constructor(private readonly module: SpirvModule) {}
 
@@ -47,15 +45,31 @@ export class Leaves {
       .sort((a, b) => (inside.length > 0 ? a.path.localeCompare(b.path, "en", { numeric: true }) : 0));
   }
 
-  private partOf({ name, typeId }: Variable, { id, path }: Piece): Part {
+  /** The members of a struct that have none of `leaves`, since nothing holds them. */
+  missing(variable: Variable, path: string, leaves: Part[]): string[] {
+    const members = leaves.some((leaf) => leaf.path.startsWith(`${path}.`))
+      ? this.membersOf(this.sourceTypeOf(variable, path))
+      : [];
+    return members
+      .map(({ name }) => `${path}.${name}`)
+      .filter((member) => !leaves.some((leaf) => isWithin(leaf.path, member)));
+  }
+
+  private partOf(variable: Variable, { id, path }: Piece): Part {
     const { code } = this.module;
     const type = code.typeRow(code.rowOf(id));
     const isMemory = code.opcode(type) === Op.TypePointer && code.word(type, 2) !== PHYSICAL_STORAGE_BUFFER;
-    let sourceType = typeId;
-    for (const step of stepsOf(path.slice(name.length)).filter((each) => each[0] === "."))
-      sourceType = this.membersOf(sourceType).find((member) => `.${member.name}` === step)?.typeId ?? null;
-    const storage = isMemory ? code.word(type, 2) : null;
+    const [storage, sourceType] = [isMemory ? code.word(type, 2) : null, this.sourceTypeOf(variable, path)];
     return { path, holder: id, storage, indexes: [], type: isMemory ? code.operandRow(type, 3) : type, sourceType };
+  }
+
+  private sourceTypeOf({ name, typeId }: Variable, path: string): number | null {
+    return stepsOf(path.slice(name.length))
+      .filter((step) => step[0] === ".")
+      .reduce(
+        (type, step) => this.membersOf(type).find((member) => `.${member.name}` === step)?.typeId ?? null,
+        typeId,
+      );
   }
 
   /** Of a struct, behind any aliases, pointers and arrays. */

@@ -42,10 +42,10 @@ export function widened(editor: Editor, place: Cursor, value: Value): Value {
     return { type, id: place.add("OpCompositeConstruct", type, ...columns.map(({ id }) => id)) };
   }
   const type = parts ? editor.type("OpTypeVector", scalar, parts.count) : scalar;
-  return {
-    type,
-    id: place.add({ float: "OpFConvert", signed: "OpSConvert", unsigned: "OpUConvert" }[kind], type, value.id),
-  };
+  const id = place.add({ float: "OpFConvert", signed: "OpSConvert", unsigned: "OpUConvert" }[kind], type, value.id);
+  // Otherwise a driver may cancel this against the conversion that made the value, and lose its overflow.
+  if (kind === "float") editor.add("OpDecorate", id, "NoContraction");
+  return { type, id };
 }
 
 function extracted(editor: Editor, place: Cursor, { id, type }: Value): Value[] {
@@ -64,10 +64,26 @@ export function formatOf(editor: Editor, type: number): string {
   const parts = partsOf(editor, type);
   if (parts) return `(${new Array(parts.count).fill(formatOf(editor, parts.type)).join(", ")})`;
   const { kind, width } = scalarTypeOf(editor, type) as ScalarType;
-  const [narrow, wide] = { float: ["%.9g", "%.17lg"], signed: ["%d", "%ld"], unsigned: ["%u", "%lu"], bool: ["%u"] }[
-    kind
-  ];
+  const [narrow, wide] = {
+    float: ["%.9g", "~%.9g [%08x %08x]"],
+    signed: ["%d", "%ld"],
+    unsigned: ["%u", "%lu"],
+    bool: ["%u"],
+  }[kind];
   return width > 32 ? wide : narrow;
+}
+
+/** What `formatOf` takes for a scalar. The validation layer garbles a message with a double in it, so that goes as a float and as bits. */
+export function argumentsFor(editor: Editor, place: Cursor, { id, type }: Value): number[] {
+  const { kind, width } = scalarTypeOf(editor, type) as ScalarType;
+  const uint = editor.type("OpTypeInt", 32, 0);
+  if (kind === "bool") return [place.add("OpSelect", uint, id, editor.uint(1), editor.uint(0))];
+  if (kind !== "float" || width === 32) return [id];
+  const bits = place.add("OpBitcast", editor.type("OpTypeVector", uint, 2), id);
+  return [
+    place.add("OpFConvert", editor.type("OpTypeFloat", 32), id),
+    ...[1, 0].map((word) => place.add("OpCompositeExtract", uint, bits, word)),
+  ];
 }
 
 /** Whether a float of 32 or 64 bits is a NaN, or is infinite. It tests bits, since fast math may take it that no float is either. */

@@ -3,81 +3,16 @@ import { distinct, groupBy } from "../../base/collections.js";
 import { clip, SpirvError } from "../../base/errors.js";
 import type { Cursor, Editor } from "../../edit/editor.js";
 import { parseQuery } from "../../find/query.js";
-import { Op } from "../../grammar/op.generated.js";
 import type { SpirvModule } from "../../model/module.js";
-import { CurrentValues } from "../../shader/current-values.js";
-import type { Variable } from "../../shader/variable.js";
 import { endsWithPath, pathKey } from "../../sources/paths.js";
-import { Leaves, MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
+import { copiesOf } from "./copies.js";
+import { MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
 import type { Value } from "./numbers.js";
-import { isPlumbing } from "./regions.js";
 import type { Reporter } from "./reporter.js";
-
-/** Where a variable can be read: in front of a row. */
-interface Sight {
-  row: number;
-  leaves: Part[];
-}
-
-type Miss = "not in scope" | "no such member" | "no value";
-
-class Watcher {
-  private readonly leaves: Leaves;
-  private readonly current: CurrentValues;
-
-  constructor(private readonly module: SpirvModule) {
-    this.leaves = new Leaves(module);
-    this.current = new CurrentValues(module.code);
-  }
-
-  /** `rows` are one copy of a line. A variable is read before the line runs or, if the line declares it, once it is set. */
-  see(path: string, rows: number[]): Sight | Miss {
-    const { code, shader } = this.module.resolver;
-    const [name] = stepsOf(path);
-    const inScope = shader.variables.inScopeAt(rows[0]);
-    const named = inScope.find(({ variable }) => variable.name === name);
-    // The members of a block that has no name of its own are used as if they were variables.
-    const found =
-      named ??
-      inScope.find(
-        ({ variable }) => variable.name === "" && this.leaves.of(variable, `.${name}`, variable.pieces)?.length,
-      );
-    if (!found) return "not in scope";
-    const { variable, entry, bindings } = found;
-    const leavesAt = (row: number): Part[] | undefined => {
-      const pieces =
-        entry.bindings.length > 0
-          ? this.current.at(row, bindings)
-          : variable.pieces.filter((piece) => !piece.optimizedOut);
-      return this.leaves.of(variable, named ? path : `.${path}`, pieces);
-    };
-    const isDeclaredHere = this.isDeclaredAt(variable, rows[0]);
-    for (const row of isDeclaredHere ? rows : rows.slice(0, 1)) {
-      const place = isDeclaredHere && !code.isTerminator(row) ? this.nextRow(row) : row;
-      const leaves = leavesAt(place);
-      if (!leaves) return "no such member";
-      const isSet = ({ storage, holder }: Part): boolean =>
-        !isDeclaredHere || storage === null || (code.opcode(row) === Op.Store && code.word(row, 1) === holder);
-      if (leaves.length > 0 && leaves.every(isSet)) return { row: place, leaves };
-    }
-    return "no value";
-  }
-
-  private isDeclaredAt({ kind, file, line }: Variable, row: number): boolean {
-    const here = this.module.lineOf(row);
-    return kind === "local" && file === here?.file && line === here.line;
-  }
-
-  private nextRow(row: number): number {
-    let next = row + 1;
-    while (this.module.code.isDebug(next)) next++;
-    return next;
-  }
-}
+import { Watcher } from "./watcher.js";
 
 /** By line, then by function and inlined copy: the rows of one file's code. */
 function copiesByLine(module: SpirvModule, rows: number[], file: string): Map<number, number[][]> {
-  const { code } = module;
   const files = distinct(rows.flatMap((row) => module.lineOf(row)?.file ?? []));
   const fitting = files.filter((each) => endsWithPath(pathKey(each), pathKey(file)));
   const exact = fitting.filter((each) => pathKey(each) === pathKey(file));
@@ -93,16 +28,7 @@ function copiesByLine(module: SpirvModule, rows: number[], file: string): Map<nu
     const line = module.lineOf(row);
     return line?.line && chosen.includes(line.file) ? line.line : null;
   });
-  return new Map(
-    Array.from(lines, ([line, all]) => {
-      const working = all.filter((row) => !isPlumbing(code, row));
-      const copies = groupBy(
-        working.length > 0 ? working : all,
-        (row) => `${code.bodyAt(row)?.id} ${module.scopeOf(row)?.inlinedAt}`,
-      );
-      return [line, [...copies.values()]];
-    }),
-  );
+  return new Map(Array.from(lines, ([line, all]) => [line, copiesOf(module, all)]));
 }
 
 function read(editor: Editor, place: Cursor, { holder, storage, indexes, type: row }: Part): Value {
@@ -116,6 +42,13 @@ function read(editor: Editor, place: Cursor, { holder, storage, indexes, type: r
       : holder;
   return { type, id: place.add("OpLoad", type, pointer) };
 }
+
+/** A name from the module must not become part of the format. */
+const plainName = (path: string): string =>
+  path
+    .replace(/^\./, "")
+    .slice(0, 200)
+    .replace(/[^\w.[\]]/g, "_");
 
 function refusal(
   module: SpirvModule,
@@ -177,7 +110,7 @@ export function addPrints(
       onWarning?.(
         `${path} is optimised out in ${copies.length - sights.length} of the ${copies.length} copies of ${at}, which print nothing`,
       );
-    for (const { row, leaves, first } of sights) {
+    for (const { row, leaves, missing, first } of sights) {
       if (leaves.length > MOST_LEAVES)
         throw new SpirvError(
           "cannot-probe",
@@ -187,9 +120,11 @@ export function addPrints(
       const about =
         code.ids[first] || editor.before(first).add("OpCopyObject", editor.type("OpTypeInt", 32, 0), editor.uint(0));
       const place = editor.before(row);
-      // A name from the module must not become part of the format.
-      const names = leaves.map((leaf) => clip(leaf.path.replace(/^\./, ""), 200).replace(/[^\w.[\]]/g, "_"));
-      const text = (formats: string[]): string => names.map((name, at) => `${name} = ${formats[at]}`).join(", ");
+      const text = (formats: string[]): string =>
+        [
+          ...leaves.map((leaf, at) => `${plainName(leaf.path)} = ${formats[at]}`),
+          ...missing.map((member) => `${plainName(member)} = ?`),
+        ].join(", ");
       reporter.add(place, { about, values: leaves.map((leaf) => read(editor, place, leaf)), text });
     }
   }

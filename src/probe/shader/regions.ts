@@ -1,4 +1,4 @@
-// Stretches of a function that run as often from start to end, and the instructions that stand for a line.
+// Stretches of a function that run as often from start to end.
 import { addTo } from "../../base/collections.js";
 import { type Block, findBlocks } from "../../code/blocks.js";
 import type { InstructionTable } from "../../code/table.js";
@@ -9,18 +9,6 @@ const LEAVING = [
   ...[Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation, Op.EmitMeshTasksEXT, Op.AbortKHR],
   ...[Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.ReportIntersectionKHR],
 ];
-const PLUMBING: readonly number[] = [
-  Op.Branch,
-  Op.SelectionMerge,
-  Op.LoopMerge,
-  Op.Phi,
-  Op.Return,
-  Op.Unreachable,
-  Op.Undef,
-];
-
-/** Compilers leave whatever line came last on these, even where control flow has joined since. */
-export const isPlumbing = (code: InstructionTable, row: number): boolean => PLUMBING.includes(code.opcode(row));
 
 /** Those instructions, and the calls that can reach one. */
 function leavingRows(code: InstructionTable): Set<number> {

@@ -4,9 +4,7 @@ import type { Cursor, Editor } from "../../edit/editor.js";
 import { addCall, addFunction, addIf } from "./functions.js";
 import type { Invocation } from "./invocation.js";
 import { reportFormat } from "./marks.js";
-import { formatOf, scalarsOf, scalarTypeOf, type Value, widened } from "./numbers.js";
-
-const DEBUG_PRINTF = 1;
+import { argumentsFor, formatOf, scalarsOf, type Value, widened } from "./numbers.js";
 
 export interface Report {
   /** The id of the instruction that it is about. */
@@ -43,19 +41,17 @@ export class Reporter {
     const uint = editor.type("OpTypeInt", 32, 0);
     return addFunction(editor, [uint, ...types], (body, [about, ...parameters]) => {
       const scalars = parameters.map((id, at) => scalarsOf(editor, body, { id, type: types[at] }));
-      const printable = ({ id, type }: Value): number =>
-        scalarTypeOf(editor, type)?.kind === "bool"
-          ? body.add("OpSelect", uint, id, editor.uint(1), editor.uint(0))
-          : id;
       addIf(editor, body, condition?.(body, scalars), () =>
         addIf(editor, body, invocation.isWanted(body), () => {
-          const values = [...scalarsOf(editor, body, invocation.load(body)), ...scalars.flat()].map(printable);
+          const values = [...scalarsOf(editor, body, invocation.load(body)), ...scalars.flat()].flatMap((scalar) =>
+            argumentsFor(editor, body, scalar),
+          );
           const set = editor.importSet("NonSemantic.DebugPrintf");
           body.add(
             "OpExtInst",
             editor.type("OpTypeVoid"),
             set,
-            DEBUG_PRINTF,
+            "DebugPrintf",
             editor.add("OpString", format),
             about,
             ...values,

@@ -17,7 +17,7 @@ from executorch.backends.arm.quantizer import VgfQuantizer, get_symmetric_quanti
 from executorch.backends.arm.vgf import VgfCompileSpec, VgfPartitioner
 from executorch.exir import EdgeCompileConfig, to_edge_transform_and_lower
 from export_executorch import shorten_recorded_paths
-from models import ConvNet, SortingNet, TransformerBlock
+from models import ConvNet, Detector, SortingNet, TransformerBlock
 from torch import Tensor, fx, nn
 from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
 
@@ -27,6 +27,7 @@ from save_activations import save_activations
 MODELS: dict[str, tuple[Callable[[], nn.Module], tuple[int, ...]]] = {
     "conv": (ConvNet, (1, 3, 8, 8)),
     "attention": (lambda: TransformerBlock(16), (1, 16, 16)),
+    "detector": (Detector, (1, 3, 8, 8)),
     "sorting": (SortingNet, (4, 8)),
     "resnet18": (torchvision.models.resnet18, (1, 3, 64, 64)),
 }

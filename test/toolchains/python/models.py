@@ -113,3 +113,18 @@ class SortingNet(nn.Module):
         embedded = self.ranks(torch.sort(mixed).indices)
         result: Tensor = self.after(embedded)
         return result
+
+
+class Detector(nn.Module):
+    """Passes fold its multiply into the weights, and make its sigmoid a table with no name."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Conv2d(3, 8, 3, padding=1)
+        self.scores = nn.Conv2d(8, 4, 1)
+        self.squash = nn.Sigmoid()
+        self.boxes = nn.Conv2d(8, 4, 1)
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.body(image)
+        return self.squash(self.scores(features)), self.boxes(features) * 16

@@ -19,6 +19,9 @@ np.savez(folder / "last-call.npz", **{key.partition("@")[0]: each for key, each 
 np.savez(folder / "unbatched.npz", **{key: each[0] for key, each in saved.items()})
 # What a hook that makes no copy gives, where a block adds in place to its last norm's result.
 np.savez(folder / "in-place.npz", **{key: saved[key[:-4]] if key.endswith(".bn2") else saved[key] for key in saved})
+np.savez(
+    folder / "no-norms.npz", **{key: saved[key] for key in saved if key.endswith(("conv1", "conv2", "stem", "head"))}
+)
 np.savez(folder / "pickled.npz", **{key: np.array([each, None], dtype=object) for key, each in saved.items()})
 
 np.save(folder / "fortran.npy", np.asfortranarray(example))
