@@ -2,7 +2,21 @@ import { addTo } from "../../base/collections.js";
 import type { InstructionTable } from "../../code/table.js";
 import { Op } from "../../grammar/op.generated.js";
 
-const PRIVATE = 6;
+const [OUTPUT, PRIVATE] = [3, 6];
+const MESH_STAGE = 5365;
+
+export const interfaceOf = (code: InstructionTable, entry: number): Uint32Array =>
+  code.words(entry, 4 + (code.stringBytes(entry, 3).length >> 2));
+
+/** Vulkan lets no mesh shader read its outputs. */
+export function isMeshOutput(code: InstructionTable, id: number): boolean {
+  return (
+    code.word(code.rowOf(id), 3) === OUTPUT &&
+    code
+      .rowsWith(Op.EntryPoint)
+      .some((entry) => code.word(entry, 1) === MESH_STAGE && interfaceOf(code, entry).includes(id))
+  );
+}
 
 /**
  * Whether the code at `row` may read a variable. A global that its entry point does not use would change what the pipeline
@@ -20,10 +34,6 @@ export function mayRead(code: InstructionTable, row: number, id: number): boolea
     const reached = new Set([code.word(entry, 2)]);
     for (const each of reached) for (const callee of callees.get(each) ?? []) reached.add(callee);
     const isReached = (each: number): boolean => reached.has(code.bodyAt(each)?.id ?? 0);
-    return (
-      !isReached(row) ||
-      uses.some(isReached) ||
-      code.words(entry, 4 + (code.stringBytes(entry, 3).length >> 2)).includes(id)
-    );
+    return !isReached(row) || uses.some(isReached) || interfaceOf(code, entry).includes(id);
   });
 }

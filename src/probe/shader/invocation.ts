@@ -2,6 +2,7 @@
 import { Decorated } from "../../code/decorations.js";
 import type { Cursor, Editor } from "../../edit/editor.js";
 import { Op } from "../../grammar/op.generated.js";
+import { interfaceOf } from "./globals.js";
 import { scalarsOf, scalarTypeOf, type Value } from "./numbers.js";
 
 const INPUT = 1;
@@ -93,9 +94,9 @@ export class Invocation {
   /** An entry point may have each built-in only once. */
   private listedBy(entry: number, { number }: BuiltIn): number | undefined {
     const { code } = this.editor.module.resolver;
-    return code
-      .words(entry, 4 + (code.stringBytes(entry, 3).length >> 2))
-      .find((id) => code.decorations.value(id, Decorated.BuiltIn) === number && code.word(code.rowOf(id), 3) === INPUT);
+    return interfaceOf(code, entry).find(
+      (id) => code.decorations.value(id, Decorated.BuiltIn) === number && code.word(code.rowOf(id), 3) === INPUT,
+    );
   }
 
   private declare({ number, scalar, count }: BuiltIn): number {

@@ -1,10 +1,11 @@
 // Where a variable can be read at a line, and what holds it there.
 import { groupBy } from "../../base/collections.js";
+import { SpirvError } from "../../base/errors.js";
 import { Op } from "../../grammar/op.generated.js";
 import type { SpirvModule } from "../../model/module.js";
 import { CurrentValues, isWithin } from "../../shader/current-values.js";
 import type { Binding, Piece, Variable } from "../../shader/variable.js";
-import { mayRead } from "./globals.js";
+import { isMeshOutput, mayRead } from "./globals.js";
 import { Leaves, type Part, stepsOf } from "./leaves.js";
 import { joinedValue } from "./phis.js";
 
@@ -42,6 +43,11 @@ export class Watcher {
     if (!found) return "not in scope";
     const { variable, entry, bindings } = found;
     const full = named ? path : `.${path}`;
+    if (variable.pieces.some(({ id }) => isMeshOutput(code, id)))
+      throw new SpirvError(
+        "cannot-probe",
+        "a mesh shader may not read its outputs: print the value that is written there",
+      );
     const isDeclaredHere = this.isDeclaredAt(variable, rows[0]);
     for (const row of isDeclaredHere ? rows : rows.slice(0, 1)) {
       const place = isDeclaredHere && !code.isTerminator(row) ? this.nextRow(row) : row;
