@@ -99,6 +99,9 @@ const JOINERS: Partial<Record<Flag, string>> = {
   file: "\n",
 };
 
+/** Someone who gives one of these twice means both, and would silently get the last. */
+const ONLY_ONCE: readonly Flag[] = ["at", "function", "invocation"];
+
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
   const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({
     type: FLAGS[flag][0] ? "string" : "boolean",
@@ -127,6 +130,8 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
       );
     // `-o=x` is an old spelling of `-o x`.
     const given = inlineValue && rawName.length === 2 ? value.replace(/^=/, "") : (value ?? "");
+    if (ONLY_ONCE.includes(flag) && (flags[flag] ?? given) !== given)
+      throw new UsageError(`--${flag} can be given only once`);
     flags[flag] = JOINERS[flag] && flags[flag] ? `${flags[flag]}${JOINERS[flag]}${given}` : given;
   }
   return { operands: positionals, flags };

@@ -5,9 +5,10 @@ import { clip, SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
 import { npyData } from "../io/npy.js";
 import type { SpirvModule } from "../model/module.js";
-import { copiesOf, isPlumbing } from "../probe/shader/copies.js";
+import { copiesOf, isPlumbing, leftovers } from "../probe/shader/copies.js";
 import { COUNTS_MAGIC, counterFunction, HEAD_WORDS } from "../probe/shader/marks.js";
 import { regionsOf } from "../probe/shader/regions.js";
+import type { Variable } from "../shader/variable.js";
 import { functionText } from "../text/describe.js";
 
 /** A probed shader, with the buffers of its runs. */
@@ -45,7 +46,11 @@ function countersIn(given: Uint8Array, tag: string, size: number): Uint8Array {
   const buffer = hasAscii(given, 1, "NUMPY") ? npyData(given, "the counts file") : given;
   const isUntouched = buffer.subarray(0, size).every((byte) => byte === 0);
   if (!isUntouched && u32At(buffer, 0) !== COUNTS_MAGIC)
-    throw new SpirvError("bad-timings", "the counts are not a probe's buffer, from its first byte", 0);
+    throw new SpirvError(
+      "bad-timings",
+      "the counts are not a probe's buffer, from its first byte: give each module, and then its own buffers",
+      0,
+    );
   if (!isUntouched && u32At(buffer, 4) !== Number.parseInt(tag, 16))
     throw new SpirvError(
       "timings-mismatch",
@@ -88,7 +93,10 @@ function countsByRow({ module, buffers }: CountedShader): Counts {
 /** A line may lie in several regions, as a loop's header does. It ran as often as the busiest, in each copy. */
 function lineRows(module: SpirvModule, counts: Counts): ExecutionRow[] {
   const { code } = module;
-  const byLine = groupBy(counts.keys(), (row) => `${module.lineOf(row)?.file}:${module.lineOf(row)?.line}`);
+  const stray = leftovers(module);
+  const byLine = groupBy(counts.keys(), (row) =>
+    stray.has(row) ? null : `${module.lineOf(row)?.file}:${module.lineOf(row)?.line}`,
+  );
   return Array.from(byLine, ([name, all]) => {
     const copies = copiesOf(module, all);
     // A `break` has only a branch, and a later block may have been left with its line.
@@ -133,6 +141,27 @@ function expectSameText(modules: SpirvModule[], { file, line }: ExecutionRow): v
     );
 }
 
+/** With no text to go by, an edit still shows in the lines that declare the variables. A variant moves few of them. */
+function expectSameDeclarations([first, ...others]: SpirvModule[]): void {
+  const linesOf = ({ variables }: SpirvModule): Map<string, Variable[]> =>
+    groupBy(variables, ({ kind, file, name, function: owner }) =>
+      kind === "global" ? null : `${file}\n${owner}\n${name}`,
+    );
+  const ours = others.length > 0 ? linesOf(first) : new Map<string, Variable[]>();
+  for (const other of others) {
+    const shared = [...linesOf(other)].filter(([key]) => ours.has(key));
+    const moved = shared.filter(
+      ([key, [{ file, line }]]) =>
+        file !== null && other.sourceLine(file, line) === null && ours.get(key)?.every((each) => each.line !== line),
+    );
+    if (moved.length > Math.max(shared.length / 2, 1))
+      throw new SpirvError(
+        "timings-mismatch",
+        `the shaders declare their variables on different lines of ${clip(moved[0][1][0].file ?? "")}, so they are not variants of one source`,
+      );
+  }
+}
+
 /** Whether a module has lines but no scopes, and has been through an optimiser, which leaves it no local variables. */
 export function mayHideCopies({ code }: SpirvModule): boolean {
   return !code.hasRecord("shader", "DebugScope") && code.rowsWith(Op.Variable).every((row) => !code.bodyAt(row));
@@ -140,6 +169,7 @@ export function mayHideCopies({ code }: SpirvModule): boolean {
 
 /** Adds up the counts of some runs, of one shader or of several variants of a source. */
 export function executions(shaders: CountedShader[], by: Executions["by"] = "line"): Executions {
+  expectSameDeclarations(shaders.map(({ module }) => module));
   const parts = shaders.flatMap((shader) => {
     const { module } = shader;
     const counts = countsByRow(shader);

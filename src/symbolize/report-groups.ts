@@ -78,15 +78,16 @@ export class ReportGroups {
     return { problem: OVERFLOW_NOTE, notes };
   }
 
-  /** A note for each line that was reported more than once, in the order that they first were. */
+  /** If any line was reported more than once: a note for each line, in the order that they first were. */
   get summary(): string[] {
-    const repeated = [...this.groups.values()].filter(({ count }) => count > 1);
-    const notes = repeated.flatMap(({ subject, lines: [place, ...rest], count, first }) =>
-      noteOf(
-        `${this.hasOverflowed ? "at least " : ""}${countText(count)} reports of ${subject}: ${place}`,
-        ...rest,
-        `first in invocation ${first}`,
-      ),
+    const groups = [...this.groups.values()];
+    const notes = (groups.some(({ count }) => count > 1) ? groups : []).flatMap(
+      ({ subject, lines: [place, ...rest], count, first }) =>
+        noteOf(
+          `${this.hasOverflowed ? "at least " : ""}${countText(count)} report${count === 1 ? "" : "s"} of ${subject}: ${place}`,
+          ...rest,
+          `first in invocation ${first}`,
+        ),
     );
     return notes.length > 0 && this.hasOverflowed ? [...notes, ...noteOf(OVERFLOW_NOTE)] : notes;
   }

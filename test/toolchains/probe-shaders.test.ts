@@ -153,6 +153,66 @@ describe.each([false, true])("a fragment shader, optimised: %s", (isOptimised) =
   });
 });
 
+describe("where the debug info leaves doubt", () => {
+  const [glsl, slang] = ["comp", "slang"].map((kind) => `${SOURCES}/doubts.${kind}`);
+  const flags = (source: string, name: string, text: string) =>
+    `--print ${name} --at ${basename(source)}:${lineOf(source, text)} --invocation 2`.split(" ");
+  const printed = (shader: string, ...rest: [string, string, string]) =>
+    probed(shader, flags(...rest)).said.map((text) => text.split(" = ")[1]);
+  const told = (shader: string, ...rest: [string, string, string]) =>
+    cli(["probe", shader, "-o", path("told.spv"), ...flags(...rest)]).stderr;
+  function withOnlyNames() {
+    mustRun("glslang", ["--quiet", "-V", "-g", "doubts.comp", "-o", path("named.spv")], undefined, SOURCES);
+    return path("named.spv");
+  }
+
+  test("of two variables with one name, the line's own is printed, or neither", () => {
+    expect(printed(withOnlyNames(), glsl, "x", "thread + 4")).toEqual(["200"]);
+    expect(printed(compile(slang, false), slang, "x", "id.x + 4")).toEqual(["200"]);
+    expect(printed(compile(slang, false), slang, "x", "id.x + 8")).toEqual(["2.5"]);
+    expect(told(compile(slang, false), slang, "x", "uint left")).toContain("several variables are called x");
+  });
+
+  test("a variable is not read before it is set", () => {
+    expect(printed(withOnlyNames(), glsl, "late", "float late")).toEqual(["42.5"]);
+    expect(told(withOnlyNames(), glsl, "late", "float chosen")).toContain("is not set yet");
+  });
+
+  test("a loop's header prints before each test, and an unrolled loop warns", () => {
+    for (const shader of [withOnlyNames(), compile(glsl, false), compile(glsl, true)])
+      expect(printed(shader, glsl, "pass", "for (")).toEqual(["0", "1", "2"]);
+    expect(printed(compile(slang, false), slang, "left", "while (")).toEqual(["0", "1", "2"]);
+    for (const isOptimised of [false, true])
+      expect(told(compile(slang, isOptimised), slang, "sum", "sum +=")).toContain("unrolled loop");
+  });
+
+  test("the side of a choice that was not taken did not run", () => {
+    for (const shader of [withOnlyNames(), compile(glsl, false)]) {
+      const byLine = probed(shader, ["--counts"]).executions();
+      const texts = ["float chosen", "? sqrt", ": never", "if (", "never(chosen)", "= 5.0", "float late"];
+      expect(texts.map((text) => byLine[lineOf(glsl, text)])).toEqual([4, 4, 0, 4, 0, 0, 4]);
+    }
+  });
+
+  test("the counts of two versions of a source are not added up", () => {
+    const runs = ["", "// moved\n"].flatMap((added, at) => {
+      path("day.comp", readFileSync(glsl, "utf8").replace("\n", `\n${added}`));
+      mustRun("glslang", ["--quiet", "-V", "-gV", "day.comp", "-o", `day${at}.spv`], undefined, path(""));
+      const { output, counts } = probed(path(`day${at}.spv`), ["--counts"]);
+      return [output, counts];
+    });
+    expect(cli(["profile", ...runs]).stderr).toContain("not variants of one source");
+  });
+
+  test("a source is not overwritten, and a second place is not dropped", () => {
+    const [shader, source] = [compile(glsl, false), path("mine.comp", "void main() {}")];
+    expect(cli(["probe", shader, "--nan", "-o", source]).status).toBe(2);
+    expect(readFileSync(source, "utf8")).toBe("void main() {}");
+    const twice = [...flags(glsl, "x", "float late"), ...flags(glsl, "late", "late +=")];
+    expect(cli(["probe", shader, "-o", path("twice.spv"), ...twice]).stderr).toContain("--at can be given only once");
+  });
+});
+
 test("a vertex shader reports its vertex", () => {
   const vertex = path("vertex.spv");
   cli([

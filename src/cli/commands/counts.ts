@@ -68,6 +68,8 @@ export async function counts({ operands, flags }: Arguments): Promise<Exit> {
     warn(
       "the module does not record inlining, so a function that was inlined twice counts as one: compile with -gVS, or with no -O",
     );
+  if (shaders.length > 1 && shaders.some(({ module }) => module.sources.every(({ text }) => !text)))
+    warn("a module has no source text, so check that all were compiled from one version of their sources");
   const root = flags["source-root"];
   if (format === "lcov") {
     write(toLcov(shaders, root === undefined ? undefined : pathsUnder(root, shaders)));

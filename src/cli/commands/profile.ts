@@ -145,7 +145,7 @@ function warnOfName(result: Profile | RunProfile, model: Model, path: string): v
 }
 
 export async function profile({ operands: [file, ...rest], flags }: Arguments): Promise<Exit> {
-  if (flags.format === "lcov" || isCountsFile(rest[0]))
+  if (flags.format === "lcov" || rest.some(isCountsFile))
     return (await import("./counts.js")).counts({ operands: [file, ...rest], flags });
   const { runs, otherFile } = runsIn(rest);
   const paths = runs.map((run) => run.join(" "));

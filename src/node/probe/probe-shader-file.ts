@@ -1,9 +1,11 @@
 import { SpirvError } from "../../base/errors.js";
+import { formatOf } from "../../containers/formats.js";
 import { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../../probe/shader/probe-shader.js";
 import { writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
-import { expectApart } from "../same-file.js";
+import { expectApart, isStandardOutput, statsOf } from "../same-file.js";
 import { expectNoSidecarAt } from "../sidecar-file.js";
+import { startOf } from "../walk.js";
 
 /** `probeShader`, on files. With a sidecar or a store, the output has the debug info in it, and is as private as that. */
 export async function probeShaderFile(
@@ -15,6 +17,11 @@ export async function probeShaderFile(
   const secrets = typeof options.sidecar === "string" ? [options.sidecar] : [];
   expectNoSidecarAt(output);
   expectApart([output], [input, ...secrets]);
+  if (!isStandardOutput(output) && statsOf(output)?.isFile() && statsOf(output)?.size && !formatOf(startOf(output)))
+    throw new SpirvError(
+      "cannot-write",
+      `${output} exists and is not a module, so it may be a source: give another name`,
+    );
   const model = await decodeFile(input, { ...options, keepConstants: true, onStoreFile: (path) => secrets.push(path) });
   if (model.container !== "spv")
     throw new SpirvError("cannot-probe", `these probes are for a shader, not a .${model.container}: extract it first`);

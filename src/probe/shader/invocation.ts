@@ -1,4 +1,5 @@
 // Which thread, pixel or vertex is running: three numbers, which each entry point keeps in a private variable.
+import { SpirvError } from "../../base/errors.js";
 import { Decorated } from "../../code/decorations.js";
 import type { Cursor, Editor } from "../../edit/editor.js";
 import { Op } from "../../grammar/op.generated.js";
@@ -56,6 +57,11 @@ export class Invocation {
     for (const [start, entry] of entries) {
       const place = editor.after(start);
       const numbers = builtInsOf(code.word(entry, 1)).flatMap((builtIn) => this.read(place, entry, builtIn));
+      if (entries.size === 1 && wanted?.slice(numbers.length).some(Boolean))
+        throw new SpirvError(
+          "cannot-probe",
+          `this stage's invocations have ${numbers.length === 1 ? "one number" : "two numbers"}, so none is ${wanted}`,
+        );
       const three = [0, 1, 2].map((axis) => numbers[axis] ?? editor.uint(0));
       place.add("OpStore", this.variable, place.add("OpCompositeConstruct", this.type, ...three));
     }

@@ -3,6 +3,7 @@ import { distinct, groupBy } from "../../base/collections.js";
 import { clip, SpirvError } from "../../base/errors.js";
 import type { Cursor, Editor } from "../../edit/editor.js";
 import { parseQuery } from "../../find/query.js";
+import { Op } from "../../grammar/op.generated.js";
 import type { SpirvModule } from "../../model/module.js";
 import { endsWithPath, pathKey } from "../../sources/paths.js";
 import { copiesOf } from "./copies.js";
@@ -61,7 +62,10 @@ function refusal(
   const copies = lines.get(line) ?? [];
   const misses = copies.map((rows) => watcher.see(path, rows));
   if (misses.includes("no such member"))
-    return new SpirvError("no-match", `${clip(stepsOf(path)[0])} has no member ${clip(path)}`);
+    return new SpirvError(
+      "no-match",
+      `${clip(stepsOf(path)[0])} has no member ${clip(path)}: a path takes members, single components, and numbers as indexes within the length`,
+    );
   const nearest = [...lines.keys()]
     .sort((a, b) => Math.abs(a - line) - Math.abs(b - line) || b - a)
     .find((each) => lines.get(each)?.some((rows) => typeof watcher.see(path, rows) === "object"));
@@ -75,14 +79,37 @@ function refusal(
   const fault =
     copies.length === 0
       ? `${at} has no code of its own`
-      : misses.includes("no value")
-        ? `${clip(path)} is optimised out at ${at}, or holds no numbers there`
-        : `${clip(path)} is not in scope at ${at}${nearest === undefined ? `, where ${others}` : ""}`;
+      : misses.includes("ambiguous")
+        ? `several variables are called ${clip(stepsOf(path)[0])}, and the module does not say which is meant at ${at}`
+        : misses.includes("no value")
+          ? `${clip(path)} is optimised out at ${at}, is not set yet, or holds no numbers`
+          : `${clip(path)} is optimised out or not in scope at ${at}${nearest === undefined ? `, where ${others}` : ""}`;
   const remedy =
     nearest === undefined
       ? "it can be seen at no line of that file"
       : `the nearest line where ${clip(path)} can be seen is ${nearest}`;
   return new SpirvError("cannot-probe", `${fault}; ${remedy}`);
+}
+
+/** How many inlined copies there are of the function that a row is from, whether or not they have its line. */
+function copyCount(module: SpirvModule, rows: number[], own: number): number {
+  const { scopes } = module.resolver.shader;
+  const functionOf = (row: number): number => scopes.functionOf(scopes.at(row)?.scope ?? -1);
+  const owner = functionOf(own);
+  const same = owner < 0 ? [] : rows.filter((row) => functionOf(row) === owner);
+  return distinct(same.flatMap((row) => module.scopeOf(row)?.inlinedAt ?? [])).length;
+}
+
+/** Whether a variable that is read before a copy of its line has had other values before that copy ends. */
+function changesWithin({ code }: SpirvModule, watcher: Watcher, path: string, copy: number[]): boolean {
+  const [first, last] = [copy, copy.slice(-1)].map((rows) => watcher.see(path, rows));
+  if (typeof first !== "object" || typeof last !== "object" || first.row !== copy[0] || last.row === first.row)
+    return false;
+  const stores = code.rowsWith(Op.Store).filter((row) => row > first.row && row <= last.row);
+  return first.leaves.some(
+    ({ holder }, at) =>
+      holder !== last.leaves[at]?.holder || stores.filter((row) => code.word(row, 1) === holder).length > 1,
+  );
 }
 
 /** `rows` are the instructions that may be probed. */
@@ -100,6 +127,11 @@ export function addPrints(
   const lines = copiesByLine(module, rows, query.file);
   const copies = lines.get(query.line) ?? [];
   const watcher = new Watcher(module);
+  const calls = copies.length > 0 ? copyCount(module, rows, copies[0][0]) : 0;
+  if (calls > copies.length)
+    onWarning?.(
+      `${at} is optimised out of ${calls - copies.length} of its function's ${calls} inlined calls, which print nothing`,
+    );
   for (const path of paths) {
     const sights = copies.flatMap((copy) => {
       const sight = watcher.see(path, copy);
@@ -110,6 +142,8 @@ export function addPrints(
       onWarning?.(
         `${path} is optimised out in ${copies.length - sights.length} of the ${copies.length} copies of ${at}, which print nothing`,
       );
+    if (copies.some((copy) => changesWithin(module, watcher, path, copy)))
+      onWarning?.(`${path} changes within ${at}, as it would in an unrolled loop, and only its first value is printed`);
     for (const { row, leaves, missing, first } of sights) {
       if (leaves.length > MOST_LEAVES)
         throw new SpirvError(

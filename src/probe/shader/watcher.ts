@@ -2,9 +2,12 @@
 import { groupBy } from "../../base/collections.js";
 import { SpirvError } from "../../base/errors.js";
 import { Op } from "../../grammar/op.generated.js";
+import { instructionsOf } from "../../model/instructions.js";
 import type { SpirvModule } from "../../model/module.js";
 import { CurrentValues, isWithin } from "../../shader/current-values.js";
 import type { Binding, Piece, Variable } from "../../shader/variable.js";
+import type { Variables } from "../../shader/variables.js";
+import { isPlumbing } from "./copies.js";
 import { isMeshOutput, mayRead } from "./globals.js";
 import { Leaves, type Part, stepsOf } from "./leaves.js";
 import { joinedValue } from "./phis.js";
@@ -17,7 +20,8 @@ interface Sight {
   missing: string[];
 }
 
-type Miss = "not in scope" | "no such member" | "no value";
+type Miss = "not in scope" | "ambiguous" | "no such member" | "no value";
+type Scoped = ReturnType<Variables["inScopeAt"]>[number];
 
 export class Watcher {
   private readonly leaves: Leaves;
@@ -28,12 +32,17 @@ export class Watcher {
     this.current = new CurrentValues(module.code);
   }
 
-  /** `rows` are one copy of a line. A variable is read before the line runs or, if the line declares it, once it is set. */
-  see(path: string, rows: number[]): Sight | Miss {
+  /** `rows` are one copy of a line. A variable is read before the line runs or, if the line first sets it, once it is set. */
+  see(path: string, all: number[]): Sight | Miss {
+    const rows = this.repeatedPart(all);
     const { code, shader } = this.module.resolver;
     const [name] = stepsOf(path);
     const inScope = shader.variables.inScopeAt(rows[0]);
-    const named = inScope.find(({ variable }) => variable.name === name);
+    const [named, rival] = this.meant(
+      inScope.filter(({ variable }) => variable.name === name),
+      all,
+    );
+    if (rival) return "ambiguous";
     // The members of a block that has no name of its own are used as if they were variables.
     const found =
       named ??
@@ -48,7 +57,7 @@ export class Watcher {
         "cannot-probe",
         "a mesh shader may not read its outputs: print the value that is written there",
       );
-    const isDeclaredHere = this.isDeclaredAt(variable, rows[0]);
+    const isDeclaredHere = (rows === all && this.isDeclaredAt(variable, rows[0])) || this.isUnset(variable, rows[0]);
     for (const row of isDeclaredHere ? rows : rows.slice(0, 1)) {
       const place = isDeclaredHere && !code.isTerminator(row) ? this.nextRow(row) : row;
       const pieces = entry.bindings.length > 0 ? this.piecesAt(place, bindings) : variable.pieces;
@@ -64,6 +73,44 @@ export class Watcher {
         return { row: place, leaves, missing: this.leaves.missing(variable, full, leaves) };
     }
     return "no value";
+  }
+
+  /** A loop's header is read before each test, and not only before the loop. */
+  private repeatedPart(rows: number[]): number[] {
+    const { code } = this.module;
+    const last = rows[rows.length - 1];
+    let header = code.rowsWith(Op.LoopMerge).find((row) => row > rows[0] && row < last) ?? 0;
+    while (header > rows[0] && code.opcode(header) !== Op.Label) header--;
+    let first = header;
+    while (first < last && (!code.isExecutable(first) || isPlumbing(code, first))) first++;
+    return header > rows[0] && rows.includes(first) ? rows.slice(rows.indexOf(first)) : rows;
+  }
+
+  /** Slang and plain names record no blocks, so of namesakes in one scope, only what the line does tells which is meant. */
+  private meant(namesakes: Scoped[], rows: number[]): Scoped[] {
+    const alike = namesakes.filter(({ entry }) => entry.scope === namesakes[0].entry.scope);
+    if (alike.length < 2) return alike;
+    const declared = alike.filter(({ variable }) => this.isDeclaredAt(variable, rows[0]));
+    const used = alike.filter(({ variable }) => this.usesOf(variable).some((row) => rows.includes(row)));
+    return [declared, used].find(({ length }) => length === 1) ?? alike;
+  }
+
+  private usesOf({ pieces }: Variable): number[] {
+    const instructions = instructionsOf(this.module);
+    return pieces.flatMap(({ id }) => instructions.usesOf(id).map(({ row }) => row));
+  }
+
+  /** Whether it is in a function's memory, which no code before `row` has touched. */
+  private isUnset(variable: Variable, row: number): boolean {
+    const { code } = this.module;
+    const holders = variable.pieces.map(({ id }) => code.rowOf(id));
+    const isBlank = (holder: number): boolean =>
+      code.opcode(holder) === Op.Variable && !!code.bodyAt(holder) && code.length(holder) === 4;
+    return (
+      holders.length > 0 &&
+      holders.every(isBlank) &&
+      !this.usesOf(variable).some((use) => use < row && code.isExecutable(use))
+    );
   }
 
   private piecesAt(row: number, bindings: Binding[]): Piece[] {
