@@ -70,6 +70,8 @@ export const FLAGS = {
   invocation: ["X,Y,Z", "only this thread, pixel or vertex"],
   file: ["FILE", "only the code of this source file; it may repeat"],
   timings: ["TIMINGS", "colour by the cost in this file"],
+  run: ["RESULTS", "a probe's folder after its run, or a probed shader's counts or log; it may repeat"],
+  against: ["OTHER", "what the run is held to, an .npz or another run; or an earlier model to compare with"],
   port: ["N", "the port to serve on; by default, any free one"],
   help: ["", "print this help"],
 } as const;
@@ -97,6 +99,8 @@ const JOINERS: Partial<Record<Flag, string>> = {
   layers: "\n",
   print: "\n",
   file: "\n",
+  run: "\n",
+  against: "\n",
 };
 
 /** Someone who gives one of these twice means both, and would silently get the last. */

@@ -178,10 +178,16 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       "source-root",
       "timings",
       "skip",
+      "run",
+      "against",
       "port",
       "out",
     ],
-    examples: ["model.vgf --timings run.csv", "shader.spv --source-root src -o page.html"],
+    examples: [
+      "model.vgf --timings run.csv",
+      "model.pte --run run --against activations.npz",
+      "shader.spv --source-root src -o page.html",
+    ],
     load: async () => (await import("./commands/view.js")).view,
   },
   check: {

@@ -26,6 +26,7 @@ import { decodeOptions, httpOptions } from "./open.js";
 import { warnerOnce } from "./output.js";
 import { readTextFile } from "./read-text.js";
 import { allOf, base64, recorded, withAddress } from "./view-excerpts.js";
+import { runFiles } from "./view-runs.js";
 
 function whole(name: string, role: Role, bytes: Uint8Array): PreloadedFile {
   return { name, role, data: allOf(bytes) };
@@ -102,6 +103,7 @@ export class ViewFiles {
         sidecar,
         partial,
         build: flags.build,
+        hashes: flags.run !== undefined,
         modified: modifiedAt(this.path),
         store: store.length > 0 ? store : undefined,
       });
@@ -116,11 +118,18 @@ export class ViewFiles {
     const modules = chosenModules(model, flags.module);
     // Later on, timings that no longer fit must not keep a rebuilt model from the page, which says so itself.
     for (const [, bytes] of this.isFirstRead ? timings : []) fitTimings(modules, bytes, { skip });
+    const runs = await runFiles(
+      this.path,
+      flags,
+      { watch: (path) => this.paths.add(path), read: (path) => this.read(path, () => readTextFile(path)) },
+      this.isFirstRead ? model : undefined,
+    );
     this.isFirstRead = false;
     const files: PreloadedFile[] = [
       { name: basename(shownPath(this.path)), role: "model", data, stored },
       ...(sidecar ? [whole(basename(shownPath(flags.sidecar ?? "the store's entry")), "sidecar", sidecar)] : []),
       ...timings.map(([path, bytes]) => whole(basename(path), "timings", bytes)),
+      ...runs,
       ...this.sources(model.modules),
     ];
     return { files, module: flags.module === undefined ? undefined : modules[0].index, partial, skip };

@@ -1,11 +1,14 @@
 // Which layers of two models differ, and how.
-import { addTo, distinct } from "../base/collections.js";
+import { addTo, distinct, memoized } from "../base/collections.js";
+import { SpirvError } from "../base/errors.js";
 import type { Step } from "../containers/found.js";
 import type { Operation } from "../graph/types.js";
+import { chosenModules } from "../model/choose-module.js";
 import type { SpirvModule } from "../model/module.js";
 import { attributesOf } from "../model/operators.js";
 import { delegatesOf } from "../model/segments.js";
 import { layersOf } from "../probe/model/layers.js";
+import { debugInfoAdvice } from "../text/advice.js";
 import { attributeText, tensorText } from "../text/describe.js";
 import type { OpenFile } from "../write/pieces.js";
 import { Constants } from "./constants.js";
@@ -31,17 +34,30 @@ interface Placed extends Operation {
   constants: Constants;
 }
 
+type ModuleChoice = Parameters<typeof chosenModules>[1];
+
 const CPU = "(CPU)";
 
-function operatorsByLayer(file: OpenFile, modules: SpirvModule[]): Map<string, Placed[]> {
-  const layers = new Map<string, Placed[]>();
+/** Each layer of some modules, under the name that a `LayerChange` has. */
+export function namedLayers(modules: SpirvModule[]): { name: string; module: SpirvModule; operations: Operation[] }[] {
   const methods = distinct(modules.map((module) => delegatesOf(module)[0]?.method));
-  for (const module of modules) {
-    const constants = new Constants(file, module);
+  return modules.flatMap((module) => {
     const method = methods.length > 1 ? `${delegatesOf(module)[0]?.method}: ` : "";
-    for (const { name, operations } of module.graphs.flatMap((graph) => layersOf(module, graph)))
-      for (const operation of operations) addTo(layers, method + name, { ...operation, module, constants });
-  }
+    const layers = module.graphs.flatMap((graph) => layersOf(module, graph));
+    return layers.map(({ name, operations }) => ({ name: method + name, module, operations }));
+  });
+}
+
+function operatorsByLayer(file: OpenFile, fileName: string, choice?: ModuleChoice): Map<string, Placed[]> {
+  const { model } = file;
+  const modules = chosenModules(model, choice).filter((module) => module.graphs.length > 0);
+  const advice = modules.map((module) => debugInfoAdvice(module, model.container));
+  if (advice.every(Boolean))
+    throw new SpirvError("no-match", `${fileName} has no layers to compare: ${advice[0] ?? "it has no ML graph"}`);
+  const constantsOf = memoized((module: SpirvModule) => new Constants(file, module));
+  const layers = new Map<string, Placed[]>();
+  for (const { name, module, operations } of namedLayers(modules))
+    for (const operation of operations) addTo(layers, name, { ...operation, module, constants: constantsOf(module) });
   return layers;
 }
 
@@ -116,8 +132,8 @@ function cpuChanges(before: Step[], after: Step[]): string[] {
 }
 
 /** The files must have been decoded with their constants and the places of their weights. */
-export function compareOpenModels(files: OpenFile[], modules: SpirvModule[][]): ModelComparison {
-  const [before, after] = files.map((file, side) => operatorsByLayer(file, modules[side]));
+export function compareOpenModels(files: OpenFile[], names: string[], choice?: ModuleChoice): ModelComparison {
+  const [before, after] = files.map((file, side) => operatorsByLayer(file, names[side], choice));
   const rows = distinct([...after.keys(), ...before.keys()]).map((layer): LayerChange => {
     const [old, fresh] = [before.get(layer), after.get(layer)];
     if (old && fresh) return { layer, change: "changed", details: layerChanges(old, fresh) };

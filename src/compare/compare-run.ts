@@ -5,7 +5,7 @@ import { elementCount } from "../io/npy.js";
 import type { ProbedLayer, Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
 import { type Match, matchResult } from "./match.js";
-import { isSaturated, knownScale, NO_CLAMP, score } from "./score.js";
+import { isSaturated, knownScale, NO_CLAMP, type Pairing, score } from "./score.js";
 import { type ProbeRun, type Reference, readResult, type Tensor } from "./tensors.js";
 import {
   firstWrong,
@@ -88,7 +88,7 @@ async function scoreLayer(
   reference: Reference,
   finder: CandidateFinder,
   earlier: Scored[],
-): Promise<Scored> {
+): Promise<[Scored, Match | undefined]> {
   const tap = run.manifest.taps[earlier.length];
   const { after, elementType } = tap;
   const result = await readResult(run, tap);
@@ -116,7 +116,7 @@ async function scoreLayer(
   if (!match || (candidates.expected.length === 0 && jumps(layer, level, true)))
     unmatch(layer, await whyUnmatched(tap, reference));
   else layer.notes = notesOn(layer, match);
-  return layer;
+  return [layer, layer.score ? match : undefined];
 }
 
 function rowOf({ tap, key, score, scaled, saturated, nonFinite, notes }: Scored, isFirst: boolean): ComparedLayer {
@@ -165,18 +165,20 @@ function caveatsOn(layers: Scored[], first: number, hasEveryLayer: boolean, isPa
   ].filter((caveat) => typeof caveat === "string");
 }
 
-/** It holds a few tensors at a time. */
+/** It holds a few tensors at a time. `onLayer` sees each layer's pair, if it has one. */
 export async function compareResults(
   run: ProbeRun,
   reference: Reference,
-  signal?: AbortSignal,
+  { signal, onLayer }: { signal?: AbortSignal; onLayer?: (pairing: Pairing | undefined) => void } = {},
 ): Promise<RunComparison> {
   const { hasEveryLayer, taps } = run.manifest;
   const finder = new CandidateFinder(run.manifest, reference);
   const layers: Scored[] = [];
   while (layers.length < taps.length) {
     signal?.throwIfAborted();
-    layers.push(await scoreLayer(run, reference, finder, layers));
+    const [layer, match] = await scoreLayer(run, reference, finder, layers);
+    layers.push(layer);
+    onLayer?.(match);
   }
   if (layers.every((each) => !each.score)) {
     const named = layers.find(({ tap }) => reference.keys.includes(tap.key));

@@ -88,6 +88,14 @@ export function knownScale({ result, reference }: Pairing): number | null {
   return reference.scale === null ? null : result.scale;
 }
 
+/** The result's values and the reference's, both in the reference's units. */
+export function realValues(pairing: Pairing): [Float64Array, Float64Array] {
+  const [got, wanted] = pairsOf(pairing, Infinity);
+  const known = knownScale(pairing);
+  const [scale, offset] = known === null ? fitScale(pairing, got, wanted) : [known, 0];
+  return [got.map((value) => scale * value + offset), wanted];
+}
+
 /** With `most`, only that many pairs are looked at. */
 export function score(pairing: Pairing, most = Infinity, known: number | null = knownScale(pairing)): Score {
   const { result } = pairing;

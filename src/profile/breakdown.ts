@@ -1,31 +1,42 @@
 // A profile's lists. In those of instructions and stacks, a cost that covers several is split evenly.
-import { cached, distinct } from "../base/collections.js";
+import { cached, distinct, sum } from "../base/collections.js";
 import type { Location } from "../model/location.js";
 import { functionText } from "../text/describe.js";
 import type { Charges } from "./costs.js";
-import { type GroupedBy, NO_LOCATION, namerFor } from "./namers.js";
+import { type GroupedBy, type Namer, NO_LOCATION, namerFor } from "./namers.js";
 import type { Operators } from "./operators.js";
 import type { Profile, ProfileRow } from "./profile.js";
+import type { Target } from "./targets.js";
 
 const DEEPEST_STACK = 256;
+
+/** Charges by the names of what they cover. One that covers several groups goes in neither, but in a group of them all. */
+export function groupCharges<Each extends Target>(
+  charges: Each[],
+  namer: Namer,
+): { names: (string | null)[]; charges: Each[] }[] {
+  const groups = new Map<string, { names: (string | null)[]; charges: Each[] }>();
+  for (const charge of charges) {
+    const names = distinct(charge.rows.map((row) => namer(row, charge.label)));
+    cached(groups, JSON.stringify(names), () => ({ names, charges: [] })).charges.push(charge);
+  }
+  return [...groups.values()];
+}
+
+export const rowsCovered = (charges: Target[]): number[] => distinct(charges.flatMap(({ rows }) => rows));
 
 /** Sums the costs by group, costliest first. */
 export function groupCosts(modules: Charges[], grouped: GroupedBy): Pick<Profile, "total" | "rows"> {
   const groups = new Map<string | null, ProfileRow>();
-  let total = 0;
-  for (const { operators, charges } of modules) {
-    const namer = namerFor(operators, grouped);
-    const covered = new Map<ProfileRow, Set<number>>();
-    for (const { amount, rows, label } of charges) {
-      const names = distinct(rows.map((row) => namer(row, label)));
+  for (const module of modules) {
+    for (const { names, charges } of groupCharges(module.charges, namerFor(module.operators, grouped))) {
       const name = names.length > 1 ? names.map((each) => each ?? NO_LOCATION).join(" + ") : (names[0] ?? null);
       const group = cached(groups, name, () => ({ name, time: 0, share: 0, count: 0 }));
-      group.time += amount;
-      total += amount;
-      for (const row of rows) cached(covered, group, () => new Set()).add(row);
+      for (const { amount } of charges) group.time += amount;
+      group.count += rowsCovered(charges).length;
     }
-    for (const [group, rows] of covered) group.count += rows.size;
   }
+  const total = sum(modules.flatMap(({ charges }) => charges.map(({ amount }) => amount)));
   const rows = Array.from(groups.values(), (group) => ({ ...group, share: total ? group.time / total : 0 }));
   return { total, rows: rows.sort((a, b) => b.time - a.time) };
 }

@@ -5,7 +5,6 @@ import { dispatchedRows } from "./dispatches.js";
 import { isOp, mismatch } from "./mismatch.js";
 import { parseWholeNumber } from "./numbers.js";
 import type { Operators } from "./operators.js";
-import type { Samples } from "./samples.js";
 import type { Timings } from "./timings.js";
 
 /** What a sample timed. Samples with the same key share one. */
@@ -15,6 +14,9 @@ export interface Target {
   /** The debug name that its samples were labelled with, where that was just one. */
   label?: string;
 }
+
+/** Told why a key fits nothing. */
+type Refuse = (fault: string) => void;
 
 const MOST_FUSED_PARTS = 64;
 
@@ -41,9 +43,21 @@ export class Targets {
     return Array.from(kept, (sample) => {
       const key = samples.key(sample);
       if (key === "") return this.ofRow(-1);
-      if (keyedBy === "label") return this.byLabel(key, samples, sample);
-      return this.ofRow(this.byNumber(keyedBy, parseWholeNumber(key), samples.op(sample), samples, sample));
+      const refuse: Refuse = (fault) => {
+        throw mismatch(fault, samples.placeOf(sample));
+      };
+      if (keyedBy === "label") return this.byLabel(key, refuse);
+      return this.ofRow(this.byNumber(keyedBy, parseWholeNumber(key), samples.op(sample), key, refuse));
     });
+  }
+
+  /** The operators that a profiler's label stands for; none if any part of it fits nothing. */
+  rowsLabelled(label: string): number[] {
+    let fits = true;
+    const rows = this.byParts(label, () => {
+      fits = false;
+    });
+    return fits ? rows : [];
   }
 
   /** The operators of a whole name, or else of an alias. */
@@ -64,7 +78,7 @@ export class Targets {
     return built.byName;
   }
 
-  private byNumber(keyedBy: "id" | "offset", number: number, op: string, samples: Samples, sample: number): number {
+  private byNumber(keyedBy: "id" | "offset", number: number, op: string, key: string, refuse: Refuse): number {
     const { code } = this.operators.module;
     const row = keyedBy === "id" ? code.rowOf(number) : code.rowAt(number);
     const name = code.opName(row);
@@ -73,21 +87,21 @@ export class Targets {
     else if (!code.isExecutable(row)) fault = `is ${name}, not an operator`;
     else if (op !== "" && !isOp(op, name) && !isOp(`Op${op}`, name)) fault = `is ${name}, not ${clip(op)}`;
     else return row;
-    const subject = Number.isNaN(number) ? `"${clip(samples.key(sample))}"` : `${keyedBy} ${number}`;
-    throw mismatch(`${subject} ${fault}`, samples.placeOf(sample));
+    refuse(`${Number.isNaN(number) ? `"${clip(key)}"` : `${keyedBy} ${number}`} ${fault}`);
+    return -1;
   }
 
-  private byLabel(key: string, samples: Samples, sample: number): Target {
+  private byLabel(key: string, refuse: Refuse): Target {
     // A spreadsheet keeps a name that looks like a formula as text, with a quote before it.
     const label = this.byName.has(key) ? key : key.replace(/^'(?=[=+\-@])/, "");
     return cached(this.ofLabel, label, () => {
       const rows = this.byName.get(label);
-      return rows ? { rows, label } : { rows: this.byParts(label, samples, sample) };
+      return rows ? { rows, label } : { rows: this.byParts(label, refuse) };
     });
   }
 
   /** Labels are joined by `;` with no escaping, so the longest run of parts that is a whole name is taken first. */
-  private byParts(label: string, samples: Samples, sample: number): number[] {
+  private byParts(label: string, refuse: Refuse): number[] {
     const parts = parseName(label).parts.map(({ text }) => text);
     const rows = new Set<number>();
     for (let start = 0; start < parts.length; ) {
@@ -98,8 +112,8 @@ export class Targets {
       for (const row of found) rows.add(row);
       if (found.length === 0) {
         const generated = /^(?:TOSA)?(\w*?)_?spirv_id_(\d+)$/i.exec(text.trim());
-        if (!generated) throw mismatch(`no operator is labelled "${clip(text)}"`, samples.placeOf(sample));
-        rows.add(this.byNumber("id", Number(generated[2]), generated[1], samples, sample));
+        if (generated) rows.add(this.byNumber("id", Number(generated[2]), generated[1], label, refuse));
+        else refuse(`no operator is labelled "${clip(text)}"`);
       }
       start = end;
     }

@@ -10,12 +10,14 @@ export interface TimedSets extends Pick<Profile, "unit" | "runTotals"> {
     time: number;
     /** The rows of `module.code` that share that time; none for time that belongs to no instruction. */
     rows: number[];
+    /** The debug name that it was labelled with, where that was just one. */
+    label?: string;
   }[];
 }
 
 /** Reads a timings file as `profile` does, for a tool that groups the costs itself. */
 export function timedSets(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions = {}): TimedSets {
   const costs = new Costs(module, input, options);
-  const sets = costs.charges.map(({ amount, rows }) => ({ time: amount, rows }));
+  const sets = costs.charges.map(({ amount, rows, label }) => ({ time: amount, rows, label }));
   return { unit: costs.unit, runTotals: costs.runTotals, sets };
 }

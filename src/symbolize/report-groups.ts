@@ -1,17 +1,14 @@
 // Gives a probe's reports their locations, and counts those of one line together.
 import { cached } from "../base/collections.js";
-import { clip } from "../base/errors.js";
 import type { SpirvModule } from "../model/module.js";
-import { hasReports, REPORT } from "../probe/shader/marks.js";
+import { hasReports } from "../probe/shader/marks.js";
 import { countText, describeLocation, type LineQuoter } from "../text/describe.js";
 import { noteOf } from "./notes.js";
-import type { Report } from "./report-lines.js";
+import { OVERFLOW, type Report, saidBy, subjectOf } from "./report-lines.js";
 import type { MentionedLocation } from "./resolve.js";
 import type { ShaderSet } from "./shaders.js";
-import { unwrap } from "./unwrap.js";
 import type { Work } from "./work.js";
 
-const OVERFLOW = /Debug Printf message was truncated/i;
 const OVERFLOW_NOTE =
   "the layer's buffer overflowed, so some reports were lost: set VK_LAYER_PRINTF_BUFFER_SIZE=1000000, or probe with --invocation";
 const NOT_GIVEN = "this report is from a probe that was not given: give the module that probe wrote";
@@ -53,8 +50,7 @@ export class ReportGroups {
   ) {}
 
   *answer(report: Report): Work<ReportAnswer> {
-    // One instruction can be the place of several reports, which start differently.
-    const subject = /: ([^:=]*?) ?[:=]/.exec(report.text.slice(report.text.indexOf(report.tag)))?.[1] ?? "";
+    const subject = subjectOf(report);
     const key = `${report.tag} ${report.id} ${subject}`;
     const site = this.sites.get(key) ?? (yield* this.locate(report, subject));
     this.sites.set(key, site);
@@ -92,7 +88,8 @@ export class ReportGroups {
     return notes.length > 0 && this.hasOverflowed ? [...notes, ...noteOf(OVERFLOW_NOTE)] : notes;
   }
 
-  private *locate({ tag, id, text }: Report, subject: string): Work<Site> {
+  private *locate(report: Report, subject: string): Work<Site> {
+    const { tag, id } = report;
     if (!this.modules.has(tag)) this.modules.set(tag, yield* this.moduleWith(tag));
     const { label, module } = this.modules.get(tag) ?? {};
     const location = module?.lookup(id);
@@ -101,16 +98,12 @@ export class ReportGroups {
       ...(place.length > 0 ? place : [`%${id}, which has no line`]),
       ...(label && this.shaders.all.length > 1 ? [`in ${label}`] : []),
     ];
-    const [, , , invocation, values] =
-      unwrap(text)
-        .map((line) => REPORT.exec(line))
-        .find(Boolean) ?? [];
     const at = location?.line ? JSON.stringify([location.file, location.line, location.callers]) : location && id;
     const group = cached(this.groups, `${tag} ${at} ${subject}`, () => ({
       subject,
       lines,
       count: 0,
-      first: `${invocation}: ${clip(values ?? "", 400)}`,
+      first: saidBy(report),
     }));
     return { shader: location && label, locations: location ? [{ ...location, access: null }] : [], group };
   }

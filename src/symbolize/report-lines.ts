@@ -1,4 +1,5 @@
 // Picks a probe's reports out of a log, with the lines that the validation layer puts around each. There may be millions.
+import { clip } from "../base/errors.js";
 import { REPORT, REPORT_START } from "../probe/shader/marks.js";
 import { unwrap } from "./unwrap.js";
 
@@ -13,6 +14,26 @@ export interface Report {
 export interface ReportLine {
   text: string;
   report: Report;
+}
+
+export const OVERFLOW = /Debug Printf message was truncated/i;
+
+export function reportIn(text: string): Report | undefined {
+  const match = text.includes(REPORT_START) && REPORT.exec(text);
+  return match ? { tag: match[1], id: Number(match[2]), text } : undefined;
+}
+
+/** "NaN", "infinity", or the name of a variable. One instruction can be the place of several. */
+export const subjectOf = ({ text, tag }: Report): string =>
+  /: ([^:=]*?) ?[:=]/.exec(text.slice(text.indexOf(tag)))?.[1] ?? "";
+
+/** Its invocation and values, without what the log wrapped them in. */
+export function saidBy({ text }: Report): string {
+  const [, , , invocation, values] =
+    unwrap(text)
+      .map((line) => REPORT.exec(line))
+      .find(Boolean) ?? [];
+  return `${invocation}: ${clip(values ?? "", 400)}`;
 }
 
 const BEFORE_REPORT = /\[ [\w-]*DEBUG-PRINTF \]|DebugPrintf:\W*$/;
@@ -30,9 +51,8 @@ export class ReportLines {
 
   /** Gives the lines that are ready, in order. Those that are no part of a report stay as text. */
   add(text: string): (string | ReportLine)[] {
-    const match = text.includes(REPORT_START) && REPORT.exec(text);
-    if (match) {
-      const report = { tag: match[1], id: Number(match[2]), text };
+    const report = reportIn(text);
+    if (report) {
       this.current = report;
       return [...this.release(), text].map((each) => ({ text: each, report }));
     }

@@ -1,26 +1,43 @@
 // The user's place lives in the address, so that a link, a reload and Back all return to it.
 import { type Attributes, html } from "./ui/dom.js";
 
-const FIELDS = ["file", "module", "graph", "cost", "q", "at"] as const;
+const FIELDS = ["file", "module", "graph", "cost", "by", "q", "at"] as const;
 
-/** `q` is the search, and `at` is the selection, spelled as its view likes. */
+/** `by` is what the table groups by, `q` is the search, and `at` is the selection, spelled as its view likes. */
 export type Address = Partial<Record<(typeof FIELDS)[number], string>>;
 
 /** Browsers refuse a page that rewrites its address as fast as a key repeats. */
 const REWRITE_MS = 120;
 
+/** An id as a listing spells it. It stands in the address as it is, though it could be read as an escape. */
+const SPELLED_ID = /^%(\d+|[a-z_]\w*)$/i;
+
+/** `isAsked` is whether the selection was asked for, even if it is the same. */
+type Listener = (isAsked: boolean) => void;
+
 let current = read();
 let rewrite: number | undefined;
-let listener = (): void => {};
+let listener: Listener = () => {};
 
 function read(): Address {
-  const given = new URLSearchParams(location.hash.slice(1));
-  return Object.fromEntries(FIELDS.map((field) => [field, given.get(field) ?? undefined]));
+  const pairs = location.hash.slice(1).split("&");
+  const given = new URLSearchParams(
+    pairs.map((pair) => (SPELLED_ID.test(pair.replace(/^\w+=/, "")) ? pair.replace("%", "%25") : pair)).join("&"),
+  );
+  return Object.fromEntries(FIELDS.map((field) => [field, given.get(field)?.trimEnd()]));
+}
+
+function spell(value: string): string {
+  if (SPELLED_ID.test(value)) return value;
+  const escaped = `${new URLSearchParams({ value })}`
+    .slice("value=".length)
+    .replace(/%(2F|3A|40)/g, decodeURIComponent);
+  // "(1" would be "%281", which is an id, so it gets a space that reading drops.
+  return SPELLED_ID.test(escaped) ? `${escaped}+` : escaped;
 }
 
 function hashOf(place: Address): string {
-  const pairs = FIELDS.flatMap((field) => (place[field] ? [[field, place[field]]] : []));
-  return `#${new URLSearchParams(pairs)}`.replace(/%(2F|3A|40)/g, decodeURIComponent);
+  return `#${FIELDS.flatMap((field) => (place[field] ? `${field}=${spell(place[field])}` : [])).join("&")}`;
 }
 
 function flush(): void {
@@ -42,14 +59,21 @@ export function go(change: Address, isSmallStep = false): void {
     history.pushState(null, "", hashOf(next));
   }
   current = next;
-  listener();
+  listener("at" in change);
 }
 
-export function onAddress(changed: () => void): void {
+/** Corrects the address while the page is being drawn from it. */
+export function amend(change: Address): void {
+  const before = hashOf(current);
+  current = { ...current, ...change };
+  if (hashOf(current) !== before) history.replaceState(null, "", hashOf(current));
+}
+
+export function onAddress(changed: Listener): void {
   listener = changed;
   addEventListener("popstate", () => {
     current = read();
-    changed();
+    changed(true);
   });
 }
 

@@ -1,164 +1,132 @@
-import { cached } from "../base/collections.js";
-import { info } from "../export/info.js";
-import { address, go, onAddress } from "./address.js";
-import type { Measure } from "./cost/measure.js";
+import { type Address, address, go, link, onAddress } from "./address.js";
 import { showFileList } from "./files/file-list.js";
-import { type Part, samePart } from "./files/open-model.js";
+import { type OpenModel, type Part, samePart } from "./files/open-model.js";
 import { type Outcome, Workspace } from "./files/workspace.js";
-import { Folds } from "./graph/folds.js";
-import { GraphView } from "./graph/graph-view.js";
-import { describeMiss, placeAfterRebuild } from "./queries.js";
-import { sameItems } from "./same-items.js";
-import { SearchBox } from "./search-box.js";
-import { SegmentFlow } from "./segments/segment-flow.js";
-import { showSegments } from "./segments/segment-strip.js";
-import { ShaderView } from "./shader/shader-view.js";
-import { heading } from "./ui/details.js";
-import { byId, setChildren, setOptions } from "./ui/dom.js";
-import { pageText, say } from "./ui/messages.js";
-import type { View } from "./view.js";
+import { Stage } from "./stage.js";
+import { byId, html, setOptions } from "./ui/dom.js";
+import { say } from "./ui/messages.js";
 
 const MOST_LISTED_PARTS = 10_000;
+const MOST_OFFERED_PARTS = 12;
+const PART_FIELDS = ["file", "module", "graph"] as const;
 
-interface Shown {
-  part: Part;
-  view: View;
-  flow: SegmentFlow;
-  /** The source texts that it was made with. */
-  texts: string[];
-  /** The measure that it shows, and then all that it has. */
-  costs?: Measure[];
-  query: string;
-  matches: string[];
+/** "module 2 of model.pte". */
+function partText({ file, module, graph }: Address): string {
+  return [graph && `graph ${graph}`, module && `module ${module}`, file].filter(Boolean).join(" of ");
 }
 
-/** Keeps the page in step with the address and the files. */
+/** Chooses what is shown, from the address and the files. */
 export class App {
   readonly workspace = new Workspace((outcome) => this.onFiles(outcome));
-  private readonly searchBox = new SearchBox((text) => this.search(text)[0]);
+  private readonly stage = new Stage(this.workspace);
   private readonly welcome = byId("view").children[0];
   private readonly chooser = byId<HTMLSelectElement>("part");
-  /** By part, so that they outlast a rebuild of the file. */
-  private readonly folds = new Map<string, Folds>();
-  private shown?: Shown;
+  private readonly comparer = byId<HTMLSelectElement>("compare");
+  private hadParts = false;
 
   constructor() {
-    onAddress(() => this.render());
+    onAddress((isAsked) => this.render(isAsked));
     this.chooser.addEventListener("change", () => {
       go({ ...this.workspace.parts[this.chooser.selectedIndex].address, at: undefined, q: undefined, cost: undefined });
     });
-    this.render();
+    this.comparer.addEventListener("change", () => {
+      const { part } = this.stage;
+      if (part) this.workspace.compare(part.owner, this.comparable(part)[this.comparer.selectedIndex - 1]);
+    });
+    this.render(false);
   }
 
   /** The first that agrees with what the address says. */
   private addressed(parts: Part[]): Part | undefined {
     const wanted = address();
-    const fields = ["file", "module", "graph"] as const;
-    return parts.find((part) => fields.every((field) => !wanted[field] || wanted[field] === part.address[field]));
+    return parts.find((part) => PART_FIELDS.every((field) => !wanted[field] || wanted[field] === part.address[field]));
   }
 
-  private onFiles({ messages, parts, isTimed }: Outcome): void {
+  /** The other open models. */
+  private comparable(part: Part | undefined): OpenModel[] {
+    const others = this.workspace.parts.filter(({ graph, owner }) => graph && part?.graph && owner !== part.owner);
+    return [...new Set(others.map(({ owner }) => owner))];
+  }
+
+  private onFiles(outcome: Outcome): void {
+    const { messages } = outcome;
+    const [before, wanted] = [this.stage.part, address()];
+    const next = this.addressAfter(outcome);
+    const timed = outcome.isTimed && before && next && !samePart(next.change, before.address) && outcome.parts[0];
+    if (timed) messages.unshift({ text: `Those are the timings of ${timed.label}, which is now shown.` });
+    if (!before && wanted.file && next && next.change.file !== wanted.file)
+      messages.unshift({ text: `The address asked for ${wanted.file}, which is not open.` });
+    this.hadParts = this.workspace.parts.length > 0;
+    say("news", messages);
+    showFileList(this.workspace);
+    if (next) go(next.change, next.keepsPlace);
+    else this.render(false);
+  }
+
+  /** Undefined where nothing that is open can be shown. */
+  private addressAfter({
+    parts,
+    isTimed,
+    opening,
+    isPreloaded,
+  }: Outcome): { change: Address; keepsPlace: boolean } | undefined {
     const all = this.workspace.parts;
-    const before = this.shown?.part;
-    const wanted = address();
-    const placed = (before || wanted.file || wanted.module) && this.addressed(all);
+    const [before, wanted] = [this.stage.part, address()];
+    const isNamed = PART_FIELDS.some((field) => wanted[field]);
+    const placed = (before || isNamed) && this.addressed(all);
+    const hasItsFile = !wanted.file || all.some(({ address }) => address.file === wanted.file);
+    if (!before && isNamed && !placed && ((hasItsFile && !this.hadParts) || parts.length === 0)) return undefined;
+    // What the command gives is new at each change, and must not move the user.
+    if (opening && !(isPreloaded && (before || isNamed || wanted.at || wanted.q))) {
+      const isSame = !opening.at && !!before && samePart(opening, before.address);
+      return {
+        change: isSame ? { cost: opening.cost ?? wanted.cost } : { q: undefined, ...opening },
+        keepsPlace: !before || isSame,
+      };
+    }
     // A rebuild of what is shown keeps the place, and so does a file for which a link or a reload has left one.
     const stays = placed && (parts.length === 0 || parts.includes(placed) || placed.owner !== before?.owner);
     const part = stays
       ? placed
       : (parts.find(({ owner, module }) => module.index === owner.file.module) ?? parts[0] ?? all[0]);
-    if (isTimed && before && !samePart(part.address, before.address))
-      messages.unshift({ text: `Those are the timings of ${part.label}, which is now shown.` });
-    say("news", messages);
-    showFileList(this.workspace);
+    if (!part) return undefined;
     // A twin has the ids of the module that it has just been paired with.
-    const keepsPlace = stays || !(before || wanted.file) || (!!before && part?.owner.debugFile === before.owner.file);
+    const keepsPlace = !!stays || !(before || isNamed) || (!!before && part.owner.debugFile === before.owner.file);
     const cost = isTimed && before && part.owner === before.owner ? undefined : wanted.cost;
-    const isRebuilt = before && part === placed && part?.owner.file !== before.owner.file;
-    const at = isRebuilt && wanted.at ? placeAfterRebuild(wanted.at, before.module, part.module) : wanted.at;
-    if (!part) this.render();
-    else go({ ...part.address, cost, at, ...(keepsPlace ? {} : { at: undefined, q: undefined }) }, keepsPlace);
+    return { change: { ...part.address, cost, ...(keepsPlace ? {} : { at: undefined, q: undefined }) }, keepsPlace };
   }
 
-  private render(): void {
+  private render(isAsked: boolean): void {
     const { parts } = this.workspace;
-    const part = this.addressed(parts) ?? parts[0];
+    const part = this.addressed(parts);
+    const others = this.comparable(part).map(({ file }) => file.name);
     setOptions(
       this.chooser,
       parts.slice(0, MOST_LISTED_PARTS).map(({ label }) => label),
-      parts.indexOf(part),
+      part ? parts.indexOf(part) : -1,
     );
+    setOptions(this.comparer, ["Compare with…", ...others], 0);
     this.chooser.hidden = parts.length < 2;
-    byId("title").textContent = parts.length === 1 ? part.label : "";
+    this.comparer.hidden = others.length === 0;
+    byId("title").textContent = part && parts.length === 1 ? part.label : "";
     document.title = `${part ? `${part.label} · ` : ""}spirv-debuginfo`;
-    if (part) this.renderPart(part, parts);
-    else this.showWelcome();
-  }
-
-  private renderPart(part: Part, parts: Part[]): void {
-    const shown = this.show(part);
-    const { view } = shown;
-    const { q = "", at, cost } = address();
-    const measures = [...this.workspace.timesOf(part), ...view.ownMeasures];
-    const chosen = measures.find(({ name }) => name === cost) ?? measures[0];
-    if (!shown.costs || !sameItems(shown.costs, [chosen, ...measures])) {
-      showSegments(shown.flow, (each) => this.workspace.timesOf(each)[0]);
-      view.showCost(measures, chosen);
+    if (part) this.stage.show(part, isAsked);
+    else if (parts.length > 0) this.stage.showInstead(this.notOpen(parts));
+    else {
+      const { file } = address();
+      this.stage.showInstead(this.welcome);
+      byId("return").textContent = file ? `Open ${file} to return to your place in it.` : "";
     }
-    shown.costs = [chosen, ...measures];
-    const isNewSearch = q !== shown.query;
-    const matches = this.search(q);
-    if (isNewSearch && at === undefined && matches.length > 0) go({ at: matches[0] }, true);
-    else if (q !== "" && matches.length === 0) view.select(at, describeMiss(q, part, parts));
-    else view.select(at, at ? heading("Not found", `The address asks for ${at}, which is not here.`) : undefined);
-    this.searchBox.show(matches);
   }
 
-  private search(query: string): string[] {
-    const { shown } = this;
-    if (shown && shown.query !== query) Object.assign(shown, { query, matches: shown.view.search(query) });
-    return shown?.matches ?? [];
-  }
-
-  private show(part: Part): Shown {
-    const { module, owner } = part;
-    const sources = this.workspace.sourcesOf(part).texts;
-    const texts = Array.from(sources.values(), ({ text }) => text);
-    const { shown } = this;
-    if (shown?.part === part && sameItems(texts, shown.texts)) return shown;
-
-    const graph = part.graph && module.graphs.find(({ id }) => id === part.graph?.id);
-    const flow = new SegmentFlow(part);
-    const view = graph
-      ? new GraphView(
-          module,
-          graph,
-          cached(this.folds, part.label, () => new Folds()),
-          flow,
-        )
-      : new ShaderView(module, (file) => sources.get(file)?.text ?? null);
-    const main = byId("view");
-    if (main.contains(document.activeElement)) main.focus();
-    setChildren(main, [view.element]);
-    const notes = [
-      owner.model.partial && "the file is cut short, so this is partial",
-      info(owner.model, [module]).modules[0].advice,
-    ];
-    say(
-      "advice",
-      notes.flatMap((note) => (note ? { text: pageText(note).replace(/^./, (first) => first.toUpperCase()) } : [])),
+  private notOpen(parts: Part[]): HTMLElement {
+    const offered = parts.slice(0, MOST_OFFERED_PARTS);
+    return html(
+      "div",
+      { class: "welcome" },
+      html("h2", {}, "Not open"),
+      html("p", {}, `The address asks for ${partText(address())}, which is not open. Drop its file here, or go to:`),
+      ...offered.map((part) => html("p", {}, link(part.label, { ...part.address, at: undefined, q: undefined }))),
     );
-    this.shown = { part, view, flow, texts, query: "", matches: [] };
-    return this.shown;
-  }
-
-  private showWelcome(): void {
-    const { file } = address();
-    this.shown = undefined;
-    byId("return").textContent = file ? `Open ${file} to return to your place in it.` : "";
-    setChildren(byId("view"), [this.welcome]);
-    say("advice", []);
-    byId("segments").hidden = true;
-    this.searchBox.show(undefined);
   }
 }

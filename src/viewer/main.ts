@@ -4,6 +4,7 @@ import { openPreloaded } from "./files/follow.js";
 import { droppedFiles, type InputFile, inputFile } from "./files/input-file.js";
 import { byId } from "./ui/dom.js";
 import { failure, say } from "./ui/messages.js";
+import { switchThemeWith } from "./ui/theme.js";
 
 const { workspace } = new App();
 
@@ -29,11 +30,7 @@ for (const type of ["dragover", "dragleave", "drop"] as const) {
   });
 }
 
-byId("theme").addEventListener("click", () => {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-});
+switchThemeWith(byId("theme"));
 
 const preload = document.getElementById("preload")?.textContent;
 if (preload) {

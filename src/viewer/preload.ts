@@ -6,7 +6,8 @@ export interface Excerpts {
   ranges: { offset: number; bytes: string }[];
 }
 
-export type Role = "model" | "sidecar" | "timings" | "source";
+/** A "run" is a probe's folder, and a "reference" is an .npz. Of those, the command gives only the "results". */
+export type Role = "model" | "sidecar" | "timings" | "source" | "counts" | "run" | "reference" | "results";
 
 export interface PreloadedFile {
   name: string;

@@ -21,12 +21,16 @@ export function joinPieces(file: OpenFile, pieces: Piece[]): Uint8Array<ArrayBuf
   return concat(pieces.map((piece) => ("start" in piece ? file.read(piece.start, piece.end - piece.start) : piece)));
 }
 
-export function openBytes(source: Bytes, options: Pick<SyncOptions, "engine" | "limits"> = {}): OpenFile {
+export function openBytes(
+  source: Bytes,
+  options: Pick<SyncOptions, "engine" | "limits" | "keepConstants" | "locateWeights"> = {},
+): OpenFile {
   const given = asBytes(source);
   if (!given) throw notASource("a Uint8Array, Uint32Array or ArrayBuffer");
   const bytes = isGzip(given) ? gunzipSync(given, resolveLimits(options.limits), false).bytes : given;
+  const { engine, limits, keepConstants, locateWeights } = options;
   return {
-    model: decodeSync(bytes, { engine: options.engine, limits: options.limits }),
+    model: decodeSync(bytes, { engine, limits, keepConstants, locateWeights }),
     size: bytes.length,
     read: (offset, length) => bytes.subarray(offset, offset + length),
   };

@@ -1,7 +1,7 @@
 // Drives the built viewer in Chromium. Importing this gives a test file its browser. Screenshots go to build/screenshots.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
@@ -63,6 +63,10 @@ export async function drop(...files: (string | [name: string, contents: Uint8Arr
     await done;
   }, encoded);
 }
+
+/** The files of a folder, named as they are when it is dropped. */
+export const folder = (path: string) =>
+  readdirSync(path).map((name): [string, Uint8Array] => [`${basename(path)}/${name}`, readFileSync(`${path}/${name}`)]);
 
 /** Gives the count, such as "1 of 20". */
 export async function search(text: string) {

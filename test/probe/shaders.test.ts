@@ -75,7 +75,9 @@ describe("a print", () => {
   test("of what is optimised out is refused, with the nearest line that has it", () => {
     expect(printAt("speed%s", 9)).toThrow(/is optimised out at main.comp:9.*can be seen is 5/);
     expect(printAt("speed%s", 7)).toThrow(/main.comp:7 has no code.*can be seen is 5/);
-    expect(printAt("sped", 5)).toThrow(/sped is not in scope at main.comp:5, where these are: .*speed/);
+    expect(printAt("sped", 5)).toThrow(
+      /sped is optimised out or not in scope at main.comp:5, where these are: .*speed/,
+    );
     expect(printAt("speed%s.x", 5)).toThrow(/has no member/);
   });
 

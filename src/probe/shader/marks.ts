@@ -1,4 +1,5 @@
 // How a probed module, its reports and its counters are known again.
+import { hasAscii, u32At } from "../../base/bytes.js";
 import type { InstructionTable } from "../../code/table.js";
 import { Op } from "../../grammar/op.generated.js";
 
@@ -22,6 +23,10 @@ const COUNTER_NAME = /^spirv-debuginfo\.count\.([\da-f]{8})\.(\d+)$/;
 /** The buffer starts with this word and the tag, once the shader has run. Each counter is then a low and a high word. */
 export const COUNTS_MAGIC = 0x43494453;
 export const HEAD_WORDS = 2;
+
+/** Whether a file starts as such a buffer does, raw or as an .npy. One that no shader wrote to is zeros. */
+export const startsAsCounts = (start: Uint8Array): boolean =>
+  start.length >= 8 && (hasAscii(start, 1, "NUMPY") || [0, COUNTS_MAGIC].includes(u32At(start, 0)));
 
 export function counterFunction(code: InstructionTable): { id: number; tag: string; bound: number } | undefined {
   for (const row of code.rowsWith(Op.Name)) {

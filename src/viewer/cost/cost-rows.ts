@@ -1,11 +1,15 @@
-import { cached } from "../../base/collections.js";
+import { sum } from "../../base/collections.js";
+import { groupCharges, rowsCovered } from "../../profile/breakdown.js";
+import { type Grouping as By, type Namer, namerFor } from "../../profile/namers.js";
+import type { Operators } from "../../profile/operators.js";
+import type { Target } from "../../profile/targets.js";
 import type { Amount, Charge, Measure } from "./measure.js";
 
 /** A way to sum costs. */
 export interface Grouping {
   /** What its column is headed. */
   noun: string;
-  nameOf(row: number): string | null;
+  nameOf: Namer;
   /** Its names are `file:line`. */
   isPath?: boolean;
 }
@@ -17,39 +21,45 @@ export interface CostRow {
   amount?: Amount;
 }
 
-/** Sums the costs of some rows by group, in the groups' order. A cost that covers several groups has a row of its own. */
+/** Those of a charge's rows that a search has left; or a row that costs nothing. */
+interface Piece extends Target {
+  charge?: Charge;
+}
+
+/** One of the ways that `profile` groups by. */
+export function groupingBy(operators: Operators, by: By, noun: string): Grouping {
+  return { noun, nameOf: namerFor(operators, { by, depth: null }), isPath: by === "line" };
+}
+
+function amountOf(pieces: Piece[]): Amount | undefined {
+  const shares = pieces.flatMap(({ rows, charge }) =>
+    charge ? { value: charge.value, share: rows.length / charge.rows.length || 1 } : [],
+  );
+  if (shares.length === 0) return undefined;
+  return {
+    value: sum(shares.map(({ value, share }) => (value ?? 0) * share)),
+    isSplit: shares.some(({ share }) => share < 1),
+    isPartial: shares.some(({ value }) => value === null),
+  };
+}
+
+/** The costs of some rows, in the groups that `profile` would make, and in the rows' order. */
 export function costRows(
   rows: number[],
   { noun, nameOf }: Grouping,
   measure: Measure | undefined,
   isAll: boolean,
 ): CostRow[] {
-  const table = new Map<string, CostRow>();
-  const rowFor = (names: string[]): CostRow => cached(table, names.join("\0"), () => ({ names, rows: [] }));
-  const named = (row: number): string => nameOf(row) ?? `(no ${noun.toLowerCase()})`;
-  const add = (target: CostRow, { value, rows: sharers }: Charge, count: number): void => {
-    target.amount ??= { value: 0, isSplit: false, isPartial: false };
-    target.amount.value += (value ?? 0) * (count < sharers.length ? count / sharers.length : 1);
-    target.amount.isSplit ||= count < sharers.length;
-    target.amount.isPartial ||= value === null;
-  };
-
-  const shared = new Map<Charge, number[]>();
-  for (const row of rows) {
-    const own = rowFor([named(row)]);
-    own.rows.push(row);
-    for (const charge of measure?.chargesOf(row) ?? []) {
-      if (charge.rows.length === 1) add(own, charge, 1);
-      else cached(shared, charge, () => []).push(row);
-    }
-  }
-  for (const [charge, sharers] of shared) {
-    const target = rowFor([...new Set(sharers.map(named))]);
-    if (target.names.length > 1) target.rows = [...new Set(target.rows.concat(sharers))];
-    add(target, charge, sharers.length);
-  }
-  for (const charge of (isAll && measure?.charges) || []) if (charge.rows.length === 0) add(rowFor([]), charge, 0);
-  // A group whose every cost is shared would otherwise have a second row, which says that it is free.
-  const sharing = new Set([...shared.values()].flat());
-  return [...table.values()].filter(({ amount, rows }) => amount || !rows.every((row) => sharing.has(row)));
+  const order = new Map(rows.map((row, at) => [row, at]));
+  const charged = (measure?.charges ?? [])
+    .map((charge): Piece => ({ rows: charge.rows.filter((row) => order.has(row)), label: charge.label, charge }))
+    .filter((piece) => piece.rows.length > 0 || (isAll && piece.charge?.rows.length === 0));
+  const free = rows.filter((row) => !measure?.chargesOf(row).length).map((row) => ({ rows: [row] }));
+  const position = (piece: Piece): number => order.get(piece.rows[0]) ?? rows.length;
+  const pieces = [...charged, ...free].sort((a, b) => position(a) - position(b));
+  return groupCharges(pieces, nameOf).map(({ names, charges }) => ({
+    names: names.map((name) => name ?? `(no ${noun.toLowerCase()})`),
+    rows: rowsCovered(charges),
+    amount: amountOf(charges),
+  }));
 }

@@ -1,13 +1,12 @@
 import { go } from "../address.js";
-import { button, counted, html, setOptions, span } from "../ui/dom.js";
-import { ShortNames } from "../ui/short-names.js";
-import { ShortPaths } from "../ui/short-paths.js";
+import { button, counted, html, setChildren, setOptions, span } from "../ui/dom.js";
+import { NameColumn } from "../ui/name-column.js";
 import { VirtualList } from "../ui/virtual-list.js";
+import type { Overlays } from "../view.js";
 import { type CostRow, costRows, type Grouping } from "./cost-rows.js";
 import { type Costs, highest, paint } from "./costs.js";
-import type { Measure } from "./measure.js";
+import { LensMenu } from "./lens-menu.js";
 
-const CHARACTER_WIDTH = 6.9;
 /** What the columns after the name take. */
 const NUMBERS_WIDTH = 164;
 
@@ -32,21 +31,19 @@ export interface Subject {
 /** Costs by layer, line or the like. A row leads to the costliest instruction in it. */
 export class CostTable {
   readonly element: HTMLElement;
-  private readonly measureMenu = html("select", { "aria-label": "Measure" });
+  private readonly measureMenu = new LensMenu();
   private readonly groupingMenu = html("select", { "aria-label": "Group by" });
   private readonly summary = html("div", { class: "summary", role: "status" });
   private readonly headers = new Map<Column, HTMLElement>();
-  private readonly list = new VirtualList("Costs", {
+  readonly list = new VirtualList("Costs", {
     fill: (element, position) => this.fill(element, this.table[position]),
     mark: () => {},
     pick: (position, clicked) => this.pick(position, !clicked),
   });
-  private measures: Measure[] = [];
   private costs?: Costs;
   private found?: number[];
   private table: CostRow[] = [];
-  /** Of all the groups, so that a search does not change how one is spelled. */
-  private names?: ShortNames | ShortPaths;
+  private names?: NameColumn;
   private most = 0;
   private order = { column: "cost" as Column, isReversed: false };
   private picked?: CostRow;
@@ -63,32 +60,40 @@ export class CostTable {
       subject.groupings.map(({ noun }) => `by ${noun.toLowerCase()}`),
       0,
     );
-    this.groupingMenu.addEventListener("change", () => {
-      this.names = undefined;
-      this.rebuild();
-    });
-    this.measureMenu.addEventListener("change", () => go({ cost: this.measures[this.measureMenu.selectedIndex].name }));
+    this.groupingMenu.addEventListener("change", () => go({ by: this.grouping.noun.toLowerCase() }, true));
     this.element = html(
       "section",
       { class: "pane costs", "aria-label": "Cost table" },
-      html("div", { class: "caption" }, this.measureMenu, this.groupingMenu),
+      html("div", { class: "caption" }, this.measureMenu.element, this.groupingMenu),
       html("div", { class: "columns" }, ...this.headers.values()),
       this.list.element,
       this.summary,
     );
-    new ResizeObserver(() => this.list.refill()).observe(this.element);
+    new ResizeObserver(() => this.refill()).observe(this.element);
   }
 
-  show(measures: Measure[], costs: Costs | undefined): void {
-    this.measures = measures;
+  /** With no costs, it lists the groups alone. */
+  show(overlays: Overlays, costs: Costs | undefined): void {
+    const { groupings } = this.subject;
     this.costs = costs;
-    setOptions(
-      this.measureMenu,
-      measures.map(({ name }) => name),
-      measures.indexOf(costs?.measure as Measure),
+    this.names = undefined;
+    this.groupingMenu.selectedIndex = Math.max(
+      groupings.findIndex(({ noun }) => noun.toLowerCase() === overlays.by),
+      0,
     );
-    this.measureMenu.hidden = !costs;
+    this.measureMenu.show(costs && overlays);
     this.rebuild();
+  }
+
+  /** The rows of the group that the user picked, while the selection is one of them. */
+  get pickedRows(): number[] {
+    return this.picked?.rows.includes(this.selectedRow) ? this.picked.rows : [];
+  }
+
+  /** Sorts as another table did. */
+  sortLike({ order }: CostTable): void {
+    this.order = order;
+    this.sort();
   }
 
   /** Narrows it to what a search found. */
@@ -109,12 +114,13 @@ export class CostTable {
     return this.subject.groupings[this.groupingMenu.selectedIndex];
   }
 
-  private shorten(name: string, length: number): string {
-    if (name.length <= length) return name;
-    this.names ??= new (this.grouping.isPath ? ShortPaths : ShortNames)(
-      this.subject.rows.map((row) => this.grouping.nameOf(row) ?? name),
-    );
-    return this.names.of(name, length);
+  private refill(): void {
+    if (this.element.hidden) return;
+    const { grouping, subject } = this;
+    this.names ??= new NameColumn(() => subject.rows.flatMap((row) => grouping.nameOf(row) ?? []), grouping.isPath);
+    this.names.resize(this.element.clientWidth - NUMBERS_WIDTH);
+    setChildren(this.headers.get("name") as HTMLElement, this.names.heading(grouping.noun));
+    this.list.refill();
   }
 
   private rebuild(): void {
@@ -123,7 +129,6 @@ export class CostTable {
     this.table = costRows(found ?? subject.rows, grouping, costs?.measure, !found);
     this.most = highest(this.table.map(({ amount }) => amount?.value ?? 0));
     this.picked = undefined;
-    this.headers.get("name")?.replaceChildren(grouping.noun);
     this.headers.get("cost")?.replaceChildren(costs?.measure.noun ?? "");
 
     const all = counted(subject.rows.length, subject.noun);
@@ -131,7 +136,10 @@ export class CostTable {
       costs?.measure.text(amount),
     );
     const cost = total && (found ? `${part || 0} of ${total}` : `${total} in all`);
-    this.summary.textContent = [found ? `${found.length.toLocaleString("en")} of ${all}` : all, cost]
+    const unplaced =
+      costs?.measure.unplaced &&
+      `${costs.measure.format(costs.measure.unplaced)} more has no location, in this graph or another`;
+    this.summary.textContent = [found ? `${found.length.toLocaleString("en")} of ${all}` : all, cost, unplaced]
       .filter(Boolean)
       .join(" · ");
     this.sort();
@@ -149,19 +157,15 @@ export class CostTable {
     for (const [each, header] of this.headers)
       header.dataset.sort = each !== column ? "" : isReversed === (column === "name") ? "descending" : "ascending";
     this.list.reset(this.table.length);
+    this.refill();
     this.select(this.selectedRow);
   }
 
   private fill(element: HTMLElement, { names, rows, amount }: CostRow): void {
     const { costs } = this;
-    const room = Math.max((this.element.clientWidth - NUMBERS_WIDTH) / CHARACTER_WIDTH, 16);
-    const shown =
-      names.length > 2
-        ? [this.shorten(names[0], room - 9), `${names.length - 1} more`]
-        : names.map((name) => this.shorten(name, names.length > 1 ? room / 2 - 1 : room));
     element.title = names.join("\n+ ").slice(0, 4000);
     element.append(
-      span("name", shown.join(" + ") || "(no location)"),
+      span("name", this.names?.of(names) || "(no location)"),
       span("count", `${rows.length}`),
       span("cost", costs?.measure.text(amount)),
       span("share", costs?.share(amount)),

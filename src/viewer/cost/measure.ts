@@ -1,10 +1,10 @@
 import { addTo, sum } from "../../base/collections.js";
+import type { Target } from "../../profile/targets.js";
 import type { TimedSets } from "../../profile/timed-sets.js";
 
 /** A cost, and the rows of the module that share it. Its value is null where it cannot be known. */
-export interface Charge {
+export interface Charge extends Target {
   value: number | null;
-  rows: number[];
 }
 
 export interface Amount {
@@ -39,6 +39,8 @@ export class Measure {
     readonly noun: string,
     readonly charges: Charge[],
     readonly format: (value: number) => string,
+    /** What has no location, where that leaves it unknown which of several graphs it belongs to. */
+    readonly unplaced = 0,
   ) {
     for (const charge of charges) for (const row of charge.rows) addTo(this.byRow, row, charge);
   }
@@ -77,8 +79,11 @@ export class Measure {
   }
 }
 
-export function timeMeasure(name: string, { unit, sets }: TimedSets): Measure {
-  const charges = sets.map(({ time, rows }) => ({ value: time, rows }));
-  if (unit === "ms") return new Measure(name, "Time", charges, (ms) => (ms === 0 ? "0" : scaled(ms * 1e6, TIME_UNITS)));
-  return new Measure(name, unit === "cycles" ? "Cycles" : "Samples", charges, countText);
+export function timeMeasure(name: string, { unit, sets }: TimedSets, isOfSeveralGraphs: boolean): Measure {
+  const isPlaced = ({ rows }: Target): boolean => rows.length > 0 || !isOfSeveralGraphs;
+  const charges = sets.filter(isPlaced).map(({ time, rows, label }) => ({ value: time, rows, label }));
+  const unplaced = sum(sets.map((set) => (isPlaced(set) ? 0 : set.time)));
+  const timeText = (ms: number): string => (ms === 0 ? "0" : scaled(ms * 1e6, TIME_UNITS));
+  const noun = unit === "ms" ? "Time" : unit === "cycles" ? "Cycles" : "Samples";
+  return new Measure(name, noun, charges, unit === "ms" ? timeText : countText, unplaced);
 }

@@ -3,6 +3,7 @@ import { formatOf } from "../../containers/formats.js";
 import { isSidecar } from "../../containers/mix-ups.js";
 import { isGzip } from "../../io/gzip.js";
 import { expectTextSize } from "../../io/text-input.js";
+import { startsAsCounts } from "../../probe/shader/marks.js";
 import type { Excerpts, Preload, PreloadedFile, Role } from "../preload.js";
 
 /** A file that the page was given, by a drop or by the command. */
@@ -11,6 +12,8 @@ export interface InputFile extends Pick<Preload, "module" | "partial" | "skip">,
   name: string;
   role: Role;
   data: Blob | Excerpts | { url: string };
+  /** For a run, whose data is its manifest: the arrays beside that, by name. */
+  members?: Map<string, Blob>;
 }
 
 const MOST_FOLDER_FILES = 2000;
@@ -29,6 +32,8 @@ async function roleOf(file: File): Promise<Role | undefined> {
   const start = new Uint8Array(await file.slice(0, 512).arrayBuffer());
   if (isSidecar(start)) return "sidecar";
   if (formatOf(start) || isGzip(start) || MODEL_NAME.test(file.name)) return "model";
+  if (/\.npz$/i.test(file.name)) return "reference";
+  if (startsAsCounts(start)) return "counts";
   if (TIMINGS_NAME.test(file.name)) return "timings";
   const isUtf16 = start[0] + start[1] === 0xff + 0xfe;
   return start.includes(0) && !isUtf16 ? undefined : "source";

@@ -2,7 +2,7 @@ import { info } from "../../export/info.js";
 import type { GraphOutline } from "../../graph/types.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
-import { graphOutlines } from "../../model/summaries.js";
+import { graphOutlines, hashesOf } from "../../model/summaries.js";
 import { nameText } from "../../text/describe.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "./input-file.js";
@@ -33,6 +33,7 @@ export class OpenModel {
   private readonly lacking: number;
   /** Stripping leaves this as it was. */
   private readonly outline: string;
+  private hashed?: Promise<(string | undefined)[]>;
 
   constructor(
     readonly file: InputFile,
@@ -49,9 +50,19 @@ export class OpenModel {
     return other.lacking < this.lacking && other.outline === this.outline;
   }
 
-  /** True if it has, or now takes, that file's debug info. */
+  /** The SHA-256 of each module. They take a second decode, so only a run asks for them. */
+  hashes(): Promise<(string | undefined)[]> {
+    this.hashed ??= decodeInWorker({ file: this.file, hashes: true }).then(
+      ({ modules }) => modules.map((module) => hashesOf(module)?.sha256),
+      () => [],
+    );
+    return this.hashed;
+  }
+
+  /** True if it has, or now takes, that file's debug info. It gives up what it has only for a file of the same name. */
   async pairWith(sidecar: InputFile): Promise<boolean> {
-    if (this.debugFile || this.refused.has(sidecar)) return this.debugFile === sidecar;
+    const isRival = !this.debugFile || (this.debugFile !== sidecar && this.debugFile.name === sidecar.name);
+    if (!isRival || this.refused.has(sidecar)) return this.debugFile === sidecar;
     try {
       this.use(await decodeInWorker({ file: this.file, sidecar }), sidecar);
     } catch (error) {

@@ -125,6 +125,6 @@ export class TimingsFile {
   private choose(reading: Reading | undefined): void {
     this.chosen = reading;
     this.parts = reading?.parts ?? [];
-    this.measure = reading && timeMeasure(this.file.name, reading.fit);
+    this.measure = reading && timeMeasure(this.file.name, reading.fit, reading.parts.length > 1);
   }
 }

@@ -1,7 +1,9 @@
 import { SpirvError } from "../../base/errors.js";
 import type { Model } from "../../model/model.js";
 import { unpackModel } from "../../model/packed.js";
+import type { Results } from "../runs/results.js";
 import { byId } from "../ui/dom.js";
+import type { InputFile } from "./input-file.js";
 import type { Reply, Request } from "./worker.js";
 
 /** Set by the build, so that the page is one file. */
@@ -9,15 +11,16 @@ declare const WORKER_SOURCE: string;
 
 const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
 
-/** Decodes in the worker, with the progress bar shown. One at a time. */
-export function decodeInWorker(request: Request): Promise<Model> {
+/** With the progress bar shown. One at a time. */
+function ask(request: Request): Promise<Model | Results> {
   const bar = byId<HTMLProgressElement>("progress");
   bar.removeAttribute("value");
   bar.hidden = false;
-  return new Promise<Model>((resolve, reject) => {
+  return new Promise<Model | Results>((resolve, reject) => {
     worker.onerror = (event): void => reject(new Error(event.message || "the page's worker failed"));
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
       if ("model" in data) resolve(unpackModel(data.model));
+      else if ("results" in data) resolve(data.results);
       else if ("error" in data) reject(new SpirvError(data.code, data.error));
       else if (data.progress.totalBytes) bar.value = data.progress.bytesRead / data.progress.totalBytes;
     };
@@ -26,3 +29,8 @@ export function decodeInWorker(request: Request): Promise<Model> {
     bar.hidden = true;
   });
 }
+
+export const decodeInWorker = (request: Omit<Request, "against">): Promise<Model> => ask(request) as Promise<Model>;
+
+export const compareInWorker = (file: InputFile, against: InputFile): Promise<Results> =>
+  ask({ file, against }) as Promise<Results>;

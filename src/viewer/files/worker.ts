@@ -1,4 +1,4 @@
-// Decodes off the main thread, so that the page does not freeze on a large file.
+// Decodes and compares off the main thread, so that the page does not freeze on a large file.
 import { fromBase64 } from "../../base/bytes.js";
 import { type ErrorCode, isSpirvError, messageOf } from "../../base/errors.js";
 import { decode } from "../../decode/decode.js";
@@ -6,14 +6,20 @@ import type { DebugInfoFinder, Progress } from "../../decode/options.js";
 import type { Source } from "../../io/input.js";
 import type { PackedModel } from "../../model/packed.js";
 import { packModel } from "../../model/packed.js";
+import { compareFiles } from "../runs/compare-files.js";
+import type { Results } from "../runs/results.js";
 import type { InputFile } from "./input-file.js";
 
 export interface Request {
   file: InputFile;
   sidecar?: InputFile;
+  hashes?: boolean;
+  /** Asks for a comparison with this, and not for a decode. */
+  against?: InputFile;
 }
 
-export type Reply = { progress: Progress } | { model: PackedModel } | { error: string; code: ErrorCode };
+export type Reply =
+  { progress: Progress } | { model: PackedModel } | { results: Results } | { error: string; code: ErrorCode };
 
 const PROGRESS_MS = 30;
 
@@ -32,7 +38,7 @@ async function sourceOf({ data }: InputFile): Promise<Source> {
   return { size: data.size, read };
 }
 
-self.onmessage = async ({ data: { file, sidecar } }: MessageEvent<Request>): Promise<void> => {
+self.onmessage = async ({ data: { file, sidecar, hashes, against } }: MessageEvent<Request>): Promise<void> => {
   let due = 0;
   const onProgress = (progress: Progress): void => {
     if (Date.now() < due) return;
@@ -40,10 +46,11 @@ self.onmessage = async ({ data: { file, sidecar } }: MessageEvent<Request>): Pro
     reply({ progress });
   };
   try {
+    if (against) return reply({ results: await compareFiles(file, against) });
     const { stored, partial } = file;
     const store: DebugInfoFinder | undefined =
       stored && (({ sha256 }) => (stored[sha256] ? fromBase64(stored[sha256]) : null));
-    const options = { sidecar: sidecar && (await sourceOf(sidecar)), store, partial, onProgress };
+    const options = { sidecar: sidecar && (await sourceOf(sidecar)), store, partial, hashes, onProgress };
     const { message, transfer } = packModel(await decode(await sourceOf(file), options));
     reply({ model: message }, transfer);
   } catch (error) {

@@ -1,9 +1,12 @@
 import { sameBytes } from "../../base/bytes.js";
-import { NO_BYTES } from "../../base/collections.js";
 import { isSpirvError } from "../../base/errors.js";
 import { info } from "../../export/info.js";
 import { decodeText } from "../../io/text-input.js";
+import { REPORT } from "../../probe/shader/marks.js";
+import type { Address } from "../address.js";
 import type { Measure } from "../cost/measure.js";
+import { gatherRuns } from "../runs/gather-runs.js";
+import { Runs } from "../runs/runs.js";
 import { failure, type Message, pageText } from "../ui/messages.js";
 import { bytesOf, type InputFile, modifiedOf } from "./input-file.js";
 import { OpenModel, type Part } from "./open-model.js";
@@ -18,6 +21,10 @@ export interface Outcome {
   parts: Part[];
   /** Whether that is because they time it. */
   isTimed: boolean;
+  /** Where what a new run found is shown. */
+  opening?: Address;
+  /** Whether the command gave the files, and not the user. */
+  isPreloaded: boolean;
 }
 
 const isDropped = ({ data }: InputFile): boolean => data instanceof Blob;
@@ -26,7 +33,9 @@ const isDropped = ({ data }: InputFile): boolean => data instanceof Blob;
 export class Workspace {
   timings: TimingsFile[] = [];
   sources: SourceText[] = [];
+  readonly runs = new Runs();
   private models: OpenModel[] = [];
+  /** The latest first. */
   private sidecars: InputFile[] = [];
   private queue: Promise<void> = Promise.resolve();
 
@@ -53,6 +62,7 @@ export class Workspace {
       ...this.models.map(({ file }): [InputFile, string] => [file, debugInfo(file) || "modules"]),
       ...this.sidecars.map((file): [InputFile, string] => [file, debugInfo(file) || "sidecar, not in use"]),
       ...this.timings.map(({ file, status }): [InputFile, string] => [file, status]),
+      ...this.runs.list(),
       ...this.sources.map((source): [InputFile, string] => [
         source.file,
         used.has(source) ? "source" : "text, not in use",
@@ -61,7 +71,8 @@ export class Workspace {
   }
 
   /** A file takes the place of an earlier one of its name, but only once it has been read. */
-  add(files: InputFile[]): Promise<void> {
+  add(given: InputFile[]): Promise<void> {
+    const files = gatherRuns(given);
     return this.change(files, async (messages) => {
       for (const file of files) {
         try {
@@ -75,6 +86,12 @@ export class Workspace {
     });
   }
 
+  /** Marks the layers in which a model differs from an earlier one. */
+  compare(model: OpenModel, earlier: OpenModel): Promise<void> {
+    const file: InputFile = { name: `${earlier.file.name} → ${model.file.name}`, role: "results", data: new Blob() };
+    return this.change([file], async () => this.runs.compare(file, model.file.name, earlier.file.name));
+  }
+
   remove(file: InputFile): Promise<void> {
     return this.change([], async () => this.forget((each) => each === file));
   }
@@ -86,7 +103,8 @@ export class Workspace {
       await this.pair();
       const idle = this.timings.filter(({ measure }) => !measure);
       for (const timings of this.timings) timings.fitTo(this.parts);
-      this.report([...added, ...idle.flatMap(({ file, measure }) => (measure ? file : []))], messages);
+      const woken = await this.runs.update(this.parts);
+      this.report([...added, ...woken, ...idle.flatMap(({ file, measure }) => (measure ? file : []))], messages);
     };
     this.queue = this.queue.then(run, run);
     return this.queue;
@@ -94,16 +112,18 @@ export class Workspace {
 
   private async take(file: InputFile, batch: InputFile[]): Promise<void> {
     if (file.role === "model") return this.takeModel(file, batch);
-    const bytes = file.role === "sidecar" ? NO_BYTES : await bytesOf(file);
-    const text = file.role === "source" ? decodeText(bytes).text : "";
+    // Whether it is sound shows only when it is paired, so until then an earlier one of its name stays.
+    if (file.role === "sidecar") return void this.sidecars.unshift(file);
+    if (file.role !== "source" && file.role !== "timings") return this.runs.take(file, batch);
+    const bytes = await bytesOf(file);
+    const { text } = decodeText(bytes);
+    if (REPORT.test(text)) return this.runs.takeLog(file, text);
     const isNamesake = ({ name, role }: InputFile): boolean => name === file.name && role === file.role;
     const earlier = this.timings.find((each) => isNamesake(each.file));
     // A profiler gives every run's file the same name.
     if (earlier && isDropped(file) && !sameBytes(earlier.bytes, bytes)) file.name = this.freeName(file.name);
     else this.forget(isNamesake);
-    if (file.role === "sidecar") this.sidecars.push(file);
-    else if (file.role === "source")
-      this.sources.push({ file, text, path: file.name, bytes, modified: modifiedOf(file) });
+    if (file.role === "source") this.sources.push({ file, text, path: file.name, bytes, modified: modifiedOf(file) });
     else
       this.timings.push(
         new TimingsFile(file, bytes, () => this.report([file], [], true), isDropped(file) ? undefined : earlier),
@@ -136,6 +156,7 @@ export class Workspace {
     this.sidecars = this.sidecars.filter((file) => !isGone(file));
     this.timings = this.timings.filter(({ file }) => !isGone(file));
     this.sources = this.sources.filter(({ file }) => !isGone(file));
+    this.runs.forget(isGone);
     for (const model of this.models) if (model.debugFile && isGone(model.debugFile)) model.unpair();
   }
 
@@ -144,6 +165,10 @@ export class Workspace {
       const twins = this.models.filter((other) => model.mayHaveTwin(other)).map(({ file }) => file);
       for (const file of [...this.sidecars, ...twins]) if (await model.pairWith(file)) break;
     }
+    const isUsed = (file: InputFile): boolean => this.takersOf(file).length > 0;
+    this.sidecars = this.sidecars.filter(
+      (file, at, all) => isUsed(file) || !all.slice(0, at).some((later) => later.name === file.name && isUsed(later)),
+    );
   }
 
   private takersOf(file: InputFile): OpenModel[] {
@@ -173,6 +198,7 @@ export class Workspace {
         (isAnswer || isNew(timings.file) || (hasNewModel && timings.parts.length === 0)) && timings.message();
       if (message) messages.push(message);
     }
+    messages.push(...this.runs.messages((file) => isNew(file) || hasNewModel));
     const used = this.usedSources();
     const texts = this.sources.filter(({ file }) => isNew(file));
     const namesakes =
@@ -193,6 +219,8 @@ export class Workspace {
     const changed = parts.filter(({ owner }) => isNew(owner.file) || isNew(owner.debugFile));
     this.onChange({
       messages,
+      opening: this.runs.openingOf(added),
+      isPreloaded: added.some((file) => !isDropped(file)),
       isTimed: timed.size > 0,
       parts: timed.size > 0 ? parts.filter((part) => timed.has(part)) : changed,
     });

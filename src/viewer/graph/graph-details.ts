@@ -1,3 +1,4 @@
+import { distinct } from "../../base/collections.js";
 import { parseName } from "../../graph/names.js";
 import type { Graph } from "../../graph/types.js";
 import type { Location } from "../../model/location.js";
@@ -8,6 +9,7 @@ import type { Place } from "../../text/python-frames.js";
 import { modelFrames } from "../../text/python-frames.js";
 import { link } from "../address.js";
 import { type Costs, costName, describeCosts } from "../cost/costs.js";
+import type { LayerFinding } from "../runs/findings.js";
 import type { SegmentFlow } from "../segments/segment-flow.js";
 import { fact, heading, section, textSection } from "../ui/details.js";
 import { type Child, counted, html, span } from "../ui/dom.js";
@@ -33,6 +35,8 @@ function frameItem(frame: Place): Child[] {
 /** What the details panel says of a graph, a group of layers or an operator. */
 export class GraphDetails {
   costs: Costs[] = [];
+  /** By row, from the comparison that is shown. */
+  findings = new Map<number, LayerFinding>();
 
   constructor(
     private readonly module: SpirvModule,
@@ -99,6 +103,11 @@ export class GraphDetails {
     return [
       this.breadcrumbs(group),
       ...heading(group.fullName, counted(leaves.length, "operator")),
+      section(
+        "Layers that were compared",
+        distinct(rows.flatMap((row) => this.findings.get(row) ?? [])),
+        ({ name, address, brief }) => [link(name, address ?? {}), " ", span("faint", brief)],
+      ),
       ...this.costSections(group),
       section("Costliest operator", hottest ? [hottest] : [], leafItem),
       section(
@@ -160,6 +169,7 @@ export class GraphDetails {
     return [
       this.breadcrumbs(leaf),
       ...heading(`%${node.id} ${node.label}`),
+      ...(this.findings.get(leaf.row)?.describe() ?? []),
       textSection(
         "Layer",
         parseName(operation.layer ?? "").parts.map(({ text }) => text),

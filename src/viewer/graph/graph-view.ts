@@ -1,41 +1,38 @@
+import { parseQuery } from "../../find/query.js";
 import type { Graph } from "../../graph/types.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
-import { placeText } from "../../text/describe.js";
-import { ownFrame } from "../../text/python-frames.js";
-import type { Grouping } from "../cost/cost-rows.js";
+import { Operators } from "../../profile/operators.js";
+import { type Grouping, groupingBy } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
 import { Costs } from "../cost/costs.js";
-import type { Measure } from "../cost/measure.js";
+import { Measure } from "../cost/measure.js";
 import { sizeMeasures } from "../cost/sizes.js";
+import type { LayerFinding } from "../runs/findings.js";
+import { FindingsPane } from "../runs/findings-pane.js";
 import type { SegmentFlow } from "../segments/segment-flow.js";
 import { Details } from "../ui/details.js";
-import type { Child } from "../ui/dom.js";
+import { type Child, html } from "../ui/dom.js";
 import { splitPanes } from "../ui/panes.js";
-import type { View } from "../view.js";
+import type { Scroll } from "../ui/virtual-list.js";
+import type { Overlays, View } from "../view.js";
+import { byCost, byFindings } from "./colouring.js";
 import type { Folds } from "./folds.js";
+import { followItem } from "./follow-item.js";
 import { GraphDetails } from "./graph-details.js";
 import { GraphSearch } from "./graph-search.js";
 import { Picture } from "./picture.js";
-import { isGroup, type Leaf, Tree } from "./tree.js";
+import { isGroup, Tree } from "./tree.js";
 
 /** The ways to sum a graph's costs. The first is the one to open with. */
-function groupingsOf(module: SpirvModule, graph: Graph, tree: Tree): Grouping[] {
-  const leafOf = (row: number): Leaf => tree.byRow.get(row) as Leaf;
-  const lineOf = (row: number): string | null => {
-    const frame = ownFrame(module.lookupRow(row) as Location);
-    return frame.line === null ? null : placeText({ file: frame.file, line: frame.line });
-  };
+function groupingsOf(module: SpirvModule, graph: Graph): Grouping[] {
+  const { code } = module;
+  const operators = new Operators(module);
   const byOperator: Grouping[] = [
-    { noun: "Operator", nameOf: (row) => `%${leafOf(row).node.id} ${leafOf(row).node.label}` },
-    { noun: "Type", nameOf: (row) => leafOf(row).node.label },
+    { noun: "Operator", nameOf: (row) => `%${code.ids[row]} ${code.opName(row)}` },
+    groupingBy(operators, "op", "Type"),
   ];
   if (graph.layers.length === 0) return byOperator;
-  return [
-    { noun: "Layer", nameOf: (row) => leafOf(row).node.layer },
-    ...byOperator,
-    { noun: "Line", nameOf: lineOf, isPath: true },
-  ];
+  return [groupingBy(operators, "layer", "Layer"), ...byOperator, groupingBy(operators, "line", "Line")];
 }
 
 /** A graph's costs, its picture, and the details of what is picked in either. */
@@ -49,8 +46,16 @@ export class GraphView implements View {
   private readonly describe: GraphDetails;
   private readonly finder: GraphSearch;
   private readonly details = new Details();
+  private readonly findings = new FindingsPane((details) => this.details.show(details));
+  private readonly side = html("div", { class: "pane lenses" });
+  private scrolls?: { table: Scroll; findings: Scroll; details: number };
 
-  constructor(module: SpirvModule, graph: Graph, folds: Folds, flow: SegmentFlow) {
+  constructor(
+    private readonly module: SpirvModule,
+    graph: Graph,
+    folds: Folds,
+    flow: SegmentFlow,
+  ) {
     const tree = new Tree(module, graph);
     this.tree = tree;
     this.rows = tree.rowsOf(tree.root);
@@ -58,13 +63,13 @@ export class GraphView implements View {
     this.table = new CostTable({
       noun: "operator",
       rows: this.rows,
-      groupings: groupingsOf(module, graph, tree),
+      groupings: groupingsOf(module, graph),
       placeOf: (row) => `${module.code.ids[row]}`,
     });
     this.picture = new Picture(tree, folds);
     this.describe = new GraphDetails(module, graph, tree, flow);
     this.finder = new GraphSearch(module, graph, tree);
-    this.element = splitPanes("graph", [this.table.element, this.picture.element, this.details.element], [27, 50, 23]);
+    this.element = splitPanes("graph", [this.side, this.picture.element, this.details.element], [27, 50, 23]);
   }
 
   search(text: string): string[] {
@@ -74,17 +79,60 @@ export class GraphView implements View {
     return found.map(({ place }) => place);
   }
 
-  select(place = "", instead?: Child[]): void {
+  placeFor(text: string): string | undefined {
+    const query = parseQuery(text);
+    const place = query.kind === "id" ? `${query.number}` : text;
+    return this.tree.byPlace.has(place) ? place : undefined;
+  }
+
+  follow(place: string, earlier: View): string | undefined {
+    const item = earlier instanceof GraphView && earlier.tree.byPlace.get(place);
+    return item ? followItem(item, earlier.tree, this.tree)?.place : undefined;
+  }
+
+  select(place = "", instead: Child[] | undefined, isAsked: boolean): void {
     const item = this.tree.byPlace.get(place);
-    this.picture.select(item);
-    this.table.select(item && !isGroup(item) ? item.row : -1);
+    const row = item && !isGroup(item) ? item.row : -1;
+    this.picture.select(item, isAsked);
+    this.table.select(row);
+    this.picture.markRelated(this.table.pickedRows);
+    this.findings.select(this.describe.findings.get(row));
     this.details.show(item ? this.describe.item(item) : (instead ?? this.describe.overview()));
   }
 
-  showCost(measures: Measure[], chosen: Measure | undefined): void {
-    this.describe.costs = measures.map((measure) => new Costs(measure, this.rows, measure === chosen));
+  show(overlays: Overlays): void {
+    const { lenses, chosen } = overlays;
+    const findings = chosen instanceof Measure ? undefined : chosen;
+    const byRow = new Map<number, LayerFinding>();
+    for (const layer of findings?.layers ?? [])
+      for (const [module, row] of layer.operators) if (module === this.module) byRow.set(row, layer);
+    this.describe.findings = byRow;
+    this.describe.costs = lenses.flatMap((lens) =>
+      lens instanceof Measure ? new Costs(lens, this.rows, lens === chosen) : [],
+    );
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
-    this.table.show(measures, costs);
-    this.picture.showCosts(costs);
+    const pane = findings ? this.findings.element : this.table.element;
+    if (!pane.isConnected) this.side.replaceChildren(pane);
+    this.table.show(overlays, costs);
+    this.findings.show(overlays, findings);
+    this.picture.colour(findings ? byFindings(findings, byRow) : costs && byCost(costs));
+  }
+
+  noteScroll(): void {
+    this.scrolls = {
+      table: this.table.list.scroll,
+      findings: this.findings.list.scroll,
+      details: this.details.element.scrollTop,
+    };
+  }
+
+  scrollLike(earlier: View): void {
+    if (!(earlier instanceof GraphView) || !earlier.scrolls) return;
+    const { table, findings, details } = earlier.scrolls;
+    this.table.sortLike(earlier.table);
+    this.table.list.restore(table);
+    this.findings.list.restore(findings);
+    this.details.element.scrollTop = details;
+    this.picture.lookLike(earlier.picture);
   }
 }

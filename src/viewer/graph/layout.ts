@@ -3,7 +3,7 @@ import { cached } from "../../base/collections.js";
 import { moved, type Point, type Rectangle, type Size } from "./geometry.js";
 import type { Range } from "./neighbourhood.js";
 import { type End, placeLevel } from "./place-level.js";
-import { type Group, type Item, spanFinder, type Tree, type Wire } from "./tree.js";
+import { type Group, type Item, type Leaf, spanFinder, type Tree, type Wire } from "./tree.js";
 import { wrapped } from "./wrap.js";
 
 /** What is to be drawn of an item. Only an open group has `inside`. */
@@ -34,6 +34,7 @@ interface Level extends Layout {
 }
 
 export const NODE: Size = { width: 176, height: 38 };
+const WEIGHTED_NODE: Size = { ...NODE, height: 52 };
 export const TITLE_HEIGHT = 24;
 export const CHARACTER_WIDTH = 7.4;
 const PADDING = 12;
@@ -65,7 +66,7 @@ function layOutLevel(tree: Tree, group: Group, shown: Shown[]): Level {
 
   const all = [...links.values()];
   const placed = placeLevel(
-    levels.map((level) => level ?? NODE),
+    levels.map((level, at) => level ?? ((shown[at].item as Leaf).weights ? WEIGHTED_NODE : NODE)),
     all.map(({ ends }) => ends),
   );
   // An inner level has others above and below it, so it had better be wide.

@@ -1,6 +1,7 @@
 import { go } from "../address.js";
-import { type Costs, highest, paint } from "../cost/costs.js";
+import { highest, paint } from "../cost/costs.js";
 import { button, html, setChildren, span } from "../ui/dom.js";
+import type { Colouring } from "./colouring.js";
 import type { Folds } from "./folds.js";
 import { ALL_KINDS, KIND_LABELS, kindOf } from "./kinds.js";
 import { type Box, type Layout, type Line, layOut, type Shown } from "./layout.js";
@@ -30,7 +31,7 @@ export class Picture {
   private lines: { line: Line; shape: SVGGElement }[] = [];
   private selected?: Item;
   private found: Span[] = [];
-  private costs?: Costs;
+  private colouring?: Colouring;
   /** What the user is working on in the picture, which must not move. */
   private held?: Box;
 
@@ -65,10 +66,10 @@ export class Picture {
     });
   }
 
-  select(item: Item | undefined): void {
+  select(item: Item | undefined, isAsked = false): void {
     const { held, viewport } = this;
     const isFirst = !this.layout;
-    const isNew = item !== this.selected;
+    const isNew = isAsked || item !== this.selected;
     this.selected = item;
     this.held = undefined;
     this.folds.reveal(item);
@@ -95,25 +96,39 @@ export class Picture {
     }
   }
 
-  showCosts(costs: Costs | undefined): void {
-    this.costs = costs;
-    const amounts = this.boxes.map(({ box }) => costs?.measure.of(this.tree.rowsOf(box.item)));
-    // A range can hold thousands of layers, and its sum would leave the rest no colour, so it has that of its costliest.
-    const heats = this.boxes.map(({ box: { item, inside } }, at) =>
-      isRange(item)
-        ? highest(item.items.map((each) => costs?.measure.of(this.tree.rowsOf(each))?.value ?? 0))
-        : inside
-          ? 0
-          : (amounts[at]?.value ?? 0),
-    );
-    const most = highest(heats);
-    for (const [at, { shape, mark }] of this.boxes.entries()) {
-      const amount = amounts[at];
-      for (const each of [shape, mark]) paint(each, heats[at], most);
-      shape.querySelector(".share")?.replaceChildren(costs?.brief(amount) ?? "");
+  /** Marks the other operators of the table's row that was picked. */
+  markRelated(rows: number[]): void {
+    const related = new Set(rows);
+    for (const { box, shape, mark } of this.boxes) {
+      const isRelated = related.size > 1 && !box.inside && this.tree.rowsOf(box.item).some((row) => related.has(row));
+      for (const each of [shape, mark]) each.classList.toggle("related", isRelated);
     }
-    const scale = costs && most > 0 && [costs.measure.noun, " 0", html("i"), costs.measure.format(most)];
-    setChildren(this.heatLegend, scale || []);
+  }
+
+  colour(colouring: Colouring | undefined): void {
+    const { tree } = this;
+    this.colouring = colouring;
+    const heatOf = (item: Span): number => colouring?.heatOf(tree.rowsOf(item)) ?? 0;
+    // A range can hold thousands of layers, and its sum would leave the rest no colour, so it has that of its costliest.
+    const heats = this.boxes.map(({ box: { item, inside } }) =>
+      isRange(item) ? highest(item.items.map(heatOf)) : inside ? 0 : heatOf(item),
+    );
+    const [most, legend] = colouring?.scale(heats) ?? [0, []];
+    for (const [at, { box, shape, mark }] of this.boxes.entries()) {
+      const rows = colouring ? tree.rowsOf(box.item) : [];
+      for (const each of [shape, mark]) paint(each, heats[at], most);
+      shape.classList.toggle("faulty", !box.inside && !!colouring?.hasFault(rows));
+      shape.querySelector(".share")?.replaceChildren(colouring?.brief(rows) ?? "");
+    }
+    setChildren(this.heatLegend, legend);
+  }
+
+  /** Looks at what an earlier picture did. The selection stays where it was on screen. */
+  lookLike(earlier: Picture): void {
+    if (earlier === this) return;
+    const [from, to] = [earlier, this].map((picture) => picture.boxOf(picture.selected));
+    this.viewport.lookLike(earlier.viewport);
+    if (from && to) this.viewport.follow(from, to);
   }
 
   private boxOf(item: Item | undefined): Box | undefined {
@@ -142,7 +157,7 @@ export class Picture {
       this.boxes.filter(({ box }) => !!box.inside === isOpen).map(({ shape }) => shape);
     setChildren(this.viewport.drawing, [...shapes(true), ...this.lines.map(({ shape }) => shape), ...shapes(false)]);
     fitLabels(this.viewport.drawing);
-    this.showCosts(this.costs);
+    this.colour(this.colouring);
     this.markFound(this.found);
     return true;
   }
@@ -176,7 +191,7 @@ export class Picture {
   private foldAll(isOpen: boolean): void {
     this.folds.setAll(isOpen);
     if (isOpen) this.select(this.selected);
-    else go({ at: undefined, q: undefined });
+    else go({ at: undefined });
   }
 
   private markSelected(): void {

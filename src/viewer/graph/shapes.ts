@@ -46,7 +46,8 @@ function leafShape({ width, height }: Box, leaf: Leaf): SVGElement[] {
           svg("path", { class: "kind", "data-kind": kindOf(node.label), d: `M7 0H5Q0 0 0 5V${height - 5}q0 5 5 5h2z` }),
         ]),
     label("name", 14, 12, clip(node.label, 28), width - 24),
-    label("detail", 14, 28, detail, width - (isPort ? 24 : 66)),
+    label("detail", 14, 28, detail, width - (isPort ? 24 : 70)),
+    ...(leaf.weights ? [label("detail weights", 14, 42, `weights ${leaf.weights}`, width - 24)] : []),
   ];
 }
 

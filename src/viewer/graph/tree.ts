@@ -26,6 +26,8 @@ export interface Leaf extends Placed {
   path: LayerPath;
   /** Its operator's row in the module; -1 for an input or an output. */
   row: number;
+  /** The shape of its largest constant that is a matrix or more. */
+  weights?: string;
   inputs: Wire[];
   outputs: Wire[];
 }
@@ -102,6 +104,15 @@ const spell = ({ parts, separator }: LayerPath, start: number, end?: number): st
 const nameFrom = (path: LayerPath, start: number, end?: number): string =>
   spell(path, /^\d+$/.test(path.parts[start]) ? Math.max(start - 1, 0) : start, end);
 
+function weightsOf(shapes: ((number | null)[] | null | undefined)[]): string | undefined {
+  const sizeOf = (shape: (number | null)[]): number => shape.reduce((size: number, each) => size * (each ?? 1), 1);
+  const matrices = shapes.flatMap((shape) => (shape && shape.length > 1 && sizeOf(shape) > 1 ? [shape] : []));
+  return matrices
+    .sort((a, b) => sizeOf(b) - sizeOf(a))[0]
+    ?.map((each) => each ?? "?")
+    .join("x");
+}
+
 /** A graph's operators, nested by the paths of their layers. */
 export class Tree {
   readonly root: Group;
@@ -114,6 +125,7 @@ export class Tree {
   constructor({ code }: SpirvModule, graph: Graph) {
     const { nodes, edges } = flowOf(graph);
     const pathOf = layerPaths();
+    const shapes = new Map(graph.constants.map(({ id, shape }) => [id, shape]));
     const leaves = nodes.map((node): Leaf => {
       const { operation } = node;
       const [path, row] = operation ? [pathOf(operation.names), code.rowAt(operation.offset)] : [NO_PATH, -1];
@@ -126,6 +138,7 @@ export class Tree {
         node,
         path,
         row,
+        weights: weightsOf(operation?.inputs.map(({ from }) => shapes.get(from)) ?? []),
         inputs: [],
         outputs: [],
       };

@@ -6,6 +6,8 @@ import { centreOf, clamp, type Point, type Rectangle, type Size } from "./geomet
 /** Below this scale, names cannot be read. */
 const READABLE = 0.6;
 const COMFORTABLE = 0.9;
+/** The empty margin that panning may show. */
+const EDGE = 24;
 const KEY_STEP = 80;
 const KEY_MOVES: Record<string, [number, number]> = {
   ArrowLeft: [1, 0],
@@ -76,6 +78,10 @@ export class Viewport {
     this.behaviour.translateBy(this.frame, from.x - to.x, from.y - to.y);
   }
 
+  lookLike({ transform }: Viewport): void {
+    this.behaviour.transform(this.frame, transform);
+  }
+
   fit(): void {
     this.show(this.wholeScale, { x: 0, y: 0 });
   }
@@ -111,8 +117,19 @@ export class Viewport {
     this.behaviour.transform(this.frame, zoomIdentity.translate(x, y).scale(k));
   }
 
+  /** It stops at the picture's edge. */
   private panBy(x: number, y: number): void {
-    this.behaviour.translateBy(this.frame, x / this.transform.k, y / this.transform.k);
+    const { visible, size } = this;
+    const { k } = this.transform;
+    const step = (wanted: number, start: number, room: number, length: number): number => {
+      const [least, most] = [Math.min(length - room, 0) - EDGE, Math.max(length - room, 0) + EDGE];
+      return start - clamp(start - wanted / k, Math.min(least, start), Math.max(most, start));
+    };
+    this.behaviour.translateBy(
+      this.frame,
+      step(x, visible.x, visible.width, size.width),
+      step(y, visible.y, visible.height, size.height),
+    );
   }
 
   private onKey(event: KeyboardEvent): void {

@@ -3,6 +3,7 @@ import type { Segment, SegmentPort } from "../../model/segments.js";
 import { segmentsOf } from "../../model/segments.js";
 import type { Address } from "../address.js";
 import type { Part } from "../files/open-model.js";
+import { runOrder, type Slot } from "./run-order.js";
 
 /** A tensor that one segment writes and a later one reads. They are positions in the run. */
 export interface Handover {
@@ -18,11 +19,13 @@ const isAt = (port: Port, { set, binding }: SegmentPort): boolean =>
 /** A model's segments in run order, and how they connect. */
 export class SegmentFlow {
   readonly segments: Segment[];
+  readonly slots: Slot[];
   readonly handovers: Handover[] = [];
 
   /** `here` is the part that is shown. */
   constructor(private readonly here: Part) {
     this.segments = segmentsOf(here.owner.model);
+    this.slots = runOrder(this.segments, here.owner.model.steps ?? []);
     const writers = new Map<string, { from: number; output: SegmentPort }>();
     for (const [to, { vgf, method, delegate, inputs, outputs }] of this.segments.entries()) {
       const keyOf = ({ storage }: SegmentPort): string => `${vgf} ${delegate} ${storage} ${method}`;

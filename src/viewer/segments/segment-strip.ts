@@ -1,5 +1,6 @@
-import { addTo } from "../../base/collections.js";
+import { addTo, distinct } from "../../base/collections.js";
 import { clip } from "../../base/errors.js";
+import type { Step } from "../../containers/found.js";
 import type { Segment, SegmentPort } from "../../model/segments.js";
 import { splitLines } from "../../sources/source-lines.js";
 import { tensorText } from "../../text/describe.js";
@@ -9,11 +10,12 @@ import type { Part } from "../files/open-model.js";
 import { pathThrough } from "../graph/geometry.js";
 import { Highlighter } from "../shader/highlight.js";
 import { heading, section } from "../ui/details.js";
-import { byId, type Child, html, setChildren, span, svg } from "../ui/dom.js";
+import { byId, type Child, counted, html, setChildren, span, svg } from "../ui/dom.js";
 import type { Handover, SegmentFlow } from "./segment-flow.js";
 
 const CARD = { width: 176, height: 36 };
 const GAP = 104;
+const NARROW_GAP = 28;
 const LANE = 5;
 const MOST_LANES = 4;
 const MOST_SEGMENTS = 200;
@@ -61,25 +63,68 @@ function card(flow: SegmentFlow, position: number, popover: HTMLElement, timeOf:
   ]);
   element.title = clip(`${name}\n${element.lastChild?.textContent}`, 400);
   element.className = "segment";
-  element.style.left = `${position * (CARD.width + GAP)}px`;
   return element;
 }
 
-/** The segments side by side, in run order, with a line for each tensor that one hands to another. */
+function stepsCard(steps: Step[], popover: HTMLElement): HTMLElement {
+  const name = steps[0].kind === "kernel" ? `CPU: ${counted(steps.length, "operator")}` : "Another back end";
+  const nameOf = ({ op, backend }: Step): string => op ?? backend ?? "?";
+  const short = distinct(steps.map((step) => nameOf(step).replace(/^.*::|\.\w+$/g, ""))).join(", ");
+  const element = html(
+    "button",
+    { type: "button", popovertarget: popover.id, class: "steps", title: clip(short, 400) },
+    html("b", {}, name),
+    span("faint", short),
+  );
+  element.addEventListener("click", () =>
+    setChildren(popover, [
+      ...heading(name, steps[0].method),
+      section("In run order", steps, (step) => [
+        nameOf(step),
+        step.weightBytes > 0 && span("faint", ` ${counted(step.weightBytes, "byte")} of weights`),
+      ]),
+    ]),
+  );
+  return element;
+}
+
+const arrowAt = (x: number, y: number): SVGElement => svg("path", { class: "arrow", d: `M${x} ${y}l-6-3.5v7z` });
+
+/** The segments and CPU operators side by side, in run order, with a line for each tensor that one hands to another. */
 export function showSegments(flow: SegmentFlow, timeOf: TimeOf): void {
   const strip = byId("segments");
-  const count = Math.min(flow.segments.length, MOST_SEGMENTS);
+  const slots = flow.slots.slice(0, MOST_SEGMENTS);
+  const count = slots.length;
   strip.hidden = count < 2;
   if (count < 2) return;
   const pairs = new Map<string, Handover[]>();
-  for (const each of flow.handovers.filter(({ to }) => to < count)) addTo(pairs, `${each.from} ${each.to}`, each);
+  const slotOf = (position: number): number =>
+    slots.findIndex((slot) => "position" in slot && slot.position === position);
+  for (const each of flow.handovers)
+    if (slotOf(each.to) >= 0) addTo(pairs, `${slotOf(each.from)} ${slotOf(each.to)}`, each);
+  const lefts = [0];
+  for (let at = 1; at < count; at++)
+    lefts.push(lefts[at - 1] + CARD.width + (pairs.has(`${at - 1} ${at}`) ? GAP : NARROW_GAP));
+  const middle = CARD.height / 2;
+  // A program's steps follow one another, though it is not known which tensors they hand on.
+  const follows = slots.map(
+    (slot, at) =>
+      slot.method !== null &&
+      slot.method === slots[at - 1]?.method &&
+      !pairs.has(`${at - 1} ${at}`) &&
+      svg(
+        "g",
+        { class: "edge" },
+        svg("path", { d: `M${lefts[at] - NARROW_GAP} ${middle}H${lefts[at]}` }),
+        arrowAt(lefts[at], middle),
+      ),
+  );
 
   let skips = 0;
   const lines = Array.from(pairs.values(), (handovers) => {
     const [{ from, to }] = handovers;
-    const [left, right] = [from * (CARD.width + GAP) + CARD.width, to * (CARD.width + GAP)];
+    const [left, right] = [lefts[slotOf(from)] + CARD.width, lefts[slotOf(to)]];
     const texts = handovers.map(({ output }) => tensorText(output));
-    const middle = CARD.height / 2;
     const lane = to === from + 1 ? 0 : CARD.height + 3 + LANE * (skips++ % MOST_LANES);
     const y = lane ? middle + 9 : middle;
     const way = lane
@@ -95,19 +140,22 @@ export function showSegments(flow: SegmentFlow, timeOf: TimeOf): void {
       { class: "edge" },
       svg("title", {}, `${flow.nameOf(from)} → ${flow.nameOf(to)}: ${texts.join(", ")}`),
       svg("path", { d: pathThrough([{ x: left, y }, ...way, { x: right, y }]) }),
-      svg("path", { class: "arrow", d: `M${right} ${y}l-6-3.5v7z` }),
+      arrowAt(right, y),
       !lane &&
         svg("text", { x: left + GAP / 2, y: y - 9 }, texts.length > 1 ? `${texts.length} tensors` : clip(texts[0], 19)),
     );
   });
-  const size = { width: count * (CARD.width + GAP) - GAP, height: CARD.height + LANE * Math.min(skips, MOST_LANES) };
+  const size = { width: lefts[count - 1] + CARD.width, height: CARD.height + LANE * Math.min(skips, MOST_LANES) };
   const popover = html("aside", { id: "segment-details", class: "details", popover: "", "aria-label": "Segment" });
-  const cards = Array.from({ length: count }, (_, position) => card(flow, position, popover, timeOf));
+  const cards = slots.map((slot) =>
+    "steps" in slot ? stepsCard(slot.steps, popover) : card(flow, slot.position, popover, timeOf),
+  );
+  for (const [at, each] of cards.entries()) each.style.left = `${lefts[at]}px`;
   const hadFocus = strip.contains(document.activeElement);
   setChildren(strip, [
-    span("faint", flow.segments[0].step === null ? "Modules" : "Runs as"),
-    html("div", {}, svg("svg", size, ...lines), ...cards),
-    flow.segments.length > count && span("faint", `and ${flow.segments.length - count} more`),
+    span("faint", flow.segments[0]?.step === null ? "Modules" : "Runs as"),
+    html("div", {}, svg("svg", size, ...lines, ...follows), ...cards),
+    flow.slots.length > count && span("faint", `and ${flow.slots.length - count} more`),
     popover,
   ]);
   const current = cards.find(({ ariaCurrent }) => ariaCurrent);

@@ -10,6 +10,8 @@ import { inlinedAt, type SourceIndex, type SourceLine } from "./source-index.js"
 /** A string, an id, an opcode or a number. What lies between them is plain. */
 const TOKEN = /("(?:[^"\\]|\\.)*"|%\w+|\bOp\w+|(?<= )-?\d\S*)/s;
 const TOKEN_KINDS: Record<string, string> = { '"': "token-string", "%": "id", O: "token-keyword" };
+/** The disassembler leaves room for longer ids than most are. */
+const SPARE_INDENT = /^ {0,6}/;
 
 function coloured(text: string): Child[] {
   // A row is one line high.
@@ -20,15 +22,19 @@ function coloured(text: string): Child[] {
 /** The disassembly. An id in it leads to its definition. */
 export class ListingPane {
   readonly element: HTMLElement;
-  private readonly list = new VirtualList("Instructions", {
+  readonly list = new VirtualList("Instructions", {
     fill: (element, position) => this.fill(element, this.assembly.rows[position]),
     mark: (element, position) => this.mark(element, this.assembly.rows[position]),
     pick: (position, clicked) => this.pick(this.assembly.rows[position], clicked),
+    hover: (position) => this.onHover(this.index.lineOf.get(this.assembly.rows[position])),
   });
+  /** The position of the first row that the selection lights. */
+  anchor?: number;
   private readonly legend = span("grow");
   private own = new Set<number>();
   private inlined = new Set<number>();
   private found = new Set<number>();
+  private hovered = new Set<number>();
   private selectedId = "";
   private costs?: Costs;
   private most = 0;
@@ -36,6 +42,7 @@ export class ListingPane {
   constructor(
     private readonly assembly: Assembly,
     private readonly index: SourceIndex,
+    private readonly onHover: (line: SourceLine | undefined) => void,
   ) {
     const copy = copyButton("Copy the listing", () => assembly.texts.join("\n"));
     const caption = html("div", { class: "caption" }, counted(assembly.rows.length, "instruction"), this.legend, copy);
@@ -63,8 +70,14 @@ export class ListingPane {
     // A line's declarations are far from its code, which matters more.
     const work = all.filter((each) => module.code.isExecutable(each));
     const shown = work.length > 0 ? work : all;
+    this.anchor = shown.length > 0 ? this.positionOf(shown[0]) : undefined;
     if (shown.length > 0) this.list.reveal(this.positionOf(shown[0]), this.positionOf(shown[shown.length - 1]));
     this.list.select(this.assembly.rows[this.positionOf(row)] === row ? this.positionOf(row) : -1);
+  }
+
+  hover(line: SourceLine | undefined): void {
+    this.hovered = new Set(line?.own);
+    this.list.remark();
   }
 
   markFound(rows: number[]): void {
@@ -88,8 +101,13 @@ export class ListingPane {
     const note = assembly.note(row);
     const amount = costs?.measure.of([row]);
     element.append(
-      span("gutter", `0x${code.offsetOf(row).toString(16)}`, costs && span("share", costs.brief(amount))),
-      span("text", ...coloured(assembly.lines.text(row)), note && span("token-comment", `  ; ${note}`)),
+      span(
+        "gutter",
+        span("number", `0x${code.offsetOf(row).toString(16)}`),
+        costs && span("share", costs.brief(amount)),
+      ),
+      span("text", ...coloured(assembly.lines.text(row).replace(SPARE_INDENT, ""))),
+      note && html("span", { class: "token-comment note", title: note }, ` ; ${note}`),
     );
     element.classList.toggle("function", code.bodyAt(row)?.start === row);
     element.classList.toggle("block", code.opName(row) === "OpLabel");
@@ -100,6 +118,7 @@ export class ListingPane {
   private mark(element: HTMLElement, row: number): void {
     element.classList.toggle("own", this.own.has(row));
     element.classList.toggle("inlined", this.inlined.has(row));
+    element.classList.toggle("hovered", this.hovered.has(row));
     element.classList.toggle("found", this.found.has(row));
     for (const id of element.querySelectorAll(".id")) id.classList.toggle("same", id.textContent === this.selectedId);
   }

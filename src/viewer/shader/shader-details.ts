@@ -1,6 +1,8 @@
+import { groupBy } from "../../base/collections.js";
 import { clip } from "../../base/errors.js";
 import { accessAt, currentVariables } from "../../model/accesses.js";
 import type { Location } from "../../model/location.js";
+import { copiesOf } from "../../probe/shader/copies.js";
 import type { Piece, VariableInScope } from "../../shader/variable.js";
 import { accessText, functionText, placeText } from "../../text/describe.js";
 import type { Place } from "../../text/python-frames.js";
@@ -9,14 +11,17 @@ import { type Costs, describeCosts } from "../cost/costs.js";
 import { fact, heading, section, textSection } from "../ui/details.js";
 import { type Child, counted, html, span } from "../ui/dom.js";
 import type { Assembly } from "./assembly.js";
+import type { LineRuns } from "./line-runs.js";
 import { callerVariables } from "./line-variables.js";
 import { inlinedAt, placeOfLine, type SourceIndex, type SourceLine, type SourcePage } from "./source-index.js";
 
+const MOST_COPIES = 16;
 const VERBS = { read: "reads", write: "writes", update: "updates", pointer: "points to", declaration: "declares" };
 
 /** What the details panel says of a shader, an instruction or a line. */
 export class ShaderDetails {
   costs: Costs[] = [];
+  runs?: LineRuns;
 
   constructor(
     private readonly assembly: Assembly,
@@ -34,6 +39,7 @@ export class ShaderDetails {
         module.units[0]?.file ?? module.name ?? "Shader",
         "Pick a line or an instruction to light up the other side. An id leads to its definition and uses.",
       ),
+      ...(this.runs?.overview() ?? []),
       section("Functions", code.bodies, ({ start }) => [
         link(this.assembly.note(start) || this.spell(start), this.at(start)),
       ]),
@@ -61,6 +67,7 @@ export class ShaderDetails {
         `${id ? `id ${id}, ` : ""}byte 0x${offset.toString(16)}${isListed ? "" : ". Debug info is not in the listing"}`,
       ),
       html("pre", {}, assembly.lines.text(row).trim()),
+      ...(this.runs?.describe(this.index.lineOf.get(row), id) ?? []),
       ...describeCosts(this.costs, [row], (other) => this.rowItem(other, page)),
       section("Source", location.line === null && location.function === null ? [] : [location], (frame) =>
         this.frameItem(frame),
@@ -95,34 +102,48 @@ export class ShaderDetails {
     return [
       ...heading(placeOfLine(line), summary),
       !!line.text?.trim() && html("pre", {}, line.text.trim()),
+      ...(this.runs?.describe(line) ?? []),
       ...describeCosts(this.costs, own, (other) => this.rowItem(other, page)),
       section("Cost of what is inlined", inlined.length > 0 ? this.costs : [], ({ measure }) =>
         fact(measure.noun, measure.text(measure.of(inlined)) || "none"),
       ),
       section("Inlined here", [...callees].reverse(), ([name, row]) => [link(name, this.at(row))]),
       section("Touches", [...accesses], ([text, row]) => [link(text, this.at(row))]),
-      ...this.lineVariables(line, work[0] ?? own[0], inlined[0]),
+      ...this.lineVariables(line, work, inlined),
     ];
   }
 
-  /** At the line's first instruction; or, if all of its code was inlined, where that begins. */
-  private lineVariables(line: SourceLine, firstOwn: number | undefined, firstInlined: number | undefined): Child[] {
+  /** In each copy of the line: at its first instruction or, if all of its code was inlined, where that begins. */
+  private lineVariables(line: SourceLine, work: number[], inlined: number[]): Child[] {
     const { module } = this.assembly;
-    const isOwn = firstOwn !== undefined && (firstInlined === undefined || module.code.isExecutable(firstOwn));
-    const row = isOwn ? firstOwn : firstInlined;
-    if (row === undefined || !module.code.bodyAt(row)) return [];
-    const location = module.lookupRow(row) as Location;
-    const here = currentVariables(module, location);
-    const depth = isOwn ? -1 : location.callers.findIndex((caller) => this.index.lineAt(caller) === line);
-    if (depth < 0) return [this.variables("Variables", here)];
-    const callers = callerVariables(module, row, depth);
-    return [
-      this.variables("Variables", callers),
-      this.variables(
-        `Variables of ${functionText(location.function)}`,
-        here.filter(({ kind }) => kind !== "global" || callers.length === 0),
-      ),
-    ];
+    const locate = (row: number): Location => module.lookupRow(row) as Location;
+    const isOwn = work.length > 0 || inlined.length === 0;
+    const depthOf = (row: number): number =>
+      isOwn ? -1 : locate(row).callers.findIndex((caller) => this.index.lineAt(caller) === line);
+    const sitesOf = (row: number): string =>
+      locate(row)
+        .callers.slice(depthOf(row) + 1)
+        .map(placeText)
+        .join(", ");
+    const copies =
+      work.length > 0 ? copiesOf(module, work) : isOwn ? [line.own] : [...groupBy(inlined, sitesOf).values()];
+    const firsts = copies.map(([row]) => row).filter((row) => row !== undefined && module.code.bodyAt(row));
+    return firsts.slice(0, MOST_COPIES).flatMap((row, at) => {
+      const copy =
+        firsts.length > 1
+          ? ` in copy ${at + 1} of ${firsts.length}${sitesOf(row) && `, inlined at ${sitesOf(row)}`}`
+          : "";
+      const here = currentVariables(module, locate(row));
+      if (depthOf(row) < 0) return [this.variables(`Variables${copy}`, here)];
+      const callers = callerVariables(module, row, depthOf(row));
+      return [
+        this.variables(`Variables${copy}`, callers),
+        this.variables(
+          `Variables of ${functionText(locate(row).function)}${copy}`,
+          here.filter(({ kind }) => kind !== "global" || callers.length === 0),
+        ),
+      ];
+    });
   }
 
   private variables(title: string, variables: VariableInScope[]): Child {

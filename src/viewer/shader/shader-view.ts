@@ -1,15 +1,19 @@
 import { parseQuery } from "../../find/query.js";
 import type { SpirvModule } from "../../model/module.js";
-import { functionText } from "../../text/describe.js";
+import { Operators } from "../../profile/operators.js";
+import { groupingBy } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
 import { Costs } from "../cost/costs.js";
-import type { Measure } from "../cost/measure.js";
+import { Measure } from "../cost/measure.js";
 import { exactRows, showing } from "../queries.js";
 import { Details } from "../ui/details.js";
 import { type Child, html } from "../ui/dom.js";
 import { splitPanes } from "../ui/panes.js";
-import type { View } from "../view.js";
+import type { Scroll } from "../ui/virtual-list.js";
+import type { Overlays, View } from "../view.js";
 import { Assembly } from "./assembly.js";
+import { followLine } from "./follow-line.js";
+import { LineRuns } from "./line-runs.js";
 import { ListingPane } from "./listing-pane.js";
 import { ShaderDetails } from "./shader-details.js";
 import { inlinedAt, placeOfLine, SourceIndex, type SourceLine } from "./source-index.js";
@@ -28,6 +32,7 @@ export class ShaderView implements View {
   private readonly table: CostTable;
   private readonly work: number[];
   private isOpened = false;
+  private scrolls?: Record<"source" | "listing" | "table", Scroll> & { topLine?: SourceLine; details: number };
 
   constructor(
     private readonly module: SpirvModule,
@@ -35,28 +40,29 @@ export class ShaderView implements View {
   ) {
     const assembly = new Assembly(module);
     const index = new SourceIndex(module, assembly.rows, givenText);
-    const lineName = (row: number): string | null => {
-      const line = index.lineOf.get(row);
-      return line ? placeOfLine(line) : null;
+    const operators = new Operators(module);
+    const hover = (line: SourceLine | undefined): void => {
+      this.source.hover(line);
+      this.listing.hover(line);
     };
     this.assembly = assembly;
     this.index = index;
     this.work = assembly.rows.filter((row) => module.code.isExecutable(row));
-    this.source = new SourcePane(index.pages, module.units[0]?.language ?? "");
-    this.listing = new ListingPane(assembly, index);
+    this.source = new SourcePane(index.pages, module.units[0]?.language ?? "", hover);
+    this.listing = new ListingPane(assembly, index, hover);
     this.describe = new ShaderDetails(assembly, index);
     this.table = new CostTable({
       noun: "instruction",
       rows: this.work,
       placeOf: (row) => assembly.placeOf(row),
       groupings: [
-        { noun: "Line", nameOf: lineName, isPath: true },
-        { noun: "Function", nameOf: (row) => functionText(module.lookupRow(row, false)?.function ?? null) },
-        { noun: "Opcode", nameOf: (row) => module.code.opName(row) },
+        groupingBy(operators, "line", "Line"),
+        groupingBy(operators, "function", "Function"),
+        groupingBy(operators, "op", "Opcode"),
       ],
     });
     const side = html("div", { class: "pane" }, this.details.element, this.table.element);
-    this.element = splitPanes("shader", [this.source.element, this.listing.element, side], [36, 41, 23]);
+    this.element = splitPanes("shader", [this.source.element, this.listing.element, side], [34, 45, 21]);
   }
 
   search(text: string): string[] {
@@ -70,11 +76,30 @@ export class ShaderView implements View {
     return rows.map((row) => this.assembly.placeOf(row)).concat(lines.map(placeOfLine));
   }
 
-  select(place = "", instead?: Child[]): void {
+  placeFor(text: string): string | undefined {
+    const { line, row } = this.at(text);
+    return row === undefined ? line && placeOfLine(line) : this.assembly.placeOf(row);
+  }
+
+  /** An instruction is found again at its position in its line, if that compiled as before. Otherwise it gives way to the line. */
+  follow(place: string, earlier: View): string | undefined {
+    if (!(earlier instanceof ShaderView)) return undefined;
+    const { row, line = earlier.index.lineOf.get(row ?? -1) } = earlier.at(place);
+    const now = line && followLine(line, this.index);
+    const [before, after] = line && now ? [line.own, now.own] : [earlier.assembly.rows, this.assembly.rows];
+    const isAlike =
+      before.length === after.length &&
+      before.every((each, at) => earlier.module.code.opName(each) === this.module.code.opName(after[at]));
+    if (row !== undefined && isAlike && !!line === !!now && before.includes(row))
+      return this.assembly.placeOf(after[before.indexOf(row)]);
+    if (line) return now && now.number !== null ? placeOfLine(now) : undefined;
+    const named = row === undefined ? "" : earlier.assembly.lines.spell(earlier.module.code.ids[row]);
+    return /^%\D/.test(named) ? this.placeFor(named) : undefined;
+  }
+
+  select(place = "", instead: Child[] | undefined): void {
     if (!this.isOpened) this.openAtEntryPoint();
-    const query = parseQuery(place);
-    const line = query.kind === "line" ? this.index.lineAt(query) : undefined;
-    const [row] = query.kind === "line" || query.kind === "name" ? [] : exactRows(this.module, place);
+    const { line, row } = this.at(place);
     this.table.select(line?.own[0] ?? row ?? -1);
     if (row !== undefined) this.selectInstruction(row);
     else {
@@ -84,13 +109,58 @@ export class ShaderView implements View {
     }
   }
 
-  showCost(measures: Measure[], chosen: Measure | undefined): void {
-    this.describe.costs = measures.map((measure) => new Costs(measure, this.work, measure === chosen));
+  show(overlays: Overlays): void {
+    const { lenses, chosen, run } = overlays;
+    this.describe.costs = lenses.flatMap((lens) =>
+      lens instanceof Measure ? new Costs(lens, this.work, lens === chosen) : [],
+    );
+    this.describe.runs = run && new LineRuns(run, this.module, this.index);
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
     this.table.element.hidden = !costs;
-    this.table.show(measures, costs);
-    this.source.showCosts(costs);
+    this.table.show(overlays, costs);
+    this.source.showCosts(costs, this.describe.runs);
     this.listing.showCosts(costs);
+  }
+
+  noteScroll(): void {
+    const { source, listing, table, details } = this;
+    this.scrolls = {
+      topLine: source.topLine,
+      source: source.list.scroll,
+      listing: listing.list.scroll,
+      table: table.list.scroll,
+      details: details.element.scrollTop,
+    };
+  }
+
+  scrollLike(earlier: View): void {
+    if (!(earlier instanceof ShaderView) || !earlier.scrolls) return;
+    const { topLine, source, listing, table, details } = earlier.scrolls;
+    const page = topLine && this.index.pageLike(topLine.page.file);
+    if (page) {
+      const shift = (followLine(topLine, this.index) ?? topLine).position - topLine.position;
+      this.source.showPage(page);
+      this.source.list.restore(source, source.rows > 0 ? shift : 0);
+    }
+    this.listing.list.restore(
+      listing,
+      (this.listing.anchor ?? Number.NaN) - (earlier.listing.anchor ?? Number.NaN) || 0,
+    );
+    this.table.sortLike(earlier.table);
+    this.table.list.restore(table);
+    this.details.element.scrollTop = details;
+  }
+
+  /** The one line or instruction that a text can mean. */
+  private at(text: string): { line?: SourceLine; row?: number } {
+    const { index, module, assembly } = this;
+    const query = parseQuery(text);
+    if (query.kind === "line") {
+      const [only, rival] = index.linesAt(query);
+      return { line: index.lineAt(query) ?? (rival ? undefined : only) };
+    }
+    const id = /^%\D/.test(text) ? assembly.lines.idOf(text) : undefined;
+    return { row: id ? module.code.rowOf(id) : query.kind === "name" ? undefined : exactRows(module, text)[0] };
   }
 
   private selectInstruction(row: number): void {

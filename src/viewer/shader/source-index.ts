@@ -2,7 +2,7 @@ import { addTo, cached } from "../../base/collections.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { renumber } from "../../sources/line-directives.js";
-import { endsWithPath, pathKey } from "../../sources/paths.js";
+import { endsWithPath, pathKey, sharedEnd } from "../../sources/paths.js";
 import { SourceLines, splitLines } from "../../sources/source-lines.js";
 
 export interface SourceLine {
@@ -83,6 +83,12 @@ export class SourceIndex {
 
   lineAt({ file, line }: Pick<Location, "file" | "line">): SourceLine | undefined {
     return this.byKey.get(pathKey(file ?? ""))?.byNumber.get(line ?? 0);
+  }
+
+  /** The page of a file that another build named, perhaps in another folder. */
+  pageLike(file: string): SourcePage | undefined {
+    const [best, second] = this.pages.toSorted((a, b) => sharedEnd(b.file, file) - sharedEnd(a.file, file));
+    return best && sharedEnd(best.file, file) > (second ? sharedEnd(second.file, file) : 0) ? best : undefined;
   }
 
   /** As a user types one: the file is matched by its trailing parts. */

@@ -1,11 +1,13 @@
 import { pathKey } from "../../sources/paths.js";
 import { go } from "../address.js";
 import { type Costs, highest, paint } from "../cost/costs.js";
+import { countText } from "../cost/measure.js";
 import { button, copyButton, html, span } from "../ui/dom.js";
 import { ShortPaths } from "../ui/short-paths.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import { band } from "./band.js";
 import { Highlighter } from "./highlight.js";
+import type { LineRuns } from "./line-runs.js";
 import { inlinedAt, placeOfLine, type SourceLine, type SourcePage } from "./source-index.js";
 
 const TAB_LENGTH = 24;
@@ -15,10 +17,11 @@ const withInlined = (line: SourceLine): number[] => line.own.concat(inlinedAt(li
 /** The sources, a file at a time. */
 export class SourcePane {
   readonly element: HTMLElement;
-  private readonly list = new VirtualList("Source", {
+  readonly list = new VirtualList("Source", {
     fill: (element, position) => this.fill(element, position),
     mark: (element, position) => this.mark(element, position),
     pick: (position, clicked) => this.pick(position, !clicked),
+    hover: (position) => this.onHover(this.page?.lines[position]),
   });
   private readonly tabs: Map<SourcePage, HTMLElement>;
   private readonly note = html("div", { class: "summary", hidden: "" });
@@ -27,12 +30,15 @@ export class SourcePane {
   private lit?: SourceLine;
   private callers = new Set<SourceLine | undefined>();
   private found = new Set<SourceLine | undefined>();
+  private hovered?: SourceLine;
+  private runs?: LineRuns;
   private costs?: Costs;
   private most = 0;
 
   constructor(
     private readonly pages: SourcePage[],
     private readonly language: string,
+    private readonly onHover: (line: SourceLine | undefined) => void,
   ) {
     const names = new ShortPaths(pages.map(({ file }) => pathKey(file)));
     const tab = (page: SourcePage): HTMLElement =>
@@ -67,14 +73,25 @@ export class SourcePane {
     this.list.remark();
   }
 
-  showCosts(costs: Costs | undefined): void {
+  hover(line: SourceLine | undefined): void {
+    this.hovered = line;
+    this.list.remark();
+  }
+
+  /** The first line in view. */
+  get topLine(): SourceLine | undefined {
+    return this.page?.lines[Math.floor(this.list.scroll.rows)];
+  }
+
+  showCosts(costs: Costs | undefined, runs: LineRuns | undefined): void {
+    this.runs = runs;
     this.costs = costs;
     const lines = costs ? this.pages.flatMap((page) => page.lines) : [];
     this.most = highest(lines.map((line) => costs?.measure.of(withInlined(line))?.value ?? 0));
     this.list.refill();
   }
 
-  private showPage(page: SourcePage | undefined): void {
+  showPage(page: SourcePage | undefined): void {
     if (!page || page === this.page) return;
     this.page = page;
     this.highlighter = new Highlighter(
@@ -92,13 +109,20 @@ export class SourcePane {
 
   private fill(element: HTMLElement, position: number): void {
     const line = (this.page as SourcePage).lines[position];
-    const { costs } = this;
+    const { costs, runs } = this;
     const amount = costs?.measure.of(withInlined(line));
     const share = costs && span("share", costs.brief(amount));
     if (share && costs.measure.of(inlinedAt(line))?.value)
       Object.assign(share, { className: "share inclusive", title: "With the code that is inlined here" });
     const text = line.text === null ? [span("faint", "(no text)")] : (this.highlighter?.line(position) ?? []);
-    element.append(span("gutter", `${line.number ?? ""}`, share), span("text", ...text));
+    const count = runs?.executions.get(line);
+    const executions = !!runs?.executions.size && span("executions", count === undefined ? "" : `${countText(count)}×`);
+    const flag = runs?.hasFlags && span("flag", runs.flagOf(line));
+    element.append(
+      span("gutter", span("number", `${line.number ?? ""}`), share, executions, flag),
+      span("text", ...text),
+    );
+    element.classList.toggle("unrun", count === 0);
     if (costs) paint(element, amount?.value, this.most);
     else band(element, line);
   }
@@ -107,6 +131,7 @@ export class SourcePane {
     const line = this.page?.lines[position];
     element.classList.toggle("own", line === this.lit);
     element.classList.toggle("caller", this.callers.has(line));
+    element.classList.toggle("hovered", line === this.hovered);
     element.classList.toggle("found", this.found.has(line));
   }
 

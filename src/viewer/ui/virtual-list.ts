@@ -13,7 +13,18 @@ export interface RowSource {
   mark(row: HTMLElement, position: number): void;
   /** `clicked` is undefined for a key. */
   pick(position: number, clicked?: Element): void;
+  /** -1 when the pointer leaves. */
+  hover?(position: number): void;
 }
+
+/** How far a list was scrolled: in rows down, and in pixels across. */
+export interface Scroll {
+  rows: number;
+  left: number;
+}
+
+const positionOf = (target: EventTarget | null): number =>
+  Number((target as Element).closest(".row")?.getAttribute("aria-posinset") ?? 0) - 1;
 
 let lists = 0;
 
@@ -36,10 +47,12 @@ export class VirtualList {
     this.element.addEventListener("scroll", () => this.draw());
     this.element.addEventListener("keydown", (event) => this.onKey(event));
     this.rows.addEventListener("click", ({ target }) => {
-      const position = (target as Element).closest(".row")?.getAttribute("aria-posinset");
-      // A drag that selects text ends in a click too.
-      if (position && getSelection()?.isCollapsed !== false) source.pick(Number(position) - 1, target as Element);
+      // A drag that selects text ends in a click too. A click on a gutter leaves the selection as it was.
+      const isPick = getSelection()?.isCollapsed !== false || (target as Element).closest(".gutter");
+      if (isPick && positionOf(target) >= 0) source.pick(positionOf(target), target as Element);
     });
+    this.rows.addEventListener("pointerover", ({ target }) => source.hover?.(positionOf(target)));
+    this.rows.addEventListener("pointerleave", () => source.hover?.(-1));
     new ResizeObserver(() => this.draw()).observe(this.element);
   }
 
@@ -81,6 +94,16 @@ export class VirtualList {
   scrollTo(position: number): void {
     this.element.scrollTop = (position * ROW_HEIGHT) / this.stretch;
     this.draw();
+  }
+
+  get scroll(): Scroll {
+    return { rows: this.top / ROW_HEIGHT, left: this.element.scrollLeft };
+  }
+
+  /** `shift` is how many rows have been added above. */
+  restore({ rows, left }: Scroll, shift = 0): void {
+    this.scrollTo(rows + shift);
+    this.element.scrollLeft = left;
   }
 
   private get stretch(): number {

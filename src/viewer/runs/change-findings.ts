@@ -1,0 +1,39 @@
+// The differences from an earlier model, as findings about the later one.
+import { groupBy } from "../../base/collections.js";
+import { namedLayers } from "../../compare/compare-models.js";
+import type { OpenModel } from "../files/open-model.js";
+import { textSection } from "../ui/details.js";
+import { counted } from "../ui/dom.js";
+import { type Findings, type LayerFinding, placed } from "./findings.js";
+import type { ModelChanges } from "./results.js";
+
+export function changeFindings(results: ModelChanges, owner: OpenModel): Findings {
+  const { rows, against } = results;
+  const byName = groupBy(
+    namedLayers(owner.model.modules.filter(({ graphs }) => graphs.length > 0)),
+    ({ name }) => name,
+  );
+  const layers = rows.map(({ layer, change, details }): LayerFinding => {
+    const pieces = byName.get(layer) ?? [];
+    return {
+      name: layer,
+      ...placed(owner, pieces, pieces[0]?.operations.at(-1)?.id),
+      brief: change,
+      heat: 1,
+      describe: () => [textSection(`${layer}: ${change} since ${against}`, details)],
+    };
+  });
+  return {
+    name: `Changes since ${against}`,
+    noun: "Change",
+    results,
+    layers,
+    first: layers.find(({ address }) => address),
+    verdict: [
+      rows.length === 0
+        ? "No layer differs."
+        : `${counted(rows.length, "layer")} ${rows.length === 1 ? "differs" : "differ"}.`,
+    ],
+    scale: ["same", "differs"],
+  };
+}

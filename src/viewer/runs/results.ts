@@ -1,0 +1,68 @@
+// What a probe found, as plain data. The command works it out for the files that it is given, and the page for those dropped on it.
+import { cached } from "../../base/collections.js";
+import type { ModelComparison } from "../../compare/compare-models.js";
+import { compareResults, type RunComparison } from "../../compare/compare-run.js";
+import { type Histograms, histogramsOf } from "../../compare/histograms.js";
+import type { ProbeRun, Reference } from "../../compare/tensors.js";
+import { splitLines } from "../../sources/source-lines.js";
+import { OVERFLOW, reportIn, saidBy, subjectOf } from "../../symbolize/report-lines.js";
+
+export interface RunErrors extends RunComparison {
+  kind: "errors";
+  /** What the run was held to. */
+  against: string;
+  /** The index and SHA-256 of each module that was run. */
+  modules: [number, string][];
+  /** One for each row. */
+  histograms: (Histograms | null)[];
+}
+
+export interface ModelChanges extends ModelComparison {
+  kind: "changes";
+  /** The earlier model. */
+  against: string;
+}
+
+/** The reports of one subject from one instruction. */
+export interface Tally {
+  tag: string;
+  id: number;
+  subject: string;
+  count: number;
+  /** The invocation and values of the first. */
+  first: string;
+}
+
+export interface Reports {
+  kind: "reports";
+  /** In the order of the log. */
+  tallies: Tally[];
+  hasOverflowed: boolean;
+}
+
+export type Results = RunErrors | ModelChanges | Reports;
+
+export const ANOTHER_BUILD = "it is a run of another model or build, so probe this one and run that";
+
+export async function runErrors(run: ProbeRun, reference: Reference, against: string): Promise<RunErrors> {
+  const histograms: RunErrors["histograms"] = [];
+  const comparison = await compareResults(run, reference, {
+    onLayer: (pairing) => histograms.push(pairing ? histogramsOf(pairing) : null),
+  });
+  const modules = [...new Map(run.manifest.taps.map(({ module, code }) => [module, code]))];
+  return { kind: "errors", ...comparison, against, modules, histograms };
+}
+
+/** `hashes` has the SHA-256 of each module of a model. */
+export const isRunOf = ({ modules }: RunErrors, hashes: (string | undefined)[]): boolean =>
+  modules.every(([index, hash]) => hashes[index] === hash);
+
+export function reportsIn(log: string): Reports {
+  const tallies = new Map<string, Tally>();
+  for (const report of splitLines(log).flatMap((line) => reportIn(line) ?? [])) {
+    const { tag, id } = report;
+    const subject = subjectOf(report);
+    cached(tallies, `${tag} ${id} ${subject}`, () => ({ tag, id, subject, count: 0, first: saidBy(report) })).count++;
+  }
+  return { kind: "reports", tallies: [...tallies.values()], hasOverflowed: OVERFLOW.test(log) };
+}

@@ -1,0 +1,163 @@
+import { cached } from "../base/collections.js";
+import { info } from "../export/info.js";
+import { parseQuery } from "../find/query.js";
+import { type Address, address, amend } from "./address.js";
+import type { Part } from "./files/open-model.js";
+import type { Workspace } from "./files/workspace.js";
+import { Folds } from "./graph/folds.js";
+import { GraphView } from "./graph/graph-view.js";
+import { describeMiss } from "./queries.js";
+import { sameItems } from "./same-items.js";
+import { SearchBox } from "./search-box.js";
+import { SegmentFlow } from "./segments/segment-flow.js";
+import { showSegments } from "./segments/segment-strip.js";
+import { ShaderView } from "./shader/shader-view.js";
+import { heading } from "./ui/details.js";
+import { byId, type Child, setChildren } from "./ui/dom.js";
+import { keepFocus } from "./ui/focus.js";
+import { pageText, say } from "./ui/messages.js";
+import type { View } from "./view.js";
+
+/** Each holds on to its module. */
+const MOST_VISITS = 50;
+
+interface Visit {
+  part: Part;
+  view: View;
+  flow: SegmentFlow;
+  /** The source texts that it was made with. */
+  texts: string[];
+  /** What its overlays were made of. */
+  overlaid: unknown[];
+  query: string;
+  matches: string[];
+  /** The address that it last showed. */
+  place: Address;
+}
+
+const isSamePlace = (a: Address, b: Address): boolean =>
+  (["at", "q", "cost", "by"] as const).every((field) => (a[field] ?? "") === (b[field] ?? ""));
+
+/** Shows a part at the address. The user's place in each outlasts a rebuild, and a visit to another. */
+export class Stage {
+  private readonly searchBox = new SearchBox((text) => this.search(text)[0]);
+  private readonly folds = new Map<string, Folds>();
+  /** By label, the latest last. */
+  private readonly visits = new Map<string, Visit>();
+  private shown?: Visit;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  get part(): Part | undefined {
+    return this.shown?.part;
+  }
+
+  show(part: Part, isAsked: boolean): void {
+    const refocus = keepFocus(byId("view"));
+    const [left, earlier] = [this.shown, this.visits.get(part.label)];
+    left?.view.noteScroll();
+    const shown = this.open(part);
+    const isBack = !!earlier && earlier !== left && !address().at && !address().q;
+    if (isBack) amend({ at: earlier.place.at, q: earlier.place.q, cost: address().cost ?? earlier.place.cost });
+    const staysPut = !!earlier && isSamePlace(address(), earlier.place) && (!isAsked || earlier !== left);
+    const wasAt = earlier && earlier !== shown && address().at === earlier.place.at && earlier.place.at;
+    if (wasAt) amend({ at: shown.view.follow(wasAt, earlier.view) });
+
+    this.overlay(shown);
+    this.select(
+      shown,
+      wasAt && !address().at ? heading("Gone", "What was selected is not in this build.") : undefined,
+      isAsked,
+    );
+    if (staysPut) shown.view.scrollLike(earlier.view);
+    shown.place = address();
+    refocus();
+  }
+
+  showInstead(element: Element): void {
+    this.shown?.view.noteScroll();
+    this.shown = undefined;
+    setChildren(byId("view"), [element]);
+    say("advice", []);
+    byId("segments").hidden = true;
+    this.searchBox.show(undefined);
+  }
+
+  private overlay(shown: Visit): void {
+    const { workspace } = this;
+    const { part, view } = shown;
+    const { cost, by } = address();
+    const lenses = [...workspace.timesOf(part), ...workspace.runs.findingsOf(part), ...view.ownMeasures];
+    const chosen = lenses.find(({ name }) => name === cost) ?? lenses[0];
+    const run = workspace.runs.shaderRunOf(part);
+    const overlaid = [chosen, by, run, ...lenses];
+    if (sameItems(shown.overlaid, overlaid)) return;
+    shown.overlaid = overlaid;
+    showSegments(shown.flow, (each) => workspace.timesOf(each)[0]);
+    view.show({ lenses, chosen, by, run });
+  }
+
+  /** `gone` is what to say if a rebuild has taken the selection away. */
+  private select(shown: Visit, gone: Child[] | undefined, isAsked: boolean): void {
+    const { view, part } = shown;
+    const isNewSearch = (address().q ?? "") !== shown.query;
+    this.resolve(view);
+    const { q = "" } = address();
+    const matches = this.search(q);
+    if (isNewSearch && !gone && !address().at && matches.length > 0) amend({ at: matches[0] });
+    const { at } = address();
+    const missing = at ? heading("Not found", `The address asks for ${at}, which is not here.`) : gone;
+    view.select(at, q !== "" && matches.length === 0 ? describeMiss(q, part, this.workspace.parts) : missing, isAsked);
+    this.searchBox.show(matches);
+  }
+
+  /** The address takes whatever search takes. What could mean several things becomes the search, which shows that. */
+  private resolve(view: View): void {
+    const { at } = address();
+    if (!at) return;
+    const place = view.placeFor(at);
+    // A bare number is also searched for as text.
+    const text = parseQuery(at).kind === "id" ? at.replace(/^%?/, "%") : at;
+    const [first] = place ? [] : this.search(text);
+    if (first) amend({ at: first, q: text });
+    else if (place && place !== at) amend({ at: place });
+  }
+
+  private search(query: string): string[] {
+    const { shown } = this;
+    if (shown && shown.query !== query) Object.assign(shown, { query, matches: shown.view.search(query) });
+    return shown?.matches ?? [];
+  }
+
+  private open(part: Part): Visit {
+    const { module, owner, label } = part;
+    const sources = this.workspace.sourcesOf(part).texts;
+    const texts = Array.from(sources.values(), ({ text }) => text);
+    if (this.shown?.part === part && sameItems(texts, this.shown.texts)) return this.shown;
+
+    const graph = part.graph && module.graphs.find(({ id }) => id === part.graph?.id);
+    const flow = new SegmentFlow(part);
+    const view = graph
+      ? new GraphView(
+          module,
+          graph,
+          cached(this.folds, label, () => new Folds()),
+          flow,
+        )
+      : new ShaderView(module, (file) => sources.get(file)?.text ?? null);
+    setChildren(byId("view"), [view.element]);
+    const notes = [
+      owner.model.partial && "the file is cut short, so this is partial",
+      info(owner.model, [module]).modules[0].advice,
+    ];
+    say(
+      "advice",
+      notes.flatMap((note) => (note ? { text: pageText(note).replace(/^./, (first) => first.toUpperCase()) } : [])),
+    );
+    this.shown = { part, view, flow, texts, overlaid: [], query: "", matches: [], place: {} };
+    this.visits.delete(label);
+    this.visits.set(label, this.shown);
+    for (const oldest of [...this.visits.keys()].slice(0, -MOST_VISITS)) this.visits.delete(oldest);
+    return this.shown;
+  }
+}
