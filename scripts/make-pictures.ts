@@ -11,6 +11,17 @@ const PICTURES = [
     place: "59",
   },
   { name: "viewer-shader", words: ["examples/ripple-optimized.spv"], place: "ripple.frag:15" },
+  {
+    name: "viewer-run",
+    words: [
+      "examples/accuracy/miscalibrated.pte",
+      "--run",
+      "test/fixtures/runs/miscalibrated",
+      "--against",
+      "examples/accuracy/activations.npz",
+    ],
+    place: "",
+  },
 ];
 
 const browser = await launchChromium();

@@ -85,7 +85,7 @@ describe("the address", () => {
   });
 
   test("takes a file's name without the folder that the module records", async () => {
-    const records = '%other = DebugSource $"/home/me/shaders/waves.glsl" $"one;\ntwo;"';
+    const records = '%other = DebugSource $"/home/me/shaders/waves.glsl" $"one;\\ntwo;"';
     const { bytes } = shaderModule(`${line(2, "%other")}\n%x = OpFAdd %float %one %one`, { records });
     await open(`${await serve([path("folder.spv", bytes)])}#at=waves.glsl:2`);
     expect(await title()).toBe("/home/me/shaders/waves.glsl:2");
@@ -125,7 +125,8 @@ describe("a recompile", () => {
     await list("Instructions").evaluate((element) => element.scrollTo(0, 1800));
     path("scroll.spv", built(["// a comment", ...statements]));
     await eventually(title).toBe("main.comp:7");
-    expect([await scrollOf("Source"), await scrollOf("Instructions")]).toEqual([1520, 1800]);
+    // Each has one more row above: the comment, and a constant for the new last line's number.
+    expect([await scrollOf("Source"), await scrollOf("Instructions")]).toEqual([1520, 1820]);
     expect(await page.evaluate(() => document.activeElement.ariaLabel)).toBe("Source");
     await page.getByRole("tab", { name: "other.glsl" }).click();
     path("scroll.spv", built(statements));
@@ -147,7 +148,10 @@ test("annotating the file keeps the selection", async () => {
   const { bytes, ids } = graphModule();
   await view(path("bare.spv", bytes));
   await box(ids.abs).click();
-  const names = path("names.json", JSON.stringify({ operations: { [ids.abs]: "net/Abs" } }));
+  const names = path(
+    "names.json",
+    JSON.stringify({ graphs: [{ id: ids.graph, name: "net", operations: [{ name: "net/Abs", ids: [ids.abs] }] }] }),
+  );
   expect(cli(["annotate", path("bare.spv"), "--names", names, "-o", path("bare.spv")])).toMatchObject({ status: 0 });
   await eventually(() => facts("Layer")).toEqual(["net/Abs"]);
 });
@@ -221,7 +225,7 @@ test("a damaged sidecar does not replace a good one of its name", async () => {
 test("time with no location is in neither of two graphs", async () => {
   const { bytes, ids } = graphModule(NAMED);
   await view(path("two.spv", bytes));
-  await drop(["run.csv", `id,time_ms\n${ids.abs},1\n${ids.floor},2\n,4`]);
+  await drop(["run.csv", `id,time_ms\n${ids.abs},1\n,4\n${ids.floor},2`]);
   const rest = "4 ms more has no location, in this graph or another";
   expect(await summary()).toBe(`4 operators · 1 ms in all · ${rest}`);
   await page.getByLabel("Module or graph").selectOption({ index: 1 });

@@ -10,7 +10,7 @@ const SHORTEST_WORTH_DROPPING = 4;
 export function commonStart(names: string[]): string {
   for (let [start, sharing] = ["", names]; ; ) {
     const byNext = groupBy(sharing, (name) => /^[^./;]*[./](?=.)/.exec(name.slice(start.length))?.[0] ?? null);
-    const most = [...byNext].find(([, each]) => each.length >= Math.max((2 * names.length) / 3, 2));
+    const most = [...byNext].find(([, each]) => each.length > Math.max((2 * names.length) / 3, 1));
     if (!most) return start.length < SHORTEST_WORTH_DROPPING ? "" : start;
     [start, sharing] = [start + most[0], most[1]];
   }
