@@ -17,6 +17,7 @@ import { modifiedAt } from "../node/same-file.js";
 import { inMemory, seekable } from "../node/seekable.js";
 import { sourcesUnder } from "../node/source-files.js";
 import { agreedDebugInfo, searchOf, storedAt, storesOf } from "../node/store/open.js";
+import { modelHash } from "../probe/model/model-hash.js";
 import { pipelineOf } from "../profile/matching.js";
 import type { StoreSearch } from "../store/search.js";
 import { fitTimings } from "../viewer/files/fit-timings.js";
@@ -103,7 +104,6 @@ export class ViewFiles {
         sidecar,
         partial,
         build: flags.build,
-        hashes: flags.run !== undefined,
         modified: modifiedAt(this.path),
         store: store.length > 0 ? store : undefined,
       });
@@ -118,12 +118,12 @@ export class ViewFiles {
     const modules = chosenModules(model, flags.module);
     // Later on, timings that no longer fit must not keep a rebuilt model from the page, which says so itself.
     for (const [, bytes] of this.isFirstRead ? timings : []) fitTimings(modules, bytes, { skip });
-    const runs = await runFiles(
-      this.path,
-      flags,
-      { watch: (path) => this.paths.add(path), read: (path) => this.read(path, () => readTextFile(path)) },
-      this.isFirstRead ? model : undefined,
-    );
+    const runs = await runFiles(this.path, flags, {
+      watch: (path) => this.paths.add(path),
+      read: (path) => this.read(path, () => readTextFile(path)),
+      hashModel: () => this.withModel(async (file) => modelHash(file)),
+      isFirstRead: this.isFirstRead,
+    });
     this.isFirstRead = false;
     const files: PreloadedFile[] = [
       { name: basename(shownPath(this.path)), role: "model", data, stored },

@@ -2,15 +2,14 @@
 import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { shownPath } from "../base/addresses.js";
-import { SpirvError } from "../base/errors.js";
+import { messageOf, SpirvError } from "../base/errors.js";
 import { decodeText } from "../io/text-input.js";
-import type { Model } from "../model/model.js";
-import { hashesOf } from "../model/summaries.js";
 import { compareModels, withRun } from "../node/probe/compare.js";
+import { statsOf } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
 import { startsAsCounts } from "../probe/shader/marks.js";
 import type { PreloadedFile } from "../viewer/preload.js";
-import { ANOTHER_BUILD, isRunOf, type Results, reportsIn, runErrors } from "../viewer/runs/results.js";
+import { ANOTHER_BUILD, type Results, reportsIn, runErrors } from "../viewer/runs/results.js";
 import { type Flags, UsageError } from "./arguments.js";
 import { scanOptions } from "./open.js";
 import { allOf } from "./view-excerpts.js";
@@ -19,6 +18,9 @@ import { allOf } from "./view-excerpts.js";
 interface Reader {
   watch(path: string): void;
   read(path: string): Promise<Uint8Array>;
+  hashModel(): Promise<string>;
+  /** Later on, a run that is stale or half done must not keep a rebuilt model from the page. */
+  isFirstRead: boolean;
 }
 
 const nameOf = (path: string): string => basename(resolve(shownPath(path)));
@@ -34,39 +36,37 @@ async function ofShader(path: string, reader: Reader): Promise<PreloadedFile> {
   return fileOf(path, reportsIn(decodeText(bytes).text));
 }
 
-/** A run must be of `model`, if that is given. */
-export async function runFiles(
-  modelPath: string,
-  flags: Flags,
-  reader: Reader,
-  model?: Model,
-): Promise<PreloadedFile[]> {
+async function ofModel(folder: string, reference: string, flags: Flags, reader: Reader): Promise<PreloadedFile> {
+  const errors = await withRun(folder, reference, scanOptions(flags), async (run, theirs) => {
+    if (run.manifest.model !== (await reader.hashModel())) throw new SpirvError("bad-run", ANOTHER_BUILD);
+    return runErrors(run, theirs, nameOf(reference));
+  });
+  return fileOf(folder, errors);
+}
+
+async function ofTwoModels(earlier: string, model: string, flags: Flags): Promise<PreloadedFile> {
+  const changes = await compareModels(earlier, model, scanOptions(flags));
+  return fileOf(earlier, { kind: "changes", ...changes, against: nameOf(earlier) });
+}
+
+export async function runFiles(model: string, flags: Flags, reader: Reader): Promise<PreloadedFile[]> {
   const [runs, against] = [flags.run, flags.against].map((paths) => paths?.split("\n") ?? []);
-  const [folders, references] = [runs.filter(isFolder), against.filter(isReference)];
-  const files = await Promise.all(runs.filter((path) => !isFolder(path)).map((path) => ofShader(path, reader)));
-  if (references.length !== Math.min(folders.length, 1))
+  const [references, models] = [against.filter(isReference), against.filter((path) => !isReference(path))];
+  if (reader.isFirstRead && runs.every((path) => statsOf(path)) && references.length !== Number(runs.some(isFolder)))
     throw new UsageError("--run with a probe's folder goes with one --against: an .npz of activations, or another run");
-  for (const path of [...folders, ...against]) {
+  for (const path of [...runs, ...against]) {
     reader.watch(path);
     for (const name of isFolder(path) ? readdirSync(path) : []) reader.watch(join(path, name));
   }
-  for (const folder of folders) {
-    const errors = await withRun(folder, references[0], scanOptions(flags), (run, reference) =>
-      runErrors(run, reference, nameOf(references[0])),
-    );
-    if (
-      model &&
-      !isRunOf(
-        errors,
-        model.modules.map((module) => hashesOf(module)?.sha256),
-      )
-    )
-      throw new SpirvError("bad-run", `${folder}: ${ANOTHER_BUILD}`);
-    files.push(fileOf(folder, errors));
-  }
-  for (const path of against.filter((each) => !isReference(each))) {
-    const changes = await compareModels(path, modelPath, scanOptions(flags));
-    files.push(fileOf(path, { kind: "changes", ...changes, against: nameOf(path) }));
+  const files: PreloadedFile[] = [];
+  for (const [at, path] of [...runs, ...models].entries()) {
+    try {
+      if (at >= runs.length) files.push(await ofTwoModels(path, model, flags));
+      else files.push(await (isFolder(path) ? ofModel(path, references[0], flags, reader) : ofShader(path, reader)));
+    } catch (error) {
+      if (reader.isFirstRead) throw error;
+      files.push(fileOf(path, { kind: "fault", message: messageOf(error) }));
+    }
   }
   return files;
 }

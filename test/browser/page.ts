@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { launchChromium } from "../support/browsers.js";
-import { CLI } from "../support/command.js";
+import { CLI, cli } from "../support/command.js";
 
 export const BLANK = pathToFileURL(resolve("dist/viewer.html")).href;
 export let page: Page;
@@ -46,6 +46,12 @@ export async function open(url: string) {
 
 /** As `spirv-debuginfo view` with these arguments. */
 export const view = async (...args: string[]) => open(await serve(args));
+
+/** The address of a page that the command saves at `path`. */
+export function saved(path: string, ...args: string[]): string {
+  expect(cli(["view", ...args, "-o", path])).toMatchObject({ status: 0 });
+  return pathToFileURL(path).href;
+}
 
 /** Drops files together, each a path or a name and contents, and waits until the page has dealt with them. */
 export async function drop(...files: (string | [name: string, contents: Uint8Array | string])[]) {

@@ -4,7 +4,6 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, renameSync, statSync } from "node:fs";
 import { get } from "node:http";
-import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { strip } from "../../src/entry/write.js";
 import { assemble } from "../support/builder.js";
@@ -25,6 +24,7 @@ import {
   panel,
   requests,
   rows,
+  saved,
   search,
   serve,
   shoot,
@@ -39,11 +39,6 @@ const MOBILENET = samplePath("models/mobilenet_v2.named.vgf");
 const [TINY, RIPPLE] = ["examples/tiny-net.vgf", "examples/ripple-optimized.spv"];
 const TEXTLESS = samplePath("shaders/blur-translator.spv");
 const source = async () => (await texts(rows("Source"))).join("\n");
-
-function saved(name: string, ...args: string[]): string {
-  expect(cli(["view", ...args, "-o", path(name)])).toMatchObject({ status: 0 });
-  return pathToFileURL(path(name)).href;
-}
 
 describe("the server", () => {
   test("gives the page and its file, nothing else, and only under its own name", async () => {
@@ -107,7 +102,7 @@ describe("the server", () => {
       [RIPPLE, "shipped.spv"],
     ])
       expect(cli(["strip", file, "-o", path(shipped), "--store", path("store")])).toMatchObject({ status: 0 });
-    await open(saved("stored.html", path("shipped.vgf"), "--store", path("store")));
+    await open(saved(path("stored.html"), path("shipped.vgf"), "--store", path("store")));
     expect([await search("59"), (await facts("Layer")).join()]).toEqual([
       "1 of 1",
       expect.stringContaining("Conv2D_a"),
@@ -141,7 +136,7 @@ describe("the server", () => {
 describe("the address", () => {
   test.each(["served", "saved"])("of a %s page holds the module, selection and search", async (kind) => {
     const file = samplePath("models/three-modules.vgf");
-    await open(kind === "served" ? await serve([file]) : saved("three.html", file));
+    await open(kind === "served" ? await serve([file]) : saved(path("three.html"), file));
     await page.getByLabel("Module or graph").selectOption({ index: 1 });
     expect(await search("abs_2")).toBe("1 of 1");
     const place = async () => [
@@ -293,7 +288,7 @@ describe("sources that are not embedded", () => {
 
   test.each(["served", "saved"])("are read from --source-root for a %s page", async (kind) => {
     const args = [TEXTLESS, "--source-root", samplePath("shaders/src")];
-    await open(kind === "served" ? await serve(args) : saved("blur.html", ...args));
+    await open(kind === "served" ? await serve(args) : saved(path("blur.html"), ...args));
     expect(await blur()).toEqual(numbered);
   });
 
@@ -355,7 +350,7 @@ describe("a saved page", () => {
     const { bytes, ids } = graphModule(
       `%g = DebugGraph %graph $"${markup}"\nDebugOperation %g $"${markup}" %abs\nDebugTensor %in $"${markup}"`,
     );
-    await open(saved("markup.html", path("<img src=x onerror=alert(1)><!--<script>$&.spv", bytes)));
+    await open(saved(path("markup.html"), path("<img src=x onerror=alert(1)><!--<script>$&.spv", bytes)));
     await box(ids.abs).click();
     expect([await facts("Layer"), await page.locator("img").count()]).toEqual([[markup], 0]);
     await drop(["s.spv", shaderModule(line(1), { text: markup }).bytes]);

@@ -1,8 +1,9 @@
 // What probes found, in the viewer. The results are of real runs, and the faults are the ones that were planted.
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { decodeSync } from "../../src/entry/index.js";
+import { weightsOf } from "../../src/model/weights.js";
 import { cli, scratch } from "../support/command.js";
 import { planted } from "../support/planted.js";
 import {
@@ -17,6 +18,7 @@ import {
   page,
   panel,
   rows,
+  saved,
   shoot,
   texts,
   title,
@@ -35,11 +37,6 @@ const unpacked = (name: string): [string, Uint8Array] => [
   gunzipSync(readFileSync(planted(`${name}.pte.gz`))),
 ];
 const verdict = () => page.locator(".verdict p").first().innerText();
-
-function saved(name: string, ...args: string[]): string {
-  expect(cli(["view", ...args, "-o", path(name)])).toMatchObject({ status: 0 });
-  return pathToFileURL(path(name)).href;
-}
 
 async function expectTheFault() {
   expect([await verdict(), await facts("Layer"), await news()]).toEqual([
@@ -77,7 +74,7 @@ describe("a model's run", () => {
   });
 
   test("is in a saved page, without its tensors", async () => {
-    await open(saved("run.html", FAULTY, ...RUN));
+    await open(saved(path("run.html"), FAULTY, ...RUN));
     await expectTheFault();
     expect(readFileSync(path("run.html"), "utf8")).not.toContain(
       readFileSync(ACTIVATIONS).toString("base64").slice(400, 500),
@@ -100,6 +97,21 @@ describe("a model's run", () => {
     await drop(...folder(`${RUNS}/miscalibrated`));
     expect(await news()).toContain("kept until there is a reference");
     await drop(...folder(`${RUNS}/sound`));
+    await expectTheFault();
+  });
+
+  test("is not shown on an export whose weights alone are new, and a served page says so until it is run again", async () => {
+    const model = readFileSync(FAULTY);
+    await view(path("daily.pte", model), ...RUN);
+    await expectTheFault();
+    const [{ fileOffset }] = weightsOf(decodeSync(model, { locateWeights: true }).modules[0]).filter(
+      (each) => each.fileOffset,
+    );
+    path("daily.pte", Buffer.from(model).fill(model[fileOffset] ^ 1, fileOffset, fileOffset + 1));
+    await eventually(news).toContain("another model or build");
+    expect([await page.locator(".findings").count(), await facts("Layer")]).toEqual([0, [LAYER]]);
+    path("daily.pte", model);
+    await eventually(news).toBe("");
     await expectTheFault();
   });
 
@@ -134,7 +146,7 @@ describe("two models", () => {
   }
 
   test("are compared by the command", async () => {
-    await open(saved("two.html", path(...after), "--against", path(...before)));
+    await open(saved(path("two.html"), path(...after), "--against", path(...before)));
     await expectTheChange();
     await shoot("changes");
   });
@@ -150,7 +162,7 @@ describe("two models", () => {
   });
 
   test("are not compared where the page lacks one's weights", async () => {
-    await open(saved("one.html", path(...before)));
+    await open(saved(path("one.html"), path(...before)));
     await drop(after);
     await page.getByLabel("Compare with").selectOption("conv.float.pte");
     await eventually(news).toContain("without its weights");
@@ -180,7 +192,7 @@ describe("a shader's run", () => {
     (await texts(rows("Source").filter({ hasText: text }).locator(".gutter > *"))).join(" ").trim();
 
   test.each(["given", "dropped"])("shows executions and where NaNs began, when it is %s", async (how) => {
-    if (how === "given") await open(saved("shade.html", SHADER, "--run", COUNTS, "--run", LOG));
+    if (how === "given") await open(saved(path("shade.html"), SHADER, "--run", COUNTS, "--run", LOG));
     else {
       await open(BLANK);
       await drop(COUNTS, ["output.txt", readFileSync(LOG)]);

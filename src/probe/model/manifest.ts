@@ -50,6 +50,8 @@ export interface Tap extends ProbedLayer {
 }
 
 export interface Manifest {
+  /** The SHA-256 of the file that was probed. */
+  model: string;
   /** Of a `.pte`: the method, and which of its delegates the scenario runs, in order. */
   method: string | null;
   delegates: number[];

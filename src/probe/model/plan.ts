@@ -9,6 +9,7 @@ import { expectKnownVgfs } from "../../write/vgf-version.js";
 import { bytesIn } from "./formats.js";
 import { assignInputs, inputFor, type NamedArray } from "./inputs.js";
 import { MANIFEST, manifestText, type ProbedLayer } from "./manifest.js";
+import { modelHash } from "./model-hash.js";
 import { chooseRuns, type Run, type RunPort } from "./runs.js";
 import { SCENARIO, scenarioText, vgfName } from "./scenario.js";
 import { tappedVgf } from "./tapped-vgf.js";
@@ -94,6 +95,7 @@ export function planProbe(
   const delegates = runs.flatMap(({ delegate }) => delegate ?? []);
   const taps = chooser.placed.map(({ tap }) => tap);
   const manifest = {
+    model: modelHash(file),
     method,
     delegates,
     modules: chooser.moduleKeys,

@@ -2,11 +2,11 @@ import { info } from "../../export/info.js";
 import type { GraphOutline } from "../../graph/types.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
-import { graphOutlines, hashesOf } from "../../model/summaries.js";
+import { graphOutlines } from "../../model/summaries.js";
 import { nameText } from "../../text/describe.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "./input-file.js";
-import { decodeInWorker } from "./worker-client.js";
+import { decodeInWorker, hashInWorker } from "./worker-client.js";
 
 /** One thing to show: a graph, or a module that has none. */
 export interface Part {
@@ -33,7 +33,7 @@ export class OpenModel {
   private readonly lacking: number;
   /** Stripping leaves this as it was. */
   private readonly outline: string;
-  private hashed?: Promise<(string | undefined)[]>;
+  private hashed?: Promise<string>;
 
   constructor(
     readonly file: InputFile,
@@ -50,12 +50,9 @@ export class OpenModel {
     return other.lacking < this.lacking && other.outline === this.outline;
   }
 
-  /** The SHA-256 of each module. They take a second decode, so only a run asks for them. */
-  hashes(): Promise<(string | undefined)[]> {
-    this.hashed ??= decodeInWorker({ file: this.file, hashes: true }).then(
-      ({ modules }) => modules.map((module) => hashesOf(module)?.sha256),
-      () => [],
-    );
+  /** It takes the whole file, so only a run asks for it. */
+  hash(): Promise<string> {
+    this.hashed ??= hashInWorker(this.file);
     return this.hashed;
   }
 

@@ -12,15 +12,15 @@ declare const WORKER_SOURCE: string;
 const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
 
 /** With the progress bar shown. One at a time. */
-function ask(request: Request): Promise<Model | Results> {
+function ask(request: Request): Promise<Model | Results | string> {
   const bar = byId<HTMLProgressElement>("progress");
   bar.removeAttribute("value");
   bar.hidden = false;
-  return new Promise<Model | Results>((resolve, reject) => {
+  return new Promise<Model | Results | string>((resolve, reject) => {
     worker.onerror = (event): void => reject(new Error(event.message || "the page's worker failed"));
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
       if ("model" in data) resolve(unpackModel(data.model));
-      else if ("results" in data) resolve(data.results);
+      else if ("answer" in data) resolve(data.answer);
       else if ("error" in data) reject(new SpirvError(data.code, data.error));
       else if (data.progress.totalBytes) bar.value = data.progress.bytesRead / data.progress.totalBytes;
     };
@@ -30,7 +30,10 @@ function ask(request: Request): Promise<Model | Results> {
   });
 }
 
-export const decodeInWorker = (request: Omit<Request, "against">): Promise<Model> => ask(request) as Promise<Model>;
+export const decodeInWorker = (request: Pick<Request, "file" | "sidecar">): Promise<Model> =>
+  ask(request) as Promise<Model>;
 
 export const compareInWorker = (file: InputFile, against: InputFile): Promise<Results> =>
   ask({ file, against }) as Promise<Results>;
+
+export const hashInWorker = (file: InputFile): Promise<string> => ask({ file, wantsHash: true }) as Promise<string>;

@@ -6,20 +6,21 @@ import type { DebugInfoFinder, Progress } from "../../decode/options.js";
 import type { Source } from "../../io/input.js";
 import type { PackedModel } from "../../model/packed.js";
 import { packModel } from "../../model/packed.js";
-import { compareFiles } from "../runs/compare-files.js";
+import { compareFiles, hashOfModel } from "../runs/compare-files.js";
 import type { Results } from "../runs/results.js";
 import type { InputFile } from "./input-file.js";
 
 export interface Request {
   file: InputFile;
   sidecar?: InputFile;
-  hashes?: boolean;
+  /** Asks for the file's hash, and not for a decode. */
+  wantsHash?: boolean;
   /** Asks for a comparison with this, and not for a decode. */
   against?: InputFile;
 }
 
 export type Reply =
-  { progress: Progress } | { model: PackedModel } | { results: Results } | { error: string; code: ErrorCode };
+  { progress: Progress } | { model: PackedModel } | { answer: Results | string } | { error: string; code: ErrorCode };
 
 const PROGRESS_MS = 30;
 
@@ -38,7 +39,7 @@ async function sourceOf({ data }: InputFile): Promise<Source> {
   return { size: data.size, read };
 }
 
-self.onmessage = async ({ data: { file, sidecar, hashes, against } }: MessageEvent<Request>): Promise<void> => {
+self.onmessage = async ({ data: { file, sidecar, wantsHash, against } }: MessageEvent<Request>): Promise<void> => {
   let due = 0;
   const onProgress = (progress: Progress): void => {
     if (Date.now() < due) return;
@@ -46,11 +47,12 @@ self.onmessage = async ({ data: { file, sidecar, hashes, against } }: MessageEve
     reply({ progress });
   };
   try {
-    if (against) return reply({ results: await compareFiles(file, against) });
+    if (wantsHash) return reply({ answer: await hashOfModel(file) });
+    if (against) return reply({ answer: await compareFiles(file, against) });
     const { stored, partial } = file;
     const store: DebugInfoFinder | undefined =
       stored && (({ sha256 }) => (stored[sha256] ? fromBase64(stored[sha256]) : null));
-    const options = { sidecar: sidecar && (await sourceOf(sidecar)), store, partial, hashes, onProgress };
+    const options = { sidecar: sidecar && (await sourceOf(sidecar)), store, partial, onProgress };
     const { message, transfer } = packModel(await decode(await sourceOf(file), options));
     reply({ model: message }, transfer);
   } catch (error) {

@@ -5,6 +5,7 @@ import { openRun } from "../../compare/open-run.js";
 import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } from "../../compare/tensors.js";
 import { openNpz } from "../../io/npz.js";
 import { MANIFEST, parseManifest } from "../../probe/model/manifest.js";
+import { modelHash } from "../../probe/model/model-hash.js";
 import { type OpenFile, openBytes } from "../../write/pieces.js";
 import type { InputFile } from "../files/input-file.js";
 import { type Results, runErrors } from "./results.js";
@@ -44,3 +45,5 @@ export async function compareFiles(file: InputFile, against: InputFile): Promise
   const files = [await withWeights(against), await withWeights(file)];
   return { kind: "changes", ...compareOpenModels(files, [against.name, file.name]), against: against.name };
 }
+
+export const hashOfModel = async (file: InputFile): Promise<string> => modelHash(await withWeights(file));

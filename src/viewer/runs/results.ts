@@ -11,8 +11,8 @@ export interface RunErrors extends RunComparison {
   kind: "errors";
   /** What the run was held to. */
   against: string;
-  /** The index and SHA-256 of each module that was run. */
-  modules: [number, string][];
+  /** The SHA-256 of the model that was run. */
+  model: string;
   /** One for each row. */
   histograms: (Histograms | null)[];
 }
@@ -40,22 +40,23 @@ export interface Reports {
   hasOverflowed: boolean;
 }
 
-export type Results = RunErrors | ModelChanges | Reports;
+/** Why a file that a served page follows cannot be shown as it now is. */
+interface Fault {
+  kind: "fault";
+  message: string;
+}
 
-export const ANOTHER_BUILD = "it is a run of another model or build, so probe this one and run that";
+export type Results = RunErrors | ModelChanges | Reports | Fault;
+
+export const ANOTHER_BUILD = "the run is of another model or build, so probe this one and run that";
 
 export async function runErrors(run: ProbeRun, reference: Reference, against: string): Promise<RunErrors> {
   const histograms: RunErrors["histograms"] = [];
   const comparison = await compareResults(run, reference, {
     onLayer: (pairing) => histograms.push(pairing ? histogramsOf(pairing) : null),
   });
-  const modules = [...new Map(run.manifest.taps.map(({ module, code }) => [module, code]))];
-  return { kind: "errors", ...comparison, against, modules, histograms };
+  return { kind: "errors", ...comparison, against, model: run.manifest.model, histograms };
 }
-
-/** `hashes` has the SHA-256 of each module of a model. */
-export const isRunOf = ({ modules }: RunErrors, hashes: (string | undefined)[]): boolean =>
-  modules.every(([index, hash]) => hashes[index] === hash);
 
 export function reportsIn(log: string): Reports {
   const tallies = new Map<string, Tally>();

@@ -8,7 +8,7 @@ import { failure, type Message } from "../ui/messages.js";
 import { changeFindings } from "./change-findings.js";
 import { errorFindings } from "./error-findings.js";
 import type { Findings } from "./findings.js";
-import { ANOTHER_BUILD, isRunOf, type Results, reportsIn } from "./results.js";
+import { ANOTHER_BUILD, type Results, reportsIn } from "./results.js";
 import { fitsCounts, fitsReports, type ShaderRun, shaderRun } from "./shader-run.js";
 
 interface Entry {
@@ -24,7 +24,7 @@ interface Entry {
   fault?: unknown;
 }
 
-const NOUNS = { errors: "a run", changes: "the changes", reports: "reports" };
+const NOUNS = { errors: "a run", changes: "the changes", reports: "reports", fault: "results" };
 
 /** The files of probes' runs, and what they say of the open models and shaders. */
 export class Runs {
@@ -109,11 +109,7 @@ export class Runs {
 
   /** It takes the place of an earlier one of its name. */
   private keep(entry: Omit<Entry, "parts">): void {
-    const kindOf = ({ results, file }: Pick<Entry, "file" | "results">): string =>
-      file.role === "run" ? "errors" : (results?.kind ?? file.role);
-    this.entries = this.entries.filter(
-      (each) => each.file.name !== entry.file.name || (kindOf(each) !== kindOf(entry) && !each.names),
-    );
+    this.entries = this.entries.filter(({ file }) => file.name !== entry.file.name);
     this.entries.push({ ...entry, parts: [] });
   }
 
@@ -148,14 +144,23 @@ export class Runs {
     }
     if (results?.kind === "reports") return parts.filter(({ module }) => fitsReports(module, results));
     const graphs = parts.filter(({ graph }) => graph);
-    if (results?.kind !== "errors") return graphs.filter(({ owner }) => results && owner.file === compared?.[0]);
+    if (!results || results.kind === "fault") return [];
+    if (results.kind === "changes" || entry.file.role === "results")
+      return graphs.filter(({ owner }) => owner.file === compared?.[0]);
     const fitting: Part[] = [];
-    for (const part of graphs) if (isRunOf(results, await part.owner.hashes())) fitting.push(part);
+    entry.fault = undefined;
+    for (const part of graphs) {
+      try {
+        if ((await part.owner.hash()) === results.model) fitting.push(part);
+      } catch (error) {
+        entry.fault = error;
+      }
+    }
     return fitting;
   }
 
   private addFindings({ file, parts, results }: Entry): void {
-    if (!results || results.kind === "reports") return;
+    if (results?.kind !== "errors" && results?.kind !== "changes") return;
     for (const owner of distinct(parts.map((part) => part.owner))) {
       const findings =
         results.kind === "errors" ? errorFindings(file.name, results, owner) : changeFindings(results, owner);
@@ -164,7 +169,7 @@ export class Runs {
   }
 
   private whyIdle({ file: { name, role }, results, fault, names }: Entry): Message {
-    if (fault) return failure(name, fault);
+    if (fault || results?.kind === "fault") return failure(name, results?.kind === "fault" ? results.message : fault);
     if (role === "reference") return { text: `${name} is kept until the folder of a probe's run is dropped.` };
     if (role === "run" && !results)
       return { text: `${name} is kept until there is a reference: drop an .npz of activations, or another run.` };

@@ -69,7 +69,11 @@ function card(flow: SegmentFlow, position: number, popover: HTMLElement, timeOf:
 function stepsCard(steps: Step[], popover: HTMLElement): HTMLElement {
   const name = steps[0].kind === "kernel" ? `CPU: ${counted(steps.length, "operator")}` : "Another back end";
   const nameOf = ({ op, backend }: Step): string => op ?? backend ?? "?";
-  const short = distinct(steps.map((step) => nameOf(step).replace(/^.*::|\.\w+$/g, ""))).join(", ");
+  // Every delegate has these around it, so they say least.
+  const isEdge = (step: Step): number => Number(nameOf(step).includes("quantize_per_"));
+  const short = distinct(
+    steps.toSorted((a, b) => isEdge(a) - isEdge(b)).map((step) => nameOf(step).replace(/^.*::|\.\w+$/g, "")),
+  ).join(", ");
   const element = html(
     "button",
     { type: "button", popovertarget: popover.id, class: "steps", title: clip(short, 400) },

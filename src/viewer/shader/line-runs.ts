@@ -48,6 +48,9 @@ export class LineRuns {
       ),
       textSection("Executions", [
         run.lines && `${executions.size - unrun.length} of ${counted(executions.size, "line")} ran`,
+        unrun.length > 0 &&
+          unrun.length === executions.size &&
+          "The buffer is all zeros: check that the probed shader ran, with the buffer at its binding.",
       ]),
       section("Never ran", unrun, (line) => [link(placeOfLine(line), { at: placeOfLine(line) })]),
     ];

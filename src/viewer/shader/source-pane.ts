@@ -124,7 +124,8 @@ export class SourcePane {
     );
     element.classList.toggle("unrun", count === 0);
     if (costs) paint(element, amount?.value, this.most);
-    else band(element, line);
+    // A reddish band would look like a line that never ran.
+    else if (!executions) band(element, line);
   }
 
   private mark(element: HTMLElement, position: number): void {
