@@ -1,6 +1,5 @@
 // `profile`, for the buffer that a probe counted in.
 
-import { readWhole } from "../../node/probe/folder.js";
 import { sourcesUnder } from "../../node/source-files.js";
 import type { CountedShader, Executions } from "../../profile/executions.js";
 import { executions, mayHideCopies } from "../../profile/executions.js";
@@ -12,6 +11,7 @@ import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../argument
 import { isCountsFile } from "../counts-file.js";
 import { openModel, quoters } from "../open.js";
 import { plural, print, printJson, printTable, warn, warnerOnce, write, writeEach } from "../output.js";
+import { readTextFile } from "../read-text.js";
 
 const FOR_TIMINGS = ["depth", "frame", "column", "decimal", "graph", "skip", "stat", "max"] as const;
 
@@ -20,7 +20,7 @@ async function shadersIn(paths: string[], flags: Flags): Promise<CountedShader[]
   const shaders: CountedShader[] = [];
   for (const [at, path] of paths.entries()) {
     const last = shaders.at(-1);
-    if (last && (last.buffers.length === 0 || isCountsFile(path))) last.buffers.push(readWhole(path));
+    if (last && (last.buffers.length === 0 || isCountsFile(path))) last.buffers.push(await readTextFile(path));
     else if (at > 0 && at === paths.length - 1)
       throw new UsageError(`${path} is not a probe's buffer, and has none after it`);
     else shaders.push({ module: (await openModel(path, flags)).modules[0], buffers: [] });

@@ -6,6 +6,7 @@ import { hasFormat } from "./formats.js";
 export const MANIFEST = "probe.json";
 const FORMAT = "spirv-debuginfo-probe";
 const VERSION = 1;
+const ROLES = ["result", "before a clamp", "perhaps", "inside", "unnamed"] as const;
 
 /** A layer whose result a probe saves. */
 export interface ProbedLayer {
@@ -36,7 +37,7 @@ export interface Tap extends ProbedLayer {
    * What it is to the PyTorch module of that key: its "result"; its result "before a clamp", as for an add that a ReLU
    * follows; "perhaps" its result, since CPU operators follow; or a value "inside" it. An "unnamed" one is in no module.
    */
-  role: "result" | "before a clamp" | "perhaps" | "inside" | "unnamed";
+  role: (typeof ROLES)[number];
   /** Whether it is the first output of the whole model. */
   isModelOutput: boolean;
   /** The nearest taps that it is computed from, by position. */
@@ -77,6 +78,8 @@ function isSound({ delegates, modules, taps, files }: Manifest): boolean {
     isFileName(tap.result) &&
     isListOf([tap.key, tap.layer], "string") &&
     isListOf(tap.shape, "number") &&
+    ROLES.includes(tap.role) &&
+    isListOf([tap.scale ?? 0, tap.zeroPoint ?? 0], "number") &&
     hasFormat(tap) &&
     tap.after.every((earlier) => Number.isInteger(earlier) && earlier >= 0 && earlier < at);
   return isListOf(delegates, "number") && isListOf(modules, "string") && taps.every(isTap) && files.every(isFileName);

@@ -118,7 +118,10 @@ function featuresFor({ code }: SpirvModule, hasPrintf: boolean, hasCounts: boole
 export function probeShader(
   original: SpirvModule,
   options: ShaderProbeOptions,
-): ShaderProbe & { /** The probed module. */ bytes: Uint8Array } {
+): ShaderProbe & {
+  /** The probed module. */
+  bytes: Uint8Array;
+} {
   const { nan, inf, print = [], at, counts, binding, invocation: wanted, onWarning } = options;
   const hasPrintf = !!nan || !!inf || print.length > 0;
   if (!hasPrintf && !counts) throw new RangeError("give at least one of nan, inf, print and counts");
