@@ -47,7 +47,11 @@ export function lastAtOrBelow(values: ArrayLike<number>, key: number): number {
 }
 
 /** The value under `key`, made and stored on first use. */
-export function cached<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
+export function cached<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: (key: K) => V,
+): V {
   let value = map.get(key);
   if (value === undefined) {
     value = make(key);

@@ -60,6 +60,8 @@ export class ViewFiles {
   private readonly kept = new Map<string, Promise<unknown>>();
   private readonly isOnDisk = new Map<string, boolean>();
   private readonly warn = warnerOnce();
+  /** The sources that were in no doubt, for one version of the module. */
+  private compiled?: { build: string; files: Map<string, PreloadedFile> };
   private isFirstRead = true;
 
   constructor(
@@ -69,10 +71,7 @@ export class ViewFiles {
 
   /** It changes when any of the files does. */
   get version(): string {
-    return Array.from(this.paths, (path) => {
-      const stats = this.isOnDisk.get(path) !== false && statsOf(path);
-      return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
-    }).join();
+    return Array.from(this.paths, (path) => this.versionOf(path)).join();
   }
 
   /** Opens the model as it now is. */
@@ -135,6 +134,11 @@ export class ViewFiles {
     return { files, module: flags.module === undefined ? undefined : modules[0].index, partial, skip };
   }
 
+  private versionOf(path: string): string {
+    const stats = this.isOnDisk.get(path) !== false && statsOf(path);
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "";
+  }
+
   private canReread(path: string): boolean {
     this.paths.add(path);
     return cached(this.isOnDisk, path, () => !!statsOf(path)?.isFile());
@@ -164,17 +168,28 @@ export class ViewFiles {
     return Promise.all(paths.map(async (path) => [path, await this.read(path, () => readTextFile(path))] as const));
   }
 
-  /** Only the files that a module names and does not embed. */
+  /** Only the files that a module names and does not embed. An edit is not followed until it has been compiled. */
   private sources(modules: SpirvModule[]): PreloadedFile[] {
     const root = this.flags["source-root"];
     if (root === undefined) return [];
-    const readSource = sourcesUnder(root, { onRead: (path) => this.paths.add(path), onWarning: this.warn });
-    const files = modules.flatMap((module) =>
-      module.sources.flatMap(({ file, text }) => {
-        const bytes = !text && readSource(file, module);
-        return bytes ? whole(file, "source", bytes) : [];
-      }),
-    );
-    return [...new Map(files.map((file) => [file.name, file])).values()];
+    const build = this.versionOf(this.path);
+    const compiled = this.compiled?.build === build ? this.compiled.files : new Map<string, PreloadedFile>();
+    this.compiled = { build, files: compiled };
+    const warnings: string[] = [];
+    const readSource = sourcesUnder(root, {
+      onRead: (path) => this.paths.add(path),
+      onWarning: (text) => warnings.push(text),
+    });
+    const files = new Map(compiled);
+    for (const module of modules) {
+      for (const { file, text } of module.sources) {
+        const bytes = !text && !files.has(file) && readSource(file, module);
+        const said = warnings.splice(0);
+        for (const each of said) this.warn(each);
+        if (bytes) files.set(file, { ...whole(file, "source", bytes), warning: said[0] });
+        if (bytes && said.length === 0) compiled.set(file, files.get(file) as PreloadedFile);
+      }
+    }
+    return [...files.values()];
   }
 }

@@ -237,6 +237,8 @@ export class Editor {
       const id = code.ids[row];
       const words = code.words(row);
       if (splice.removed[row] || code.bodyAt(row) || decorations.of(id).length > 0) continue;
+      // A damaged module may define id 0, or define an id twice.
+      if (hasResult(code.opName(row)) && code.rowOf(id) !== row) continue;
       declared.set((id === 0 ? words : words.with(code.typeRow(row) < 0 ? 1 : 2, 0)).join(), id);
     }
     return declared;

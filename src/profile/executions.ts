@@ -162,6 +162,9 @@ function expectSameDeclarations([first, ...others]: SpirvModule[]): void {
   }
 }
 
+export const HIDDEN_COPIES =
+  "the module does not record inlining, so a function that was inlined twice counts as one: compile with -gVS, or with no -O";
+
 /** Whether a module has lines but no scopes, and has been through an optimiser, which leaves it no local variables. */
 export function mayHideCopies({ code }: SpirvModule): boolean {
   return !code.hasRecord("shader", "DebugScope") && code.rowsWith(Op.Variable).every((row) => !code.bodyAt(row));

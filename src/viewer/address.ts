@@ -4,7 +4,10 @@ import { type Attributes, html } from "./ui/dom.js";
 const FIELDS = ["file", "module", "graph", "cost", "by", "q", "at"] as const;
 
 /** `by` is what the table groups by, `q` is the search, and `at` is the selection, spelled as its view likes. */
-export type Address = Partial<Record<(typeof FIELDS)[number], string>>;
+export type Address = Partial<Record<(typeof FIELDS)[number], string>> & {
+  /** The build that `at` was chosen in. Only the history has it, so that Back can follow a rebuild. */
+  build?: string;
+};
 
 /** Browsers refuse a page that rewrites its address as fast as a key repeats. */
 const REWRITE_MS = 120;
@@ -24,7 +27,10 @@ function read(): Address {
   const given = new URLSearchParams(
     pairs.map((pair) => (SPELLED_ID.test(pair.replace(/^\w+=/, "")) ? pair.replace("%", "%25") : pair)).join("&"),
   );
-  return Object.fromEntries(FIELDS.map((field) => [field, given.get(field)?.trimEnd()]));
+  return {
+    ...Object.fromEntries(FIELDS.map((field) => [field, given.get(field)?.trimEnd()])),
+    build: history.state?.build,
+  };
 }
 
 function spell(value: string): string {
@@ -41,7 +47,7 @@ function hashOf(place: Address): string {
 }
 
 function flush(): void {
-  if (rewrite !== undefined) history.replaceState(null, "", hashOf(current));
+  if (rewrite !== undefined) history.replaceState({ build: current.build }, "", hashOf(current));
   clearTimeout(rewrite);
   rewrite = undefined;
 }
@@ -52,7 +58,7 @@ export function address(): Address {
 
 /** A small step, such as an arrow key or a typed letter, replaces the last place in the history. */
 export function go(change: Address, isSmallStep = false): void {
-  const next = { ...current, ...change };
+  const next = { ...current, ...("at" in change && { build: undefined }), ...change };
   if (isSmallStep) rewrite ??= window.setTimeout(flush, REWRITE_MS);
   else if (hashOf(next) !== hashOf(current)) {
     flush();
@@ -64,9 +70,11 @@ export function go(change: Address, isSmallStep = false): void {
 
 /** Corrects the address while the page is being drawn from it. */
 export function amend(change: Address): void {
-  const before = hashOf(current);
+  const before = current;
   current = { ...current, ...change };
-  if (hashOf(current) !== before) history.replaceState(null, "", hashOf(current));
+  // An entry that has a build keeps it while its place is the same, since a rewrite can cancel the next Back.
+  if (rewrite === undefined && (hashOf(current) !== hashOf(before) || !before.build))
+    history.replaceState({ build: current.build }, "", hashOf(current));
 }
 
 export function onAddress(changed: Listener): void {

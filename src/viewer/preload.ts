@@ -15,6 +15,8 @@ export interface PreloadedFile {
   data: Excerpts | { url: string };
   /** From a symbol store: the sidecar or twin of each module, in base64, by its SHA-256. */
   stored?: Record<string, string>;
+  /** For a source: why it may not be the text that was compiled. */
+  warning?: string;
 }
 
 export interface Preload {

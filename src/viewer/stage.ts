@@ -1,6 +1,8 @@
 import { cached } from "../base/collections.js";
 import { info } from "../export/info.js";
 import { parseQuery } from "../find/query.js";
+import { counterFunction } from "../probe/shader/marks.js";
+import { HIDDEN_COPIES, mayHideCopies } from "../profile/executions.js";
 import { type Address, address, amend } from "./address.js";
 import type { Part } from "./files/open-model.js";
 import type { Workspace } from "./files/workspace.js";
@@ -13,7 +15,7 @@ import { SegmentFlow } from "./segments/segment-flow.js";
 import { showSegments } from "./segments/segment-strip.js";
 import { ShaderView } from "./shader/shader-view.js";
 import { heading } from "./ui/details.js";
-import { byId, type Child, setChildren } from "./ui/dom.js";
+import { byId, setChildren } from "./ui/dom.js";
 import { keepFocus } from "./ui/focus.js";
 import { pageText, say } from "./ui/messages.js";
 import type { View } from "./view.js";
@@ -33,6 +35,14 @@ interface Visit {
   matches: string[];
   /** The address that it last showed. */
   place: Address;
+  /** Whether a rebuild has taken its selection away. */
+  isGone: boolean;
+}
+
+function keepLatest<T>(kept: Map<string, T>, key: string, value: T): void {
+  kept.delete(key);
+  kept.set(key, value);
+  for (const oldest of [...kept.keys()].slice(0, -MOST_VISITS)) kept.delete(oldest);
 }
 
 const isSamePlace = (a: Address, b: Address): boolean =>
@@ -44,6 +54,10 @@ export class Stage {
   private readonly folds = new Map<string, Folds>();
   /** By label, the latest last. */
   private readonly visits = new Map<string, Visit>();
+  private readonly builds = new WeakMap<Part, string>();
+  private buildCount = 0;
+  /** By build, the latest last. */
+  private readonly views = new Map<string, View>();
   private shown?: Visit;
 
   constructor(private readonly workspace: Workspace) {}
@@ -58,17 +72,13 @@ export class Stage {
     left?.view.noteScroll();
     const shown = this.open(part);
     const isBack = !!earlier && earlier !== left && !address().at && !address().q;
-    if (isBack) amend({ at: earlier.place.at, q: earlier.place.q, cost: address().cost ?? earlier.place.cost });
+    if (isBack) amend({ ...earlier.place, cost: address().cost ?? earlier.place.cost, by: address().by });
     const staysPut = !!earlier && isSamePlace(address(), earlier.place) && (!isAsked || earlier !== left);
-    const wasAt = earlier && earlier !== shown && address().at === earlier.place.at && earlier.place.at;
-    if (wasAt) amend({ at: shown.view.follow(wasAt, earlier.view) });
+    shown.isGone = staysPut && earlier.isGone;
+    this.follow(shown);
 
     this.overlay(shown);
-    this.select(
-      shown,
-      wasAt && !address().at ? heading("Gone", "What was selected is not in this build.") : undefined,
-      isAsked,
-    );
+    this.select(shown, staysPut, isAsked);
     if (staysPut) shown.view.scrollLike(earlier.view);
     shown.place = address();
     refocus();
@@ -97,17 +107,35 @@ export class Stage {
     view.show({ lenses, chosen, by, run });
   }
 
-  /** `gone` is what to say if a rebuild has taken the selection away. */
-  private select(shown: Visit, gone: Child[] | undefined, isAsked: boolean): void {
+  /** Finds a selection that was made in an earlier build. */
+  private follow(shown: Visit): void {
+    const { at, build } = address();
+    const own = cached(this.builds, shown.part, () => `${performance.timeOrigin} ${this.buildCount++}`);
+    // Nothing is known of the builds from before a reload.
+    if (at && build !== own && build?.startsWith(`${performance.timeOrigin} `)) {
+      const view = this.views.get(build);
+      amend({ at: view && shown.view.follow(at, view) });
+      shown.isGone = !address().at;
+    }
+    amend({ build: own });
+    keepLatest(this.views, own, shown.view);
+  }
+
+  private select(shown: Visit, staysPut: boolean, isAsked: boolean): void {
     const { view, part } = shown;
-    const isNewSearch = (address().q ?? "") !== shown.query;
+    const gone = shown.isGone ? heading("Gone", "What was selected is not in this build.") : undefined;
+    const isNewSearch = !staysPut && (address().q ?? "") !== shown.query;
     this.resolve(view);
     const { q = "" } = address();
     const matches = this.search(q);
     if (isNewSearch && !gone && !address().at && matches.length > 0) amend({ at: matches[0] });
     const { at } = address();
     const missing = at ? heading("Not found", `The address asks for ${at}, which is not here.`) : gone;
-    view.select(at, q !== "" && matches.length === 0 ? describeMiss(q, part, this.workspace.parts) : missing, isAsked);
+    view.select(
+      at,
+      q !== "" && matches.length === 0 && !gone ? describeMiss(q, part, this.workspace.parts) : missing,
+      isAsked,
+    );
     this.searchBox.show(matches);
   }
 
@@ -147,6 +175,7 @@ export class Stage {
       : new ShaderView(module, (file) => sources.get(file)?.text ?? null);
     setChildren(byId("view"), [view.element]);
     const notes = [
+      !graph && counterFunction(module.code) && mayHideCopies(module) && HIDDEN_COPIES,
       owner.model.partial && "the file is cut short, so this is partial",
       info(owner.model, [module]).modules[0].advice,
     ];
@@ -154,10 +183,8 @@ export class Stage {
       "advice",
       notes.flatMap((note) => (note ? { text: pageText(note).replace(/^./, (first) => first.toUpperCase()) } : [])),
     );
-    this.shown = { part, view, flow, texts, overlaid: [], query: "", matches: [], place: {} };
-    this.visits.delete(label);
-    this.visits.set(label, this.shown);
-    for (const oldest of [...this.visits.keys()].slice(0, -MOST_VISITS)) this.visits.delete(oldest);
+    this.shown = { part, view, flow, texts, overlaid: [], query: "", matches: [], place: {}, isGone: false };
+    keepLatest(this.visits, label, this.shown);
     return this.shown;
   }
 }

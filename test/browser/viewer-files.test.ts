@@ -333,7 +333,7 @@ describe("a saved page", () => {
   test("works from disk, with a sidecar and timings, and carries no weights", async () => {
     cli(["strip", MOBILENET, "-o", path("bare.vgf"), "--sidecar", path("side")]);
     const url = saved(
-      "saved.html",
+      path("saved.html"),
       path("bare.vgf"),
       "--sidecar",
       path("side"),

@@ -1,5 +1,6 @@
 // The viewer shows what the address means, and keeps the user's place.
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decodeSync } from "../../src/entry/index.js";
 import { cli, scratch } from "../support/command.js";
@@ -116,6 +117,55 @@ describe("a recompile", () => {
     await eventually(statement).toBe("edited;");
     path("edit.spv", built(statements.toSpliced(5, 1)));
     await eventually(title).toBe("Gone");
+  });
+
+  test("does not take a deleted line for its double, and goes on saying that it is gone", async () => {
+    const twice = ["first;", "same;", "second;", "same;", "third;"];
+    await view(path("twice.spv", built(twice)));
+    await search("second");
+    await sourceRow("same;").last().click();
+    path("twice.spv", built(twice.toSpliced(3, 1)));
+    await eventually(title).toBe("Gone");
+    path("twice.spv", built([...twice.toSpliced(3, 1), "fourth;"]));
+    await sourceRow("fourth;").waitFor();
+    expect(await title()).toBe("Gone");
+  });
+
+  test("is followed by Back too", async () => {
+    await view(path("back.spv", built(statements)));
+    await sourceRow("statement 5;").click();
+    await sourceRow("statement 8;").click();
+    path("back.spv", built(["// a comment", ...statements]));
+    await eventually(title).toBe("main.comp:10");
+    await page.goBack();
+    await eventually(statement).toBe("statement 5;");
+  });
+
+  test("is waited for before an edited source is shown, and a source that is newer is warned of", async () => {
+    const { bytes } = shaderModule(`${line(2)}\n%x = OpFAdd %float %one %one`, { text: "" });
+    const source = path("main.comp", "first;\nsecond;");
+    const words = [path("apart.spv", bytes), "--source-root", dirname(source)];
+    await view(...words);
+    await sourceRow("second;").click();
+    const reloaded = page.waitForResponse(/\/file$/);
+    path("main.comp", "// a comment\nfirst;\nsecond;");
+    await reloaded;
+    expect([await statement(), await news()]).toEqual(["second;", ""]);
+    path("apart.spv", shaderModule(`${line(3)}\n%x = OpFAdd %float %one %one`, { text: "" }).bytes);
+    await eventually(title).toBe("main.comp:3");
+    utimesSync(source, new Date(), new Date(Date.now() + 60_000));
+    await view(...words);
+    expect(await news()).toContain("is newer than the module");
+  });
+
+  test("or none, a tab keeps its scroll and selection", async () => {
+    await open(`${await serve([path("tabs.spv", built(statements))])}#at=main.comp:100`);
+    const before = await scrollOf("Source");
+    for (const name of ["other.glsl", "main.comp"]) await page.getByRole("tab", { name }).click();
+    expect([await scrollOf("Source"), await texts(rows("Source", '[aria-selected="true"]'))]).toEqual([
+      before,
+      ["100 statement 99;"],
+    ]);
   });
 
   test("keeps the scroll, the tab and the focus", async () => {

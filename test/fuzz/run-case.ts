@@ -18,7 +18,15 @@ import {
 } from "../../src/entry/index.js";
 import { instructionsOf } from "../../src/entry/instructions.js";
 import * as reports from "../../src/entry/reports.js";
-import { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../../src/entry/write.js";
+import {
+  addUnits,
+  annotate,
+  embedSources,
+  extractModules,
+  probeShader,
+  strip,
+  unstrip,
+} from "../../src/entry/write.js";
 import { parseHexText } from "../../src/node/hex-text.js";
 import { hashOf } from "../../src/sidecar/hash.js";
 import { bigEndian } from "../support/builder.js";
@@ -172,6 +180,15 @@ function runWriters(random: Random, file: Uint8Array, model: Model, soundTables:
   );
   if (soundTables && !(written instanceof SpirvError))
     assert.equal(decodeSync(written).modules.length, model.modules.length);
+
+  const [module] = model.modules;
+  const { file: source, line } = module.locations.findLast((each) => each.line) ?? {};
+  const print = module.variables.slice(-1).map(({ name }) => name);
+  for (const options of [
+    { nan: true, inf: true, counts: true },
+    { nan: true, print, at: `${source}:${line}` },
+  ])
+    attempt(() => probeShader(module, options));
 
   // Damage can give a VGF a version that is refused for writing.
   const stripped = soundTables ? strip(file) : attempt(() => strip(file));

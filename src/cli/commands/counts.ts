@@ -2,7 +2,7 @@
 
 import { sourcesUnder } from "../../node/source-files.js";
 import type { CountedShader, Executions } from "../../profile/executions.js";
-import { executions, mayHideCopies } from "../../profile/executions.js";
+import { executions, HIDDEN_COPIES, mayHideCopies } from "../../profile/executions.js";
 import { csvLine } from "../../profile/formats.js";
 import { toLcov } from "../../profile/lcov.js";
 import { countText } from "../../text/describe.js";
@@ -64,10 +64,7 @@ export async function counts({ operands, flags }: Arguments): Promise<Exit> {
     oneOf(flags, "format", ["table", "json", "csv", "lcov"] as const) ?? (flags.json === undefined ? "table" : "json");
   const by = oneOf(flags, "by", ["line", "function", "callee"] as const);
   const shaders = await shadersIn(operands, flags);
-  if (shaders.some(({ module }) => mayHideCopies(module)))
-    warn(
-      "the module does not record inlining, so a function that was inlined twice counts as one: compile with -gVS, or with no -O",
-    );
+  if (shaders.some(({ module }) => mayHideCopies(module))) warn(HIDDEN_COPIES);
   if (shaders.length > 1 && shaders.some(({ module }) => module.sources.every(({ text }) => !text)))
     warn("a module has no source text, so check that all were compiled from one version of their sources");
   const root = flags["source-root"];

@@ -61,6 +61,9 @@ function expectVulkanShader(module: SpirvModule): void {
     (code.rowsWith(Op.EntryPoint).length === 0 && "a library with no entry point: link it first") ||
     ((hasReports(code) || counterFunction(code)) && "probed already: probe the original");
   if (fault) throw new SpirvError("cannot-probe", `the module is ${fault}`, module.offset);
+  const broken = code.rowsWith(Op.EntryPoint).find((row) => !code.bodyAt(code.operandRow(row, 2)));
+  if (broken !== undefined)
+    throw new SpirvError("cannot-probe", "an entry point names no function", module.offset + code.offsetOf(broken));
 }
 
 /** Each name that is given must fit some code. */

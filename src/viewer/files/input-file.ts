@@ -7,7 +7,9 @@ import { startsAsCounts } from "../../probe/shader/marks.js";
 import type { Excerpts, Preload, PreloadedFile, Role } from "../preload.js";
 
 /** A file that the page was given, by a drop or by the command. */
-export interface InputFile extends Pick<Preload, "module" | "partial" | "skip">, Pick<PreloadedFile, "stored"> {
+export interface InputFile
+  extends Pick<Preload, "module" | "partial" | "skip">,
+    Pick<PreloadedFile, "stored" | "warning"> {
   /** With its path, if it came in a folder. */
   name: string;
   role: Role;

@@ -21,7 +21,8 @@ export function matchSources(module: SpirvModule, model: InputFile, given: Sourc
       ? {}
       : matchSource(name, { sources: module.sources, variables: module.variables, modified: modifiedOf(model) }, given);
     if (file) matched.texts.set(name, file);
-    if (warning) matched.warnings.push(warning);
+    const doubt = warning ?? file?.file.warning;
+    if (doubt) matched.warnings.push(doubt);
   }
   return matched;
 }

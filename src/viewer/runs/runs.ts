@@ -181,7 +181,7 @@ export class Runs {
       name,
       results?.kind === "errors"
         ? ANOTHER_BUILD
-        : "it is from a probe that is not open, so drop the module that probe wrote",
+        : "it is from a probe that is not open: run this module again, or drop the one that was run",
     );
   }
 }

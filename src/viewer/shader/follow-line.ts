@@ -14,8 +14,9 @@ function followPosition(position: number, before: string[], after: string[]): nu
   for (const [at, { added, removed, count }] of changes.entries()) {
     if (!added && position < old + count) {
       if (!removed) return fresh + position - old;
-      const moved = after.indexOf(before[position]);
-      if (moved >= 0 && moved === after.lastIndexOf(before[position])) return moved;
+      const text = before[position];
+      const isOnce = (texts: string[]): boolean => texts.filter((each) => each === text).length === 1;
+      if (isOnce(before) && isOnce(after)) return after.indexOf(text);
       const next = changes[at + 1];
       return next?.added && next.count === count ? fresh + position - old : undefined;
     }

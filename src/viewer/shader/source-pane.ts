@@ -4,7 +4,7 @@ import { type Costs, highest, paint } from "../cost/costs.js";
 import { countText } from "../cost/measure.js";
 import { button, copyButton, html, span } from "../ui/dom.js";
 import { ShortPaths } from "../ui/short-paths.js";
-import { VirtualList } from "../ui/virtual-list.js";
+import { type Scroll, VirtualList } from "../ui/virtual-list.js";
 import { band } from "./band.js";
 import { Highlighter } from "./highlight.js";
 import type { LineRuns } from "./line-runs.js";
@@ -27,6 +27,9 @@ export class SourcePane {
   private readonly note = html("div", { class: "summary", hidden: "" });
   private page?: SourcePage;
   private highlighter?: Highlighter;
+  /** Of the pages that were left. */
+  private readonly scrolls = new Map<SourcePage, Scroll>();
+  private selected?: SourceLine;
   private lit?: SourceLine;
   private callers = new Set<SourceLine | undefined>();
   private found = new Set<SourceLine | undefined>();
@@ -62,6 +65,7 @@ export class SourcePane {
 
   /** `lit` is the line of the selected instruction, and `callers` are those that it was inlined at. */
   select(selected: SourceLine | undefined, lit?: SourceLine, callers: (SourceLine | undefined)[] = []): void {
+    this.selected = selected;
     this.lit = lit;
     this.callers = new Set(callers);
     if (selected ?? lit) this.reveal(selected ?? lit);
@@ -93,6 +97,7 @@ export class SourcePane {
 
   showPage(page: SourcePage | undefined): void {
     if (!page || page === this.page) return;
+    if (this.page) this.scrolls.set(this.page, this.list.scroll);
     this.page = page;
     this.highlighter = new Highlighter(
       page.lines.map(({ text }) => text ?? ""),
@@ -104,6 +109,9 @@ export class SourcePane {
     this.note.hidden = page.lines.some(({ text }) => text !== null);
     this.note.textContent = `The module has no text for ${page.file}. Drop that file, or its folder, on this page.`;
     this.list.reset(page.lines.length);
+    const scroll = this.scrolls.get(page);
+    if (scroll) this.list.restore(scroll);
+    this.list.select(this.selected?.page === page ? this.selected.position : -1);
     this.list.reveal(page.lines.findIndex((line) => line === this.lit || this.callers.has(line)));
   }
 
