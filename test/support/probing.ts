@@ -26,9 +26,7 @@ export function everyProbe(bytes: Uint8Array, mostLines = 6): { options: ShaderP
     return print.length > 0 ? attempt({ print, at: some[0].at }) : [];
   });
   return [
-    ...[{ nan: true }, { inf: true }, { counts: true }, { nan: true, counts: true, invocation: [1, 2] }].flatMap(
-      attempt,
-    ),
+    ...[{ nan: true }, { inf: true }, { counts: true }, { nan: true, counts: true, invocation: [1] }].flatMap(attempt),
     ...printed,
   ];
 }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CLI, cli, scratch } from "../support/command.js";
 import { filesIn } from "../support/stores.js";
+import "../support/toolchains.js";
 import { mustRun } from "../support/tools.js";
 
 const path = scratch();
