@@ -27,8 +27,10 @@ function send(words: string[], input?: string | Uint8Array, env = {}) {
 
 function inThread(words: string[], input?: string | Uint8Array) {
   const thread = send(words, input);
-  if (Atomics.wait(thread.finished, 0, 0, 200_000) === "timed-out")
-    throw new Error(`${words.join(" ")} did not finish`);
+  // The wake-up for the thread's last command can come late.
+  while (Atomics.load(thread.finished, 0) === 0)
+    if (Atomics.wait(thread.finished, 0, 0, 200_000) === "timed-out")
+      throw new Error(`${words.join(" ")} did not finish`);
   const { status, stdout, stderr } = receiveMessageOnPort(thread.port).message;
   idleThreads.push(thread);
   return { status, stdout: Buffer.from(stdout), stderr: Buffer.from(stderr) };
@@ -52,7 +54,7 @@ export async function cliAsync(args: (string | number)[], input: string | Uint8A
     });
   const thread = send(words, input, env);
   const [{ status, stdout, stderr }] = await once(thread.port, "message");
-  Atomics.wait(thread.finished, 0, 0);
+  while (Atomics.load(thread.finished, 0) === 0) Atomics.wait(thread.finished, 0, 0);
   idleThreads.push(thread);
   return { status, stdout: Buffer.from(stdout).toString(), stderr: Buffer.from(stderr).toString() };
 }
