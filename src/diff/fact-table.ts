@@ -56,6 +56,6 @@ export class FactTable {
   }
 
   private factOf(kind: FactKind, key: string, place: Parameters<typeof sourcePlace>[0], name: string = key): Fact {
-    return cached(this.numbers(kind), name, () => this.facts.push({ kind, name, ...sourcePlace(place) }) - 1);
+    return cached(this.numbers(kind), key, () => this.facts.push({ kind, name, ...sourcePlace(place) }) - 1);
   }
 }

@@ -239,3 +239,11 @@ describe("graphs that have the same code", () => {
     ]);
   });
 });
+
+test("a path that only loses its leading slash loses no line, and a lost line is shown with its slash", () => {
+  const built = (file: string, lineRecord: string) =>
+    shaderModule(`${lineRecord}\n%x = OpFAdd %float %one %one`, { records: `%other = DebugSource $"${file}"` });
+  const before = built("/src/a.glsl", line(2, "%other"));
+  expect(changes(before, built("src/a.glsl", line(2, "%other"))).filter((each) => each.includes(" line "))).toEqual([]);
+  expect(changes(before, built("/src/a.glsl", ""))).toContain("lost line /src/a.glsl:2");
+});
