@@ -20,7 +20,8 @@ function namesIn(folder: string): string[] {
   }
 }
 
-const isOfRunner = (name: string): boolean => pipelineOf(name) !== undefined;
+export const isTable = (name: string): boolean => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(name);
+export const isOfRunner = (name: string): boolean => pipelineOf(name) !== undefined;
 const subfoldersOf = (folder: string): string[] =>
   namesIn(folder)
     .map((name) => join(folder, name))
@@ -82,7 +83,7 @@ export async function timingsIn(folder: string): Promise<TimingsFile[]> {
   if (names.some(isOfRunner)) return read(folder, names.filter(isOfRunner));
   const probes = isProbeFolder(folder) ? [folder] : subfoldersOf(folder).filter(isProbeFolder);
   if (probes.length > 0) return (await Promise.all(probes.map(timingsOfProbe))).flat();
-  const tables = names.filter((name) => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(name));
+  const tables = names.filter(isTable);
   if (tables.length === 0) throw new SpirvError("bad-timings", `there is no .json, .csv or .tsv file in ${folder}`);
   return read(folder, tables);
 }

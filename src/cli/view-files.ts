@@ -18,7 +18,6 @@ import { inMemory, seekable } from "../node/seekable.js";
 import { sourcesUnder } from "../node/source-files.js";
 import { agreedDebugInfo, searchOf, storedAt, storesOf } from "../node/store/open.js";
 import { modelHash } from "../probe/model/model-hash.js";
-import { pipelineOf } from "../profile/matching.js";
 import type { StoreSearch } from "../store/search.js";
 import { fitTimings } from "../viewer/files/fit-timings.js";
 import { type Preload, type PreloadedFile, ROUTES, type Role } from "../viewer/preload.js";
@@ -26,6 +25,7 @@ import { type Flags, UsageError, wholeNumber } from "./arguments.js";
 import { decodeOptions, httpOptions } from "./open.js";
 import { warnerOnce } from "./output.js";
 import { readTextFile } from "./read-text.js";
+import { isOfRunner, isTable } from "./timings-folders.js";
 import { allOf, base64, recorded, withAddress } from "./view-excerpts.js";
 import { runFiles } from "./view-runs.js";
 
@@ -160,8 +160,8 @@ export class ViewFiles {
     let paths = given === undefined ? [] : [given];
     if (given !== undefined && statsOf(given)?.isDirectory()) {
       this.paths.add(given);
-      const tables = readdirSync(given).filter((name) => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(name));
-      const ofRunner = tables.filter((name) => pipelineOf(name) !== undefined);
+      const tables = readdirSync(given).filter(isTable);
+      const ofRunner = tables.filter(isOfRunner);
       paths = (ofRunner.length > 0 ? ofRunner : tables).sort().map((name) => join(given, name));
       if (paths.length === 0) throw new UsageError(`there is no .json, .csv or .tsv file in ${given}`);
     }

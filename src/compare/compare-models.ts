@@ -3,7 +3,7 @@ import { addTo, distinct, memoized } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import type { Step } from "../containers/found.js";
 import type { Operation } from "../graph/types.js";
-import { chosenModules } from "../model/choose-module.js";
+import { chosenModules, type ModuleChoice } from "../model/choose-module.js";
 import type { SpirvModule } from "../model/module.js";
 import { attributesOf } from "../model/operators.js";
 import { delegatesOf } from "../model/segments.js";
@@ -33,8 +33,6 @@ interface Placed extends Operation {
   module: SpirvModule;
   constants: Constants;
 }
-
-type ModuleChoice = Parameters<typeof chosenModules>[1];
 
 const CPU = "(CPU)";
 

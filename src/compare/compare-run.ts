@@ -1,7 +1,7 @@
 // A probed run beside a reference, layer by layer.
 import { distinct } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
-import { elementCount } from "../io/npy.js";
+import { elementCount } from "../base/shapes.js";
 import type { ProbedLayer, Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
 import { type Match, matchResult } from "./match.js";

@@ -1,9 +1,9 @@
 // The data of a graph's tensor constants, in the container or in the module.
 import { bytesOf } from "../base/bytes.js";
 import { SpirvError } from "../base/errors.js";
+import { elementCount } from "../base/shapes.js";
 import { Op } from "../grammar/op.generated.js";
 import { TensorTypes } from "../graph/tensor-types.js";
-import { elementCount } from "../io/npy.js";
 import type { SpirvModule } from "../model/module.js";
 import { type Weight, weightsOf } from "../model/weights.js";
 import { countText, tensorText } from "../text/describe.js";

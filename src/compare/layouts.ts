@@ -1,5 +1,5 @@
 // A graph may hold a tensor with its axes in another order than PyTorch's, and merged or split.
-import { elementCount, isMergeOf, transposedIndex } from "../io/npy.js";
+import { elementCount, isMergeOf, transposedIndex } from "../base/shapes.js";
 
 const MOST_AXES = 5;
 const CHANNELS_LAST = [0, 2, 3, 1];

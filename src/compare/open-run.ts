@@ -10,7 +10,7 @@ export interface RunFolder {
   name: string;
   manifest: Manifest;
   has(file: string): boolean;
-  read(file: string): Uint8Array | Promise<Uint8Array>;
+  read(file: string): Uint8Array;
 }
 
 export function openRun({ name, manifest, has, read }: RunFolder): ProbeRun {
@@ -28,7 +28,7 @@ export function openRun({ name, manifest, has, read }: RunFolder): ProbeRun {
     manifest,
     async read(file) {
       try {
-        return readNpy(await read(file), file);
+        return readNpy(read(file), file);
       } catch (error) {
         throw isSpirvError(error, "bad-array") ? unfinished(error.message) : error;
       }

@@ -1,6 +1,7 @@
 // The tensors on both sides of a comparison.
 import { SpirvError } from "../base/errors.js";
-import { elementCount, type NumberArray } from "../io/npy.js";
+import { elementCount } from "../base/shapes.js";
+import type { NumberArray } from "../io/npy.js";
 import type { ArrayArchive } from "../io/npz.js";
 import { integerRange } from "../probe/model/formats.js";
 import type { Manifest, Tap } from "../probe/model/manifest.js";

@@ -1,5 +1,7 @@
 // An entry point lists the global variables that its code uses.
+
 import { addTo } from "../base/collections.js";
+import { interfaceOf } from "../code/entry-points.js";
 import { OperandSpans } from "../code/operand-spans.js";
 import { Op } from "../grammar/op.generated.js";
 import type { Editor } from "./editor.js";
@@ -39,7 +41,7 @@ export function completeInterfaces(editor: Editor): void {
     const reached = new Set([code.word(row, 2)]);
     for (const id of reached) for (const next of references.get(id) ?? []) reached.add(next);
     const name = code.stringBytes(row, 3);
-    const listed = [...code.words(row, 4 + (name.length >> 2))];
+    const listed = interfaceOf(code, row);
     const missing = [...reached].filter((id) => !listed.includes(id) && mustBeListed(id));
     if (missing.length > 0 && !splice.removed[row])
       editor.replace(row).add("OpEntryPoint", code.word(row, 1), code.word(row, 2), name, ...listed, ...missing);

@@ -1,5 +1,6 @@
 import { addTo } from "../base/collections.js";
 import { Decorated } from "../code/decorations.js";
+import { interfaceOf } from "../code/entry-points.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Body } from "../code/table.js";
 import type { BindingName } from "../containers/found.js";
@@ -33,7 +34,7 @@ export class Interfaces {
   ) {
     this.types = new TensorTypes(code);
     for (const row of code.rowsTagged(Tag.GraphEntryPoint)) {
-      const variables = code.words(row, 3 + (code.stringBytes(row, 2).length >> 2));
+      const variables = interfaceOf(code, row);
       const entry = this.entryPoints.get(code.word(row, 1)) ?? { names: [], variables };
       entry.names.push(code.literalString(row, 2));
       this.entryPoints.set(code.word(row, 1), entry);

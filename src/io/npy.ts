@@ -13,8 +13,6 @@ export interface NumberArray {
   values: ArrayLike<number>;
 }
 
-export const elementCount = (shape: readonly number[]): number => shape.reduce((total, size) => total * size, 1);
-
 export function readNpy(bytes: Uint8Array, name: string): NumberArray {
   const refusal = (fault: string, offset = 0): SpirvError => new SpirvError("bad-array", `${name} ${fault}`, offset);
   if (hasAscii(bytes, 0, "PK"))
@@ -55,25 +53,4 @@ export function writeNpy({ shape, type, values }: NumberArray): Uint8Array {
   // The scenario runner refuses version 3, which differs from 2 only in allowing more than ASCII.
   bytes[VERSION_AT] = 2;
   return bytes;
-}
-
-/** Whether one shape is the other with some neighbouring axes merged. */
-export function isMergeOf(a: number[], b: number[]): boolean {
-  const [few, many] = [a, b]
-    .map((shape) => new Set(shape.map((_, axis) => elementCount(shape.slice(axis)))).add(1))
-    .sort((x, y) => x.size - y.size);
-  return [...few].every((count) => many.has(count));
-}
-
-/** For an array with its axes in a new order: where each of its elements lies in the old one. */
-export function transposedIndex(shape: readonly number[], order: readonly number[]): (index: number) => number {
-  const axes = order.map((axis) => ({ size: shape[axis], stride: elementCount(shape.slice(axis + 1)) })).reverse();
-  return (index) => {
-    let [rest, old] = [index, 0];
-    for (const { size, stride } of axes) {
-      old += (rest % size) * stride;
-      rest = Math.floor(rest / size);
-    }
-    return old;
-  };
 }

@@ -1,6 +1,8 @@
 // The variables that a message about a descriptor, push constants or shared memory can mean.
+
 import { distinct, sum } from "../base/collections.js";
 import { Decorated } from "../code/decorations.js";
+import { interfaceOf } from "../code/entry-points.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { InstructionTable } from "../code/table.js";
 import { Op } from "../grammar/op.generated.js";
@@ -77,7 +79,7 @@ function variablesAt(code: IndexedCode, { isInput, location, component }: Interf
     const model = code.word(entry, 1);
     const storage = (isInput ?? model === FRAGMENT) ? INPUT : OUTPUT;
     const isPerVertex = storage === INPUT ? PER_VERTEX_INPUTS.includes(model) : PER_VERTEX_OUTPUTS.includes(model);
-    const listed = code.words(entry, 4 + (code.stringBytes(entry, 3).length >> 2));
+    const listed = interfaceOf(code, entry);
     const covering = Array.from(listed, (id) => code.rowOf(id)).filter((row) => {
       const id = code.ids[row];
       let type = contentsOf(code, row);

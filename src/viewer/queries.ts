@@ -55,9 +55,8 @@ function isIn({ module, graph }: Part, text: string): boolean {
   const isHere = (query: string): boolean =>
     exactRows(module, query).some((row) => !graph || module.code.bodyAt(row)?.id === graph.id);
   if (isHere(text)) return true;
-  const names = [...new Set(findableNames(module))];
   const has = showing(text, false, () => false);
-  return !!has && names.filter(has).slice(0, MOST_NAMES).some(isHere);
+  return !!has && [...new Set(findableNames(module))].filter(has).slice(0, MOST_NAMES).some(isHere);
 }
 
 /** What the details say of a search that found nothing. */

@@ -1,8 +1,8 @@
 import { cached } from "../base/collections.js";
-import { info } from "../export/info.js";
 import { parseQuery } from "../find/query.js";
 import { counterFunction } from "../probe/shader/marks.js";
 import { HIDDEN_COPIES, mayHideCopies } from "../profile/executions.js";
+import { debugInfoAdvice } from "../text/advice.js";
 import { type Address, address, amend } from "./address.js";
 import type { Part } from "./files/open-model.js";
 import type { Workspace } from "./files/workspace.js";
@@ -177,7 +177,7 @@ export class Stage {
     const notes = [
       !graph && counterFunction(module.code) && mayHideCopies(module) && HIDDEN_COPIES,
       owner.model.partial && "the file is cut short, so this is partial",
-      info(owner.model, [module]).modules[0].advice,
+      debugInfoAdvice(module, owner.model.container),
     ];
     say(
       "advice",

@@ -3,7 +3,7 @@ import { formatOf } from "../../containers/formats.js";
 import { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../../probe/shader/probe-shader.js";
 import { writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
-import { expectApart, isStandardOutput, statsOf } from "../same-file.js";
+import { expectApart } from "../same-file.js";
 import { expectNoSidecarAt } from "../sidecar-file.js";
 import { startOf } from "../walk.js";
 
@@ -17,7 +17,8 @@ export async function probeShaderFile(
   const secrets = typeof options.sidecar === "string" ? [options.sidecar] : [];
   expectNoSidecarAt(output);
   expectApart([output], [input, ...secrets]);
-  if (!isStandardOutput(output) && statsOf(output)?.isFile() && statsOf(output)?.size && !formatOf(startOf(output)))
+  const existing = startOf(output);
+  if (existing.length > 0 && !formatOf(existing))
     throw new SpirvError(
       "cannot-write",
       `${output} exists and is not a module, so it may be a source: give another name`,

@@ -1,6 +1,6 @@
 import { SpirvError } from "../../base/errors.js";
+import { elementCount } from "../../base/shapes.js";
 import type { TensorType } from "../../graph/tensor-types.js";
-import { elementCount } from "../../io/npy.js";
 import { tensorText } from "../../text/describe.js";
 
 interface Format {

@@ -1,5 +1,7 @@
 // Gives a graph more outputs.
+
 import { SpirvError } from "../../base/errors.js";
+import { interfaceOf } from "../../code/entry-points.js";
 import type { Editor } from "../../edit/editor.js";
 import { Op } from "../../grammar/op.generated.js";
 import { setNamed } from "../../grammar/sets.js";
@@ -54,7 +56,7 @@ export function addGraphOutputs(editor: Editor, graph: Graph, outputs: ExtraOutp
   });
   for (const entry of code.rowsWith(Op.GraphEntryPointARM).filter((each) => code.word(each, 1) === graph.id)) {
     const name = code.stringBytes(entry, 2);
-    const listed = code.words(entry, 3 + (name.length >> 2));
+    const listed = interfaceOf(code, entry);
     editor.replace(entry).add("OpGraphEntryPointARM", graph.id, name, ...listed, ...variables);
   }
 }

@@ -1,7 +1,8 @@
 // The user's arrays, as the inputs that a VGF takes.
 import { SpirvError } from "../../base/errors.js";
+import { elementCount, isMergeOf, transposedIndex } from "../../base/shapes.js";
 import type { Quantization } from "../../containers/found.js";
-import { elementCount, isMergeOf, type NumberArray, transposedIndex } from "../../io/npy.js";
+import type { NumberArray } from "../../io/npy.js";
 import { tensorText } from "../../text/describe.js";
 import { integerRange } from "./formats.js";
 import type { Run, RunPort } from "./runs.js";

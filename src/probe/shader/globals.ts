@@ -1,12 +1,10 @@
 import { addTo } from "../../base/collections.js";
+import { interfaceOf } from "../../code/entry-points.js";
 import type { InstructionTable } from "../../code/table.js";
 import { Op } from "../../grammar/op.generated.js";
 
 const [OUTPUT, PRIVATE] = [3, 6];
 const MESH_STAGE = 5365;
-
-export const interfaceOf = (code: InstructionTable, entry: number): Uint32Array =>
-  code.words(entry, 4 + (code.stringBytes(entry, 3).length >> 2));
 
 /** Vulkan lets no mesh shader read its outputs. */
 export function isMeshOutput(code: InstructionTable, id: number): boolean {

@@ -1,9 +1,10 @@
 // Which thread, pixel or vertex is running: three numbers, which each entry point keeps in a private variable.
+
 import { SpirvError } from "../../base/errors.js";
 import { Decorated } from "../../code/decorations.js";
+import { interfaceOf } from "../../code/entry-points.js";
 import type { Cursor, Editor } from "../../edit/editor.js";
 import { Op } from "../../grammar/op.generated.js";
-import { interfaceOf } from "./globals.js";
 import { scalarsOf, scalarTypeOf, type Value } from "./numbers.js";
 
 const INPUT = 1;

@@ -1,6 +1,7 @@
 import { fact, section } from "../ui/details.js";
 import { type Child, span } from "../ui/dom.js";
-import type { Amount, Measure } from "./measure.js";
+import type { Overlays } from "../view.js";
+import { type Amount, Measure } from "./measure.js";
 
 /** A measure, as it applies to the rows of one view. */
 export class Costs {
@@ -35,6 +36,11 @@ export class Costs {
     const values = rows.map((row) => this.measure.of([row])?.value ?? 0);
     return rows[values.indexOf(highest(values))];
   }
+}
+
+/** Each measure among the overlays, as it applies to the rows of one view. */
+export function costsOf({ lenses, chosen }: Overlays, rows: number[]): Costs[] {
+  return lenses.flatMap((lens) => (lens instanceof Measure ? new Costs(lens, rows, lens === chosen) : []));
 }
 
 export function highest(values: number[]): number {

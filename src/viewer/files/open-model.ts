@@ -1,8 +1,8 @@
-import { info } from "../../export/info.js";
 import type { GraphOutline } from "../../graph/types.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { graphOutlines } from "../../model/summaries.js";
+import { debugInfoAdvice } from "../../text/advice.js";
 import { nameText } from "../../text/describe.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "./input-file.js";
@@ -41,7 +41,7 @@ export class OpenModel {
   ) {
     this.model = bare;
     this.parts = this.findParts();
-    this.lacking = info(bare).modules.filter(({ advice }) => advice).length;
+    this.lacking = bare.modules.filter((module) => debugInfoAdvice(module, bare.container)).length;
     this.outline = bare.modules.map(({ code }) => code.bodies.length).join();
   }
 

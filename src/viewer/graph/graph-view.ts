@@ -4,7 +4,7 @@ import type { SpirvModule } from "../../model/module.js";
 import { Operators } from "../../profile/operators.js";
 import { type Grouping, groupingBy } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
-import { Costs } from "../cost/costs.js";
+import { costsOf } from "../cost/costs.js";
 import { Measure } from "../cost/measure.js";
 import { sizeMeasures } from "../cost/sizes.js";
 import type { LayerFinding } from "../runs/findings.js";
@@ -101,15 +101,13 @@ export class GraphView implements View {
   }
 
   show(overlays: Overlays): void {
-    const { lenses, chosen } = overlays;
+    const { chosen } = overlays;
     const findings = chosen instanceof Measure ? undefined : chosen;
     const byRow = new Map<number, LayerFinding>();
     for (const layer of findings?.layers ?? [])
       for (const [module, row] of layer.operators) if (module === this.module) byRow.set(row, layer);
     this.describe.findings = byRow;
-    this.describe.costs = lenses.flatMap((lens) =>
-      lens instanceof Measure ? new Costs(lens, this.rows, lens === chosen) : [],
-    );
+    this.describe.costs = costsOf(overlays, this.rows);
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
     const pane = findings ? this.findings.element : this.table.element;
     if (!pane.isConnected) this.side.replaceChildren(pane);

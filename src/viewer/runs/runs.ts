@@ -81,7 +81,7 @@ export class Runs {
   list(): [file: InputFile, status: string][] {
     return this.entries.map((entry) => {
       const { file, parts, results } = entry;
-      const noun = results ? NOUNS[results.kind] : file.role === "counts" ? "counts" : file.role;
+      const noun = results ? NOUNS[results.kind] : file.role;
       const owners = distinct(parts.map(({ owner }) => owner.file.name)).join(" and ");
       return [file, owners ? `${noun} of ${owners}` : this.isReference(entry) ? "reference" : `${noun}, not in use`];
     });

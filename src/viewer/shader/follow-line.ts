@@ -29,6 +29,7 @@ function followPosition(position: number, before: string[], after: string[]): nu
 /** The line of a later build that has a line's statement. With no text on either side, only its number can be kept. */
 export function followLine(line: SourceLine, index: SourceIndex): SourceLine | undefined {
   const page = index.pageLike(line.page.file);
+  if (page === line.page) return line;
   if (!page || !hasText(page) || !hasText(line.page)) return page?.byNumber.get(line.number ?? 0);
   return page.lines[followPosition(line.position, textsOf(line.page), textsOf(page)) ?? -1];
 }

@@ -3,8 +3,7 @@ import type { SpirvModule } from "../../model/module.js";
 import { Operators } from "../../profile/operators.js";
 import { groupingBy } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
-import { Costs } from "../cost/costs.js";
-import { Measure } from "../cost/measure.js";
+import { costsOf } from "../cost/costs.js";
 import { exactRows, showing } from "../queries.js";
 import { Details } from "../ui/details.js";
 import { type Child, html } from "../ui/dom.js";
@@ -110,10 +109,8 @@ export class ShaderView implements View {
   }
 
   show(overlays: Overlays): void {
-    const { lenses, chosen, run } = overlays;
-    this.describe.costs = lenses.flatMap((lens) =>
-      lens instanceof Measure ? new Costs(lens, this.work, lens === chosen) : [],
-    );
+    const { run } = overlays;
+    this.describe.costs = costsOf(overlays, this.work);
     this.describe.runs = run && new LineRuns(run, this.module, this.index);
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
     this.table.element.hidden = !costs;
