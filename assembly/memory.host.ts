@@ -57,3 +57,9 @@ export function findPair(from: number, to: number, first: number, last: number, 
   }
   return to;
 }
+
+export function findControlOr(from: number, byte: number): number {
+  let at = from;
+  while (bytes[at] >= 32 && bytes[at] !== byte) at++;
+  return at;
+}

@@ -70,3 +70,15 @@ export function findPair(from: i32, to: i32, first: i32, last: i32, gap: i32): i
   }
   return to;
 }
+
+/** The first address from `from` that holds `byte`, or a control byte. There must be one. */
+export function findControlOr(from: i32, byte: i32): i32 {
+  let at = from - 16;
+  let hits = 0;
+  while (hits === 0) {
+    at += 16;
+    const bytes = v128.load(at);
+    hits = i8x16.bitmask(v128.or(i8x16.lt_u(bytes, i8x16.splat(32)), i8x16.eq(bytes, i8x16.splat(<i8>byte))));
+  }
+  return at + ctz(hits);
+}

@@ -1,3 +1,4 @@
+import { memoized } from "../base/collections.js";
 import type { ImportedSet, IndexedCode } from "../code/indexed-code.js";
 import { type Layout, type OperandLayout, SourceWord } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
@@ -25,10 +26,17 @@ interface Plan extends Arity {
 const KNOWN_VERSION = 101;
 const ONLY_IN_FUNCTIONS = /^Debug(Scope|NoScope|Declare|Value|Line|NoLine|FunctionDefinition)$/;
 
+const exactPlanOf = memoized((layout: Layout) => makePlan(layout, false));
+const loosePlanOf = memoized((layout: Layout) => makePlan(layout, true));
+
+/** The older sets' producers add operands that their grammars lack. */
 function planOf(layout: Layout, { name, nonSemantic }: ImportedSet): Plan {
+  return !nonSemantic || setVersion(name) > KNOWN_VERSION ? loosePlanOf(layout) : exactPlanOf(layout);
+}
+
+function makePlan(layout: Layout, allowsExtra: boolean): Plan {
   const { byName } = layout;
-  // The older sets' producers add operands that their grammars lack.
-  const { least, most } = arityOf(layout, !nonSemantic || setVersion(name) > KNOWN_VERSION);
+  const { least, most } = arityOf(layout, allowsExtra);
   return {
     least,
     most,

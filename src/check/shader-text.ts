@@ -1,9 +1,9 @@
 import { cached } from "../base/collections.js";
 import { clip } from "../base/errors.js";
 import { Debug } from "../grammar/tags.js";
+import { LineLengths } from "../scan/line-lengths.js";
 import type { ShaderInfo } from "../shader/shader-info.js";
 import type { Checker } from "./checker.js";
-import { LineLengths } from "./line-lengths.js";
 
 const LONGEST_TEXT = 2 ** 26;
 const REFUSED = "spirv-val and spirv-opt refuse that";
@@ -115,7 +115,10 @@ export class TextRules {
       return cached(this.lengths, pieces.join(), () => {
         for (const [piece] of pieces) this.budget -= 4 * records.code.length(piece);
         if (pieces.length === 0 || this.budget < 0) return null;
-        return new LineLengths(pieces.map(([piece, word]) => records.code.words(piece, word)));
+        return new LineLengths(
+          records.code.engine,
+          pieces.map(([piece, word]) => records.code.words(piece, word)),
+        );
       });
     });
   }

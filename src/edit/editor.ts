@@ -163,11 +163,11 @@ export class Editor {
   finish(): Edited {
     completeInterfaces(this);
     if (this.splice.removed.includes(1)) sweep(this);
-    return { bytes: this.splice.build(this.#bound).bytes, offsets: this.splice.offsets() };
+    return { bytes: this.build(), offsets: this.splice.offsets() };
   }
 
   /** @internal As it stands, for the writers that sweep for themselves. */
-  build(): ReturnType<Splice["build"]> {
+  build(): Uint8Array {
     return this.splice.build(this.#bound);
   }
 

@@ -1,6 +1,6 @@
 // The words of a module, and the instructions to take out of them and put in. Every other word stays as it was.
 import { bytesOf, copyWords, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
-import { addTo, sum } from "../base/collections.js";
+import { sum } from "../base/collections.js";
 import type { InstructionTable } from "../code/table.js";
 import { type RemovedRuns, RunWriter } from "../sidecar/removed-runs.js";
 
@@ -9,6 +9,20 @@ export interface Addition {
   row: number;
   order: number;
   words: number[];
+}
+
+/** Rows of one fate with nothing added among them: their words in the module, and the word of the edited one where they fall. */
+interface Stretch {
+  from: number;
+  to: number;
+  at: number;
+  isRemoved: boolean;
+}
+
+function stretchEnd(removed: Uint8Array, start: number, stop: number): number {
+  let end = start + 1;
+  while (end < stop && removed[end] === removed[start]) end++;
+  return end;
 }
 
 export class Splice {
@@ -53,35 +67,49 @@ export class Splice {
     return this.additions.sort((a, b) => a.row - b.row || a.order - b.order);
   }
 
-  /** The edited module, in its own byte order, and the instructions that were removed from it. */
-  build(bound: number): { bytes: Uint8Array; runs: RemovedRuns } {
-    const { code, words, removed } = this;
-    const before = new Map<number, number[][]>();
-    for (const each of this.sortedAdditions) addTo(before, each.row, each.words);
-
-    // A stretch ends where its rows' fate changes, or something goes in.
-    const STOP = 2;
-    const marks = new Uint8Array(code.count + 1);
-    marks.set(removed);
-    for (const row of [code.count, ...before.keys()]) marks[row] |= STOP;
-    // Both are as long as they could need to be. Memory that is never written costs nothing.
-    const output = new Uint32Array(words.length + sum(this.additions.map((each) => each.words.length)));
-    const writer = new RunWriter(words.length + 2 * code.count);
-    let length = copyWords(words, 0, HEADER_WORDS, output, 0);
+  /** The edited module, in its own byte order. */
+  build(bound: number): Uint8Array {
+    const { words } = this;
+    const { stretches, length, added } = this.layOut();
+    const output = new Uint32Array(length);
+    copyWords(words, 0, HEADER_WORDS, output, 0);
     output[3] = bound;
-    for (let row = 0; row <= code.count; ) {
-      if (marks[row] >= STOP)
-        for (const each of before.get(row) ?? []) for (const word of each) output[length++] = word;
-      if (row === code.count) break;
-      let end = row + 1;
-      while (marks[end] === removed[row]) end++;
-      if (removed[row]) writer.add(length, words, this.startOf(row), this.startOf(end));
-      else length = copyWords(words, this.startOf(row), this.startOf(end), output, length);
-      row = end;
-    }
-    const edited = output.subarray(0, length);
-    if (this.bigEndian) swapWords(edited);
-    return { bytes: bytesOf(edited), runs: writer.runs };
+    for (const { at, from, to, isRemoved } of stretches) if (!isRemoved) copyWords(words, from, to, output, at);
+    for (const each of added) output.set(each.words, each.at);
+    if (this.bigEndian) swapWords(output);
+    return bytesOf(output);
+  }
+
+  /** The instructions that `build` leaves out. */
+  removedRuns(): RemovedRuns {
+    const removed = this.layOut().stretches.filter(({ isRemoved }) => isRemoved);
+    const writer = new RunWriter(sum(removed.map(({ from, to }) => 2 + to - from)));
+    for (const { at, from, to } of removed) writer.add(at, this.words, from, to);
+    return writer.runs;
+  }
+
+  /** Where each stretch and each addition goes in the edited module, and how many words that has. */
+  private layOut(): { stretches: Stretch[]; added: { at: number; words: number[] }[]; length: number } {
+    const { removed } = this;
+    const stretches: Stretch[] = [];
+    let [row, length] = [0, HEADER_WORDS];
+    const advanceTo = (stop: number): void => {
+      while (row < stop) {
+        const isRemoved = removed[row] === 1;
+        const from = this.startOf(row);
+        row = stretchEnd(removed, row, stop);
+        const to = this.startOf(row);
+        stretches.push({ at: length, from, to, isRemoved });
+        if (!isRemoved) length += to - from;
+      }
+    };
+    const added = this.sortedAdditions.map(({ row: before, words }) => {
+      advanceTo(before);
+      length += words.length;
+      return { at: length - words.length, words };
+    });
+    advanceTo(removed.length);
+    return { stretches, added, length };
   }
 
   /** For each instruction that is kept: its byte before, and its byte after. */

@@ -2,13 +2,14 @@ import { addTo } from "../base/collections.js";
 import { OperandSpans } from "../code/operand-spans.js";
 import { opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import { GraphWord, isNonSemantic, setNamed } from "../grammar/sets.js";
+import { GraphWord, isNonSemantic, SourceWord, setNamed } from "../grammar/sets.js";
 import { Fate } from "../scan/kernel-protocol.js";
 import type { Editor } from "./editor.js";
 import type { Splice } from "./splice.js";
 import { countUses, idPositions, idsInAdded } from "./uses.js";
 
 const PLAIN_VALUES = [Op.Undef, Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantNull, Op.ConstantComposite];
+const PLAIN_TEXTS = [Op.String, Op.SourceContinued, Op.SourceExtension, Op.ModuleProcessed];
 const CONTINUATIONS = [Op.ConstantCompositeContinuedINTEL, Op.TypeStructContinuedINTEL];
 /** All of a DebugTensor's ids but the tensor: its type, its set, its name and its index. */
 const TENSOR_RECORD_WORDS = [1, 3, GraphWord.Name, GraphWord.Rest];
@@ -18,6 +19,7 @@ const ANNOTATIONS = [Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString];
 function references(splice: Splice, spans: OperandSpans, row: number): number[] {
   const { code } = splice;
   if (code.opcode(row) === Op.String) return [];
+  if (code.opcode(row) === Op.Constant) return [code.typeRow(row)];
   const words = splice.wordsOf(row);
   return idPositions(spans.read(row, words)).map((position) => code.rowOf(words[position]));
 }
@@ -43,15 +45,19 @@ function dropUnusedExtensions(editor: Editor): void {
   }
 }
 
+function keptNonSemanticRows({ code, removed }: Splice): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < removed.length; row++)
+    if (!removed[row] && isNonSemantic(code.setName(row) ?? "")) rows.push(row);
+  return rows;
+}
+
 /** Whatever refers to a removed record would dangle: its names and decorations, and other non-semantic instructions. */
 function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: number) => boolean): void {
   const { code, removed } = editor.splice;
   const dependents = new Map<number, number[]>();
-  for (let row = 0; row < code.count; row++) {
-    const setName = removed[row] ? null : code.setName(row);
-    if (setName === null || !isNonSemantic(setName)) continue;
+  for (const row of keptNonSemanticRows(editor.splice))
     for (const target of references(editor.splice, spans, row)) addTo(dependents, target, row);
-  }
   // A reference can point forwards, so one pass in module order would not do.
   const gone = [...dependents.keys()].filter(isGone);
   for (const target of gone) {
@@ -71,7 +77,12 @@ function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: num
 /** Whose references count. What a name is given to is the program's own, used or not, so removing the name makes no suspect of it. */
 function fatesOf({ code, removed }: Splice, suspects: number[]): Uint8Array {
   const fates = removed.slice();
-  for (const row of code.rowsWith(Op.String)) fates[row] = Fate.Skipped;
+  // These refer to nothing, and may be long.
+  for (const row of code.rowsWith(...PLAIN_TEXTS)) fates[row] = Fate.Skipped;
+  for (const row of code.rowsWith(Op.Source).filter((each) => removed[each])) {
+    fates[row] = Fate.Skipped;
+    suspects.push(code.operandRow(row, SourceWord.File));
+  }
   for (const row of code.rowsWith(Op.Name, Op.MemberName, Op.GroupDecorate))
     if (removed[row]) fates[row] = code.opcode(row) === Op.GroupDecorate ? Fate.Kept : Fate.Skipped;
   for (const row of code.recordRows("graph", "DebugTensor").filter((each) => removed[each])) {
@@ -79,6 +90,12 @@ function fatesOf({ code, removed }: Splice, suspects: number[]): Uint8Array {
     for (const word of TENSOR_RECORD_WORDS) suspects.push(code.operandRow(row, word));
   }
   return fates;
+}
+
+/** Adds the rows that only removed instructions use. */
+function addOrphans(rows: number[], uses: Uint32Array, removed: Uint8Array): void {
+  for (let row = 0; row < removed.length; row++)
+    if (removed[row] === 0 && uses[2 * row + Fate.Kept] === 0 && uses[2 * row + Fate.Removed] > 0) rows.push(row);
 }
 
 /** After instructions have been removed, removes what depends on them, what only they used, and `suspects` if nothing uses them. */
@@ -91,7 +108,7 @@ export function sweep(editor: Editor, suspects: number[] = []): void {
 
   const uses = countUses(editor.splice, spans, fatesOf(editor.splice, pending));
   const isFree = (row: number): boolean => row >= 0 && removed[row] === 0 && uses[2 * row + Fate.Kept] === 0;
-  for (let row = 0; row < code.count; row++) if (uses[2 * row + Fate.Removed] > 0 && isFree(row)) pending.push(row);
+  addOrphans(pending, uses, removed);
   for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
     if (!isFree(row) || addedIds.has(code.ids[row]) || !isDispensable(editor, row)) continue;
     removed[row] = 1;

@@ -80,11 +80,6 @@ function countInKernel(splice: Splice, spans: OperandSpans, fates: Uint8Array, b
     }
     first += row;
   }
-  const { ids } = code;
-  for (let row = 0; row < code.count; row++) {
-    if (ids[row] === 0) continue;
-    uses[2 * row + Fate.Kept] += kernel.usesOf(ids[row], Fate.Kept);
-    uses[2 * row + Fate.Removed] += kernel.usesOf(ids[row], Fate.Removed);
-  }
+  kernel.addUses(code.ids, uses);
   return uses;
 }

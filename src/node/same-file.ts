@@ -9,7 +9,8 @@ const IGNORES_CASE = process.platform === "win32" || process.platform === "darwi
 /** Null if there is nothing there that can be examined. */
 export function statsOf(file: string | number): BigIntStats | null {
   try {
-    return typeof file === "number" ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true });
+    if (typeof file === "number") return fstatSync(file, { bigint: true });
+    return statSync(file, { bigint: true, throwIfNoEntry: false }) ?? null;
   } catch {
     return null;
   }
@@ -29,6 +30,8 @@ export function behindLinks(path: string): string {
   let target = inRealFolder(path);
   for (let hops = 0; hops < MOST_LINKS; hops++) {
     try {
+      // A failed readlink costs far more than this.
+      if (!lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()) break;
       target = inRealFolder(resolve(dirname(target), readlinkSync(target)));
     } catch {
       break;
@@ -52,7 +55,7 @@ export function isSameFile(a: string, b: string): boolean {
 /** True for "-", /dev/stdout and their like. A file that is named outright stays a file, wherever output is sent. */
 export function isStandardOutput(path: string): boolean {
   return (
-    path === "-" || path === "/dev/fd/1" || (!!statsOf(path) && isSameFile(path, "-") && !lstatSync(path).isFile())
+    path === "-" || path === "/dev/fd/1" || (!!statsOf(path) && !lstatSync(path).isFile() && isSameFile(path, "-"))
   );
 }
 

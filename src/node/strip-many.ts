@@ -1,8 +1,7 @@
 // Strips a whole build. Most of its files are small, and cost more to open and to rename than to strip.
-import { type BigIntStats, lstatSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { lstatSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { SpirvError } from "../base/errors.js";
-import { formatOf } from "../containers/formats.js";
 import { Pacer } from "../io/pacing.js";
 import type { StoreEntry } from "../store/entry.js";
 import { addToBuild } from "../store/writer.js";
@@ -13,6 +12,7 @@ import { type Access, accessFor } from "./file-access.js";
 import { fileError } from "./files.js";
 import { behindLinks } from "./same-file.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
+import { SmallFiles } from "./small-files.js";
 import { addStripped, buildNameOf, earlierIn } from "./store/new-entries.js";
 import { WritableFolder } from "./store/writable-folder.js";
 import { type StripFileOptions, type StripResult, stripInto } from "./strip-file.js";
@@ -51,7 +51,6 @@ interface Waiting {
   replacesInput: boolean;
 }
 
-const LARGEST_QUICK_FILE = 2 ** 22;
 const MOST_WAITING_BYTES = 2 ** 25;
 const MOST_WAITING_FILES = 256;
 
@@ -59,8 +58,9 @@ const MOST_WAITING_FILES = 256;
 export function stripJobs(paths: string[], folder: string, onWarning?: (message: string) => void): StripJob[] {
   expectPath(folder);
   const [root, target] = [commonFolder(paths), resolve(folder)];
+  const realTarget = behindLinks(target);
   const isOutput = (file: string): boolean =>
-    !isInside(root, target) && (isInside(resolve(file), target) || isInside(behindLinks(file), behindLinks(target)));
+    !isInside(root, target) && (isInside(resolve(file), target) || isInside(behindLinks(file), realTarget));
   const files = paths.flatMap((path) =>
     isFolder(path) ? filesUnder(path, { onWarning }).filter((file) => !isOutput(file)) : path,
   );
@@ -93,6 +93,7 @@ const failed = ({ file, output }: StripJob, cause: unknown): Outcome => ({
 export class Stripper {
   private readonly store?: WritableFolder;
   private readonly folders = new Set<string>();
+  private readonly files = new SmallFiles();
   private waiting: Waiting[] = [];
   private waitingBytes = 0;
 
@@ -157,15 +158,16 @@ export class Stripper {
   /** Null for what needs `stripFile`'s care: a large, gzipped or text file, or an output that is a link. */
   private stripIfSmall({ file, output, name }: StripJob): Outcome | null {
     const { options, store } = this;
-    const stats: BigIntStats = statSync(file, { bigint: true });
+    const small = this.files.read(file);
+    // A missing input must not leave a folder behind.
+    if (!small) statSync(file);
     if (!this.folders.has(dirname(output))) makeFolder(dirname(output));
     this.folders.add(dirname(output));
     const replaced = lstatSync(output, { bigint: true, throwIfNoEntry: false });
-    const isPlain = stats.isFile() && stats.size <= LARGEST_QUICK_FILE && !output.endsWith(".gz");
-    const stored = isPlain && (!replaced || replaced.isFile()) && readFileSync(file);
-    if (!stored || !formatOf(stored)) return null;
+    if (!small || output.endsWith(".gz") || (replaced && !replaced.isFile())) return null;
     if (replaced && !options.force) expectNoSidecarAt(output, true);
-    const opened = openBytes(stored, options);
+    const { stats } = small;
+    const opened = openBytes(small.bytes, options);
     const plan = planStrip(opened, options, store && earlierIn(store));
     const entries = store ? addStripped(store, plan, name, stats) : [];
     const bytes = joinPieces(opened, plan.pieces);

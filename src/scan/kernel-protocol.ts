@@ -17,6 +17,12 @@ export const NEEDLE_AT = WINDOW_END;
 export const MATCHES_AT = NEEDLE_AT + LONGEST_NEEDLE;
 export const SEARCH_BYTES = MATCHES_AT + 4 * MOST_WINDOW_ROWS;
 
+// Measuring lines. A piece of text has at most a line for each byte.
+export const MAY_RENUMBER_AT = 0;
+export const LAST_LENGTH_AT = 4;
+export const LENGTHS_AT = WINDOW_END;
+export const LINES_BYTES = LENGTHS_AT + 16 * 65536;
+
 // Shapes. Instructions of one first word, that agree in the words which decide what their operands are, share a plan.
 export const SHAPED_OPCODES = 8192;
 /** For each opcode, a byte for the position of each deciding word; 0 for none. */

@@ -1,6 +1,6 @@
 // Drives assembly/uses.ts.
 import { type EngineName, type Kernel, startKernel } from "./kernel.js";
-import { FATES_AT, type Fate, STOP_ROWS_AT, STOP_WORD_AT, USES_AT, WINDOW_AT } from "./kernel-protocol.js";
+import { FATES_AT, Fate, STOP_ROWS_AT, STOP_WORD_AT, USES_AT, WINDOW_AT } from "./kernel-protocol.js";
 import { type ShapeExports, Shapes } from "./shapes.js";
 import { SOURCE } from "./uses.generated.js";
 
@@ -36,7 +36,13 @@ export class UsesKernel {
     return [words[STOP_WORD_AT / 4], row + words[STOP_ROWS_AT / 4]];
   }
 
-  usesOf(id: number, fate: Fate): number {
-    return this.kernel.words[USES_AT / 4 + 2 * id + fate];
+  /** Adds the counts of each row's id to `uses`, at `2 * row + fate`. */
+  addUses(ids: Uint32Array, uses: Uint32Array): void {
+    const { words } = this.kernel;
+    for (let row = 0; row < ids.length; row++) {
+      if (ids[row] === 0) continue;
+      uses[2 * row + Fate.Kept] += words[USES_AT / 4 + 2 * ids[row] + Fate.Kept];
+      uses[2 * row + Fate.Removed] += words[USES_AT / 4 + 2 * ids[row] + Fate.Removed];
+    }
   }
 }

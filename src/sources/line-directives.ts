@@ -82,7 +82,7 @@ function afterConditional(open: Conditional[], current: Numbering[], keyword: st
 /** Null if the lines are numbered as they stand. */
 export function renumber(lines: string[]): Renumbering | null {
   const text = lines.join("\n");
-  if (!/#\s*(?:l|\d|\/\*|\\)/.test(text)) return null;
+  if (!/#\s*(?:l|\/\*|\\|\d+\s*["/\\])/.test(text)) return null;
   const renumbering: Renumbering = new Map();
   const isCode: boolean[] = [];
   const open: Conditional[] = [];

@@ -2,25 +2,23 @@ import { swapWords } from "../base/bytes.js";
 import type { Editor } from "../edit/editor.js";
 import { stringWords } from "../edit/encode.js";
 import { endOf, Section } from "../edit/layout.js";
+import type { Splice } from "../edit/splice.js";
 import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
 import { BLANK_ID, debugIdRows, debugIdSpan, debugIdText, newDebugId } from "../sidecar/debug-id.js";
-import type { RemovedRuns } from "../sidecar/removed-runs.js";
 import { removeReflection } from "./reflection.js";
-import { languageNumber } from "./source-text.js";
 
 /** They lead from a stripped module to its debug twin. */
 const KEPT_RECORDS = ["DebugBuildIdentifier", "DebugStoragePath"];
-/** What a driver assumes when it is not told. */
-const DEFAULT_LANGUAGES = ["Unknown", "GLSL", "ESSL"];
+/** Unknown, ESSL and GLSL are what a driver assumes when it is not told. */
+const LAST_DEFAULT_LANGUAGE = 2;
 
 /** Drivers act on the language, as Mesa does for HLSL's discard. So each stretch of one language leaves a bare OpSource. */
 function keepLanguages(editor: Editor): void {
   const { code } = editor;
   const language = (row: number): number => code.word(row, SourceWord.Language);
-  const defaults = DEFAULT_LANGUAGES.map(languageNumber);
-  if (code.rowsWith(Op.Source).every((row) => defaults.includes(language(row)))) return;
+  if (code.rowsWith(Op.Source).every((row) => language(row) <= LAST_DEFAULT_LANGUAGE)) return;
 
   const stretches: { start: number; source: number; end: number }[] = [];
   for (const row of code.rowsWith(Op.Source, Op.SourceContinued)) {
@@ -41,11 +39,15 @@ function keepLanguages(editor: Editor): void {
   }
 }
 
+function removeDebugRows({ code, removed }: Splice): void {
+  for (let row = 0; row < removed.length; row++) if (code.isDebug(row)) removed[row] = 1;
+}
+
 /** Removes a module's debug info, and whatever only it used. */
 export function stripModule(editor: Editor, { reflection, keeps }: { reflection?: boolean; keeps: boolean }): void {
   const { code, removed } = editor.splice;
   // A string may be another set's, as a format for debug printf is, so the sweep decides.
-  for (let row = 0; row < code.count; row++) if (code.isDebug(row)) removed[row] = 1;
+  removeDebugRows(editor.splice);
   const strings = code.rowsWith(Op.String);
   for (const row of strings) removed[row] = 0;
   for (const row of KEPT_RECORDS.flatMap((name) => code.recordRows("shader", name))) {
@@ -67,13 +69,13 @@ export function buildWithDebugId(
   editor: Editor,
   original: Uint8Array,
   artifactPaths: Uint8Array,
-): { bytes: Uint8Array; runs: RemovedRuns; debugId: string } {
+): { bytes: Uint8Array; debugId: string } {
   editor.at(endOf(editor.code, Section.Strings)).add("OpSourceExtension", debugIdText(BLANK_ID));
-  const { bytes, runs } = editor.build();
+  const bytes = editor.build();
   const debugId = newDebugId(original, [bytes, artifactPaths]);
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   if (editor.splice.bigEndian) swapWords(words);
   words.set(stringWords(debugIdText(debugId)), debugIdSpan(words)[0] + 1);
   if (editor.splice.bigEndian) swapWords(words);
-  return { bytes, runs, debugId };
+  return { bytes, debugId };
 }

@@ -3,13 +3,14 @@
 import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
 import type { Diagnostic } from "../../check/checker.js";
-import type { Progress } from "../../decode/options.js";
+import { decodeSync } from "../../decode/decode-sync.js";
 import { type Coverage, coverage } from "../../export/coverage.js";
 import { type FileInfo, info } from "../../export/info.js";
 import { chosenModules } from "../../model/choose-module.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
-import { decodeFile } from "../../node/decode-file.js";
+import { decodeFile, type FileOptions } from "../../node/decode-file.js";
+import { SmallFiles } from "../../node/small-files.js";
 import { filesUnder, isFolder } from "../../node/walk.js";
 import { type Flags, UsageError, wholeNumber } from "../arguments.js";
 import { type Failure, failureOf } from "../failure.js";
@@ -33,15 +34,17 @@ const JOBS: { [Name in JobName]: (model: Model, modules: SpirvModule[]) => Resul
   coverage: ({ partial }, modules) => ({ partial, modules: modules.map(coverage) }),
 };
 
+const optionsFor = (name: JobName, flags: Flags): FileOptions => ({ ...decodeOptions(flags), hashes: name === "info" });
+
 /** A bad file is an outcome like any other, so that the rest are still read. */
 async function runJob<Name extends JobName>(
   name: Name,
   file: string,
   flags: Flags,
-  onProgress?: (progress: Progress) => void,
+  open: (file: string) => Model | Promise<Model>,
 ): Promise<Outcome<Name>> {
   try {
-    const model = await decodeFile(file, { ...decodeOptions(flags), hashes: name === "info", onProgress });
+    const model = await open(file);
     return { file: shownPath(file), result: JOBS[name](model, chosenModules(model, flags.module)) };
   } catch (error) {
     if (!isSpirvError(error)) throw error;
@@ -53,8 +56,15 @@ export async function surveyEach<Name extends JobName>(
   { name, files, flags }: { name: Name; files: string[]; flags: Flags },
   take: Take,
 ): Promise<[number, Outcome<Name>][]> {
+  const options = optionsFor(name, flags);
+  const { engine, limits, partial, hashes } = options;
+  const smallFiles = new SmallFiles();
+  const open = (file: string): Model | Promise<Model> => {
+    const small = file !== "-" && !options.store && !options.sidecar && smallFiles.read(file);
+    return small ? decodeSync(small.bytes, { engine, limits, partial, hashes }) : decodeFile(file, options);
+  };
   const outcomes: [number, Outcome<Name>][] = [];
-  for (let at = take(); at !== undefined; at = take()) outcomes.push([at, await runJob(name, files[at], flags)]);
+  for (let at = take(); at !== undefined; at = take()) outcomes.push([at, await runJob(name, files[at], flags, open)]);
   return outcomes;
 }
 
@@ -67,7 +77,11 @@ export async function survey<Name extends JobName>(
   const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path, { onWarning: warn }) : [path]));
   if (files.length === 0) throw new UsageError(`there is no .spv, .vgf, .pte or .bpte file in ${paths.join(", ")}`);
   const threads = wholeNumber(flags, "jobs", 1, 256);
-  if (files.length === 1) return [await withProgress((onProgress) => runJob(name, files[0], flags, onProgress))];
+  if (files.length === 1) {
+    const open = (file: string): Promise<Model> =>
+      withProgress((onProgress) => decodeFile(file, { ...optionsFor(name, flags), onProgress }));
+    return [await runJob(name, files[0], flags, open)];
+  }
   const { inThreads } = await import("./pool.js");
   // Only the main thread has standard input.
   return inThreads(
