@@ -78,7 +78,9 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, at) => byte === b[at]);
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
 /** Returns the end of the copy. A short one is a loop, since making a view costs as much as copying dozens of words. */

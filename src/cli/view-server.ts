@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../base/errors.js";
-import { chunksOf } from "../node/write-files.js";
+import { chunksOf } from "../node/rewrite.js";
 import { type Preload, ROUTES } from "../viewer/preload.js";
 import { UsageError } from "./arguments.js";
 import type { ViewFiles } from "./view-files.js";

@@ -3,6 +3,7 @@ import { parseNumbered } from "./numbered.js";
 
 let opcodeNames: Map<number, string> | undefined;
 let opcodes: Map<string, number> | undefined;
+let languageNames: Map<number, string> | undefined;
 
 function knownNames(): Map<number, string> {
   opcodeNames ??= parseNumbered(OPCODE_NAMES);
@@ -21,7 +22,8 @@ export function opcodeNamed(name: string): number | undefined {
 }
 
 export function sourceLanguageName(language: number): string | null {
-  return parseNumbered(SOURCE_LANGUAGES).get(language) ?? null;
+  languageNames ??= parseNumbered(SOURCE_LANGUAGES);
+  return languageNames.get(language) ?? null;
 }
 
 export function floatEncodingName(encoding: number): string | null {

@@ -4,9 +4,9 @@ import type { Model } from "../model/model.js";
 import { moduleTable, vgfsOf } from "../model/segments.js";
 import { isShaderText, safeName, shaderFileName } from "../text/entry-names.js";
 import { makeFolder, writeAtomically } from "./atomic-write.js";
+import { chunksOf, type WriteFileOptions, withFile } from "./rewrite.js";
 import { expectApart } from "./same-file.js";
 import { neededOutputs } from "./unedited.js";
-import { chunksOf, type WriteFileOptions, withFile } from "./write-files.js";
 
 /** A file that `extractFile` wrote. */
 export interface Extracted {

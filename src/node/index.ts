@@ -12,6 +12,7 @@ export { type Extracted, extractFile } from "./extract-file.js";
 export { compareModels, compareRun } from "./probe/compare.js";
 export { type ProbeModelOptions, probeModel } from "./probe/probe-model.js";
 export { probeShaderFile } from "./probe/probe-shader-file.js";
+export type { WriteFileOptions } from "./rewrite.js";
 export { type ShaderFileOptions, shadersUnder } from "./shader-files.js";
 export { type SourceOptions, sourcesUnder, writeSources } from "./source-files.js";
 export { addToStore, type StoreAddOptions } from "./store/add.js";
@@ -20,4 +21,4 @@ export { type BuildRemoval, removeBuild, repairStore, type StoreRepair } from ".
 export { type StripFileOptions, type StripResult, stripFile } from "./strip-file.js";
 export { type StripFilesOptions, type StrippedFile, stripFiles } from "./strip-many.js";
 export { type UnstripFileOptions, unstripFile } from "./unstrip-file.js";
-export { addUnitsToFile, annotateFile, embedSourcesInFile, type WriteFileOptions } from "./write-files.js";
+export { addUnitsToFile, annotateFile, embedSourcesInFile } from "./write-files.js";

@@ -1,13 +1,12 @@
 import { basename } from "node:path";
 import { shownPath } from "../base/addresses.js";
+import { SpirvError } from "../base/errors.js";
 import type { StoreEntry } from "../store/entry.js";
-import { addToBuild } from "../store/writer.js";
 import { type EarlierEntries, planStrip, type StripOptions } from "../write/strip-plan.js";
+import { rewrite, type WriteFileOptions } from "./rewrite.js";
 import { expectApart, statsOf } from "./same-file.js";
 import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
-import { addStripped, buildNameOf, earlierIn } from "./store/new-entries.js";
-import { WritableFolder } from "./store/writable-folder.js";
-import { rewrite, type WriteFileOptions } from "./write-files.js";
+import type { StripTarget } from "./store/strip-target.js";
 
 /** Options for `stripFile`. */
 export interface StripFileOptions extends WriteFileOptions, StripOptions {
@@ -33,9 +32,16 @@ export interface StripResult {
   wasStripped: boolean;
 }
 
+/** A store's code needs Node's crypto and zlib, which are slow to load. */
+export async function targetOf({ store, build }: StripFileOptions): Promise<StripTarget | undefined> {
+  if (store !== undefined) return new (await import("./store/strip-target.js")).StripTarget(store, build);
+  if (build !== undefined) throw new SpirvError("cannot-write", 'the option "build" needs a store to write to');
+  return undefined;
+}
+
 /** The entries that it adds to `store` are not yet listed in a build. */
 export async function stripInto(
-  store: WritableFolder | undefined,
+  store: StripTarget | undefined,
   input: string,
   output: string,
   options: StripFileOptions,
@@ -48,14 +54,14 @@ export async function stripInto(
   if (!force) expectNoSidecarAt(output, true);
   const sidecar = path === undefined ? undefined : new SidecarFile(path, force);
   const earlier: EarlierEntries = (module, hash) => {
-    const stored = store ? earlierIn(store)(module, hash) : [];
+    const stored = store?.earlier(module, hash) ?? [];
     return stored.length > 0 ? stored : (sidecar?.entries ?? []);
   };
   const { removedBytes, keptReflection, wasStripped, entries } = await rewrite(input, output, options, async (file) => {
     const plan = planStrip(file, options, (sidecar || store) && earlier);
     const before = sidecar && [await sidecar.update(plan, input, output, options)];
     const name = options.name ?? basename(output === "-" ? shownPath(input) : output);
-    const added = store ? addStripped(store, plan, name, statsOf(input)) : [];
+    const added = store?.add(plan, name, statsOf(input)) ?? [];
     store?.flush();
     return { ...plan, before, entries: added };
   });
@@ -65,10 +71,9 @@ export async function stripInto(
 /** `strip`, on files. */
 export async function stripFile(input: string, output: string, options: StripFileOptions = {}): Promise<StripResult> {
   options.signal?.throwIfAborted();
-  const build = buildNameOf(options);
-  const store = options.store === undefined ? undefined : new WritableFolder(options.store);
+  const store = await targetOf(options);
   const { entries, ...result } = await stripInto(store, input, output, options);
-  if (store) addToBuild(store, build, entries);
+  store?.list(entries);
   store?.flush();
   return result;
 }

@@ -4,7 +4,6 @@ import { dirname, join, relative, resolve } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import { Pacer } from "../io/pacing.js";
 import type { StoreEntry } from "../store/entry.js";
-import { addToBuild } from "../store/writer.js";
 import { joinPieces, openBytes } from "../write/pieces.js";
 import { planStrip } from "../write/strip-plan.js";
 import { expectPath, makeFolder, temporaryBeside, writeNewFile } from "./atomic-write.js";
@@ -13,9 +12,8 @@ import { fileError } from "./files.js";
 import { behindLinks } from "./same-file.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
 import { SmallFiles } from "./small-files.js";
-import { addStripped, buildNameOf, earlierIn } from "./store/new-entries.js";
-import { WritableFolder } from "./store/writable-folder.js";
-import { type StripFileOptions, type StripResult, stripInto } from "./strip-file.js";
+import type { StripTarget } from "./store/strip-target.js";
+import { type StripFileOptions, type StripResult, stripInto, targetOf } from "./strip-file.js";
 import { commonFolder, filesUnder, isFolder, isInside } from "./walk.js";
 
 /** Options for `stripFiles`. */
@@ -91,16 +89,15 @@ const failed = ({ file, output }: StripJob, cause: unknown): Outcome => ({
 
 /** Strips one file after another. Outputs wait until the store has their debug info. */
 export class Stripper {
-  private readonly store?: WritableFolder;
   private readonly folders = new Set<string>();
   private readonly files = new SmallFiles();
   private waiting: Waiting[] = [];
   private waitingBytes = 0;
 
-  constructor(private readonly options: StripFilesOptions) {
-    buildNameOf(options);
-    if (options.store !== undefined) this.store = new WritableFolder(options.store);
-  }
+  constructor(
+    private readonly options: StripFilesOptions,
+    private readonly store: StripTarget | undefined,
+  ) {}
 
   /**
    * Strips the jobs that `take` picks. The outcome is null for a file that needs `stripLarge`.
@@ -136,7 +133,7 @@ export class Stripper {
   /** Lists in the store what was stripped, by this and by any other thread. */
   list(outcomes: ({ entries: StoreEntry[] } | null)[]): void {
     const entries = outcomes.flatMap((outcome) => outcome?.entries ?? []);
-    if (this.store) addToBuild(this.store, buildNameOf(this.options), entries);
+    this.store?.list(entries);
   }
 
   private writeWaiting(): void {
@@ -168,8 +165,8 @@ export class Stripper {
     if (replaced && !options.force) expectNoSidecarAt(output, true);
     const { stats } = small;
     const opened = openBytes(small.bytes, options);
-    const plan = planStrip(opened, options, store && earlierIn(store));
-    const entries = store ? addStripped(store, plan, name, stats) : [];
+    const plan = planStrip(opened, options, store?.earlier);
+    const entries = store?.add(plan, name, stats) ?? [];
     const bytes = joinPieces(opened, plan.pieces);
     const result = {
       file,
@@ -195,7 +192,7 @@ export async function stripAll(
   options: StripFilesOptions,
   stripSmall: (stripper: Stripper) => Promise<(Outcome | null)[]>,
 ): Promise<StrippedFile[]> {
-  const stripper = new Stripper(options);
+  const stripper = new Stripper(options, await targetOf(options));
   const outcomes = await stripSmall(stripper);
   try {
     options.signal?.throwIfAborted();

@@ -10,10 +10,10 @@ import { ALONE, originalOf, warnOfStripped } from "../write/debug-info.js";
 import { type Original, planRestore } from "../write/strip-plan.js";
 import { writeAtomically } from "./atomic-write.js";
 import { readDebugInfo } from "./debug-info-file.js";
+import { gzipped, rewrite, type WriteFileOptions } from "./rewrite.js";
 import { expectApart } from "./same-file.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
 import { searchOf, storedAt } from "./store/open.js";
-import { gzipped, rewrite, type WriteFileOptions } from "./write-files.js";
 
 /** Options for `unstripFile`. */
 export interface UnstripFileOptions extends WriteFileOptions, Pick<DecodeOptions, "store" | "build"> {

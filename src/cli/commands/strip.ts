@@ -5,13 +5,12 @@ import { addressOf } from "../../node/files.js";
 import { isSameFile } from "../../node/same-file.js";
 import { folderOf } from "../../node/store/open.js";
 import { type StripResult, stripFile } from "../../node/strip-file.js";
-import { type StripFilesOptions, stripJobs } from "../../node/strip-many.js";
+import type { StripFilesOptions } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, required, storesIn, UsageError, wholeNumber } from "../arguments.js";
 import { scanOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";
-import { stripInThreads } from "../threads/strip.js";
-import { report, withOptions } from "./write.js";
+import { report, withOptions } from "../writing.js";
 
 /** Of the variable's stores, the first folder is written to. An address there is only for reading. */
 function storeToWrite(flags: Flags, replacesInput: boolean): string | undefined {
@@ -69,6 +68,8 @@ async function stripMany(paths: string[], flags: Flags): Promise<Exit> {
   if (flags.sidecar !== undefined) throw new UsageError("a sidecar is for one file: for several, use --store");
   if (output === "-" || paths.some((path) => path === "-" || addressOf(path)))
     throw new UsageError("several files are stripped from files into a folder, not from or to a stream");
+  const { stripJobs } = await import("../../node/strip-many.js");
+  const { stripInThreads } = await import("../threads/strip.js");
   const jobs = stripJobs(paths, output, warn);
   if (jobs.length === 0) throw new UsageError(`there is no SPIR-V, VGF or .pte file in ${paths.join(", ")}`);
   const replacesInput = storesIn(flags).some(hasScheme) && jobs.some((job) => isSameFile(job.file, job.output));

@@ -1,22 +1,10 @@
-import { expectApart, isStandardOutput } from "../../node/same-file.js";
+import { expectApart } from "../../node/same-file.js";
 import { unstripFile } from "../../node/unstrip-file.js";
-import { annotateFile, type WriteFileOptions } from "../../node/write-files.js";
-import { type Arguments, Exit, type Flags, required, storesIn, UsageError } from "../arguments.js";
+import { annotateFile } from "../../node/write-files.js";
+import { type Arguments, type Exit, required, storesIn, UsageError } from "../arguments.js";
 import { readNames } from "../names-input.js";
-import { httpOptions, scanOptions, withProgress } from "../open.js";
-import { print, printJson } from "../output.js";
-
-export function withOptions<T>(flags: Flags, work: (options: WriteFileOptions) => Promise<T>): Promise<T> {
-  return withProgress((onProgress) => work({ ...scanOptions(flags), module: flags.module, onProgress }));
-}
-
-/** Says nothing where the file itself went to standard output. */
-export function report(flags: Flags, result: object, lines: string[]): Exit {
-  if ([flags.out, flags.sidecar].some((path) => path !== undefined && isStandardOutput(path))) return Exit.Success;
-  if (flags.json !== undefined) printJson(result);
-  else for (const line of lines) print(line);
-  return Exit.Success;
-}
+import { httpOptions } from "../open.js";
+import { report, withOptions } from "../writing.js";
 
 export async function annotate({ operands: [file], flags }: Arguments): Promise<Exit> {
   const output = required(flags, "out");

@@ -19,10 +19,11 @@ export interface Shared<Task> {
   next: Int32Array;
 }
 
-/** A worker takes tens of milliseconds to start and more to warm up, so one is added only for this much work left. */
-const WORTH_A_WORKER_MS = 400;
-/** Long enough for the JIT to warm up, or the first files would make the rest look slow. */
-const TRIAL_MS = 250;
+/** A worker compiles all the code again, on a core that the others need, so one is added only for this much work left. */
+const WORTH_A_WORKER_MS = 1200;
+/** Until the JIT has warmed up, files would make the rest look several times as slow as they are. */
+const WARM_UP_MS = 250;
+const TRIAL_MS = 400;
 
 export function taker({ count, next }: Shared<unknown>, until = Infinity, show?: (text: string) => void): Take {
   return () => {
@@ -39,6 +40,22 @@ async function inWorker<Outcome>(shared: Shared<unknown>): Promise<[number, Outc
   });
 }
 
+/** Does the first files on this thread, and says how long each of the later ones took. */
+async function trial<Task, Outcome>(
+  shared: Shared<Task>,
+  work: Work<Task, Outcome>,
+): Promise<{ first: [number, Outcome][]; fileMs: number }> {
+  const start = performance.now();
+  const take = taker(shared, start + TRIAL_MS);
+  let timed = { from: 0, since: start };
+  const first = await work(shared.task, () => {
+    const [at, now] = [take(), performance.now()];
+    if (at !== undefined && now < start + WARM_UP_MS) timed = { from: at, since: now };
+    return at;
+  });
+  return { first, fileMs: (performance.now() - timed.since) / (first.length - timed.from) };
+}
+
 /**
  * Gives the outcomes in order. Unless `threads` says how many, some are added only if the first files show that they will pay.
  * After an abort, each thread finishes what it has taken, and the rest have no outcome.
@@ -51,14 +68,13 @@ export async function inThreads<Task, Outcome>(
 ): Promise<Outcome[]> {
   const shared = { ...job, next: new Int32Array(new SharedArrayBuffer(4)) };
   signal?.addEventListener("abort", () => Atomics.store(shared.next, 0, job.count));
-  const start = performance.now();
-  const first = threads ? [] : await work(job.task, taker(shared, start + TRIAL_MS));
+  const { first, fileMs } = threads ? { first: [], fileMs: 0 } : await trial(shared, work);
   const left = job.count - first.length;
   if (!threads && left > 1) {
     const { availableParallelism } = await import("node:os");
-    const leftMs = ((performance.now() - start) / first.length) * left;
-    threads = Math.min(availableParallelism(), 1 + Math.floor(leftMs / WORTH_A_WORKER_MS));
+    threads = Math.min(availableParallelism(), 1 + Math.floor((fileMs * left) / WORTH_A_WORKER_MS));
   }
+  if (left === 0) return first.map(([, outcome]) => outcome);
   const workers = Array.from({ length: Math.min(threads ?? 1, left) - 1 }, () => inWorker<Outcome>(shared));
   // Workers start while this thread waits.
   const own = setImmediate().then(() => withStatusLine((show) => work(job.task, taker(shared, Infinity, show))));

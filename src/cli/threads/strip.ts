@@ -1,6 +1,7 @@
 // Strips a build on several threads. Each adds to the store as a job of its own would, and the main one lists it all.
 
 import { SpirvError } from "../../base/errors.js";
+import { targetOf } from "../../node/strip-file.js";
 import {
   type Outcome,
   type StripFilesOptions,
@@ -33,7 +34,7 @@ export async function stripEach(
   { jobs, options }: { jobs: StripJob[]; options: StripFilesOptions },
   take: Take,
 ): Promise<[number, Posted | null][]> {
-  const outcomes = await new Stripper(options).stripSmall(jobs, take);
+  const outcomes = await new Stripper(options, await targetOf(options)).stripSmall(jobs, take);
   return outcomes.map(([at, outcome]) => [at, outcome && posted(outcome)]);
 }
 

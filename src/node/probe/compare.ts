@@ -10,9 +10,9 @@ import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } fro
 import type { SyncOptions } from "../../decode/options.js";
 import { MANIFEST } from "../../probe/model/manifest.js";
 import { withSource } from "../files.js";
+import { type WriteFileOptions, withFile } from "../rewrite.js";
 import { seekable } from "../seekable.js";
 import { isFolder } from "../walk.js";
-import { type WriteFileOptions, withFile } from "../write-files.js";
 import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
 
 function runIn(folder: string): ProbeRun {

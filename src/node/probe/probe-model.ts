@@ -7,8 +7,8 @@ import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/
 import { pipelineOf } from "../../profile/matching.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
+import { chunksOf, withFile } from "../rewrite.js";
 import { expectApart } from "../same-file.js";
-import { chunksOf, withFile } from "../write-files.js";
 import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
 
 /** Options for `probeModel`. */

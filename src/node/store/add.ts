@@ -51,7 +51,7 @@ async function listAliased(folder: WritableFolder, entries: StoreEntry[]): Promi
 export async function addToStore(store: string, paths: string[], given: StoreAddOptions = {}): Promise<StoreEntry[]> {
   const options = withHeadersTied(given, paths);
   const aliases = aliasKeys(options.aliases ?? []);
-  const build = buildNameOf({ ...options, store });
+  const build = buildNameOf(options.build);
   const read: string[] = [];
   const choice = { ...options, store, build: undefined, onStoreFile: (path: string) => read.push(path) };
   const stored = paths.length === 1 && aliases.length > 0 && (await storedAt(paths[0], choice));

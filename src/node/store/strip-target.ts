@@ -1,0 +1,45 @@
+import type { BigIntStats } from "node:fs";
+import { bareSidecar, parseSidecar } from "../../sidecar/sidecar.js";
+import type { StoreEntry } from "../../store/entry.js";
+import type { BuildName } from "../../store/format.js";
+import { addEntry, addToBuild, ownSidecar } from "../../store/writer.js";
+import type { EarlierEntries, StripPlan } from "../../write/strip-plan.js";
+import { buildNameOf, factsOf, storedName } from "./new-entries.js";
+import { WritableFolder } from "./writable-folder.js";
+
+/** The store that `strip` keeps debug info in, and the build that it lists it under. */
+export class StripTarget {
+  private readonly build: BuildName;
+  private readonly folder: WritableFolder;
+
+  constructor(store: string, build?: string) {
+    this.build = buildNameOf(build);
+    this.folder = new WritableFolder(store);
+  }
+
+  /** What it holds of the modules that were stripped into it before. */
+  readonly earlier: EarlierEntries = ({ debugId }, hash) => {
+    const sidecar = debugId && ownSidecar(this.folder, Buffer.from(hash()).toString("hex"));
+    return sidecar ? parseSidecar(sidecar).entries : [];
+  };
+
+  /** Adds each module of a file as a plan strips it. The entries are not yet listed. */
+  add(plan: StripPlan, path: string, madeFrom: BigIntStats | null): StoreEntry[] {
+    const isShared = (name: string | null): boolean => plan.modules.filter((each) => each.name === name).length > 1;
+    return plan.modules.map(({ bytes, name, described, debugId, entry }, index) => {
+      const facts = {
+        ...factsOf(bytes, described, debugId),
+        names: [storedName(path, isShared(name) ? `${index}/${name}` : name)],
+      };
+      return addEntry(this.folder, { module: bytes, sidecar: bareSidecar(entry()) }, facts, madeFrom);
+    });
+  }
+
+  list(entries: StoreEntry[]): void {
+    addToBuild(this.folder, this.build, entries);
+  }
+
+  flush(): void {
+    this.folder.flush();
+  }
+}
