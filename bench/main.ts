@@ -2,12 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { bundledWhole } from "../test/support/bundles.js";
 import { toolPath } from "../test/support/tools.js";
 import { browserFigures, HAS_CHROMIUM } from "./browser.js";
 import { commandFigures, peakFigures, startRatio, threadGain } from "./commands.js";
+import { copyCorpus } from "./everyday/corpus.js";
 import { folderFigures, modelFigures } from "./everyday/figures.js";
 import { model, small, variants } from "./everyday/inputs.js";
 import { freshResults, longStream, memoryGrowth } from "./fresh.js";
@@ -32,7 +34,8 @@ const { values: flags } = parseArgs({
 /** Measure, then workload, then figure. */
 const table: Record<string, Figures> = {};
 const MIB = 2 ** 20;
-const EVERYDAY_TOOLS = ["glslc", "glslang", "model-converter", "spirv-opt", "spirv-val", "spirv-dis"];
+const PEERS = ["spirv-opt", "spirv-val", "spirv-dis"];
+const EVERYDAY_TOOLS = ["glslc", "glslang", "model-converter", ...PEERS];
 
 function note(workload: string, figures: Figures): void {
   for (const [measure, figure] of Object.entries(figures)) table[measure] = { ...table[measure], [workload]: figure };
@@ -99,6 +102,14 @@ function wholeProgramFigures(): Figures {
   return figures;
 }
 
+function corpusFigures(folder: string): Promise<Figures> {
+  const missing = PEERS.filter((name) => !toolPath(name));
+  if (missing.length > 0)
+    throw new Error(`--corpus needs SPIRV-Tools on the PATH, and there is no ${missing.join(" or ")}`);
+  // npm runs a script in the project's folder, and says where it was called from.
+  return folderFigures(copyCorpus(resolve(process.env.INIT_CWD ?? ".", folder)));
+}
+
 function printTable(): void {
   const format = (figure?: number | null): string =>
     typeof figure !== "number"
@@ -120,7 +131,7 @@ function printTable(): void {
 }
 
 if (flags.shapes) note("other", await scalingRatios(flags.only));
-else if (flags.corpus !== undefined) note(flags.corpus, await folderFigures(flags.corpus));
+else if (flags.corpus !== undefined) note(flags.corpus, await corpusFigures(flags.corpus));
 else {
   const isEveryday = "everyday".includes(flags.only ?? "") && EVERYDAY_TOOLS.every((name) => toolPath(name));
   if (isEveryday) {

@@ -1,13 +1,13 @@
 // Whole commands on a folder of modules, and a model's first load. SPIRV-Tools gets every core that we do.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
 import { decodeSync, type EngineName } from "spirv-debuginfo";
 import { COMMAND } from "../commands.js";
 import { env } from "../fresh.js";
 import type { Figures } from "../jobs.js";
 import { median, race } from "../race.js";
+import { modulesUnder, OPTIMIZER_FLAGS } from "./corpus.js";
 
 const OUTPUT = "build/everyday/output";
 
@@ -57,17 +57,12 @@ async function wasmGain(files: string[]): Promise<number> {
 }
 
 export async function folderFigures(folder: string): Promise<Figures> {
-  const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".spv"))
-    .map((name) => join(folder, name));
-  if (files.length === 0) throw new Error(`there is no .spv file in ${folder}`);
+  const files = modulesUnder(folder);
   const all = timePrograms(
     {
       strip: ours("strip", folder, "-o", `${OUTPUT}/shipped`),
       store: ours("strip", folder, "-o", `${OUTPUT}/shipped`, "--store", `${OUTPUT}/symbols`),
-      optimizer: onEveryCore(
-        `spirv-opt --skip-validation --strip-debug --strip-nonsemantic "$f" -o "${OUTPUT}/\${f##*/}" || exit`,
-      ),
+      optimizer: onEveryCore(`spirv-opt ${OPTIMIZER_FLAGS.join(" ")} "$f" -o "${OUTPUT}/\${f##*/}" || exit`),
       check: ours("check", folder),
       validator: onEveryCore('spirv-val "$f" || [ $? = 1 ]'),
     },

@@ -1,0 +1,49 @@
+// Somebody's own modules, for the benchmark's first table.
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { devNull } from "node:os";
+import { join, resolve, sep } from "node:path";
+import { decodeSync, SpirvError } from "spirv-debuginfo";
+import { strip } from "spirv-debuginfo/write";
+
+const COPIES = "build/corpus";
+
+export const OPTIMIZER_FLAGS = ["--skip-validation", "--strip-debug", "--strip-nonsemantic"];
+
+export function modulesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".spv"))
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+/** Null if both sides can strip it. */
+function refusalOf(file: string): string | null {
+  try {
+    const bytes = readFileSync(file);
+    if (decodeSync(bytes).modules[0]?.debugId) return "it has been stripped already";
+    strip(bytes);
+  } catch (error) {
+    if (error instanceof SpirvError) return error.message;
+    throw error;
+  }
+  return spawnSync("spirv-opt", [...OPTIMIZER_FLAGS, file, "-o", devNull]).status === 0 ? null : "spirv-opt refuses it";
+}
+
+/** A folder with a copy of each module that both sides can strip, so that they do the same job. It names the others. */
+export function copyCorpus(folder: string): string {
+  if (
+    `${resolve(COPIES)}${sep}`.startsWith(`${resolve(folder)}${sep}`) ||
+    resolve(folder).startsWith(resolve(COPIES) + sep)
+  )
+    throw new Error(`the corpus is copied to ${COPIES}, so give a folder that is apart from that`);
+  rmSync(COPIES, { recursive: true, force: true });
+  mkdirSync(COPIES, { recursive: true });
+  for (const [at, file] of modulesUnder(folder).entries()) {
+    const refusal = refusalOf(file);
+    if (refusal) process.stderr.write(`left out ${JSON.stringify(file)}: ${refusal}\n`);
+    else copyFileSync(file, join(COPIES, `${at}.spv`));
+  }
+  if (readdirSync(COPIES).length === 0) throw new Error(`${folder} has no .spv file that both sides can strip`);
+  return COPIES;
+}
