@@ -9,7 +9,7 @@ import { encode, hasResult, type NewOperand, opcodeOf } from "./encode.js";
 import { completeInterfaces } from "./interfaces.js";
 import { endOf, placeAfterLabel, placeForCode, Section, sectionOf } from "./layout.js";
 import { numberWords } from "./numbers.js";
-import { Splice } from "./splice.js";
+import { type Built, Splice } from "./splice.js";
 import { sweep } from "./sweep.js";
 
 /** The largest bound that every consumer must accept. */
@@ -163,11 +163,11 @@ export class Editor {
   finish(): Edited {
     completeInterfaces(this);
     if (this.splice.removed.includes(1)) sweep(this);
-    return { bytes: this.build(), offsets: this.splice.offsets() };
+    return { bytes: this.build().bytes, offsets: this.splice.offsets() };
   }
 
   /** @internal As it stands, for the writers that sweep for themselves. */
-  build(): Uint8Array {
+  build(): Built {
     return this.splice.build(this.#bound);
   }
 

@@ -1,6 +1,5 @@
 // The words of a module, and the instructions to take out of them and put in. Every other word stays as it was.
 import { bytesOf, copyWords, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../base/bytes.js";
-import { sum } from "../base/collections.js";
 import type { InstructionTable } from "../code/table.js";
 import { type RemovedRuns, RunWriter } from "../sidecar/removed-runs.js";
 
@@ -23,6 +22,21 @@ function stretchEnd(removed: Uint8Array, start: number, stop: number): number {
   let end = start + 1;
   while (end < stop && removed[end] === removed[start]) end++;
   return end;
+}
+
+function removedRunsOf(words: Uint32Array, stretches: Stretch[]): RemovedRuns {
+  const writer = new RunWriter(
+    stretches.reduce((total, { from, to, isRemoved }) => total + (isRemoved ? 2 + to - from : 0), 0),
+  );
+  for (const { at, from, to, isRemoved } of stretches) if (isRemoved) writer.add(at, words, from, to);
+  return writer.runs;
+}
+
+export interface Built {
+  /** The edited module, in its own byte order. */
+  bytes: Uint8Array;
+  /** Copies the instructions that were left out, which only a sidecar needs. */
+  removedRuns(): RemovedRuns;
 }
 
 export class Splice {
@@ -67,8 +81,7 @@ export class Splice {
     return this.additions.sort((a, b) => a.row - b.row || a.order - b.order);
   }
 
-  /** The edited module, in its own byte order. */
-  build(bound: number): Uint8Array {
+  build(bound: number): Built {
     const { words } = this;
     const { stretches, length, added } = this.layOut();
     const output = new Uint32Array(length);
@@ -77,15 +90,7 @@ export class Splice {
     for (const { at, from, to, isRemoved } of stretches) if (!isRemoved) copyWords(words, from, to, output, at);
     for (const each of added) output.set(each.words, each.at);
     if (this.bigEndian) swapWords(output);
-    return bytesOf(output);
-  }
-
-  /** The instructions that `build` leaves out. */
-  removedRuns(): RemovedRuns {
-    const removed = this.layOut().stretches.filter(({ isRemoved }) => isRemoved);
-    const writer = new RunWriter(sum(removed.map(({ from, to }) => 2 + to - from)));
-    for (const { at, from, to } of removed) writer.add(at, this.words, from, to);
-    return writer.runs;
+    return { bytes: bytesOf(output), removedRuns: () => removedRunsOf(words, stretches) };
   }
 
   /** Where each stretch and each addition goes in the edited module, and how many words that has. */

@@ -95,17 +95,17 @@ function stripOne(module: SpirvModule, stored: Uint8Array, job: Job, carried?: S
     const fault = `module ${module.index} was stripped before, and its debug info is not in this sidecar or store`;
     throw new SpirvError("cannot-write", `${fault}: strip the original instead`, module.offset);
   }
-  const { bytes, debugId } =
+  const { bytes, removedRuns, debugId } =
     job.keeps && job.id !== false
       ? buildWithDebugId(editor, original, artifactPaths)
-      : { bytes: editor.build(), debugId: null };
+      : { ...editor.build(), debugId: null };
   // A module that had less debug info than an id takes cannot be given one where it lies.
   if (debugId && !job.canGrow && bytes.length > stored.length)
     return stripOne(module, stored, { ...job, id: false }, carried);
   const entry = (): SidecarEntry => ({
     index: module.index,
     hash: hashOf(bytes),
-    runs: editor.splice.removedRuns(),
+    runs: removedRuns(),
     artifactPaths,
   });
   return { name: module.name, bytes, isChanged: true, described: editor.module, debugId, entry, carried };

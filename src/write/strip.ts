@@ -2,7 +2,7 @@ import { swapWords } from "../base/bytes.js";
 import type { Editor } from "../edit/editor.js";
 import { stringWords } from "../edit/encode.js";
 import { endOf, Section } from "../edit/layout.js";
-import type { Splice } from "../edit/splice.js";
+import type { Built, Splice } from "../edit/splice.js";
 import { sweep } from "../edit/sweep.js";
 import { Op } from "../grammar/op.generated.js";
 import { FIRST_OPERAND, SourceWord } from "../grammar/sets.js";
@@ -69,13 +69,13 @@ export function buildWithDebugId(
   editor: Editor,
   original: Uint8Array,
   artifactPaths: Uint8Array,
-): { bytes: Uint8Array; debugId: string } {
+): Built & { debugId: string } {
   editor.at(endOf(editor.code, Section.Strings)).add("OpSourceExtension", debugIdText(BLANK_ID));
-  const bytes = editor.build();
+  const { bytes, removedRuns } = editor.build();
   const debugId = newDebugId(original, [bytes, artifactPaths]);
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   if (editor.splice.bigEndian) swapWords(words);
   words.set(stringWords(debugIdText(debugId)), debugIdSpan(words)[0] + 1);
   if (editor.splice.bigEndian) swapWords(words);
-  return { bytes, debugId };
+  return { bytes, removedRuns, debugId };
 }
