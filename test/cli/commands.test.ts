@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, renameSync, statSync, symlinkSync } from "no
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/command-table.js";
-import { bigEndian } from "../support/builder.js";
+import { assemble, bigEndian } from "../support/builder.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED, shaderModule } from "../support/modules.js";
@@ -281,6 +281,22 @@ describe("many files", () => {
       1,
       alone.stdout,
     ]);
+  });
+
+  test("take nothing from the file before", () => {
+    const cut = shader.bytes.subarray(0, shader.bytes.length - 4);
+    for (const [at, bytes] of [shader.bytes, cut, assemble("OpCapability 1").bytes, graph.bytes].entries())
+      path(`in-turn/${at}.spv`, bytes);
+    expect(cli(["check", path("in-turn"), "--json"]).json().files).toMatchObject([
+      { diagnostics: [] },
+      { error: { code: "truncated" } },
+      { diagnostics: [] },
+      { diagnostics: [] },
+    ]);
+    expect(cli(["strip", path("in-turn"), "-o", path("out-of-turn")]).status).toBe(2);
+    expect(readdirSync(path("out-of-turn"))).toEqual(["0.spv", "2.spv", "3.spv"]);
+    // It has nothing to lose, and waits to be written while the next is read.
+    expect(readFileSync(path("out-of-turn/2.spv"))).toEqual(readFileSync(path("in-turn/2.spv")));
   });
 
   test("go on past one that is unreadable", () => {

@@ -65,6 +65,16 @@ test.each([false, true])("no edit gives the same bytes, big-endian or not: %s", 
   expect(editModule(decodeSync(bytes).modules[0]).finish().bytes).toEqual(bytes);
 });
 
+test.each([
+  ["", []],
+  ["OpLine %file 1 0", ["OpString", "OpLine"]],
+])("a removed OpSource takes its file's name along, unless that is still used: %j", (use, left) => {
+  const [module] = decodeSync(assemble(`%file = OpString "a.comp"\nOpSource 2 450 %file "text"\n${use}`).bytes).modules;
+  const edit = editModule(module);
+  edit.remove(module.code.rowsWith(3)[0]);
+  expect(instructionsOf(edit.finish().bytes).map(({ opcode }) => opcodeName(opcode))).toEqual(left);
+});
+
 test("each addition goes in its section, once", () => {
   const { ops, named } = edited((edit, ids) => {
     edit.add("OpDecorate", ids.sum, "RelaxedPrecision");
