@@ -102,7 +102,12 @@ function wholeProgramFigures(): Figures {
   return figures;
 }
 
-function corpusFigures(folder: string): Promise<Figures> {
+function giveUp(error: Error): never {
+  console.error(error.message);
+  process.exit(2);
+}
+
+async function corpusFigures(folder: string): Promise<Figures> {
   const missing = PEERS.filter((name) => !toolPath(name));
   if (missing.length > 0)
     throw new Error(`--corpus needs SPIRV-Tools on the PATH, and there is no ${missing.join(" or ")}`);
@@ -114,7 +119,7 @@ function printTable(): void {
   const format = (figure?: number | null): string =>
     typeof figure !== "number"
       ? ""
-      : figure >= 100
+      : figure >= 100 || Number.isInteger(figure)
         ? figure.toFixed(0)
         : figure.toFixed(Math.abs(figure) >= 10 ? 1 : 2);
   const columns = [...new Set(Object.values(table).flatMap(Object.keys))];
@@ -131,7 +136,7 @@ function printTable(): void {
 }
 
 if (flags.shapes) note("other", await scalingRatios(flags.only));
-else if (flags.corpus !== undefined) note(flags.corpus, await corpusFigures(flags.corpus));
+else if (flags.corpus !== undefined) note(flags.corpus, await corpusFigures(flags.corpus).catch(giveUp));
 else {
   const isEveryday = "everyday".includes(flags.only ?? "") && EVERYDAY_TOOLS.every((name) => toolPath(name));
   if (isEveryday) {
@@ -156,5 +161,6 @@ if (flags.json) console.log(JSON.stringify({ machine, table, skipped }, null, 2)
 else {
   printTable();
   console.log(`\n${machine}.`);
-  if (skipped.length > 0) console.log(`Not installed, so not measured: ${skipped.join(", ")}.`);
+  if (skipped.length > 0 && flags.corpus === undefined)
+    console.log(`Not installed, so not measured: ${skipped.join(", ")}.`);
 }

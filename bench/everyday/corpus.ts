@@ -37,6 +37,7 @@ export function copyCorpus(folder: string): string {
     resolve(folder).startsWith(resolve(COPIES) + sep)
   )
     throw new Error(`the corpus is copied to ${COPIES}, so give a folder that is apart from that`);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder`);
   rmSync(COPIES, { recursive: true, force: true });
   mkdirSync(COPIES, { recursive: true });
   for (const [at, file] of modulesUnder(folder).entries()) {

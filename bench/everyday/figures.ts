@@ -87,6 +87,11 @@ export async function folderFigures(folder: string): Promise<Figures> {
     "strip the folder: times faster than spirv-opt": all.optimizer / all.strip,
     "strip it into a store: times faster than spirv-opt, which keeps nothing": all.optimizer / all.store,
     "check the folder: times faster than spirv-val, which checks more": all.validator / all.check,
+    "milliseconds for the folder: strip": all.strip,
+    "milliseconds for the folder: strip into a store": all.store,
+    "milliseconds for the folder: spirv-opt": all.optimizer,
+    "milliseconds for the folder: check": all.check,
+    "milliseconds for the folder: spirv-val": all.validator,
     "a first answer from every module, warm: times faster in Wasm than in our JS": await wasmGain(files),
     ...Object.fromEntries(
       Object.entries(single).map(([name, time]) => [`${name} of one shader: time over node -e 0`, time / idle]),
