@@ -74,9 +74,7 @@ function isSoundPoint(code: IndexedCode, text: TextRules, row: number): boolean 
   if (source >= row || lineRow >= row || columnRow >= row || code.tag(source) !== Debug.Source) return false;
   const line = code.integerAt(lineRow);
   const column = code.integerAt(columnRow);
-  return (
-    line !== null && column !== null && column < 2 && text.isSure(source, line) && code.bodyAt(row)?.kind === "function"
-  );
+  return !!line && column !== null && column < 2 && text.isSure(source, line) && code.bodyAt(row)?.kind === "function";
 }
 
 function checkDebugLine(checker: Checker, shader: ShaderInfo, text: TextRules, row: number): void {
@@ -89,7 +87,8 @@ function checkDebugLine(checker: Checker, shader: ShaderInfo, text: TextRules, r
   if (text.checkColumn(row, source, endLine ?? 0, endColumn ?? 0))
     text.checkColumn(row, source, line ?? 0, column ?? 0);
   if (line === null || endLine === null || column === null || endColumn === null) return;
-  if ((endLine < line || (endLine === line && endColumn < column)) && shader.records.fileName(source) !== null)
+  if (line === 0) checker.error(row, "line-range", "it starts at line 0, which spirv-val and spirv-opt refuse");
+  else if ((endLine < line || (endLine === line && endColumn < column)) && shader.records.fileName(source) !== null)
     checker.error(
       row,
       "line-range",

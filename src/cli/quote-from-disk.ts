@@ -2,7 +2,7 @@ import { cached } from "../base/collections.js";
 import { decodeText } from "../io/text-input.js";
 import type { SpirvModule } from "../model/module.js";
 import { sourcesUnder } from "../node/source-files.js";
-import { SourceLines } from "../sources/source-lines.js";
+import { fileAsCounted, SourceLines } from "../sources/source-lines.js";
 import type { LineQuoter } from "../text/describe.js";
 import { warnerOnce } from "./output.js";
 
@@ -17,7 +17,7 @@ export function quotersUnder(root: string): (module: SpirvModule) => LineQuoter 
     const textOf = (file: string): string | null =>
       cached(texts, file, () => {
         const bytes = readFile(file, module);
-        return bytes ? decodeText(bytes).text : null;
+        return bytes ? fileAsCounted(decodeText(bytes).text, module.generator) : null;
       });
     const lines = new SourceLines(() => module.sources.map(({ file }) => file), textOf);
     return (file, line) => module.sourceLine(file, line) ?? lines.locate(file, line)?.text ?? null;

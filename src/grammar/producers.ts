@@ -22,6 +22,8 @@ const GENERATORS: Readonly<Record<number, string>> = {
 /** The tools whose quirks the reader allows for. */
 export const enum Producer {
   Translator = 6,
+  Glslang = 8,
+  Shaderc = 13,
   Dxc = 14,
   Mlir = 22,
   Naga = 28,

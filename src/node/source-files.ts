@@ -53,6 +53,7 @@ export function sourcesUnder(
     const compiled = {
       sources: module?.sources ?? [],
       variables: module?.variables ?? [],
+      generator: module?.generator ?? 0,
       modified: module?.parts.found.modified,
     };
     const { file, warning } = matchSource(name, compiled, [...offered.values()]);

@@ -1,3 +1,4 @@
+import { shownPath } from "../base/addresses.js";
 import { SpirvError } from "../base/errors.js";
 import { decodeSync } from "../decode/decode-sync.js";
 import type { DecodeOptions } from "../decode/options.js";
@@ -22,7 +23,7 @@ export interface UnstripFileOptions extends WriteFileOptions, Pick<DecodeOptions
 }
 
 const noDebugInfo = (what: string): SpirvError =>
-  new SpirvError("not-in-store", `the store has ${what}, but no debug info for it`);
+  new SpirvError("not-in-store", `the store has ${what}, but no debug info for it: it had none when it was added`);
 
 /**
  * `unstrip`, on files. The debug info is a `sidecar`'s path, or is found in a `store`; then `input` may be a key.
@@ -64,7 +65,7 @@ export async function unstripFile(input: string, output: string, given: UnstripF
     }
     const left = chosen.filter((module) => !originals.has(module.index) && debugInfoAdvice(module, "spv"));
     if (!sidecar && left.length > 0 && (originals.size === 0 || left.some(({ debugId }) => debugId)))
-      throw noDebugInfo(`module ${left[0].index}`);
+      throw noDebugInfo(`module ${left[0].index} of ${shownPath(input)}`);
     warnOfStripped(left, options);
     return { pieces: planRestore(file, originals), secrets };
   });

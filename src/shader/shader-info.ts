@@ -1,5 +1,6 @@
+import { memoized } from "../base/collections.js";
 import { Producer, producerOf } from "../grammar/producers.js";
-import { SourceLines } from "../sources/source-lines.js";
+import { asCounted, SourceLines } from "../sources/source-lines.js";
 import { AccessPaths } from "./access-paths.js";
 import { Declarations } from "./declarations.js";
 import { Lines } from "./lines.js";
@@ -41,7 +42,7 @@ export class ShaderInfo {
   get sourceLines(): SourceLines {
     this.built.sourceLines ??= new SourceLines(
       () => this.sources.declarations.keys(),
-      (file) => this.sources.text(file),
+      memoized((file) => asCounted(this.sources.text(file) ?? "", this.records.code.data.generator)),
     );
     return this.built.sourceLines;
   }

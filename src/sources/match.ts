@@ -3,7 +3,7 @@
 import { decodeText } from "../io/text-input.js";
 import { changedSource, hasChecksum } from "./checksums.js";
 import { pathKey, sharedEnd } from "./paths.js";
-import { splitLines } from "./source-lines.js";
+import { fileAsCounted, splitLines } from "./source-lines.js";
 
 export interface OfferedFile {
   /** With as many of its folders as are known. */
@@ -16,6 +16,7 @@ export interface OfferedFile {
 /** What a module says of its sources, and when it was written. */
 export interface Compiled {
   sources: readonly { file: string; checksum: string | null }[];
+  generator: number;
   variables: readonly { name: string; file: string | null; line: number }[];
   modified?: number;
 }
@@ -37,11 +38,11 @@ function foldersDisagree(name: string, path: string): boolean {
 }
 
 /** Whether most of a file's variables are missing from the lines that declare them. `#line` may have moved those. */
-function lacksDeclarations(name: string, { variables }: Compiled, bytes: Uint8Array): boolean {
+function lacksDeclarations(name: string, { variables, generator }: Compiled, bytes: Uint8Array): boolean {
   const declared = variables.filter((each) => each.file === name && each.line > 0 && /^\w+$/.test(each.name));
   const text = decodeText(bytes).text;
   if (declared.length < FEWEST_DECLARATIONS || /#\s*line\b|\0/.test(text)) return false;
-  const lines = splitLines(text);
+  const lines = splitLines(fileAsCounted(text, generator));
   return declared.filter((each) => lines[each.line - 1]?.includes(each.name)).length < declared.length / 4;
 }
 

@@ -1,4 +1,5 @@
 import { cached } from "../base/collections.js";
+import { Producer, producerOf } from "../grammar/producers.js";
 import { AMBIGUOUS, ANY_FILE, ANY_LINE, type Renumbering, renumber } from "./line-directives.js";
 import { pathKey } from "./paths.js";
 
@@ -20,6 +21,22 @@ interface SplitText {
 /** A text's lines, whatever ends them, without a byte-order mark or a last empty line. */
 export function splitLines(text: string): string[] {
   return text.replace(/^\uFEFF|(\r\n|\n|\r)$/g, "").split(/\r\n|\n|\r/);
+}
+
+/** To these, a CR with no LF after it ends no line. To Clang, DXC, Slang and most editors, it does. */
+const COUNT_ONLY_LINE_FEEDS = [Producer.Glslang, Producer.Shaderc, Producer.Naga];
+/** Even to them a CR starts or ends a `#line`, and the count begins anew there. */
+const DIRECTIVE_OR_LONE_RETURN = /(?:\r[ \t]*)?#[ \t]*line\b[^\r\n]*\r?|\r(?!\n)/g;
+
+/** An embedded text with only the line ends that its compiler counted. `generator` is the module's. */
+export function asCounted(text: string, generator: number): string {
+  if (!COUNT_ONLY_LINE_FEEDS.includes(producerOf(generator))) return text;
+  return text.replace(DIRECTIVE_OR_LONE_RETURN, (found) => (found === "\r" ? " " : found));
+}
+
+/** The same for a user's file. One with no LF at all was saved that way since, or else all of its code is on line 1. */
+export function fileAsCounted(text: string, generator: number): string {
+  return text.includes("\n") ? asCounted(text, generator) : text;
 }
 
 /** How many lines `splitLines` gives, with no string for each. */

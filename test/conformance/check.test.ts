@@ -89,3 +89,16 @@ test("check agrees with spirv-val on lines that #line numbers past the text", ()
   expect(verdicts.filter(({ theirs, ours }) => ours !== (theirs && "line-outside-text"))).toEqual([]);
   expect(new Set(verdicts.map(({ ours }) => ours)).size).toBe(2);
 });
+
+test("check agrees with spirv-val on line 0", () => {
+  const verdicts = [
+    shaderModule("DebugLine %src #0 #0 #0 #0"),
+    shaderModule("DebugLine %src #0 #1 #0 #0"),
+    shaderModule("", { records: 'DebugLocalVariable $"x" %dFloat %src #0 #0 %dMain #0' }),
+  ].map(({ bytes }) => [!!spirvVal(bytes), decodeSync(bytes).modules[0].diagnostics.map(({ code }) => code)]);
+  expect(verdicts).toEqual([
+    [true, ["line-range"]],
+    [true, ["line-range"]],
+    [false, []],
+  ]);
+});

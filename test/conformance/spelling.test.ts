@@ -23,6 +23,11 @@ describe.each(["-g", "-gVS"])("#line under %s", (flag) => {
       .map(({ file, line }) => module.sourceLine(file ?? "", line ?? 0));
   }
 
+  test.each(["/* a\rb\rc */", "// doubled\r\r", "// c\r#line 20", "#line 20\r\r", "#line 20\r/* a\rb */"])(
+    "a CR with no LF moves no quote: %j",
+    (directive) => expect(quotes(directive)).toEqual(statements),
+  );
+
   test.each([
     "#define L 8\n#line L",
     "#line 10 + 2",

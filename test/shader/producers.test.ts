@@ -173,6 +173,16 @@ describe("code that has no scope", () => {
   });
 });
 
+test.each([
+  ["glslang", 8, "third"],
+  ["shaderc", 13, "third"],
+  ["Naga", 28, "third"],
+  ["the LLVM translator", 6, "second"],
+  ["Slang", 40, "second"],
+])("a CR with no LF ends a line only if it does for %s", (_, producer, quoted) =>
+  expect(open("", { text: "first\rsecond\nthird\n" }, producer).module.sourceLine("main.comp", 2)).toBe(quoted),
+);
+
 describe("check", () => {
   test("holds a column to its line's bytes, and one more", () => {
     const atColumn = (column: number) => faults(`DebugLine %src #2 #2 #1 #${column}`, "", "first\r\né;\r\n");

@@ -16,10 +16,12 @@ export interface MatchedSources {
 
 export function matchSources(module: SpirvModule, model: InputFile, given: SourceText[]): MatchedSources {
   const matched: MatchedSources = { texts: new Map(), warnings: [] };
-  for (const { file: name, text } of given.length > 0 ? module.sources : []) {
+  if (given.length === 0) return matched;
+  const { sources, generator } = module;
+  for (const { file: name, text } of sources) {
     const { file, warning } = text
       ? {}
-      : matchSource(name, { sources: module.sources, variables: module.variables, modified: modifiedOf(model) }, given);
+      : matchSource(name, { sources, variables: module.variables, generator, modified: modifiedOf(model) }, given);
     if (file) matched.texts.set(name, file);
     const doubt = warning ?? file?.file.warning;
     if (doubt) matched.warnings.push(doubt);

@@ -3,7 +3,7 @@ import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { renumber } from "../../sources/line-directives.js";
 import { endsWithPath, pathKey, sharedEnd } from "../../sources/paths.js";
-import { SourceLines, splitLines } from "../../sources/source-lines.js";
+import { asCounted, fileAsCounted, SourceLines, splitLines } from "../../sources/source-lines.js";
 
 export interface SourceLine {
   page: SourcePage;
@@ -39,7 +39,13 @@ export class SourceIndex {
   private readonly texts: SourceLines;
 
   constructor(module: SpirvModule, rows: number[], givenText: (file: string) => string | null) {
-    const texts = new Map(module.sources.map(({ file, text }) => [file, text || givenText(file)]));
+    const { generator } = module;
+    const texts = new Map(
+      module.sources.map(({ file, text }) => [
+        file,
+        text ? asCounted(text, generator) : fileAsCounted(givenText(file) ?? "", generator),
+      ]),
+    );
     this.texts = new SourceLines(
       () => texts.keys(),
       (file) => texts.get(file) ?? null,
