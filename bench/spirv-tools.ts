@@ -9,6 +9,8 @@ import { expectAnswer } from "./contenders.js";
 import { firstQuestion, type Subject } from "./generators.js";
 import { median } from "./race.js";
 
+export const OPTIMIZER_FLAGS = ["--skip-validation", "--strip-debug", "--strip-nonsemantic"];
+
 const disassembler = toolPath("spirv-dis");
 
 /** Builds the harness against the library that came with spirv-dis. */
@@ -54,7 +56,7 @@ function timeTool(name: string, flags: string[], { bytes }: Subject): number | n
 }
 
 export function timeStripping(subject: Subject): number | null {
-  return timeTool("spirv-opt", ["--skip-validation", "--strip-debug", "--strip-nonsemantic"], subject);
+  return timeTool("spirv-opt", OPTIMIZER_FLAGS, subject);
 }
 
 /** It checks that we write the same text, from the line after the header. */

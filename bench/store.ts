@@ -12,6 +12,7 @@ import { expectAnswer } from "./contenders.js";
 import { firstQuestion, type Subject, shader } from "./generators.js";
 import type { Figures } from "./jobs.js";
 import { race } from "./race.js";
+import { OPTIMIZER_FLAGS } from "./spirv-tools.js";
 
 const ROOT = "build/application";
 const MESSAGES_PER_SHADER = 10;
@@ -29,7 +30,7 @@ function optimizerMsPerFile(): number | null {
   const optimizer = toolPath("spirv-opt");
   if (!optimizer) return null;
   const files = Array.from({ length: OPTIMIZER_SAMPLE }, (_, number) => `built/${nameOf(number)}`);
-  const loop = 'for f; do "$0" --skip-validation --strip-debug --strip-nonsemantic "$f" -o "$f.stripped" || exit; done';
+  const loop = `for f; do "$0" ${OPTIMIZER_FLAGS.join(" ")} "$f" -o "$f.stripped" || exit; done`;
   const start = performance.now();
   execFileSync("sh", ["-c", loop, optimizer, ...files], { cwd: ROOT });
   return (performance.now() - start) / OPTIMIZER_SAMPLE;

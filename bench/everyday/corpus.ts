@@ -2,13 +2,13 @@
 import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { devNull } from "node:os";
-import { join, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { decodeSync, SpirvError } from "spirv-debuginfo";
 import { strip } from "spirv-debuginfo/write";
+import { isInside } from "../../src/node/walk.js";
+import { OPTIMIZER_FLAGS } from "../spirv-tools.js";
 
 const COPIES = "build/corpus";
-
-export const OPTIMIZER_FLAGS = ["--skip-validation", "--strip-debug", "--strip-nonsemantic"];
 
 export function modulesUnder(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
@@ -32,10 +32,7 @@ function refusalOf(file: string): string | null {
 
 /** A folder with a copy of each module that both sides can strip, so that they do the same job. It names the others. */
 export function copyCorpus(folder: string): string {
-  if (
-    `${resolve(COPIES)}${sep}`.startsWith(`${resolve(folder)}${sep}`) ||
-    resolve(folder).startsWith(resolve(COPIES) + sep)
-  )
+  if (isInside(resolve(COPIES), resolve(folder)) || isInside(resolve(folder), resolve(COPIES)))
     throw new Error(`the corpus is copied to ${COPIES}, so give a folder that is apart from that`);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder`);
   rmSync(COPIES, { recursive: true, force: true });

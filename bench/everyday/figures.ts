@@ -7,7 +7,8 @@ import { COMMAND } from "../commands.js";
 import { env } from "../fresh.js";
 import type { Figures } from "../jobs.js";
 import { median, race } from "../race.js";
-import { modulesUnder, OPTIMIZER_FLAGS } from "./corpus.js";
+import { OPTIMIZER_FLAGS } from "../spirv-tools.js";
+import { modulesUnder } from "./corpus.js";
 
 const OUTPUT = "build/everyday/output";
 

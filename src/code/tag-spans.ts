@@ -8,7 +8,6 @@ export class TagSpans {
   /** One past the last row; 0 for a tag that does not occur. */
   readonly ends: Uint32Array;
   private readonly tags: Uint8Array;
-  private present?: number[];
 
   constructor({ tags, tagEnds }: ModuleData) {
     this.tags = tags;
@@ -18,16 +17,16 @@ export class TagSpans {
   /** The rows of the tags that `wanted` accepts, in module order, and of those only the ones that `keeps` accepts. */
   rows(wanted: (tag: number) => boolean, keeps?: (row: number) => boolean): number[] {
     const { tags, ends } = this;
-    this.present ??= tagsPresent(ends);
-    const chosen = this.present.filter(wanted);
-    if (chosen.length === 0) return [];
-    const isWanted = new Uint8Array(TAG_COUNT);
+    let isWanted: Uint8Array | undefined;
     let [start, end] = [tags.length, 0];
-    for (const tag of chosen) {
+    for (let tag = 0; tag < TAG_COUNT; tag++) {
+      if (ends[tag] === 0 || !wanted(tag)) continue;
+      isWanted ??= new Uint8Array(TAG_COUNT);
       isWanted[tag] = 1;
       start = Math.min(start, tags.indexOf(tag));
       end = Math.max(end, ends[tag]);
     }
+    if (!isWanted) return [];
     if (!keeps) return rowsAmong(tags, isWanted, start, end);
     // A stretch at a time, so that rows which are not kept never make a long list.
     const rows: number[] = [];
@@ -36,12 +35,6 @@ export class TagSpans {
         if (keeps(row)) rows.push(row);
     return rows;
   }
-}
-
-function tagsPresent(ends: Uint32Array): number[] {
-  const present: number[] = [];
-  for (let tag = 0; tag < TAG_COUNT; tag++) if (ends[tag] > 0) present.push(tag);
-  return present;
 }
 
 function rowsAmong(tags: Uint8Array, isWanted: Uint8Array, start: number, end: number): number[] {

@@ -163,7 +163,8 @@ export class Editor {
   finish(): Edited {
     completeInterfaces(this);
     if (this.splice.removed.includes(1)) sweep(this);
-    return { bytes: this.build().bytes, offsets: this.splice.offsets() };
+    const { bytes, offsets } = this.build();
+    return { bytes, offsets: offsets() };
   }
 
   /** @internal As it stands, for the writers that sweep for themselves. */

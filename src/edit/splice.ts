@@ -37,6 +37,8 @@ export interface Built {
   bytes: Uint8Array;
   /** Copies the instructions that were left out, which only a sidecar needs. */
   removedRuns(): RemovedRuns;
+  /** For each instruction that is kept: its byte before, and its byte after. */
+  offsets(): Map<number, number>;
 }
 
 export class Splice {
@@ -90,7 +92,11 @@ export class Splice {
     for (const { at, from, to, isRemoved } of stretches) if (!isRemoved) copyWords(words, from, to, output, at);
     for (const each of added) output.set(each.words, each.at);
     if (this.bigEndian) swapWords(output);
-    return { bytes: bytesOf(output), removedRuns: () => removedRunsOf(words, stretches) };
+    return {
+      bytes: bytesOf(output),
+      removedRuns: () => removedRunsOf(words, stretches),
+      offsets: () => this.offsetsIn(stretches),
+    };
   }
 
   /** Where each stretch and each addition goes in the edited module, and how many words that has. */
@@ -117,17 +123,12 @@ export class Splice {
     return { stretches, added, length };
   }
 
-  /** For each instruction that is kept: its byte before, and its byte after. */
-  offsets(): Map<number, number> {
+  private offsetsIn(stretches: Stretch[]): Map<number, number> {
     const offsets = new Map<number, number>();
-    const additions = this.sortedAdditions;
-    let [position, next] = [HEADER_WORDS, 0];
-    for (let row = 0; row < this.code.count; row++) {
-      while (additions[next]?.row === row) position += additions[next++].words.length;
-      if (this.removed[row]) continue;
-      offsets.set(this.code.offsetOf(row), 4 * position);
-      position += this.startOf(row + 1) - this.startOf(row);
-    }
+    let row = 0;
+    for (const { at, from, to, isRemoved } of stretches)
+      for (; this.startOf(row) < to; row++)
+        if (!isRemoved) offsets.set(this.code.offsetOf(row), 4 * (at + this.startOf(row) - from));
     return offsets;
   }
 

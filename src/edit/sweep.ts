@@ -19,7 +19,6 @@ const ANNOTATIONS = [Op.Name, Op.Decorate, Op.DecorateId, Op.DecorateString];
 function references(splice: Splice, spans: OperandSpans, row: number): number[] {
   const { code } = splice;
   if (code.opcode(row) === Op.String) return [];
-  if (code.opcode(row) === Op.Constant) return [code.typeRow(row)];
   const words = splice.wordsOf(row);
   return idPositions(spans.read(row, words)).map((position) => code.rowOf(words[position]));
 }

@@ -30,7 +30,7 @@ const DIRECTIVE_OR_LONE_RETURN = /(?:\r[ \t]*)?#[ \t]*line\b[^\r\n]*\r?|\r(?!\n)
 
 /** An embedded text with only the line ends that its compiler counted. `generator` is the module's. */
 export function asCounted(text: string, generator: number): string {
-  if (!COUNT_ONLY_LINE_FEEDS.includes(producerOf(generator))) return text;
+  if (!COUNT_ONLY_LINE_FEEDS.includes(producerOf(generator)) || !text.includes("\r")) return text;
   return text.replace(DIRECTIVE_OR_LONE_RETURN, (found) => (found === "\r" ? " " : found));
 }
 

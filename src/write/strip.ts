@@ -46,8 +46,8 @@ function removeDebugRows({ code, removed }: Splice): void {
 /** Removes a module's debug info, and whatever only it used. */
 export function stripModule(editor: Editor, { reflection, keeps }: { reflection?: boolean; keeps: boolean }): void {
   const { code, removed } = editor.splice;
-  // A string may be another set's, as a format for debug printf is, so the sweep decides.
   removeDebugRows(editor.splice);
+  // A string may be another set's, as a format for debug printf is, so the sweep decides.
   const strings = code.rowsWith(Op.String);
   for (const row of strings) removed[row] = 0;
   for (const row of KEPT_RECORDS.flatMap((name) => code.recordRows("shader", name))) {
@@ -71,11 +71,12 @@ export function buildWithDebugId(
   artifactPaths: Uint8Array,
 ): Built & { debugId: string } {
   editor.at(endOf(editor.code, Section.Strings)).add("OpSourceExtension", debugIdText(BLANK_ID));
-  const { bytes, removedRuns } = editor.build();
+  const built = editor.build();
+  const { bytes } = built;
   const debugId = newDebugId(original, [bytes, artifactPaths]);
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   if (editor.splice.bigEndian) swapWords(words);
   words.set(stringWords(debugIdText(debugId)), debugIdSpan(words)[0] + 1);
   if (editor.splice.bigEndian) swapWords(words);
-  return { bytes, removedRuns, debugId };
+  return { ...built, debugId };
 }
