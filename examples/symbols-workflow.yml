@@ -3,6 +3,7 @@
 name: shaders
 on: push
 permissions:
+  actions: read
   contents: read
   security-events: write
 jobs:
@@ -17,7 +18,7 @@ jobs:
       - run: ./compile-shaders.sh
       - run: npx spirv-debuginfo check build/shaders/ --format sarif > check.sarif
       - if: always() && hashFiles('check.sarif') != ''
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: check.sarif
       - run: npx spirv-debuginfo strip build/shaders/ -o shipped/ --store symbols/ --build "$GITHUB_SHA"

@@ -23,6 +23,7 @@ export type ErrorCode =
   | "bad-store"
   | "not-in-store"
   | "ambiguous-key"
+  | "incomplete-index"
   | "which-module"
   | "no-match"
   | "constants-dropped"

@@ -36,8 +36,7 @@ export function httpOptions(flags: Flags): StoreOptions {
   };
 }
 
-export function decodeOptions(flags: Flags): FileOptions {
-  const stores = storesIn(flags);
+export function decodeOptions(flags: Flags, stores = storesIn(flags)): FileOptions {
   if (flags.build !== undefined && stores.length === 0) throw new UsageError("--build needs --store STORE");
   // A store that was not named in this command may lack a module, and then it is read as it is.
   const store = stores.length === 0 ? undefined : flags.store === undefined ? [...stores, () => null] : stores;

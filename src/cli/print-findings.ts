@@ -1,4 +1,3 @@
-import { isAbsolute, normalize, relative } from "node:path";
 import { groupBy } from "../base/collections.js";
 import {
   binaryPlace,
@@ -8,7 +7,7 @@ import {
   toSarif,
   withoutRepeats,
 } from "../export/findings.js";
-import { isInside } from "../node/walk.js";
+import { Repository } from "../node/repository.js";
 import { type Flags, oneOf } from "./arguments.js";
 import { plural, print, printJson } from "./output.js";
 
@@ -38,9 +37,9 @@ export function printFindings(files: FileFindings[], { all }: Flags): void {
   }
 }
 
-/** Code scanning wants paths from the repository's root, which is where CI runs its commands. */
+/** Code scanning wants paths from the repository's root. */
 export function printSarif(files: FileFindings[], failures: string[]): void {
-  const pathOf = (path: string): string =>
-    isAbsolute(path) && isInside(normalize(path), process.cwd()) ? relative(".", path) : normalize(path);
-  printJson(toSarif(files, { pathOf, failures }));
+  const repository = new Repository();
+  const pathOf = (path: string): string => repository.pathOf(path);
+  printJson(toSarif(files, { pathOf, sourceOf: (name, place) => repository.sourceOf(name, place), failures }));
 }

@@ -1,15 +1,13 @@
 // Finds the timing files of a run in a folder.
 import { readdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { SpirvError } from "../base/errors.js";
 import type { Delegate } from "../containers/found.js";
 import { fileError } from "../node/files.js";
 import { isProbeFolder, manifestIn } from "../node/probe/folder.js";
-import { modifiedAt } from "../node/same-file.js";
+import { isOfRunner, probeAround, type TimingsCheck } from "../node/probe/timings.js";
 import { isFolder } from "../node/walk.js";
-import { MANIFEST } from "../probe/model/manifest.js";
-import { pipelineOf, type TimingsFile } from "../profile/matching.js";
-import { warn } from "./output.js";
+import type { TimingsFile } from "../profile/matching.js";
 import { readTextFile } from "./read-text.js";
 
 function namesIn(folder: string): string[] {
@@ -21,13 +19,10 @@ function namesIn(folder: string): string[] {
 }
 
 export const isTable = (name: string): boolean => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(name);
-export const isOfRunner = (name: string): boolean => pipelineOf(name) !== undefined;
 const subfoldersOf = (folder: string): string[] =>
   namesIn(folder)
     .map((name) => join(folder, name))
     .filter(isFolder);
-
-const probeAround = (folder: string): string | undefined => [folder, dirname(resolve(folder))].find(isProbeFolder);
 
 /** The delegates that the probe in a folder, or in the one above it, runs. */
 function delegatesRunIn(folder: string): Delegate[] | undefined {
@@ -44,32 +39,20 @@ export function arePartsOfOneRun(paths: string[]): boolean {
   return !delegates.includes(-1) && new Set(delegates).size === delegates.length;
 }
 
-/** A new probe deletes the timings in its own folder, but not those that the user put in a folder inside it. */
-function warnIfStale(folder: string, name: string): void {
-  const home = probeAround(folder);
-  if (
-    home !== undefined &&
-    home !== folder &&
-    (modifiedAt(join(folder, name)) ?? 0) < (modifiedAt(join(home, MANIFEST)) ?? 0)
-  )
-    warn(`the timings in ${folder} are older than the probe, so they may be of an earlier model`);
-}
-
-function read(folder: string, names: string[]): Promise<TimingsFile[]> {
-  if (names.length > 0) warnIfStale(folder, names[0]);
+function read(folder: string, names: string[], check: TimingsCheck): Promise<TimingsFile[]> {
   const ran = names.every(isOfRunner) ? delegatesRunIn(folder) : undefined;
   return Promise.all(
-    names.map(async (name) => ({
-      name: ran ? join(folder, name) : name,
-      data: await readTextFile(join(folder, name)),
-      ran,
-    })),
+    names.map(async (name) => {
+      const data = await readTextFile(join(folder, name));
+      await check.expectOfModel(join(folder, name));
+      return { name: ran ? join(folder, name) : name, data, ran };
+    }),
   );
 }
 
-async function timingsOfProbe(folder: string): Promise<TimingsFile[]> {
+async function timingsOfProbe(folder: string, check: TimingsCheck): Promise<TimingsFile[]> {
   const found = await Promise.all(
-    [folder, ...subfoldersOf(folder)].map((each) => read(each, namesIn(each).filter(isOfRunner))),
+    [folder, ...subfoldersOf(folder)].map((each) => read(each, namesIn(each).filter(isOfRunner), check)),
   );
   if (found.some(({ length }) => length > 0)) return found.flat();
   const command =
@@ -78,12 +61,12 @@ async function timingsOfProbe(folder: string): Promise<TimingsFile[]> {
 }
 
 /** The scenario runner's files, if it wrote any there or in probes' folders there; else every table. */
-export async function timingsIn(folder: string): Promise<TimingsFile[]> {
+export async function timingsIn(folder: string, check: TimingsCheck): Promise<TimingsFile[]> {
   const names = namesIn(folder);
-  if (names.some(isOfRunner)) return read(folder, names.filter(isOfRunner));
+  if (names.some(isOfRunner)) return read(folder, names.filter(isOfRunner), check);
   const probes = isProbeFolder(folder) ? [folder] : subfoldersOf(folder).filter(isProbeFolder);
-  if (probes.length > 0) return (await Promise.all(probes.map(timingsOfProbe))).flat();
+  if (probes.length > 0) return (await Promise.all(probes.map((each) => timingsOfProbe(each, check)))).flat();
   const tables = names.filter(isTable);
   if (tables.length === 0) throw new SpirvError("bad-timings", `there is no .json, .csv or .tsv file in ${folder}`);
-  return read(folder, tables);
+  return read(folder, tables, check);
 }

@@ -1,14 +1,15 @@
 // Files as the page is given them: whole, or only the parts that a decode read.
 
-import { NO_BYTES } from "../base/collections.js";
+import { Column, NO_BYTES } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
+import { isGzip } from "../io/gzip.js";
 import type { HttpOptions } from "../io/http.js";
-import type { RandomAccessSource } from "../io/input.js";
+import { type Input, openInput, type RandomAccessSource } from "../io/input.js";
 import { Pacer } from "../io/pacing.js";
 import { readAll } from "../io/read-all.js";
 import { openUrl } from "../io/remote.js";
-import { inMemory } from "../node/seekable.js";
+import { seekable } from "../node/seekable.js";
 import type { Excerpts } from "../viewer/preload.js";
 
 const LARGEST_SAVED = 2 ** 28;
@@ -20,22 +21,31 @@ export function allOf(bytes: Uint8Array): Excerpts {
   return { size: bytes.length, ranges: [{ offset: 0, bytes: base64(bytes) }] };
 }
 
-/** A file that keeps the ranges that are read of it. */
-export function recorded(file: RandomAccessSource): RandomAccessSource & Excerpts {
-  const ranges: Excerpts["ranges"] = [];
-  let saved = 0;
-  const read = async (offset: number, length: number): Promise<Uint8Array> => {
-    const bytes = await file.read(offset, length);
-    saved += bytes.length;
-    if (saved > LARGEST_SAVED)
+/** An input that keeps what a decode needs of a file. It keeps none of the read-ahead, which runs on into the weights. */
+export function recorded(file: RandomAccessSource): { input: Input; saved(): Excerpts } {
+  const source = openInput(file);
+  const ranges: { offset: number; bytes: Column<Uint8Array> }[] = [];
+  let [start, chunk, savedBytes] = [0, NO_BYTES, 0];
+  const read: Input["read"] = async (offset, length, needed = length) => {
+    if (offset < start || offset >= start + chunk.length)
+      [start, chunk] = [offset, (await source.read(offset, length)) ?? NO_BYTES];
+    const bytes = chunk.subarray(offset - start, offset - start + Math.min(length, needed));
+    savedBytes += bytes.length;
+    if (savedBytes > LARGEST_SAVED)
       throw new SpirvError("limit-exceeded", "a page holds at most 256 MiB of modules", offset);
-    ranges.push({ offset, bytes: base64(bytes) });
-    return bytes;
+    const last = ranges.at(-1);
+    if (!last || last.offset + last.bytes.length !== offset) ranges.push({ offset, bytes: new Column(NO_BYTES) });
+    ranges[ranges.length - 1].bytes.append(bytes);
+    return bytes.length > 0 ? bytes : null;
   };
-  return { size: file.size, read, ranges };
+  const saved = (): Excerpts => ({
+    size: file.size,
+    ranges: ranges.map(({ offset, bytes }) => ({ offset, bytes: base64(bytes.view()) })),
+  });
+  return { input: { ...source, read }, saved };
 }
 
-/** By range where the server allows that, and else in memory. */
+/** By range where the server allows that and the file is not gzipped, and else unpacked in memory. */
 export async function withAddress<T>(
   url: URL,
   options: HttpOptions,
@@ -43,7 +53,8 @@ export async function withAddress<T>(
 ): Promise<T> {
   const input = await openUrl(url, options);
   try {
-    if (input.size === Infinity) return await use(inMemory(await readAll(input, new Pacer(), DEFAULT_LIMITS)));
+    if (input.size === Infinity || isGzip((await input.read(0, 2)) ?? NO_BYTES))
+      return await use(await seekable(await readAll(input, new Pacer(), DEFAULT_LIMITS), DEFAULT_LIMITS, {}));
     return await use({
       size: input.size,
       read: async (offset, length) => (await input.read(offset, length)) ?? NO_BYTES,

@@ -4,15 +4,17 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { shownPath } from "../base/addresses.js";
 import { cached } from "../base/collections.js";
+import { isSpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
-import { decode } from "../decode/decode.js";
-import type { RandomAccessSource } from "../io/input.js";
+import { decodeInput } from "../decode/decode.js";
+import { openInput, type RandomAccessSource } from "../io/input.js";
 import { chosenModules } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { hashesOf } from "../model/summaries.js";
 import { readDebugInfo } from "../node/debug-info-file.js";
 import { addressOf, type FileSource, withSource } from "../node/files.js";
+import { isOfRunner, TimingsCheck } from "../node/probe/timings.js";
 import { modifiedAt } from "../node/same-file.js";
 import { inMemory, seekable } from "../node/seekable.js";
 import { sourcesUnder } from "../node/source-files.js";
@@ -25,7 +27,7 @@ import { type Flags, UsageError, wholeNumber } from "./arguments.js";
 import { decodeOptions, httpOptions } from "./open.js";
 import { warnerOnce } from "./output.js";
 import { readTextFile } from "./read-text.js";
-import { isOfRunner, isTable } from "./timings-folders.js";
+import { isTable } from "./timings-folders.js";
 import { allOf, base64, recorded, withAddress } from "./view-excerpts.js";
 import { runFiles } from "./view-runs.js";
 
@@ -99,14 +101,14 @@ export class ViewFiles {
     const store = keyed || sidecar ? [] : storesOf(options);
     const decodeFrom = async (file: RandomAccessSource): Promise<[Model, PreloadedFile["data"]]> => {
       const excerpts = flags.out === undefined && !keyed && !url ? undefined : recorded(file);
-      const decoded = await decode(excerpts ?? file, {
+      const decoded = await decodeInput(excerpts?.input ?? openInput(file), {
         sidecar,
         partial,
         build: flags.build,
         modified: modifiedAt(this.path),
         store: store.length > 0 ? store : undefined,
       });
-      return [decoded, excerpts ? { size: excerpts.size, ranges: excerpts.ranges } : { url: ROUTES.file }];
+      return [decoded, excerpts ? excerpts.saved() : { url: ROUTES.file }];
     };
     const [model, data] = await (keyed
       ? decodeFrom(inMemory(keyed.module))
@@ -155,7 +157,7 @@ export class ViewFiles {
   }
 
   /** One file, or those of a folder. */
-  private timings(): Promise<(readonly [path: string, bytes: Uint8Array])[]> {
+  private async timings(): Promise<(readonly [path: string, bytes: Uint8Array])[]> {
     const given = this.flags.timings;
     let paths = given === undefined ? [] : [given];
     if (given !== undefined && statsOf(given)?.isDirectory()) {
@@ -165,7 +167,20 @@ export class ViewFiles {
       paths = (ofRunner.length > 0 ? ofRunner : tables).sort().map((name) => join(given, name));
       if (paths.length === 0) throw new UsageError(`there is no .json, .csv or .tsv file in ${given}`);
     }
-    return Promise.all(paths.map(async (path) => [path, await this.read(path, () => readTextFile(path))] as const));
+    const check = new TimingsCheck(this.path, httpOptions(this.flags));
+    const files = paths.map(async (path) => {
+      const bytes = await this.read(path, () => readTextFile(path));
+      try {
+        await check.expectOfModel(path);
+        return [[path, bytes] as const];
+      } catch (error) {
+        // A rebuilt model must still reach the page, without the timings of the one before it.
+        if (this.isFirstRead || !isSpirvError(error, "timings-mismatch")) throw error;
+        this.warn(error.message);
+        return [];
+      }
+    });
+    return (await Promise.all(files)).flat();
   }
 
   /** Only the files that a module names and does not embed. An edit is not followed until it has been compiled. */

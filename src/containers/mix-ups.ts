@@ -37,6 +37,10 @@ export function explainUnknown(start: Uint8Array): SpirvError {
   if (/^\s*;|^[ \t]*(%\w+ *= *)?Op[A-Z]\w+/m.test(text) && !text.includes("\0")) {
     return new SpirvError("assembly-text", "this is SPIR-V assembly text: assemble it with spirv-as", 0);
   }
+  if (/^.*\d\W* +(07230203|03 ?02 ?23 ?07|0203 0723|001003 003443) /m.test(text)) {
+    const advice = "for xxd's, run xxd -r; for any other, keep only the module's own hex words or bytes";
+    return new SpirvError("bad-hex-text", `this is a hex dump with an offset on each line: ${advice}`, 0);
+  }
   if (start.length < 8 && ["\x03\x02\x23\x07", "\x07\x23\x02\x03", "VGF1"].some((magic) => magic.startsWith(text))) {
     return new SpirvError("truncated", "the file is cut short in its magic number", start.length);
   }

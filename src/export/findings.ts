@@ -58,6 +58,16 @@ export function withoutRepeats(findings: Finding[]): { finding: Finding; count: 
 export interface SarifOptions {
   /** Turns a recorded path into one from the repository's root. */
   pathOf?: (path: string) => string;
+  /** Does that for a source, in place of `pathOf`. Null, for one that cannot be told from another, puts the result at the module's file. */
+  sourceOf?: (
+    name: string,
+    recordedIn: {
+      /** The module's file. */
+      path: string;
+      /** Its index there. */
+      module: number;
+    },
+  ) => string | null;
   /** Why some files could not be checked. */
   failures?: string[];
 }
@@ -66,12 +76,19 @@ export interface SarifOptions {
 const messageOf = (text: string): object => ({ text: text.replace(/[{}]/g, "$&$&").replace(/[[\]]/g, "\\$&") });
 
 /** A SARIF 2.1.0 log, for code scanning. A result is at its source line if it has one, and otherwise at its module's file. */
-export function toSarif(files: FileFindings[], { pathOf = (path) => path, failures = [] }: SarifOptions = {}): object {
-  const repeats = withoutRepeats(files.flatMap(findingsIn));
-  const results = repeats.map(({ finding, count }) => {
+export function toSarif(files: FileFindings[], options: SarifOptions = {}): object {
+  const { pathOf = (path) => path, sourceOf = pathOf, failures = [] } = options;
+  // Two shaders in different folders may record one name, so names are resolved before repeats are joined.
+  const placed = files.flatMap(findingsIn).map((finding): Finding => {
+    const { file: name, line, message } = finding;
+    const file = name === undefined ? name : sourceOf(name, finding);
+    if (file !== null) return { ...finding, file };
+    return { ...finding, file: undefined, line: undefined, message: `${name}:${line}: ${message}` };
+  });
+  const results = withoutRepeats(placed).map(({ finding, count }) => {
     const { rule, level, message, file, line, path } = finding;
     const physicalLocation = {
-      artifactLocation: { uri: urlOf(pathOf(file ?? path)) },
+      artifactLocation: { uri: urlOf(file ?? pathOf(path)) },
       ...(line && { region: { startLine: line } }),
     };
     const text = messageOf(`${message} (in ${binaryPlace(finding)})`);

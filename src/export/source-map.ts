@@ -20,9 +20,9 @@ export interface SourceMap {
 
 const LONGEST_REBUILT_TEXT = 100_000;
 
-/** The standard's sources are URLs, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
+/** SARIF and source maps name files by URL, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
 export function urlOf(file: string): string {
-  const path = file.replaceAll("\\", "/").replace(/[#?%:\p{Cc} ]/gu, encodeURIComponent);
+  const path = file.replaceAll("\\", "/").replace(/[^\w/!$&'()*+,;=@~.\p{Cs}-]/gu, encodeURIComponent);
   return path.replace(/^([a-z])%3A\//i, "file:///$1:/").replace(/^\/\//, "file:////");
 }
 

@@ -15,7 +15,7 @@ import {
   write,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { hasScheme, shownPath } from "../base/addresses.js";
 import { SpirvError } from "../base/errors.js";
@@ -23,6 +23,7 @@ import { type Access, accessFor, isPrivate, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
 import { behindLinks, inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
 import { addTemporary, removeTemporary } from "./temporary-files.js";
+import { isFolder } from "./walk.js";
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
@@ -70,13 +71,21 @@ export function expectPath(path: string): void {
     );
 }
 
-export function makeFolder(folder: string): void {
+/** Gives the folders that it had to make. Node's own recursive `mkdir` reports a full or read-only disk as a missing folder. */
+export function makeFolder(folder: string): string[] {
   expectPath(folder);
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (cause) {
-    throw fileError("write", folder, cause);
+  const missing: string[] = [];
+  for (let each = resolve(folder); !isFolder(each) && dirname(each) !== each; each = dirname(each))
+    missing.unshift(each);
+  for (const each of missing) {
+    try {
+      mkdirSync(each);
+    } catch (cause) {
+      // Another job may have just made it.
+      if (!isFolder(each)) throw fileError("write", folder, cause);
+    }
   }
+  return missing;
 }
 
 /** Some systems cannot flush a folder, or a file that is open only for reading, and say so with one of these. */

@@ -1,5 +1,5 @@
 // Who may read a file that we write.
-import { type BigIntStats, fchmodSync, fchownSync } from "node:fs";
+import { type BigIntStats, closeSync, fchmodSync, fchownSync, openSync } from "node:fs";
 
 export interface Access {
   mode: number;
@@ -38,4 +38,15 @@ function attempt(change: () => void): boolean {
 export function setAccess(descriptor: number, { mode, uid, gid }: Access): void {
   const keptGroup = [uid, -1].some((owner) => attempt(() => fchownSync(descriptor, owner, gid)));
   attempt(() => fchmodSync(descriptor, keptGroup ? mode : (mode & 0o707) | (mode & ((mode & 0o007) << 3))));
+}
+
+/** Only those who can read a private file can then enter the folder. */
+export function makeFolderPrivate(folder: string, { mode, uid, gid }: BigIntStats): void {
+  const descriptor = openSync(folder, "r");
+  try {
+    const group = (mode & 0o040n ? 0o050 : 0) | Number(mode & 0o020n);
+    setAccess(descriptor, { mode: 0o700 | group, uid: Number(uid), gid: Number(gid) });
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -18,6 +18,10 @@ const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "no such file or folder",
   EISDIR: "it is a folder",
   EACCES: "permission denied",
+  EEXIST: "a file is in the way",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EROFS: "the file system is read-only",
 };
 
 export function fileError(verb: "read" | "write", path: string, cause: unknown): SpirvError {

@@ -18,6 +18,7 @@ export { type SourceOptions, sourcesUnder, writeSources } from "./source-files.j
 export { addToStore, type StoreAddOptions } from "./store/add.js";
 export { openStoreAt } from "./store/open.js";
 export { type BuildRemoval, removeBuild, repairStore, type StoreRepair } from "./store/repair.js";
+export type { WaitOptions } from "./store/turns.js";
 export { type StripFileOptions, type StripResult, stripFile } from "./strip-file.js";
 export { type StripFilesOptions, type StrippedFile, stripFiles } from "./strip-many.js";
 export { type UnstripFileOptions, unstripFile } from "./unstrip-file.js";

@@ -21,7 +21,9 @@ export function inRealFolder(path: string): string {
   try {
     return join(realpathSync.native(dirname(path)), basename(path));
   } catch {
-    return resolve(path);
+    // The folder is not there yet, but one above it may be a link.
+    const [whole, folder] = [resolve(path), dirname(resolve(path))];
+    return folder === whole ? whole : join(inRealFolder(folder), basename(whole));
   }
 }
 

@@ -33,10 +33,14 @@ export interface StripResult {
 }
 
 /** A store's code needs Node's crypto and zlib, which are slow to load. */
-export async function targetOf({ store, build }: StripFileOptions): Promise<StripTarget | undefined> {
-  if (store !== undefined) return new (await import("./store/strip-target.js")).StripTarget(store, build);
+export async function withTarget<T>(
+  options: StripFileOptions,
+  work: (store: StripTarget | undefined) => Promise<T>,
+): Promise<T> {
+  const { store, build } = options;
+  if (store !== undefined) return (await import("./store/strip-target.js")).StripTarget.inTurn(store, options, work);
   if (build !== undefined) throw new SpirvError("cannot-write", 'the option "build" needs a store to write to');
-  return undefined;
+  return work(undefined);
 }
 
 /** The entries that it adds to `store` are not yet listed in a build. */
@@ -71,9 +75,10 @@ export async function stripInto(
 /** `strip`, on files. */
 export async function stripFile(input: string, output: string, options: StripFileOptions = {}): Promise<StripResult> {
   options.signal?.throwIfAborted();
-  const store = await targetOf(options);
-  const { entries, ...result } = await stripInto(store, input, output, options);
-  store?.list(entries);
-  store?.flush();
-  return result;
+  return withTarget(options, async (store) => {
+    const { entries, ...result } = await stripInto(store, input, output, options);
+    store?.list(entries);
+    store?.flush();
+    return result;
+  });
 }

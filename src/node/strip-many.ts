@@ -1,6 +1,7 @@
 // Strips a whole build. Most of its files are small, and cost more to open and to rename than to strip.
 import { lstatSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { hasScheme } from "../base/addresses.js";
 import { SpirvError } from "../base/errors.js";
 import { Pacer } from "../io/pacing.js";
 import type { StoreEntry } from "../store/entry.js";
@@ -12,8 +13,9 @@ import { fileError } from "./files.js";
 import { behindLinks } from "./same-file.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
 import { SmallFiles } from "./small-files.js";
+import { folderOf } from "./store/open.js";
 import type { StripTarget } from "./store/strip-target.js";
-import { type StripFileOptions, type StripResult, stripInto, targetOf } from "./strip-file.js";
+import { type StripFileOptions, type StripResult, stripInto, withTarget } from "./strip-file.js";
 import { commonFolder, filesUnder, isFolder, isInside } from "./walk.js";
 
 /** Options for `stripFiles`. */
@@ -52,9 +54,18 @@ interface Waiting {
 const MOST_WAITING_BYTES = 2 ** 25;
 const MOST_WAITING_FILES = 256;
 
+/** A store holds the source, and the output folder is what gets shipped. */
+function expectStoreOutside(folder: string, store: string): void {
+  const path = folderOf(store);
+  if (hasScheme(path) || ![resolve, behindLinks].some((spelled) => isInside(spelled(path), spelled(folder)))) return;
+  const fault = `the store ${store} is in the output folder ${folder}, so the source would be shipped with the files`;
+  throw new SpirvError("cannot-write", `${fault}: put the store outside it`);
+}
+
 /** Paths are kept from the deepest folder that holds every input. What is already in the output folder is not an input. */
-export function stripJobs(paths: string[], folder: string, onWarning?: (message: string) => void): StripJob[] {
+export function stripJobs(paths: string[], folder: string, { store, onWarning }: StripFilesOptions): StripJob[] {
   expectPath(folder);
+  if (store !== undefined) expectStoreOutside(folder, store);
   const [root, target] = [commonFolder(paths), resolve(folder)];
   const realTarget = behindLinks(target);
   const isOutput = (file: string): boolean =>
@@ -96,7 +107,7 @@ export class Stripper {
 
   constructor(
     private readonly options: StripFilesOptions,
-    private readonly store: StripTarget | undefined,
+    readonly store: StripTarget | undefined,
   ) {}
 
   /**
@@ -138,6 +149,7 @@ export class Stripper {
 
   private writeWaiting(): void {
     if (this.waiting.some(({ replacesInput }) => replacesInput)) this.store?.flush();
+    else this.store?.confirm();
     for (const { result, bytes, access, replacesInput } of this.waiting) {
       const temporary = temporaryBeside(result.output);
       try {
@@ -192,15 +204,17 @@ export async function stripAll(
   options: StripFilesOptions,
   stripSmall: (stripper: Stripper) => Promise<(Outcome | null)[]>,
 ): Promise<StrippedFile[]> {
-  const stripper = new Stripper(options, await targetOf(options));
-  const outcomes = await stripSmall(stripper);
-  try {
-    options.signal?.throwIfAborted();
-    for (const [at, job] of jobs.entries()) outcomes[at] ??= await stripper.stripLarge(job);
-  } finally {
-    stripper.list(outcomes);
-  }
-  return outcomes.flatMap((outcome) => outcome?.result ?? []);
+  return withTarget(options, async (store) => {
+    const stripper = new Stripper(options, store);
+    const outcomes = await stripSmall(stripper);
+    try {
+      options.signal?.throwIfAborted();
+      for (const [at, job] of jobs.entries()) outcomes[at] ??= await stripper.stripLarge(job);
+    } finally {
+      stripper.list(outcomes);
+    }
+    return outcomes.flatMap((outcome) => outcome?.result ?? []);
+  });
 }
 
 /** Strips files, and those under folders, into `folder` at the same relative paths. A bad file does not stop the rest. */
@@ -209,7 +223,7 @@ export async function stripFiles(
   folder: string,
   options: StripFilesOptions = {},
 ): Promise<StrippedFile[]> {
-  const jobs = stripJobs(paths, folder, options.onWarning);
+  const jobs = stripJobs(paths, folder, options);
   const order = jobs.keys();
   return stripAll(jobs, options, async (stripper) =>
     (await stripper.stripSmall(jobs, () => order.next().value)).map(([, outcome]) => outcome),

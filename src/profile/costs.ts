@@ -17,14 +17,30 @@ export interface Charges {
   readonly charges: Charge[];
 }
 
+/** A driver compiles its pipelines in the first run. One that takes this many times the others' median is such a run. */
+export const WARM_UP_RATIO = 3;
+
+function warmUpsIn(totals: number[]): number {
+  const isWarmUp = (at: number): boolean => {
+    const usual = statisticOf("median", totals.slice(at + 1));
+    return usual > 0 && totals[at] > WARM_UP_RATIO * usual;
+  };
+  let count = 0;
+  while (count < totals.length - 1 && isWarmUp(count)) count++;
+  return count;
+}
+
 /** What each thing that was timed costs, as the mean, or another statistic, of the runs that are not skipped. */
 export class Costs implements Charges {
   readonly operators: Operators;
   readonly unit: Timings["unit"];
-  readonly runTotals: number[];
   readonly stat: Statistic;
+  runTotals: number[] = [];
+  skippedTotals: number[] = [];
   /** In order of first mention. */
-  readonly charges: Charge[];
+  charges: Charge[] = [];
+  private readonly totals = new Map<number, number>();
+  private readonly timesByRun = new Map<Target, Map<number, number>>();
 
   constructor(module: SpirvModule, input: Uint8Array | string, options: ProfileOptions) {
     this.stat = options.stat ?? "mean";
@@ -33,26 +49,30 @@ export class Costs implements Charges {
     this.operators = new Operators(module);
     const targets = new Targets(this.operators);
     const timings = readTimings(input, options, (label) => targets.rowsCalled(label).length > 0);
-    const { kept } = timings;
-    const { runs, times } = timings.samples;
-    const totals = new Map<number, number>();
-    for (const sample of kept) totals.set(runs[sample], (totals.get(runs[sample]) ?? 0) + times[sample]);
-    const skipped = new Set([...totals.keys()].slice(0, options.skip ?? 0));
-    if (skipped.size === totals.size)
-      throw new SpirvError("bad-timings", `skipping ${options.skip} of ${totals.size} runs leaves none`);
+    const { kept, samples } = timings;
+    const add = (byRun: Map<number, number>, sample: number): unknown =>
+      byRun.set(samples.runs[sample], (byRun.get(samples.runs[sample]) ?? 0) + samples.times[sample]);
+    for (const sample of kept) add(this.totals, sample);
+    const skip = options.skip ?? warmUpsIn([...this.totals.values()]);
+    if (skip >= this.totals.size)
+      throw new SpirvError("bad-timings", `skipping ${skip} of ${this.totals.size} runs leaves none`);
     this.unit = timings.unit;
-    this.runTotals = [...totals.values()].slice(skipped.size);
+    for (const [at, target] of targets.attribute(timings, options.graph).entries())
+      add(
+        cached(this.timesByRun, target, () => new Map()),
+        kept[at],
+      );
+    this.leaveOut(skip);
+  }
 
-    const timesByRun = new Map<Target, Map<number, number>>();
-    for (const [at, target] of targets.attribute(timings, options.graph).entries()) {
-      const run = runs[kept[at]];
-      if (skipped.has(run)) continue;
-      const byRun = cached(timesByRun, target, () => new Map());
-      byRun.set(run, (byRun.get(run) ?? 0) + times[kept[at]]);
-    }
-    this.charges = Array.from(timesByRun, ([target, byRun]) => ({
-      ...target,
-      amount: statisticOf(this.stat, [...byRun.values()], this.runTotals.length),
-    }));
+  /** Charges all but the first `count` runs. */
+  leaveOut(count: number): void {
+    const skipped = new Set([...this.totals.keys()].slice(0, count));
+    const totals = [...this.totals.values()];
+    [this.skippedTotals, this.runTotals] = [totals.slice(0, count), totals.slice(count)];
+    this.charges = [...this.timesByRun].flatMap(([target, byRun]) => {
+      const times = [...byRun].flatMap(([run, time]) => (skipped.has(run) ? [] : time));
+      return times.length === 0 ? [] : { ...target, amount: statisticOf(this.stat, times, this.runTotals.length) };
+    });
   }
 }

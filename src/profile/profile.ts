@@ -18,7 +18,7 @@ export interface ProfileOptions extends TimingsOptions {
   frame?: FrameChoice;
   /** The graph that the emulation layer ran, where the timings fit several. */
   graph?: number;
-  /** How many runs to leave out at the start, as warm-up. */
+  /** How many runs to leave out at the start. By default, those that took over three times the median of the runs after them. */
   skip?: number;
   /** How each operator's times in the other runs become one. The default is the mean. */
   stat?: Statistic;
@@ -52,6 +52,8 @@ export interface Profile {
   runs: number;
   /** The total of each of those runs, in order. */
   runTotals: number[];
+  /** The total of each run that was left out at the start. */
+  skippedTotals: number[];
   /** The time of one run. */
   total: number;
   /** Costliest first. They add up to `total`. */
@@ -84,9 +86,12 @@ export function summarize(
   const [{ unit, stat, runTotals }] = costs;
   const by = options.by ?? (costs.some(({ operators }) => operators.graphs.length > 0) ? "layer" : "line");
   const depth = by === "prefix" ? (options.depth ?? telltaleDepth(costs)) : null;
+  const summed = (list: "runTotals" | "skippedTotals"): number[] =>
+    costs[0][list].map((_, run) => sum(costs.map((each) => each[list][run])));
   return {
     ...{ by, depth, unit, stat, runs: runTotals.length },
-    runTotals: runTotals.map((_, run) => sum(costs.map((each) => each.runTotals[run]))),
+    runTotals: summed("runTotals"),
+    skippedTotals: summed("skippedTotals"),
     ...groupCosts(costs, { by, depth, frame: options.frame }),
   };
 }

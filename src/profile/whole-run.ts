@@ -7,6 +7,7 @@ import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { segmentsOf } from "../model/segments.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
+import type { Costs } from "./costs.js";
 import { type Match, matchFiles, type TimingsFile } from "./matching.js";
 import { type Profile, type ProfileOptions, summarize } from "./profile.js";
 
@@ -69,14 +70,15 @@ export function profileOfFiles(
 ): RunProfile {
   const matches = matchFiles(model, modules, files, options);
   const costs = matches.map((match) => match.costs);
-  const { unit, runTotals } = costs[0];
-  const odd = matches.find((each) => each.costs.unit !== unit || each.costs.runTotals.length !== runTotals.length);
+  const runsIn = ({ skippedTotals, runTotals }: Costs): number => skippedTotals.length + runTotals.length;
+  const odd = matches.find((each) => each.costs.unit !== costs[0].unit || runsIn(each.costs) !== runsIn(costs[0]));
   if (odd) {
-    const [first, other] = [matches[0], odd].map(
-      ({ file, costs }) => `${file} has ${costs.runTotals.length} in ${costs.unit}`,
-    );
+    const [first, other] = [matches[0], odd].map(({ file, costs }) => `${file} has ${runsIn(costs)} in ${costs.unit}`);
     throw new SpirvError("bad-timings", `the files are not of the same runs: ${first}, and ${other}`);
   }
+  // A run in which one segment warmed up is left out of them all.
+  const skip = Math.max(...costs.map(({ skippedTotals }) => skippedTotals.length));
+  for (const each of costs) each.leaveOut(skip);
   return {
     ...summarize(costs, options),
     segments: timedSegments(model, matches),

@@ -2,7 +2,7 @@
 
 import { decodeText } from "../io/text-input.js";
 import { changedSource, hasChecksum } from "./checksums.js";
-import { pathKey, sharedEnd } from "./paths.js";
+import { isAbsoluteName, pathKey, sharedEnd } from "./paths.js";
 import { fileAsCounted, splitLines } from "./source-lines.js";
 
 export interface OfferedFile {
@@ -33,8 +33,7 @@ const partCount = (path: string): number => pathKey(path).split("/").length;
 
 /** A build's own folder is expected to differ, so of an absolute path only the last folder counts. */
 function foldersDisagree(name: string, path: string): boolean {
-  const isAbsolute = /^([a-z]:)?[\\/]/i.test(name);
-  return sharedEnd(name, path) < Math.min(partCount(name), partCount(path), isAbsolute ? 2 : Infinity);
+  return sharedEnd(name, path) < Math.min(partCount(name), partCount(path), isAbsoluteName(name) ? 2 : Infinity);
 }
 
 /** Whether most of a file's variables are missing from the lines that declare them. `#line` may have moved those. */

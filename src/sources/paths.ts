@@ -3,6 +3,9 @@ export function pathParts(path: string): string[] {
   return path.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
 }
 
+/** On any system. */
+export const isAbsoluteName = (path: string): boolean => /^([a-z]:)?[\\/]/i.test(path);
+
 /** Paths are told apart by their ends, so that a huge one costs no more each time it is mentioned. */
 const LONGEST_KEY = 512;
 

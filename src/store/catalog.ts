@@ -10,10 +10,13 @@ import {
   hashPath,
   INDEX,
   isHash,
+  LONGEST_LIST,
+  MARKER,
   parseBuildIndex,
   parseBuildName,
   parseIndex,
   parsePage,
+  saysComplete,
 } from "./format.js";
 
 const LONGEST_CATALOG = 2 ** 30;
@@ -50,14 +53,22 @@ export async function entriesOf(files: StoreFiles, builds: BuildName[], signal?:
   return pages.flat();
 }
 
-/** A later upload may have replaced an index, so whoever relies on one is told what it covered. */
-export function warnOfIndex(files: StoreFiles, what: string, builds: BuildName[]): void {
+/** A server's indexes are those of the last upload, unless a repair came after it. It is asked anew, as uploads go on. */
+export async function mayLackBuilds(files: StoreFiles, signal?: AbortSignal): Promise<boolean> {
+  return !files.list && !saysComplete(await files.read(MARKER, LONGEST_LIST, signal));
+}
+
+export function coverageOf(builds: BuildName[]): string {
   const named = distinct(builds).filter((name) => name !== null);
   const covered = [
     named.length > 0 ? buildsText(named.sort()) : [],
     builds.includes(null) ? "what has no build name" : [],
   ];
-  files.onWarning?.(
-    `${what} came from an index of ${files.location}, which covers ${covered.flat().join(" and ") || "no build"}; if other jobs have uploaded there, run store repair`,
-  );
+  return covered.flat().join(" and ") || "no build";
+}
+
+/** `what` depends on an index that covers `builds`. */
+export function incompleteIndex({ location }: StoreFiles, what: string, builds: BuildName[]): SpirvError {
+  const fault = `${what} needs an index of ${location}, which covers ${coverageOf(builds)} and may lack other jobs' uploads`;
+  return new SpirvError("incomplete-index", `${fault}: give the option "build", or run store repair and upload again`);
 }

@@ -8,7 +8,6 @@ import { asEntry, isKey, isTextList, type StoreEntry } from "./entry.js";
 const FORMAT = "spirv-debuginfo-store";
 const VERSION = 2;
 export const MARKER = "store.json";
-export const MARKER_TEXT = `${JSON.stringify({ format: FORMAT, version: VERSION })}\n`;
 export const INDEX = "index.json";
 /** Of a key, an index or a page. */
 export const LONGEST_LIST = 2 ** 27;
@@ -28,6 +27,10 @@ export interface KeyClaim {
 
 export const sha256Of = (bytes: Uint8Array): string => bytesToHex(hashOf(bytes));
 export const jsonBytes = (value: unknown): Uint8Array => new TextEncoder().encode(`${JSON.stringify(value)}\n`);
+
+/** Only a repair can say that the indexes are complete. Any later upload replaces the marker, and so takes that back. */
+export const markerBytes = (complete?: true): Uint8Array => jsonBytes({ format: FORMAT, version: VERSION, complete });
+export const saysComplete = (marker: Uint8Array | null): boolean => Object(marker && parsed(marker)).complete === true;
 
 export const isHash = (value: unknown): value is string => isKey(value) && value.length === 64;
 export const hashPath = (kind: "objects" | "texts" | "pages", hash: string): string => `${kind}/${hash[0]}/${hash}`;

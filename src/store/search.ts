@@ -38,10 +38,14 @@ export class StoreSearch {
     this.stores = build === undefined ? stores : stores.map((store) => store.ofBuild(build));
   }
 
-  async all(): Promise<Claim[]> {
-    const claims = await this.claims((store) => store.list(this.options.signal));
-    if (claims.length === 0) await this.expectBuild();
-    return claims;
+  /** What a log may be about. It is refused if a build may be missing. */
+  all(): Promise<Claim[]> {
+    return this.everything((store) => store.listEveryBuild(this.options.signal));
+  }
+
+  /** The same, as far as the stores' indexes tell. */
+  listed(): Promise<Claim[]> {
+    return this.everything((store) => store.list(this.options.signal));
   }
 
   /** Their entries have their names and builds, where the stores can tell them. */
@@ -104,6 +108,12 @@ export class StoreSearch {
 
   private get label(): string {
     return `the store ${this.stores.map(({ location }) => location).join(" or ")}`;
+  }
+
+  private async everything(list: (store: SymbolStore) => Promise<StoreEntry[]>): Promise<Claim[]> {
+    const claims = await this.claims(list);
+    if (claims.length === 0) await this.expectBuild();
+    return claims;
   }
 
   private async expectBuild(): Promise<void> {

@@ -1,10 +1,11 @@
 import { distinct } from "../base/collections.js";
 import { clip, SpirvError } from "../base/errors.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
-import { buildsIn, entriesOf, warnOfIndex } from "./catalog.js";
-import { hasKey, keyOf, merged, type StoreEntry, withoutBareRepeats } from "./entry.js";
+import { buildsIn, coverageOf, entriesOf, incompleteIndex, mayLackBuilds } from "./catalog.js";
+import { entryLabel, hasKey, keyOf, merged, type StoreEntry, withoutBareRepeats } from "./entry.js";
 import { mapInTurns, missing, readIfThere, readListed, type StoreFiles } from "./files.js";
 import {
+  type BuildName,
   CLAIM_FILE,
   damaged,
   hashPath,
@@ -25,6 +26,16 @@ import { findOld, listOld, oldObjectPath, readOld } from "./version-1.js";
 const MOST_KEPT_BYTES = 2 ** 25;
 
 const byName = (a: StoreEntry, b: StoreEntry): number => (`${a.names[0]} ${a.id}` < `${b.names[0]} ${b.id}` ? -1 : 1);
+
+const hasNothingToGoOn = ({ debugId, debugBytes, sources, buildIdentifier }: StoreEntry): boolean =>
+  debugId === null && debugBytes === 0 && sources.length === 0 && buildIdentifier === null;
+
+/** Whether no other build could answer differently for the key: it names the entry, or a module that says which debug info is its own. */
+function isSettledBy({ id, hashes, debugId, debugBytes, sources }: StoreEntry, key: string): boolean {
+  const isSelfDescribed = debugId !== null || (debugBytes === 0 && sources.length > 0);
+  const keys = [debugBytes > 0 ? id : [], debugId ?? [], isSelfDescribed ? Object.values(hashes) : []];
+  return keys.flat().some((each) => each.startsWith(key));
+}
 
 /** Reads a symbol store. Whatever it gives has been checked against its hash. */
 export class SymbolStore {
@@ -73,32 +84,27 @@ export class SymbolStore {
     if (key === null)
       throw new SpirvError("not-in-store", `"${clip(text)}" is not a key: give 8 hex digits or more, not all 0`);
     await this.#check(signal);
-    const search = async (): Promise<StoreEntry[]> => (await this.list(signal)).filter((entry) => hasKey(entry, key));
-    const found = this.#build === undefined ? await this.#byKey(key, signal) : await search();
-    // A server cannot be asked for the files that start with some digits.
-    const needsSearch = found.length === 0 && key.length < KEY_DIGITS && !this.#files.list;
-    return (needsSearch ? await search() : found).map(({ filter: _, ...entry }) => entry);
+    const found = await (this.#build === undefined ? this.#inAnyBuild(key, signal) : this.#inBuild(key, signal));
+    return found.map(({ filter: _, ...entry }) => entry);
   }
 
-  /** Every entry, by name. */
+  /** Every entry, by name. From a server, `onWarning` is told if the list may lack what another job uploaded. */
   async list(signal?: AbortSignal): Promise<StoreEntry[]> {
-    await this.#check(signal);
-    const [files, build] = [this.#files, this.#build];
-    if (this.#ofBuild) return this.#ofBuild;
-    const builds = build === undefined ? await buildsIn(files, signal) : [build];
-    let entries = merged(await entriesOf(files, builds, signal));
-    if (!files.list && entries.length > 0) warnOfIndex(files, `the list of modules (${entries.length})`, builds);
-    // A build that shipped a module which was stripped already has its debug info from an earlier one.
-    const bare = build === undefined ? [] : entries.filter(({ debugBytes }) => debugBytes === 0);
-    const others = await mapInTurns(bare, ({ hashes }) => this.#byKey(hashes.sha256, signal));
-    if (others.flat().some(({ debugId, debugBytes }) => debugId === null && debugBytes > 0))
-      files.onWarning?.(
-        `build ${build} has modules with no debug id that were stripped already, so their debug info is other builds'`,
+    const entries = await this.#entries(signal);
+    const builds = await this.#doubtedBuilds(signal);
+    if (builds && entries.length > 0) {
+      const source = `the list of modules (${entries.length}) came from an index of ${this.location}`;
+      this.#files.onWarning?.(
+        `${source}, which covers ${coverageOf(builds)}; if other jobs have uploaded there, run store repair`,
       );
-    entries = [...entries, ...others.flat(), ...(build === undefined ? await listOld(files, signal) : [])];
-    entries = withoutBareRepeats(merged(entries)).sort(byName);
-    if (build !== undefined) this.#ofBuild = entries;
+    }
     return entries;
+  }
+
+  /** @internal As `list`, for a search whose answer would be wrong if a build were missing. */
+  async listEveryBuild(signal?: AbortSignal): Promise<StoreEntry[]> {
+    if (this.#build === undefined) await this.#expectEveryBuild("a search of the whole store", signal);
+    return this.list(signal);
   }
 
   /** The module of an entry, and its debug info. */
@@ -126,26 +132,84 @@ export class SymbolStore {
     this.#version ??= versionIn(this.location, await this.#files.read(MARKER, LONGEST_LIST, signal));
   }
 
-  async #byKey(key: string, signal?: AbortSignal): Promise<StoreEntry[]> {
+  /** The builds that a server's index covers, if it may not have all there is. A store of version 1 has no index. */
+  async #doubtedBuilds(signal?: AbortSignal): Promise<BuildName[] | null> {
+    await this.#check(signal);
+    if (!(await mayLackBuilds(this.#files, signal))) return null;
+    const builds = this.#build === undefined ? await buildsIn(this.#files, signal) : [this.#build];
+    return builds.length > 0 ? builds : null;
+  }
+
+  async #expectEveryBuild(what: string, signal?: AbortSignal): Promise<void> {
+    const builds = await this.#doubtedBuilds(signal);
+    if (builds) throw incompleteIndex(this.#files, what, builds);
+  }
+
+  async #entries(signal?: AbortSignal): Promise<StoreEntry[]> {
+    await this.#check(signal);
+    const [files, build] = [this.#files, this.#build];
+    if (this.#ofBuild) return this.#ofBuild;
+    const listed = merged(
+      await entriesOf(files, build === undefined ? await buildsIn(files, signal) : [build], signal),
+    );
+    const others = await (build === undefined ? listOld(files, signal) : this.#borrowedBy(listed, signal));
+    const entries = withoutBareRepeats(merged([...listed, ...others])).sort(byName);
+    if (build !== undefined) this.#ofBuild = entries;
+    return entries;
+  }
+
+  /** The debug info of the modules that were stripped before a build added them. Only a debug id can say whose it is. */
+  async #borrowedBy(entries: StoreEntry[], signal?: AbortSignal): Promise<StoreEntry[]> {
+    const ids = entries.flatMap(({ debugId, debugBytes }) => (debugBytes === 0 && debugId) || []);
+    const found = await mapInTurns(ids, async (id) => (await this.#byKey(id, signal)).entries);
+    return found.flat().filter(({ debugBytes }) => debugBytes > 0);
+  }
+
+  async #inAnyBuild(key: string, signal?: AbortSignal): Promise<StoreEntry[]> {
+    const { entries, indexed } = await this.#byKey(key, signal);
+    if (indexed && !entries.every((entry) => isSettledBy(entry, key)) && (await mayLackBuilds(this.#files, signal)))
+      throw incompleteIndex(this.#files, `the key ${key} may be several builds', so it`, indexed);
+    if (entries.length > 0 || key.length >= KEY_DIGITS || this.#files.list) return entries;
+    // A server cannot be asked for the files that start with some digits.
+    const listed = (await this.#entries(signal)).filter((entry) => hasKey(entry, key));
+    if (listed.length === 0 || !listed.every((entry) => isSettledBy(entry, key)))
+      await this.#expectEveryBuild(`the short key ${key}`, signal);
+    return listed;
+  }
+
+  async #inBuild(key: string, signal?: AbortSignal): Promise<StoreEntry[]> {
+    const listed = (await this.#entries(signal)).filter((entry) => hasKey(entry, key));
+    const isSettled = listed.some((entry) => isSettledBy(entry, key));
+    // When two jobs share a build's name, the build's index is that of the one that uploaded last.
+    const asksKey = !isSettled && (await mayLackBuilds(this.#files, signal));
+    const others = (asksKey ? (await this.#byKey(key, signal)).entries : []).filter(
+      (entry) => isSettledBy(entry, key) || entry.builds.includes(this.#build as string),
+    );
+    const found = merged([...listed, ...others]);
+    if (found.length > 0 && found.every(hasNothingToGoOn))
+      this.#files.onWarning?.(
+        `build ${clip(this.#build as string)} added ${entryLabel(found[0])} stripped and with no debug id, so it has no debug info for it`,
+      );
+    return found;
+  }
+
+  /** `indexed` has the builds that a server's index of the key covers, if the entries came from one. */
+  async #byKey(key: string, signal?: AbortSignal): Promise<{ entries: StoreEntry[]; indexed?: BuildName[] }> {
     const files = this.#files;
     const claimsAt = async (path: string): Promise<KeyClaim[]> =>
       ((await readIfThere(files, path, parseClaims, signal)) ?? []).filter((claim) => claim.key.startsWith(key));
     const own = key.length < KEY_DIGITS ? [] : await claimsAt(ownKeyPath(key));
-    if (own.length > 0) return this.#claimed(own, signal);
+    if (own.length > 0) return { entries: await this.#claimed(own, signal) };
 
     const names = await files.list?.(keyFolder(key), signal);
     const paths = names
       ?.filter((name) => name.startsWith(key.slice(0, KEY_DIGITS)) && CLAIM_FILE.test(name))
       .map((name) => `${keyFolder(key)}/${name}`) ?? [keyIndexPath(key)];
     const claims = (await mapInTurns(paths, claimsAt)).flat();
-    const entries = await this.#claimed(claims, signal);
-    if (!names && entries.some(({ debugId }) => debugId === null))
-      warnOfIndex(
-        files,
-        "the debug info of a module with no debug id",
-        claims.flatMap(({ builds = [] }) => builds),
-      );
-    return merged([...entries, ...(await findOld(files, key, signal))]);
+    const entries = merged([...(await this.#claimed(claims, signal)), ...(await findOld(files, key, signal))]);
+    return names || claims.length === 0
+      ? { entries }
+      : { entries, indexed: claims.flatMap(({ builds = [] }) => builds) };
   }
 
   #claimed(claims: KeyClaim[], signal?: AbortSignal): Promise<StoreEntry[]> {

@@ -1,4 +1,4 @@
-// Adds to a store with no lock. A path fixes its file's contents, so it does not matter which of two jobs writes it.
+// Adds to a store with no lock among writers. A path fixes its file's contents, so it does not matter which of two jobs writes it.
 // Only the indexes are replaced, and each is made from what the folder holds.
 import { concat } from "../base/bytes.js";
 import { addTo, cached, distinct } from "../base/collections.js";
@@ -94,6 +94,8 @@ export function ownSidecar(store: WritableStore, sha256: string): Uint8Array | u
   return claim && storedModule(store, claim.id)?.sidecar;
 }
 
+export const endsPage = ({ names, id }: StoreEntry): boolean => hashOf(jsonBytes(names[0] ?? id))[0] < PAGE_END;
+
 /** The pages that list some entries, by their hashes. */
 export function pagesFor(entries: StoreEntry[]): Map<string, Uint8Array> {
   const sorted = merged(entries)
@@ -102,7 +104,7 @@ export function pagesFor(entries: StoreEntry[]): Map<string, Uint8Array> {
   const pages: StoreEntry[][] = [[]];
   for (const entry of sorted) {
     const length = pages[pages.length - 1].push(entry);
-    if (length === LONGEST_PAGE || hashOf(jsonBytes(entry.names[0] ?? entry.id))[0] < PAGE_END) pages.push([]);
+    if (length === LONGEST_PAGE || endsPage(entry)) pages.push([]);
   }
   const written = pages.filter((page) => page.length > 0).map(pageBytes);
   return new Map(written.map((bytes) => [sha256Of(bytes), bytes]));
@@ -110,15 +112,16 @@ export function pagesFor(entries: StoreEntry[]): Map<string, Uint8Array> {
 
 /** By the path of each key's index: who has added the entries that claim a key which others may share. */
 export function sharedClaims(
-  builds: Map<BuildName, StoreEntry[]>,
+  listings: Map<StoreEntry[], BuildName[]>,
   isShared: (claim: KeyClaim) => boolean,
 ): Map<string, KeyClaim[]> {
   const claims = new Map<string, KeyClaim[]>();
-  for (const [build, entries] of builds)
+  const known = new Map<string, boolean>();
+  for (const [entries, builds] of listings)
     for (const entry of entries)
       for (const key of keysOf(entry)) {
-        const claim = { key, id: entry.id, names: entry.names, builds: [build] };
-        if (isShared(claim)) addTo(claims, keyIndexPath(key), claim);
+        const claim = { key, id: entry.id, names: entry.names, builds };
+        if (cached(known, key + entry.id, () => isShared(claim))) addTo(claims, keyIndexPath(key), claim);
       }
   return claims;
 }
@@ -175,7 +178,7 @@ function writeIndexes(store: WritableStore, build: BuildName, entries: StoreEntr
     [buildIndexPath(build), jsonBytes(store.names(buildFolder(build)).filter(isHash).sort())],
     [INDEX, jsonBytes(buildNamesIn(store))],
   ]);
-  for (const [path, ours] of sharedClaims(new Map([[build, entries]]), isShared)) {
+  for (const [path, ours] of sharedClaims(new Map([[entries, [build]]]), isShared)) {
     const indexed = [...(store.get(path, parseClaims) ?? []), ...ours];
     const known = new Set(indexed.map(claimPath));
     const others = claimFilesOf(ours[0].key).flatMap((file) =>

@@ -1,4 +1,5 @@
 // Runs a log through all four steps, and says what each line means.
+import { distinct } from "../base/collections.js";
 import { clip, isSpirvError } from "../base/errors.js";
 import type { SpirvModule } from "../model/module.js";
 import { describeLocation, hasDebugInfo, type LineQuoter } from "../text/describe.js";
@@ -27,7 +28,7 @@ export interface SymbolizedLine {
   text: string;
   /** Empty unless the shader is known. */
   locations: MentionedLocation[];
-  /** The label of the shader that those are in. */
+  /** The label of the shader that those are in, or whose hash the line has. */
   shader?: string;
   /** What ties the message to that shader. With "contents", it is only that the shader has what the message points at. */
   matchedBy?: Tie;
@@ -56,6 +57,8 @@ export interface LogSymbolizerOptions {
 }
 
 type Answer = Partial<SymbolizedLine>;
+
+const MOST_NAMED = 17;
 
 /** The message that is being answered. Its lines may come in several turns. */
 interface Current {
@@ -99,6 +102,7 @@ function candidatesFor(
 
 export class Answers {
   readonly messages = new Messages();
+  private readonly set: ShaderSet;
   private readonly chooser: Chooser;
   readonly reports: ReportGroups;
   private current?: Current;
@@ -111,16 +115,17 @@ export class Answers {
     private readonly isVouchedFor = false,
   ) {
     const set = new ShaderSet(shaders);
+    this.set = set;
     this.chooser = new Chooser(set);
     this.reports = new ReportGroups(set, (module) => this.quoterOf(module));
   }
 
   *to(lines: MessageLine[]): Work<SymbolizedLine[]> {
     const answered: SymbolizedLine[] = [];
-    for (const { text, mentions, report } of lines) {
+    for (const { text, mentions, report, loneKeys = [] } of lines) {
       let line: SymbolizedLine = report
         ? yield* this.ofReport(text, report)
-        : { text, locations: [], notes: [], ...this.reports.noticeOf(text) };
+        : { text, locations: [], notes: [], ...this.ofHashes(loneKeys), ...this.reports.noticeOf(text) };
       for (const [clues, each] of mentions) {
         if (clues.of("new run").length > 0) this.chooser.forgetHandles();
         if (each.length === 0) continue;
@@ -136,6 +141,18 @@ export class Answers {
     if (this.lastReport?.report !== report) this.lastReport = { report, answer: yield* this.reports.answer(report) };
     const { answer } = this.lastReport;
     return text === report.text ? { text, ...answer } : { text, locations: [], notes: [], isRepeat: answer.isRepeat };
+  }
+
+  /** The log of a hang or a fault may have nothing but the shader's hash. */
+  private ofHashes(keys: string[]): Answer {
+    const shaders = distinct(keys.flatMap((key) => this.set.withKey(key))).slice(0, MOST_NAMED);
+    const [first, ...rest] = shaders.map(({ label, sources = [] }) =>
+      sources.length > 0 ? `${label}, compiled from ${sources.slice(0, MOST_NAMED).join(", ")}` : label,
+    );
+    if (first === undefined) return {};
+    if (rest.length === 0) return { shader: shaders[0].label, matchedBy: "hash", notes: noteOf(`this is ${first}`) };
+    const candidates = shaders.map(({ label }) => ({ shader: label, locations: [] }));
+    return { candidates, matchedBy: "hash", notes: noteOf("this names:", first, ...rest) };
   }
 
   private quoterOf(module: SpirvModule): LineQuoter {

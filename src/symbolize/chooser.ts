@@ -74,9 +74,13 @@ export class Chooser {
     if (!isQuote && !named && (known ? known.shaders.length === 0 : stranger !== undefined))
       return { ...NO_FIT, absence: notGiven };
 
-    // A file may have been renamed, unless one of its family has kept its name.
+    const needsHash = !named && clues.of("key").some(({ isRequired }) => isRequired);
+    const mayHaveHash = needsHash ? this.shaders.all.filter(({ keys }) => !keys?.length) : this.shaders.all;
+    if (mayHaveHash.length === 0) return { ...NO_FIT, absence: notGiven };
+
+    // If `blur_h.spv` was given, an unknown `blur_v.spv` is no new name for it. Any other shader may have been renamed.
     const kin = stranger === undefined ? [] : this.shaders.all.filter((shader) => isSiblingOf(shader, stranger));
-    const rest = kin.length > 0 ? this.shaders.all.filter((shader) => !kin.includes(shader)) : this.shaders.all;
+    const rest = kin.length > 0 ? mayHaveHash.filter((shader) => !kin.includes(shader)) : mayHaveHash;
     const allowed: Known = named ?? { shaders: rest, tie: "contents" };
     const ofPipeline = within(
       pipelineNames.flatMap((name) => this.shaders.names.ofPipeline(name)),

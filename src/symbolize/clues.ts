@@ -39,7 +39,8 @@ export type Clue =
   | { kind: "source"; file?: string; isShown?: true }
   | { kind: "variable"; name: string }
   | { kind: "file"; name: string }
-  | { kind: "key"; key: string | null }
+  /** With `isRequired`, it is known to be the module's own hash, so a shader with other hashes is not the one. */
+  | { kind: "key"; key: string | null; isRequired?: true }
   | { kind: "opcode"; name: string }
   | { kind: "new run" };
 

@@ -2,10 +2,11 @@
 import { keyOf, MESA_HASH } from "../store/entry.js";
 import type { Clue, Interface } from "./clues.js";
 
-type PartName =
+export type PartName =
   | "heading"
   | "validator"
   | "driver"
+  | "metal"
   | "call"
   | "stage"
   | "shader"
@@ -58,7 +59,7 @@ export const PARTS: readonly Part[] = [
     opens: true,
   },
   // Anything that spells an id as SPIRV-Tools does may quote its instruction next.
-  { name: "validator", sample: "ID '12[%name]' has not been defined", pattern: /\b\d+\[%[\w.]+\]/ },
+  { name: "validator", sample: "ID '12[%name]' has not been defined", pattern: /(?<![\w%])\d+\[%[\w.]+\]/ },
   {
     name: "driver",
     sample: "SPIR-V ERROR:",
@@ -77,6 +78,14 @@ export const PARTS: readonly Part[] = [
     pattern: /in SPIR-V source file /,
     follows: ["driver"],
   },
+  // Metal's compiler, on what SPIRV-Cross wrote. It shows the line, and then points into it.
+  {
+    name: "metal",
+    sample: "program_source:21:18: error: no matching function",
+    pattern: /(?:\bprogram_source|\.metal):\d+:\d+: (?:error|warning|note): /,
+    opens: true,
+  },
+  { name: "trailer", sample: "~~~ ^ ~", pattern: /^[\s|~]{0,400}\^[\s~]*$/, ends: ["metal"] },
   { name: "call", sample: "vkCmdDispatch(): out of bounds", pattern: /\bvk[A-Z]\w+\(\):/, isOnce: true },
   { name: "stage", sample: "Stage = Compute.", pattern: /\bStage = /, isOnce: true, follows: LAYERS },
   {
@@ -109,10 +118,22 @@ export const PARTS: readonly Part[] = [
   },
 ];
 
+/** What is known of a line before it is read. */
+export interface Surroundings {
+  /** Those that its message has so far. */
+  parts: ReadonlySet<PartName>;
+  /** Whether an earlier line of the message points at something. */
+  hasMentions: boolean;
+  /** Whether it is in a listing of another compiler's. */
+  isForeign: boolean;
+}
+
 /** Something that a line can say. */
 export interface Format {
   sample: string;
   pattern: RegExp;
+  /** Where its text would mean something else, or nothing. */
+  isFor?(line: Surroundings): boolean;
   /** It is given the pattern's groups. */
   read(...groups: string[]): Clue | null;
 }
@@ -140,7 +161,7 @@ function object(type: string, handle: string, name?: string): Clue {
 
 export const FORMATS: readonly Format[] = [
   // Ids. "internal ID 3" and "Dispatch Index 0" are none.
-  { sample: "'12[%name]'", pattern: /\b(\d+)\[%[\w.]+\]/g, read: (name) => ({ kind: "id", name }) },
+  { sample: "'12[%name]'", pattern: /(?<![\w%])(\d+)\[%[\w.]+\]/g, read: (name) => ({ kind: "id", name }) },
   {
     sample: "OpExtInst result=%52,CONV2D, pad=[1, 1]",
     pattern: /\bOpExtInst +result=%?(\d+), ?([A-Z][A-Z\d_]+)\b/g,
@@ -152,7 +173,20 @@ export const FORMATS: readonly Format[] = [
       /(?:No OpName found, ID |_spirv_id_|\b(?:Op\w+ +result|Result Id)[=:] ?|\(result id = |\bInvalid(?:Id|InnerType|BaseType)\(|\bSPIR-V id )(\d+)/g,
     read: (name) => ({ kind: "id", name }),
   },
-  { sample: "invalid id %31", pattern: /(?<![\w%])%(\w+)/g, read: (name) => ({ kind: "id", name }) },
+  { sample: "invalid id %31", pattern: /(?<=\b(?:id|ID) )%(\w+)/g, read: (name) => ({ kind: "id", name }) },
+  {
+    sample: "cannot fold %31",
+    pattern: /(?<![\w%])%(\w+)/g,
+    isFor: ({ isForeign }) => !isForeign,
+    read: (name) => ({ kind: "id", name }),
+  },
+  // SPIRV-Cross calls an id that has no name by its number.
+  {
+    sample: "program_source:21:18: error: use of undeclared identifier '_77'",
+    pattern: /\b_(\d+)\b/g,
+    isFor: ({ parts, hasMentions }) => parts.has("metal") && !hasMentions,
+    read: (name) => ({ kind: "id", name }),
+  },
 
   // Places in the module.
   {

@@ -1,7 +1,8 @@
 // Step 2: cuts a log into messages. What settles a line's meaning, such as the shader's name, may come after it.
 import { Clues, type Mention } from "./clues.js";
+import { Dumps } from "./dumps.js";
 import { PARTS, type Part } from "./formats.js";
-import { readClues } from "./read-clues.js";
+import { addClues, cluesIn } from "./read-clues.js";
 import { type Report, ReportLines } from "./report-lines.js";
 import { unwrap } from "./unwrap.js";
 
@@ -10,6 +11,8 @@ export interface MessageLine {
   text: string;
   /** What it points at, in each message that it is a part of. A line of JSON can hold several. */
   mentions: Map<Clues, Mention[]>;
+  /** The hashes in it, if nothing in its message points at an instruction so far. */
+  loneKeys?: string[];
   /** The probe's report that it is a part of. */
   report?: Report;
 }
@@ -25,7 +28,7 @@ const shapeOf = (text: string): string => text.replace(/\s+/g, "").replace(/\d+/
 
 class Message {
   readonly clues = new Clues();
-  private readonly seen = new Set<Part["name"]>();
+  readonly seen = new Set<Part["name"]>();
   private length = 0;
   private blankLines = 0;
   private isOver = false;
@@ -76,6 +79,7 @@ export class Messages {
   private message = new Message("");
   private held: MessageLine[] = [];
   private readonly reports = new ReportLines();
+  private readonly dumps = new Dumps();
 
   get isHolding(): boolean {
     return this.held.length > 0 || this.reports.isHolding;
@@ -107,16 +111,22 @@ export class Messages {
   private read(text: string, line: MessageLine): void {
     if (this.message.isBlank(text)) {
       this.message.addBlank();
+      this.dumps.read("", false);
       return;
     }
     const parts = PARTS.filter(({ pattern }) => pattern.test(text));
-    if (!this.message.takes(parts)) {
+    const listed = this.dumps.read(text, parts.length > 0);
+    if (listed.length > 0 || !this.message.takes(parts)) {
       const start = Math.min(...parts.map(({ pattern }) => text.search(pattern)));
       this.message = new Message(parts.length > 0 ? shapeOf(text.slice(0, start)) : "");
     }
     this.message.add(parts);
-    const { clues } = this.message;
-    const mentions = readClues(clues, text, parts.length > 0);
+    const { clues, seen } = this.message;
+    const surroundings = { parts: seen, hasMentions: clues.mentions.length > 0, isForeign: this.dumps.isForeign };
+    const said = [...listed, ...cluesIn(text, surroundings)];
+    const mentions = addClues(clues, said, parts.length > 0);
+    const keys = clues.mentions.length > 0 ? [] : said.flatMap((clue) => (clue.kind === "key" && clue.key) || []);
+    if (keys.length > 0) line.loneKeys = [...(line.loneKeys ?? []), ...keys];
     line.mentions.set(clues, [...(line.mentions.get(clues) ?? []), ...mentions]);
   }
 }

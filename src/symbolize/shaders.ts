@@ -72,12 +72,14 @@ export class ShaderSet {
       for (const start of new Set(shader.keys?.map((key) => key.slice(0, KEY_START)))) addTo(this.byKey, start, shader);
   }
 
+  withKey(key: string): Shader[] {
+    const alike = this.byKey.get(key.slice(0, KEY_START)) ?? [];
+    return alike.filter(({ keys }) => keys?.some((each) => each.startsWith(key)));
+  }
+
   /** Those that a message names by hash, or else by the name of its module; undefined if it names none of these. */
   namedIn(clues: Clues): Known | undefined {
-    const hashed = clues.of("key").flatMap(({ key }) => {
-      const alike = key === null ? [] : (this.byKey.get(key.slice(0, KEY_START)) ?? []);
-      return alike.filter(({ keys }) => keys?.some((each) => each.startsWith(key as string)));
-    });
+    const hashed = clues.of("key").flatMap(({ key }) => (key === null ? [] : this.withKey(key)));
     const shaders = distinct(hashed.length > 0 ? hashed : clues.moduleNames.flatMap((name) => this.names.called(name)));
     return shaders.length > 0 ? { shaders, tie: hashed.length > 0 ? "hash" : "name" } : undefined;
   }

@@ -149,8 +149,10 @@ test("the page offers what the command takes as flags: warm-up, the column and t
   const mean = later.reduce((total, { time_ms }) => total + time_ms, 0) / (later.length / 8);
   await view(TINY);
   await drop(file);
-  await page.getByRole("button", { name: "Leave it out" }).click();
+  await page.getByRole("button", { name: "Keep every run" }).waitFor();
   expect(await summary()).toContain(`${mean.toPrecision(3)} ms in all`);
+  await page.getByRole("button", { name: "Keep every run" }).click();
+  expect(await summary()).not.toContain(`${mean.toPrecision(3)} ms in all`);
   await drop(["columns.csv", "id,time_ms,duration_ms\n59,1,2"]);
   expect(await news()).not.toMatch(/option|--/);
   await page.getByRole("button", { name: "duration_ms" }).click();
@@ -175,7 +177,7 @@ test("a slow first run is pointed out when the timings come before their model",
   await open(BLANK);
   await drop("examples/tiny-net.timings.json");
   await drop(TINY);
-  expect(await news()).toContain("the first run took");
+  expect(await news()).toContain("left out the first run");
 });
 
 test("a block's total leaves out the blocks whose numbers start with its own", async () => {

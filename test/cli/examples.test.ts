@@ -29,8 +29,13 @@ test("the gate passes spirv-opt, and fails a pass that strips", () => {
 
 test("the example's timings are the emulation layer's, whose first run is a warm-up", () => {
   const args = ["profile", "examples/tiny-net.vgf", "examples/tiny-net.timings.json"];
-  expect(cli(args).stderr).toContain("--skip 1");
-  expect(cli([...args, "--skip", 1])).toMatchObject({ stderr: "", stdout: expect.stringContaining("mean of 3 runs") });
+  const skipped = cli([...args, "--skip", 1]);
+  expect(skipped).toMatchObject({ stderr: "", stdout: expect.stringContaining("mean of 3 runs") });
+  expect(cli(args)).toMatchObject({
+    stdout: skipped.stdout,
+    stderr: expect.stringMatching(/left out.*61 times.*--skip 0/),
+  });
+  expect(cli([...args, "--skip", 0]).stdout).toContain("mean of 4 runs");
 });
 
 test("the resource lister, written on the instruction layer, finds where a binding is used", () =>

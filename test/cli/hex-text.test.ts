@@ -22,3 +22,15 @@ test.each([
     createHash("sha256").update(bytes).digest("hex"),
   ),
 );
+
+test.each([
+  "00000000: 0302 2307 0000 0100 0b00 0800 4800 0000  ..#.........H...",
+  "00000000  03 02 23 07 00 00 01 00  0b 00 08 00 48 00 00 00  |..#.........H...|",
+  "0000000 001003 003443 000000 000001",
+  "  .spirv(0x7a001000)[0000]: 07230203 00010000 0008000b 00000048",
+])("a dump with offsets is named for what it is: %s", (text) =>
+  expect(cli(["info", path("dump.txt", `${text}\n`)])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/hex dump.*xxd -r/),
+  }),
+);

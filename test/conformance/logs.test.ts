@@ -1,5 +1,5 @@
 // Real logs of the validation layers and Mesa. The answers are those of samples/logs/README.md, and the shaders' text.
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { cli, cliAsync, scratch } from "../support/command.js";
 import { placesIn, serveFolder } from "../support/logs.js";
@@ -105,3 +105,15 @@ test.each(["logs/oob.spv", "logs/load.spv", "shaders/lit.spv", "shaders/lit-opli
     );
   },
 );
+
+test.each([
+  ["log-nir-values", "tone.spv", "nir.log", []],
+  ["log-nir-values", "tone.spv", "aco.log", []],
+  ["log-msl-ids", "shipped.spv", "moltenvk.log", [5]],
+  ["log-nir-offsets", "shipped.spv", "nir.log", [9, 11, 12, 12, 5, 5, 6, 6, 12, 11, 13, 13]],
+])("a driver's dump gives only its shader's lines: %s, %s, %s", (folder, shader, log, lines) => {
+  const at = (name: string) => samplePath(`../faults/dumps/${folder}/${name}`);
+  const store = shader === "shipped.spv" ? ["--store", at("symbols")] : [];
+  const { stdout } = cli(["symbolize", at(shader), ...store, "--json"], readFileSync(at(log)));
+  expect(placesIn(stdout).map((place) => place.split(" ")[0])).toEqual(lines.map((line) => `tone.comp:${line}`));
+});

@@ -158,8 +158,9 @@ describe("runs", () => {
   const [module] = decodeSync(code).modules;
 
   test.each([
-    [{ stat: "mean" }, 77],
-    [{ stat: "median" }, 3.5],
+    [{ stat: "mean" }, 8 / 3],
+    [{ stat: "mean", skip: 0 }, 77],
+    [{ stat: "median", skip: 0 }, 3.5],
     [{ stat: "median", skip: 1 }, 2],
     [{ stat: "min" }, 1],
     [{ stat: "max", skip: 1 }, 5],
@@ -169,6 +170,12 @@ describe("runs", () => {
       stat: options.stat,
     }),
   );
+
+  test("in which one segment warmed up are left out of all", () =>
+    expect(profileRun(model, [pipeline(0, "ABS", 50, 40, 42), pipeline(1, "ABS", 9, 1, 1)])).toMatchObject({
+      total: 42,
+      skippedTotals: [59],
+    }));
 
   test("add up what is timed twice in one, and count what is missing from one as 0", () => {
     const csv = "run,label,ms\n1,a,1\n1,a,2\n2,,9\n2,a,4\n3,a,5\n";
@@ -180,10 +187,10 @@ describe("runs", () => {
 
   test.each([
     [[300, 1, 1], [], "300 times as long"],
-    [[300, 200, 1, 1, 1], [], "300 times as long"],
+    [[300, 200, 1, 1, 1], [], "left out the first 2 runs"],
     [[300, 200, 1, 1, 1], ["--skip", "1"], "--skip 2"],
     [[1, 50, 50], [], "1/50 of the time"],
-    [[300, 1, 1], ["--stat", "median"], ""],
+    [[300, 1, 1], ["--stat", "median", "--skip", "0"], ""],
     [[2, 1, 1], [], ""],
   ])("of %j with %j warn %j", (times, flags, warning) => {
     const { stderr } = cli([

@@ -16,6 +16,7 @@ import {
 import { assemble } from "../support/builder.js";
 import { cli, cliAsync, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
+import { jobsIn } from "../support/jobs.js";
 import { placesIn, serveFolder } from "../support/logs.js";
 import { graphModule, line, NAMED, shaderModule, torchName } from "../support/modules.js";
 import { seeded } from "../support/random.js";
@@ -24,27 +25,7 @@ import { bytesIn, filesIn, lineIn, sha256, shader } from "../support/stores.js";
 const path = scratch();
 const { ids } = shader(5);
 
-let jobs = 0;
-/** One job of a CI, with a store of its own unless it is given one. */
-async function job(files: Record<string, Uint8Array>, options = {}) {
-  const name = `job-${jobs++}`;
-  for (const [file, bytes] of Object.entries(files)) path(`${name}/in/${file}`, bytes);
-  const settings = { store: path(`${name}/store`), ...options };
-  expect((await stripFiles([path(`${name}/in`)], path(`${name}/out`), settings)).filter(({ error }) => error)).toEqual(
-    [],
-  );
-  return { store: settings.store, out: (file = "a.spv") => path(`${name}/out/${file}`) };
-}
-
-function upload(...stores: { store: string }[]) {
-  const bucket = path(`bucket-${jobs++}`);
-  for (const { store } of stores) cpSync(store, bucket, { recursive: true });
-  return bucket;
-}
-
-/** `a.spv` has the same code in every revision, and `same.spv` never changes. */
-const revision = (at: number, options = {}) =>
-  job({ "a.spv": shader(at).bytes, "same.spv": shader(20, 1).bytes }, { build: `r${at}`, ...options });
+const { job, upload, revision } = jobsIn(path);
 
 describe("stores that are copied into one folder", () => {
   test("give each revision its own lines, from the folder and from a server, by file and by any key", async () => {
@@ -85,15 +66,6 @@ describe("stores that are copied into one folder", () => {
     expect(await namesIn(bucket)).toEqual(["a.spv", "b.spv"]);
     await repairStore(bucket);
     expect(await namesIn((await serveFolder(bucket)).address)).toEqual(["a.spv", "b.spv"]);
-  });
-
-  test("over HTTP, say which builds a search of the whole store covered", async () => {
-    const bucket = upload(await revision(5), await revision(6));
-    const { address } = await serveFolder(bucket);
-    const covered = async () => /covers (.*);/.exec((await cliAsync(["symbolize", "--store", address])).stderr)?.[1];
-    expect(await covered()).toBe("build r6");
-    await repairStore(bucket);
-    expect(await covered()).toBe("builds r5, r6");
   });
 });
 
@@ -136,15 +108,6 @@ describe("modules with no debug id", () => {
     );
     const [module] = (await decodeFile(builds[0].out(), { store: upload(...builds) })).modules;
     expect(module.lookup(exported(1, "").ids.abs)).toMatchObject({ layer: "block.0", line: 9 });
-  });
-
-  test("over HTTP, say which builds their index covered, and a repair has it cover all", async () => {
-    const builds = await Promise.all([5, 6].map((at) => revision(at, { id: false })));
-    const bucket = upload(...builds);
-    const words = ["lookup", builds[0].out(), ids.sum, "--store", (await serveFolder(bucket)).address];
-    expect((await cliAsync(words)).stderr).toContain("covers build r6");
-    await repairStore(bucket);
-    expect(await cliAsync(words)).toMatchObject({ status: 2, stderr: expect.stringContaining("disagree") });
   });
 
   test("are paired with their twins, however many differ only in a constant", async () => {
@@ -219,23 +182,6 @@ describe("removing a build", () => {
     const contents = (store: string) => filesIn(store).map((name) => [name, sha256(readFileSync(join(store, name)))]);
     expect(contents(bucket)).toEqual(contents(current.store));
   });
-
-  test.each([true, false])(
-    "keeps the debug info of a file that a later build found stripped already (ids: %s)",
-    async (id) => {
-      for (const isMerged of [false, true]) {
-        const first = await revision(5, { id });
-        const second = await job(
-          { "a.spv": readFileSync(first.out()) },
-          { id, build: "later", ...(!isMerged && { store: first.store }) },
-        );
-        const bucket = upload(first, second);
-        expect(await lineIn(first.out(), bucket, "later")).toBe(5);
-        await removeBuild(bucket, "r5");
-        expect([await lineIn(first.out(), bucket), await lineIn(first.out(), bucket, "later")]).toEqual([5, 5]);
-      }
-    },
-  );
 
   test("is refused for a name that the store lacks, or while another build cannot be read", async () => {
     const bucket = upload(await revision(5), await revision(6));

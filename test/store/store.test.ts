@@ -434,12 +434,13 @@ describe("over HTTP", () => {
       (url, response) => !existsSync(join(folder, url.slice(8))) && response.writeHead(403).end(),
     );
     expect(await lineIn(shippedFile, hiding.address)).toBe(5);
-    await expect(lineIn("deadbeef", hiding.address)).rejects.toMatchObject({ code: "not-in-store" });
+    await expect(lineIn("deadbeef".repeat(2), hiding.address)).rejects.toMatchObject({ code: "not-in-store" });
     await expect(lineIn("deadbeef", `${hiding.address}/other`)).rejects.toMatchObject({ code: "http-error" });
   });
 
   test("a server that answers a missing file with its front page, redirects, and is busy once, serves a store", async () => {
     const folder = await storeWith({ id: false }, [full]);
+    await repairStore(folder);
     const busy = new Set<string>();
     const { address } = await serveFolder(folder, (url, response) => {
       if (url.startsWith("/old")) return response.writeHead(301, { location: url.replace("/old", "/symbols") }).end();
@@ -455,8 +456,10 @@ describe("over HTTP", () => {
   });
 
   test.each(["objects", "pages", "store.json"])("symbolize still copies the log when %s fails", async (part) => {
+    const folder = await storeOf(full);
+    await repairStore(folder);
     const { address } = await serveFolder(
-      await storeOf(full),
+      folder,
       (url, response) => url.includes(part) && response.writeHead(503, { "retry-after": "3600" }).end(),
     );
     const log = `before\n%${ids.sum}\nafter\n`;

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { LogSymbolizer } from "../../src/entry/reports.js";
 import { shadersUnder } from "../../src/node/index.js";
+import { FOREIGN_LINES } from "../../src/symbolize/dumps.js";
 import { FORMATS, PARTS } from "../../src/symbolize/formats.js";
 import { cluesIn } from "../../src/symbolize/read-clues.js";
 import { PREFIXES, unwrap } from "../../src/symbolize/unwrap.js";
@@ -43,8 +44,10 @@ describe("the sample", () => {
   test.each(PARTS)("$sample is a $name", ({ sample, pattern }) => expect(sample).toMatch(pattern));
   test.each(FORMATS)("$sample gives its clue", ({ sample, pattern, read }) => {
     const [[, ...groups]] = sample.matchAll(new RegExp(pattern));
-    expect(cluesIn(sample)).toContainEqual(read(...groups));
+    const parts = new Set(PARTS.flatMap((part) => (part.pattern.test(sample) ? part.name : [])));
+    expect(cluesIn(sample, { parts, hasMentions: false, isForeign: false })).toContainEqual(read(...groups));
   });
+  test.each(FOREIGN_LINES)("$sample is another compiler's", ({ sample, pattern }) => expect(sample).toMatch(pattern));
 });
 
 const CASES: [clue: string, log: string, answers: string[]][] = [

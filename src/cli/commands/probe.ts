@@ -56,7 +56,9 @@ async function ofShader(file: string, output: string, flags: Flags): Promise<voi
     onWarning,
   };
   const { probeShaderFile } = await import("../../node/probe/probe-shader-file.js");
-  const result = await probeShaderFile(file, output, probes, decodeOptions(flags));
+  // The output holds all the debug info that it is given, so the variable's stores are not asked.
+  const options = decodeOptions(flags, flags.store === undefined ? [] : undefined);
+  const result = await probeShaderFile(file, output, probes, options);
   if (isStandardOutput(output)) return;
   if (flags.json !== undefined) {
     printJson({ output, ...result });

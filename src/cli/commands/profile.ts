@@ -1,8 +1,11 @@
 import { basename } from "node:path";
+import { SpirvError } from "../../base/errors.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { segmentsOf } from "../../model/segments.js";
+import { TimingsCheck } from "../../node/probe/timings.js";
 import { isFolder } from "../../node/walk.js";
+import { WARM_UP_RATIO } from "../../profile/costs.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
 import { costsInOneOf, pipelineOf } from "../../profile/matching.js";
 import { NO_LOCATION } from "../../profile/namers.js";
@@ -14,19 +17,17 @@ import {
   profileFrom,
 } from "../../profile/profile.js";
 import { STATISTICS, statisticOf } from "../../profile/statistics.js";
+import { warmUpText } from "../../profile/timed-sets.js";
 import { profileOfFiles, type RunProfile } from "../../profile/whole-run.js";
 import { debugInfoAdvice } from "../../text/advice.js";
 import { type Arguments, type Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
 import { isCountsFile } from "../counts-file.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
-import { openModel } from "../open.js";
+import { httpOptions, openModel } from "../open.js";
 import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
 import { readTextFile } from "../read-text.js";
 import { arePartsOfOneRun, timingsIn } from "../timings-folders.js";
-
-/** How many times longer or shorter than the others a first run must be for a warning. */
-const FAR = 3;
 
 function optionsOf(flags: Flags): ProfileOptions {
   return {
@@ -39,24 +40,19 @@ function optionsOf(flags: Flags): ProfileOptions {
   };
 }
 
-export function profileOne(
-  modules: SpirvModule[],
-  timings: Uint8Array,
-  options: ProfileOptions,
-): { module: SpirvModule; result: Profile } {
-  const costs = costsInOneOf(modules, timings, options);
-  return { module: costs.operators.module, result: profileFrom(costs, options) };
-}
-
 async function profileOfPaths(
   paths: string[],
-  model: Model,
-  modules: SpirvModule[],
+  { model, modules }: { model: Model; modules: SpirvModule[] },
+  check: TimingsCheck,
   options: ProfileOptions,
 ): Promise<Profile | RunProfile> {
-  if (isFolder(paths[0]))
-    return profileOfFiles(model, modules, (await Promise.all(paths.map(timingsIn))).flat(), options);
-  return profileFrom(costsInOneOf(modules, await readTextFile(paths[0]), options), options);
+  if (isFolder(paths[0])) {
+    const files = await Promise.all(paths.map((path) => timingsIn(path, check)));
+    return profileOfFiles(model, modules, files.flat(), options);
+  }
+  const timings = await readTextFile(paths[0]);
+  await check.expectOfModel(paths[0]);
+  return profileFrom(costsInOneOf(modulesNamedBy(paths[0], model, modules), timings, options), options);
 }
 
 /** The operands after FILE: one run, two runs, or a run and then another model with its run. */
@@ -113,17 +109,24 @@ function printComparison({ rows, unit, by, before, after }: ProfileComparison): 
   printTable([` before (${unit})`, " after", " change", " ", by], cells);
 }
 
-/** A driver compiles its pipelines in the first run, which can then outweigh all the others. */
-function warnOfWarmUp({ runTotals: [first, ...rest], stat }: Profile | RunProfile, skip: number, path = ""): void {
+function warnOfFirstRun(result: Profile | RunProfile, { skip }: ProfileOptions, path = ""): void {
+  const say = (text: string): void => warn(`${path && `in ${path}, `}${text}`);
+  const warmUp = skip === undefined && warmUpText(result);
+  if (warmUp) say(`${warmUp}: --skip 0 keeps every run`);
+  const {
+    runTotals: [first, ...rest],
+    skippedTotals: { length: skipped },
+    stat,
+  } = result;
   const usual = statisticOf("median", rest);
-  const isSlow = first > FAR * usual && (stat === "mean" || stat === "max");
-  const isFast = usual > FAR * first && (stat === "mean" || stat === "min");
+  const isSlow = first > WARM_UP_RATIO * usual && (stat === "mean" || stat === "max");
+  const isFast = usual > WARM_UP_RATIO * first && (stat === "mean" || stat === "min");
   if (usual === 0 || first === 0 || (!isSlow && !isFast)) return;
   const ratio = isSlow
     ? `${Math.round(first / usual)} times as long as`
     : `1/${Math.round(usual / first)} of the time of`;
-  warn(
-    `${path && `in ${path}, `}the first run${skip > 0 ? " that was kept" : ""} took ${ratio} the others: --skip ${skip + 1} leaves it out, and --stat median outvotes it`,
+  say(
+    `the first run${skipped > 0 ? " that was kept" : ""} took ${ratio} the others: --skip ${skipped + 1} leaves it out, and --stat median outvotes it`,
   );
 }
 
@@ -136,12 +139,17 @@ function warnOfMissing(result: Profile | RunProfile, modules: SpirvModule[], pat
     warn(`the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`);
 }
 
-/** One file is matched by what it fits, but the runner's name for it may say otherwise. */
-function warnOfName(result: Profile | RunProfile, model: Model, path: string): void {
+/** One file is matched by what it fits, but the runner's name for it says which graph segment it is for. */
+function modulesNamedBy(path: string, model: Model, modules: SpirvModule[]): SpirvModule[] {
   const pipeline = pipelineOf(basename(path));
-  if ("segments" in result || pipeline === undefined || model.container !== "vgf") return;
-  const named = segmentsOf(model).filter(({ kind }) => kind === "graph")[pipeline]?.module ?? result.module;
-  if (named !== result.module) warn(`by its name, ${path} is for module ${named}, not module ${result.module}`);
+  const named = model.container === "vgf" && segmentsOf(model).filter(({ kind }) => kind === "graph")[pipeline ?? -1];
+  if (!named) return modules;
+  const chosen = modules.filter(({ index }) => index === named.module);
+  if (chosen.length > 0) return chosen;
+  throw new SpirvError(
+    "timings-mismatch",
+    `by its name, ${path} is for module ${named.module}, not module ${modules[0]?.index}`,
+  );
 }
 
 export async function profile({ operands: [file, ...rest], flags }: Arguments): Promise<Exit> {
@@ -153,13 +161,14 @@ export async function profile({ operands: [file, ...rest], flags }: Arguments): 
   const options = optionsOf(flags);
   const budgets = budgetsOf(flags, ["time", "ms", "cycles", "units"]);
   const { model, modules } = await openModel(file, otherFile ? { ...flags, sidecar: undefined } : flags);
-  const result = await profileOfPaths(runs[0], model, modules, options);
+  const checkOf = (path: string): TimingsCheck => new TimingsCheck(path, httpOptions(flags));
+  const result = await profileOfPaths(runs[0], { model, modules }, checkOf(file), options);
   const timed = timedModules(modules, result);
   const same = { ...options, by: result.by, depth: result.depth ?? undefined };
   const other = otherFile
     ? await openModel(otherFile, flags)
     : { model, modules: "segments" in result ? modules : timed };
-  const second = runs.length === 2 ? await profileOfPaths(runs[1], other.model, other.modules, same) : undefined;
+  const second = runs.length === 2 ? await profileOfPaths(runs[1], other, checkOf(otherFile ?? file), same) : undefined;
   const shown = second ? compareProfiles(result, second) : result;
 
   if (format === "json") printJson(shown);
@@ -174,9 +183,8 @@ export async function profile({ operands: [file, ...rest], flags }: Arguments): 
     if (advice) warn(advice);
   }
   for (const [at, each] of (second ? [result, second] : [result]).entries()) {
-    warnOfWarmUp(each, options.skip ?? 0, second && paths[at]);
+    warnOfFirstRun(each, options, second && paths[at]);
     warnOfMissing(each, at === 0 ? modules : other.modules, paths[at]);
-    warnOfName(each, at === 0 ? model : other.model, paths[at]);
   }
   const { total, unit } = second ?? result;
   return checkBudgets(budgets, { time: total, [unit]: total });

@@ -26,7 +26,7 @@ function warnOfSharedKeys(entries: StoreEntry[]): void {
 }
 
 async function list(location: string, flags: Flags): Promise<Exit> {
-  const claims = await new StoreSearch([openStoreAt(location, httpOptions(flags))], flags).all();
+  const claims = await new StoreSearch([openStoreAt(location, httpOptions(flags))], flags).listed();
   const entries = claims.map(({ entry: { filter: _, ...entry } }) => entry);
   if (flags.json !== undefined)
     printJson({ builds: [...new Set(entries.flatMap(({ builds }) => builds))].sort(), entries });
@@ -74,7 +74,7 @@ async function add(location: string, paths: string[], flags: Flags): Promise<Exi
 }
 
 async function repair(location: string, flags: Flags): Promise<Exit> {
-  const { entries, relisted, errors } = await repairStore(location);
+  const { entries, relisted, errors } = await repairStore(location, { onWarning: warn });
   for (const { message } of errors) warn(message);
   if (flags.json !== undefined) printJson({ entries, relisted, errors: errors.map(failureOf) });
   else print(`${location} has ${plural(entries, "module")}, of which ${relisted} had to be listed again`);
@@ -82,7 +82,7 @@ async function repair(location: string, flags: Flags): Promise<Exit> {
 }
 
 async function remove(location: string, flags: Flags): Promise<Exit> {
-  const removal = await removeBuild(location, required(flags, "build"));
+  const removal = await removeBuild(location, required(flags, "build"), { onWarning: warn });
   const { build, removed, kept } = removal;
   if (flags.json !== undefined) printJson(removal);
   else

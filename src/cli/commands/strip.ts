@@ -13,10 +13,13 @@ import { plural, print, printJson, warn } from "../output.js";
 import { report, withOptions } from "../writing.js";
 
 /** Of the variable's stores, the first folder is written to. An address there is only for reading. */
+const folderToWrite = (flags: Flags): string | undefined =>
+  flags.store ?? storesIn(flags).find((each) => !hasScheme(folderOf(each)));
+
 function storeToWrite(flags: Flags, replacesInput: boolean): string | undefined {
   const stores = storesIn(flags);
   if (flags.store !== undefined && stores.length > 1) throw new UsageError("strip writes to one store");
-  const store = flags.store ?? stores.find((each) => !hasScheme(folderOf(each)));
+  const store = folderToWrite(flags);
   if (store === undefined && stores.length > 0 && flags.sidecar === undefined) {
     const fault = `SPIRV_DEBUGINFO_STORE names no folder, and ${shownPath(stores[0])} can only be read`;
     if (replacesInput) throw new UsageError(`${fault}: give --store FOLDER, or unset it to discard the debug info`);
@@ -70,7 +73,7 @@ async function stripMany(paths: string[], flags: Flags): Promise<Exit> {
     throw new UsageError("several files are stripped from files into a folder, not from or to a stream");
   const { stripJobs } = await import("../../node/strip-many.js");
   const { stripInThreads } = await import("../threads/strip.js");
-  const jobs = stripJobs(paths, output, warn);
+  const jobs = stripJobs(paths, output, { store: folderToWrite(flags), onWarning: warn });
   if (jobs.length === 0) throw new UsageError(`there is no SPIR-V, VGF or .pte file in ${paths.join(", ")}`);
   const replacesInput = storesIn(flags).some(hasScheme) && jobs.some((job) => isSameFile(job.file, job.output));
   const options = { ...scanOptions(flags), ...stripOptions(flags, replacesInput), module: flags.module };

@@ -1,10 +1,12 @@
 import { shownPath } from "../../base/addresses.js";
 import { isSpirvError } from "../../base/errors.js";
 import { moduleLabel } from "../../model/choose-module.js";
+import { hashesOf } from "../../model/summaries.js";
 import { statsOf } from "../../node/same-file.js";
 import { shadersUnder } from "../../node/shader-files.js";
 import { searchOf } from "../../node/store/open.js";
 import { isFolder } from "../../node/walk.js";
+import { keyOf } from "../../store/entry.js";
 import type { SymbolizedLine } from "../../symbolize/answers.js";
 import { LogSymbolizer } from "../../symbolize/log-symbolizer.js";
 import { noteOf } from "../../symbolize/notes.js";
@@ -35,7 +37,7 @@ async function shadersFor(paths: string[], flags: Flags, onError: (error: Error)
   const opened =
     paths.length === 1 &&
     !isFolder(paths[0]) &&
-    (await openModel(paths[0], flags).catch((error) => {
+    (await openModel(paths[0], flags, { hashes: true }).catch((error) => {
       if (!mayHaveBuilds || !isSpirvError(error, "ambiguous-key") || !statsOf(paths[0])) throw error;
     }));
   if (opened) {
@@ -44,6 +46,11 @@ async function shadersFor(paths: string[], flags: Flags, onError: (error: Error)
       label: modules.length > 1 ? `module ${moduleLabel(module)}` : shownPath(paths[0]),
       names: [shownPath(paths[0]), module.name ?? []].flat(),
       sources: module.units.flatMap(({ file }) => file ?? []),
+      keys: [
+        ...Object.values(hashesOf(module) ?? {}),
+        module.debugId ?? [],
+        keyOf(module.buildIdentifier ?? "") ?? [],
+      ].flat(),
       open: () => module,
     }));
   }

@@ -1,7 +1,6 @@
 // Strips a build on several threads. Each adds to the store as a job of its own would, and the main one lists it all.
 
 import { SpirvError } from "../../base/errors.js";
-import { targetOf } from "../../node/strip-file.js";
 import {
   type Outcome,
   type StripFilesOptions,
@@ -11,6 +10,7 @@ import {
   stripAll,
 } from "../../node/strip-many.js";
 import { SIGNALS } from "../../node/temporary-files.js";
+import { warn } from "../output.js";
 import { inThreads, type Take } from "./pool.js";
 
 /** An error loses its class and fields between threads. */
@@ -31,10 +31,14 @@ function received({ result, entries, failure }: Posted): Outcome {
 
 /** Null for a file that is left to the main thread, which alone can remove a long write's temporary file at Ctrl-C. */
 export async function stripEach(
-  { jobs, options }: { jobs: StripJob[]; options: StripFilesOptions },
+  { jobs, options, turnPath }: { jobs: StripJob[]; options: StripFilesOptions; turnPath?: string },
   take: Take,
 ): Promise<[number, Posted | null][]> {
-  const outcomes = await new Stripper(options, await targetOf(options)).stripSmall(jobs, take);
+  const store =
+    options.store === undefined || turnPath === undefined
+      ? undefined
+      : (await import("../../node/store/strip-target.js")).StripTarget.sharing(options.store, turnPath);
+  const outcomes = await new Stripper(options, store).stripSmall(jobs, take);
   return outcomes.map(([at, outcome]) => [at, outcome && posted(outcome)]);
 }
 
@@ -56,10 +60,10 @@ export function stripInThreads(
   options: StripFilesOptions,
   threads?: number,
 ): Promise<StrippedFile[]> {
-  const work = { kind: "strip", task: { jobs, options }, count: jobs.length } as const;
   return deferringSignals((signal) =>
-    stripAll(jobs, { ...options, signal }, async () =>
-      (await inThreads(work, stripEach, threads, signal)).map((outcome) => outcome && received(outcome)),
-    ),
+    stripAll(jobs, { ...options, signal, onWarning: warn }, async ({ store }) => {
+      const work = { kind: "strip", task: { jobs, options, turnPath: store?.turnPath }, count: jobs.length } as const;
+      return (await inThreads(work, stripEach, threads, signal)).map((outcome) => outcome && received(outcome));
+    }),
   );
 }

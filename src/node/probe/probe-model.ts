@@ -4,12 +4,14 @@ import { SpirvError } from "../../base/errors.js";
 import { readNpy } from "../../io/npy.js";
 import { MANIFEST } from "../../probe/model/manifest.js";
 import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/model/plan.js";
-import { pipelineOf } from "../../profile/matching.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
+import { isPrivate, makeFolderPrivate } from "../file-access.js";
+import { fileError } from "../files.js";
 import { chunksOf, withFile } from "../rewrite.js";
-import { expectApart } from "../same-file.js";
+import { expectApart, statsOf } from "../same-file.js";
 import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
+import { hashOfTimings, isOfRunner, timingsAround } from "./timings.js";
 
 /** Options for `probeModel`. */
 export interface ProbeModelOptions
@@ -21,12 +23,14 @@ export interface ProbeModelOptions
   force?: boolean;
 }
 
+/** What an earlier probe and its run left in the folder. */
 function earlierFiles(folder: string, force?: boolean): string[] {
   try {
-    const manifest = isProbeFolder(folder) ? manifestIn(folder) : undefined;
-    if (!manifest) return [];
-    const timings = readdirSync(folder).filter((name) => pipelineOf(name) !== undefined);
-    return [MANIFEST, ...manifest.files, ...manifest.taps.map(({ result }) => result), ...timings];
+    if (!isProbeFolder(folder)) return [];
+    const { files, taps, earlierTimings = [] } = manifestIn(folder);
+    const isOfItsRun = (name: string): boolean =>
+      isOfRunner(name) && !earlierTimings.includes(hashOfTimings(join(folder, name)));
+    return [MANIFEST, ...files, ...taps.map(({ result }) => result), ...readdirSync(folder).filter(isOfItsRun)];
   } catch (error) {
     if (force) return [];
     throw new SpirvError(
@@ -38,6 +42,18 @@ function earlierFiles(folder: string, force?: boolean): string[] {
   }
 }
 
+/** The run names its results for their layers, and lets everyone read them, so it is the folder that must be private. */
+function hideAs(folder: string, sources: string[]): void {
+  const secret = sources.find((path) => isPrivate(statsOf(path)));
+  const [own, model] = [statsOf(folder), secret === undefined ? null : statsOf(secret)];
+  if (!own || !model || !(own.mode & 0o005n)) return;
+  if (isProbeFolder(folder) || readdirSync(folder).length === 0) makeFolderPrivate(folder, model);
+  else {
+    const fault = `${secret} is private, but everyone can read ${folder}, which holds other files`;
+    throw new SpirvError("cannot-write", `${fault}: give the probe a folder of its own`);
+  }
+}
+
 /**
  * Writes a folder that Arm's scenario runner runs as it is: a `.vgf` or a `.pte`'s delegates, with their layers' results
  * as further outputs. An earlier probe's files there are deleted, so that its results cannot pass for this one's.
@@ -46,25 +62,34 @@ export async function probeModel(model: string, folder: string, options: ProbeMo
   const { input = [], sidecar, store, force, signal } = options;
   const arrays = input.map((name) => ({ name, ...readNpy(readWhole(name), name) }));
   return withFile(model, folder, options, async (file) => {
-    const described = sidecar || store ? await decodeFile(model, options) : file.model;
-    const { probe, files, results } = planProbe(file, described, arrays, options);
+    const secrets = typeof sidecar === "string" ? [sidecar] : [];
+    const onStoreFile = (path: string): number => secrets.push(path);
+    const described = sidecar || store ? await decodeFile(model, { ...options, onStoreFile }) : file.model;
     const earlier = earlierFiles(folder, force);
-    const names = [...new Set([...files.keys(), ...results, ...earlier])];
     const pathOf = (name: string): string => join(folder, name);
-    expectApart(names.map(pathOf), [model, ...input, typeof sidecar === "string" ? sidecar : undefined]);
+    const othersTimings = timingsAround(folder).filter((path) => !earlier.map(pathOf).includes(path));
+    const { probe, files, results } = planProbe(file, described, arrays, options, othersTimings.map(hashOfTimings));
+    const names = [...new Set([...files.keys(), ...results, ...earlier])];
+    expectApart(names.map(pathOf), [model, ...input, ...secrets]);
     const stranger = names.find((name) => !force && !earlier.includes(name) && existsSync(pathOf(name)));
     if (stranger) {
       const remedy = 'choose another folder, or replace it with the option "force"';
       throw new SpirvError("cannot-write", `${pathOf(stranger)} is not from an earlier probe: ${remedy}`);
     }
     makeFolder(folder);
-    for (const name of names) if (!files.has(name)) rmSync(pathOf(name), { force: true });
+    try {
+      hideAs(folder, [...secrets, model]);
+      for (const name of names) if (!files.has(name)) rmSync(pathOf(name), { force: true });
+    } catch (cause) {
+      throw fileError("write", folder, cause);
+    }
     const outputs = Array.from(files, ([name, pieces]) => ({
       path: pathOf(name),
       chunks: chunksOf(file, pieces),
       replaceLink: true,
+      secrets: [...secrets, model],
     }));
-    await writeAtomically(outputs, { madeFrom: model, signal });
+    await writeAtomically(outputs, { signal });
     return probe;
   });
 }

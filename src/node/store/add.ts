@@ -65,29 +65,31 @@ export async function addToStore(store: string, paths: string[], given: StoreAdd
   if (aliases.length > 0 && !stored && shipped.length !== 1)
     throw new SpirvError("which-module", `an alias is for one module, and there are ${shipped.length}`);
 
-  const folder = new WritableFolder(store);
-  const entries: StoreEntry[] = [];
-  const add = (module: Uint8Array, sidecar: Uint8Array | undefined, names: string[], source: string): void => {
-    const facts = { ...factsOfStored({ module, sidecar }, options), aliases, names };
-    entries.push(addEntry(folder, { module, sidecar }, facts, statsOf(source)));
-  };
-  // Where several builds shipped the module, the alias is the module's, and leads to them all.
-  if (stored)
-    add(stored.module, stored.candidates.length === 1 ? await stored.candidates[0].read() : undefined, [], read[0]);
-  const root = commonFolder(paths.every(hasScheme) ? ["."] : paths.filter((path) => !hasScheme(path)));
-  for (const pair of shipped) {
-    options.signal?.throwIfAborted();
-    const { path, name, hashes, debugId } = pair.module;
-    const { shipped: module, sidecar } = await readPair(pair, options);
-    const source = typeof pair.debugInfo === "object" ? pair.debugInfo.path : (pair.debugInfo ?? path);
-    add(
-      module,
-      (debugId && ownSidecar(folder, hashes.sha256)) || sidecar,
-      [storedName(hasScheme(path) ? basename(shownPath(path)) : relative(root, path), name)],
-      source,
-    );
-  }
-  if (aliases.length > 0 && build === null) await listAliased(folder, entries);
-  else addToBuild(folder, build, entries);
-  return entries.map(({ filter: _, ...entry }) => ({ ...entry, builds: build === null ? [] : [build] }));
+  return WritableFolder.inTurn(store, { ...options, purpose: "adding" }, async (folder) => {
+    const entries: StoreEntry[] = [];
+    const add = (module: Uint8Array, sidecar: Uint8Array | undefined, names: string[], source: string): void => {
+      const facts = { ...factsOfStored({ module, sidecar }, options), aliases, names };
+      entries.push(addEntry(folder, { module, sidecar }, facts, statsOf(source)));
+    };
+    // Where several builds shipped the module, the alias is the module's, and leads to them all.
+    if (stored)
+      add(stored.module, stored.candidates.length === 1 ? await stored.candidates[0].read() : undefined, [], read[0]);
+    const root = commonFolder(paths.every(hasScheme) ? ["."] : paths.filter((path) => !hasScheme(path)));
+    for (const pair of shipped) {
+      options.signal?.throwIfAborted();
+      const { path, name, hashes, debugId } = pair.module;
+      const { shipped: module, sidecar } = await readPair(pair, options);
+      const source = typeof pair.debugInfo === "object" ? pair.debugInfo.path : (pair.debugInfo ?? path);
+      add(
+        module,
+        (debugId && ownSidecar(folder, hashes.sha256)) || sidecar,
+        [storedName(hasScheme(path) ? basename(shownPath(path)) : relative(root, path), name)],
+        source,
+      );
+    }
+    folder.turn?.confirm();
+    if (aliases.length > 0 && build === null) await listAliased(folder, entries);
+    else addToBuild(folder, build, entries);
+    return entries.map(({ filter: _, ...entry }) => ({ ...entry, builds: build === null ? [] : [build] }));
+  });
 }

@@ -5,7 +5,7 @@ import { SIDECAR_MAGIC } from "../../containers/mix-ups.js";
 import type { StoreEntry } from "../../store/entry.js";
 import { merged } from "../../store/entry.js";
 import { longestAt } from "../../store/files.js";
-import { damaged, isHash, MARKER, MARKER_TEXT, sha256Of } from "../../store/format.js";
+import { damaged, isHash, MARKER, markerBytes, sha256Of } from "../../store/format.js";
 import { oldObjectPath, parseOldList } from "../../store/version-1.js";
 import { addEntry, addToBuild, storedModule } from "../../store/writer.js";
 import { factsOfStored } from "./new-entries.js";
@@ -59,7 +59,7 @@ export function migrate(folder: WritableFolder): { relisted: number; errors: Spi
     else errors.push(damaged(folder.location, path, file ? "does not have its hash" : "is listed, but is not there"));
   }
   addToBuild(folder, null, moved);
-  folder.put(MARKER, new TextEncoder().encode(MARKER_TEXT));
+  folder.put(MARKER, markerBytes());
   folder.flush();
   for (const path of replaced) folder.remove(path);
   const inCatalog = new Set(listed.map(({ id }) => id));

@@ -1,11 +1,14 @@
-// Jobs on a whole store. No other job may be adding to it meanwhile.
+// Jobs on a whole store. Each waits until it has the store to itself.
+import { addTo } from "../../base/collections.js";
 import { clip, SpirvError } from "../../base/errors.js";
-import { buildsText } from "../../store/entry.js";
-import { damaged, hashPath } from "../../store/format.js";
-import { type Inventory, inventoryOf, listedIds, tidy, unlistedEntries } from "../../store/tidy.js";
-import { storedModule } from "../../store/writer.js";
+import { buildsText, keyOf, merged, type StoreEntry } from "../../store/entry.js";
+import { type BuildName, damaged, hashPath, MARKER, markerBytes } from "../../store/format.js";
+import { Inventory } from "../../store/inventory.js";
+import { pageLinks, tidy } from "../../store/tidy.js";
+import { endsPage, storedModule } from "../../store/writer.js";
 import { migrate } from "./migrate.js";
 import { factsOfStored } from "./new-entries.js";
+import type { WaitOptions } from "./turns.js";
 import { WritableFolder } from "./writable-folder.js";
 
 /** What `repairStore` found. */
@@ -28,8 +31,10 @@ export interface BuildRemoval {
   kept: number;
 }
 
-function lostPageErrors(folder: WritableFolder, { lostPages }: Inventory): SpirvError[] {
-  return Array.from(lostPages, ([build, [hash]]) => {
+function lostPageErrors(folder: WritableFolder, inventory: Inventory, except: BuildName[] = []): SpirvError[] {
+  return [...inventory.builds.keys()].flatMap((build) => {
+    const [hash] = inventory.lostPagesOf(build);
+    if (hash === undefined || except.includes(build)) return [];
     const fault = `the store ${folder.location} is damaged: ${hashPath("pages", hash)} of build ${clip(build ?? "")} cannot be read`;
     return new SpirvError("bad-store", `${fault}; copy it in again, add the build again, or remove the build`);
   });
@@ -37,24 +42,35 @@ function lostPageErrors(folder: WritableFolder, { lostPages }: Inventory): Spirv
 
 /** Gives how many there were. */
 function listUnlisted(folder: WritableFolder, inventory: Inventory): number {
+  const lost = inventory.lostPagesOf(null);
   // Any entry may have been on a lost page, and what has no build's name is never removed.
-  const pinned = inventory.lostPages.delete(null) ? [...inventory.builds.values()].flat() : [];
-  const found = unlistedEntries(folder, inventory).map((entry) => {
+  const pinned = lost.length > 0 ? inventory.listedEntries() : [];
+  const found = inventory.unlistedEntries().map((entry) => {
     const stored = storedModule(folder, entry.id);
     return { ...entry, filter: stored && factsOfStored(stored).filter };
   });
-  inventory.builds.set(null, [...(inventory.builds.get(null) ?? []), ...pinned, ...found]);
+  inventory.builds.set(null, inventory.builds.get(null)?.filter((hash) => !lost.includes(hash)) ?? []);
+  if (pinned.length + found.length > 0) inventory.relist(null, [...pinned, ...found]);
   return found.length;
 }
 
-/** Makes the keys and indexes of a store's folder afresh, checks every object, and brings version 1 up to date. */
-export async function repairStore(location: string): Promise<StoreRepair> {
-  const folder = new WritableFolder(location, { creates: false, mendsMarker: true });
+/** Each job that adds to a build leaves a last page that ends where its entries did. */
+function joinJobsPages(inventory: Inventory): void {
+  for (const build of inventory.builds.keys()) {
+    const lastPages = inventory.pagesOf(build).filter((page) => page.slice(-1).some((entry) => !endsPage(entry)));
+    if (lastPages.length > 1) inventory.relist(build, []);
+  }
+}
+
+function repair(folder: WritableFolder): StoreRepair {
   const old = migrate(folder);
-  const inventory = inventoryOf(folder);
+  const inventory = new Inventory(folder);
   const relisted = old.relisted + listUnlisted(folder, inventory);
+  joinJobsPages(inventory);
   tidy(folder, inventory);
-  const ids = new Set([...listedIds(inventory), ...inventory.objects.keys()]);
+  for (const [path, name] of pageLinks(inventory)) folder.put(path, name);
+  folder.put(MARKER, markerBytes(true));
+  const ids = new Set([...inventory.listedEntries().map(({ id }) => id), ...inventory.objects.keys()]);
   const errors = [...ids]
     .filter((id) => !storedModule(folder, id))
     .map((id) => {
@@ -70,38 +86,57 @@ export async function repairStore(location: string): Promise<StoreRepair> {
   };
 }
 
-/** Deletes a named build from a store's folder, with the entries and texts that no other build uses. */
-export async function removeBuild(location: string, build: string): Promise<BuildRemoval> {
-  const folder = new WritableFolder(location, { creates: false });
-  const inventory = inventoryOf(folder);
-  const own = new Map(inventory.builds.get(build)?.map((entry) => [entry.id, entry]));
+/** Makes the keys and indexes of a store's folder afresh, checks every object, and brings version 1 up to date. */
+export function repairStore(location: string, options: WaitOptions = {}): Promise<StoreRepair> {
+  return WritableFolder.inTurn(location, { ...options, purpose: "tidying", mendsMarker: true }, repair);
+}
+
+/** What a module that was added with no debug info is matched to an entry by, as in `StoreSearch.candidatesFor`. */
+function tiesOf({ debugId, hashes, buildIdentifier }: StoreEntry): string[] {
+  return debugId === null ? [hashes.sha256, keyOf(buildIdentifier ?? "") ?? []].flat() : [debugId];
+}
+
+/** A build that shipped a module which was stripped already relies on the debug info of another. This lists that anew. */
+function keepBorrowed(inventory: Inventory, leaving: StoreEntry[]): void {
+  const lenders = new Map<string, StoreEntry[]>();
+  for (const entry of leaving) for (const tie of tiesOf(entry)) addTo(lenders, tie, entry);
+  const kept = new Map<BuildName, StoreEntry[]>();
+  for (const [page, builds] of inventory.listings())
+    for (const bare of page.filter(({ debugBytes }) => debugBytes === 0))
+      for (const lender of tiesOf(bare).flatMap((tie) => lenders.get(tie) ?? [])) {
+        // A whole module is a twin to those with its build identifier.
+        if (lender.debugBytes === 0 && lender.sources.length === 0) continue;
+        // Only a debug id proves that the debug info is the borrowing build's own.
+        for (const build of bare.debugId === null ? [null] : builds) addTo(kept, build, lender);
+      }
+  for (const [build, entries] of kept) inventory.relist(build, entries);
+}
+
+function remove(folder: WritableFolder, build: string): BuildRemoval {
+  const inventory = new Inventory(folder);
   if (!inventory.builds.has(build)) {
     const others = [...inventory.builds.keys()].filter((name) => name !== null);
-    const known = others.length > 0 ? `; it lists ${buildsText(others)}` : "";
+    const known = others.length > 0 ? `; it lists ${buildsText(others.sort())}` : "";
     throw new SpirvError("not-in-store", `the store ${folder.location} has no build called "${clip(build)}"${known}`);
   }
+  const own = merged(inventory.pagesOf(build).flat());
+  // What another build's lost page listed may be just what this would delete.
+  const [lost] = lostPageErrors(folder, inventory, [build, null]);
+  if (lost) throw lost;
   listUnlisted(folder, inventory);
   inventory.builds.delete(build);
-  inventory.lostPages.delete(build);
-  // What another build's lost page listed may be just what this would delete.
-  const [lost] = lostPageErrors(folder, inventory);
-  if (lost) throw lost;
-
-  // A build that shipped a module which was stripped already relies on the debug info of an earlier one.
-  const described = new Map(
-    [...own.values()].filter(({ debugBytes }) => debugBytes > 0).map((entry) => [entry.id, entry]),
-  );
-  for (const entries of inventory.builds.values()) {
-    const bare = new Set(entries.filter(({ debugBytes }) => debugBytes === 0).map(({ hashes }) => hashes.sha256));
-    for (const entry of described.values()) if (bare.has(entry.hashes.sha256)) entries.push(entry);
-  }
-  const used = listedIds(inventory);
-  const unused = [...own.keys()].filter((id) => !used.has(id));
-  // The objects go first. If this is killed, the build is still there to be removed again.
-  for (const id of unused) {
-    folder.remove(hashPath("objects", id));
-    inventory.objects.delete(id);
-  }
+  const unlisted = (): StoreEntry[] => {
+    const listed = new Set(inventory.listedEntries().map(({ id }) => id));
+    return own.filter(({ id }) => !listed.has(id));
+  };
+  keepBorrowed(inventory, unlisted());
+  const unused = unlisted();
+  for (const { id } of unused) inventory.objects.delete(id);
   tidy(folder, inventory);
-  return { build, removed: unused.length, kept: own.size - unused.length };
+  return { build, removed: unused.length, kept: own.length - unused.length };
+}
+
+/** Deletes a named build from a store's folder, with the entries and texts that no other build uses. */
+export function removeBuild(location: string, build: string, options: WaitOptions = {}): Promise<BuildRemoval> {
+  return WritableFolder.inTurn(location, { ...options, purpose: "tidying" }, (folder) => remove(folder, build));
 }

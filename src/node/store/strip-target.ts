@@ -5,16 +5,34 @@ import type { BuildName } from "../../store/format.js";
 import { addEntry, addToBuild, ownSidecar } from "../../store/writer.js";
 import type { EarlierEntries, StripPlan } from "../../write/strip-plan.js";
 import { buildNameOf, factsOf, storedName } from "./new-entries.js";
+import { Turn, type WaitOptions } from "./turns.js";
 import { WritableFolder } from "./writable-folder.js";
 
 /** The store that `strip` keeps debug info in, and the build that it lists it under. */
 export class StripTarget {
-  private readonly build: BuildName;
-  private readonly folder: WritableFolder;
+  private constructor(
+    private readonly folder: WritableFolder,
+    private readonly build: BuildName,
+  ) {}
 
-  constructor(store: string, build?: string) {
-    this.build = buildNameOf(build);
-    this.folder = new WritableFolder(store);
+  static inTurn<T>(
+    store: string,
+    options: WaitOptions & { build?: string },
+    work: (target: StripTarget) => Promise<T>,
+  ): Promise<T> {
+    const build = buildNameOf(options.build);
+    return WritableFolder.inTurn(store, { ...options, purpose: "adding" }, (folder) =>
+      work(new StripTarget(folder, build)),
+    );
+  }
+
+  /** For another thread of the same job, which is given this one's `turnPath`. It adds, and lists nothing. */
+  static sharing(store: string, turnPath: string): StripTarget {
+    return new StripTarget(new WritableFolder(store, new Turn(turnPath)), null);
+  }
+
+  get turnPath(): string | undefined {
+    return this.folder.turn?.path;
   }
 
   /** What it holds of the modules that were stripped into it before. */
@@ -36,7 +54,13 @@ export class StripTarget {
   }
 
   list(entries: StoreEntry[]): void {
+    this.confirm();
     addToBuild(this.folder, this.build, entries);
+  }
+
+  /** Throws unless all that was added is still there. */
+  confirm(): void {
+    this.folder.turn?.confirm();
   }
 
   flush(): void {

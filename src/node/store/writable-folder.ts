@@ -1,21 +1,26 @@
 // Every file is written whole under another name, and then renamed into place.
 import { randomUUID } from "node:crypto";
-import { type BigIntStats, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, posix, resolve } from "node:path";
+import { type BigIntStats, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, posix } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { hasScheme, shownPath } from "../../base/addresses.js";
 import { sameBytes } from "../../base/bytes.js";
 import { SpirvError } from "../../base/errors.js";
 import { isPacked, longestAt, type Parser } from "../../store/files.js";
-import { LONGEST_LIST, MARKER, MARKER_TEXT, versionIn } from "../../store/format.js";
+import { LONGEST_LIST, MARKER, markerBytes, saysComplete, versionIn } from "../../store/format.js";
 import type { WritableStore } from "../../store/writer.js";
-import { flushToDisk, writeNewFile } from "../atomic-write.js";
+import { flushToDisk, makeFolder, writeNewFile } from "../atomic-write.js";
 import { accessFor, isPrivate } from "../file-access.js";
 import { fileError } from "../files.js";
 import { StoreFolder } from "./folder.js";
 import { folderOf } from "./open.js";
+import { type Purpose, Turn, type WaitOptions } from "./turns.js";
 
-const markerBytes = (): Uint8Array => new TextEncoder().encode(MARKER_TEXT);
+interface Opening extends WaitOptions {
+  purpose: Purpose;
+  /** Writes the marker again if it has been lost from what is plainly a store. */
+  mendsMarker?: boolean;
+}
 
 /** An object or a text is as private as the file that it came from. */
 export class WritableFolder extends StoreFolder implements WritableStore<BigIntStats | null> {
@@ -24,20 +29,38 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
   /** The texts that are known to be in place, and whether each is private. Many modules share them. */
   private readonly texts = new Map<string, boolean>();
 
-  constructor(location: string, { creates = true, mendsMarker = false } = {}) {
+  /** For another thread of a job that has its turn. A job starts with `WritableFolder.inTurn`. */
+  constructor(
+    location: string,
+    public turn?: Turn,
+  ) {
     super(folderOf(location));
     if (hasScheme(this.location)) {
       const fault = `a store is written as a folder, not at ${shownPath(location)}: upload that afterwards`;
       throw new SpirvError("cannot-write", fault);
     }
-    this.writing(() => {
-      if (creates) this.makeRoot();
-      const isOurs =
-        mendsMarker && this.has("objects") && (this.has("keys") || this.has("catalog") || this.has("pages"));
-      if (isOurs && !this.read(MARKER, LONGEST_LIST)?.bytes.length) this.put(MARKER, markerBytes());
-      versionIn(this.location, this.read(MARKER, LONGEST_LIST)?.bytes ?? null);
-      this.unflushed.add(this.pathOf(MARKER));
+    this.unflushed.add(this.pathOf(MARKER));
+  }
+
+  /** Waits until no job is at work on the store that this one would clash with, and keeps such jobs out during `work`. */
+  static async inTurn<T>(
+    location: string,
+    opening: Opening,
+    work: (folder: WritableFolder) => T | Promise<T>,
+  ): Promise<T> {
+    const folder = new WritableFolder(location);
+    const turn = await folder.begin(opening).catch((cause) => {
+      opening.signal?.throwIfAborted();
+      throw fileError("write", folder.location, cause);
     });
+    folder.turn = turn;
+    try {
+      // Other jobs may add to copies of this folder, and then no copy's indexes have all that the bucket will.
+      if (opening.purpose === "adding" && saysComplete(folder.marker())) folder.put(MARKER, markerBytes());
+      return await work(folder);
+    } finally {
+      turn.end();
+    }
   }
 
   get<T>(path: string, parse: Parser<T>): T | undefined {
@@ -78,18 +101,30 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
     const folders = [...this.folders].map((folder) => this.pathOf(folder));
     this.writing(() => flushToDisk([...this.unflushed, ...folders]));
     this.unflushed.clear();
+    this.turn?.confirm();
+  }
+
+  private async begin(opening: Opening): Promise<Turn> {
+    if (opening.purpose === "adding") this.makeRoot();
+    const isOurs = (): boolean => this.has("objects") && ["keys", "catalog", "pages"].some((name) => this.has(name));
+    if (opening.mendsMarker && isOurs() && !this.marker()?.length) this.put(MARKER, markerBytes());
+    versionIn(this.location, this.marker());
+    return Turn.take(dirname(this.placeFor(this.temporary)), opening.purpose, opening);
+  }
+
+  private marker(): Uint8Array | null {
+    return this.read(MARKER, LONGEST_LIST)?.bytes ?? null;
   }
 
   private makeRoot(): void {
-    const first = mkdirSync(this.location, { recursive: true });
-    for (let made = resolve(this.location); first && made.length >= resolve(first).length; made = dirname(made))
-      this.unflushed.add(dirname(made));
+    for (const made of makeFolder(this.location)) this.unflushed.add(dirname(made));
     // The marker is the first thing that any writer puts outside tmp/, so it is looked for after the listing.
     if (readdirSync(this.location).every((name) => name === "tmp" || name === "lost+found" || name.startsWith(".")))
       this.put(MARKER, markerBytes());
   }
 
   private contentsOf(path: string): { bytes: Uint8Array; stats: BigIntStats } | null {
+    this.turn?.keep();
     const found = this.read(path, longestAt(path));
     try {
       return found && isPacked(path)
@@ -103,12 +138,13 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
   /** The full path, once its folder is there. */
   private placeFor(path: string): string {
     const folder = posix.dirname(path);
-    if (!this.has(folder)) mkdirSync(this.pathOf(folder), { recursive: true });
+    if (!this.has(folder)) makeFolder(this.pathOf(folder));
     this.has(folder);
     return this.pathOf(path);
   }
 
   private writing(work: () => unknown): void {
+    this.turn?.keep();
     try {
       work();
     } catch (cause) {

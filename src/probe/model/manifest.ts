@@ -62,6 +62,8 @@ export interface Manifest {
   hasEveryLayer: boolean;
   /** Every other file that the probe wrote, or that its run writes. */
   files: string[];
+  /** The SHA-256 of each timings file that was in the folder, or in one inside it, before the probe. */
+  earlierTimings?: string[];
 }
 
 export function manifestText(manifest: Manifest): string {
@@ -73,7 +75,7 @@ const isFileName = (name: unknown): boolean => typeof name === "string" && /^\w[
 const isListOf = (list: unknown, type: string): boolean =>
   Array.isArray(list) && list.every((each) => typeof each === type);
 
-function isSound({ delegates, modules, taps, files }: Manifest): boolean {
+function isSound({ delegates, modules, taps, files, earlierTimings = [] }: Manifest): boolean {
   const isTap = (tap: Tap, at: number): boolean =>
     isFileName(tap.result) &&
     isListOf([tap.key, tap.layer], "string") &&
@@ -82,7 +84,12 @@ function isSound({ delegates, modules, taps, files }: Manifest): boolean {
     isListOf([tap.scale ?? 0, tap.zeroPoint ?? 0], "number") &&
     hasFormat(tap) &&
     tap.after.every((earlier) => Number.isInteger(earlier) && earlier >= 0 && earlier < at);
-  return isListOf(delegates, "number") && isListOf(modules, "string") && taps.every(isTap) && files.every(isFileName);
+  return (
+    isListOf(delegates, "number") &&
+    [modules, earlierTimings].every((list) => isListOf(list, "string")) &&
+    taps.every(isTap) &&
+    files.every(isFileName)
+  );
 }
 
 export function parseManifest(bytes: Uint8Array, name: string): Manifest {

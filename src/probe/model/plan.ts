@@ -58,6 +58,7 @@ export function planProbe(
   described: Model,
   arrays: NamedArray[],
   options: ModelProbeOptions,
+  earlierTimings: string[] = [],
 ): ProbePlan {
   const isForTiming = options.layers?.length === 0;
   const chosen = chooseRuns(file.model, options.module);
@@ -102,6 +103,7 @@ export function planProbe(
     taps,
     hasEveryLayer: wanted.size === layers.length,
     files: [...files.keys(), ...outputs],
+    ...(earlierTimings.length > 0 && { earlierTimings }),
   };
   files.set(MANIFEST, [encoder.encode(manifestText(manifest))]);
 

@@ -34,9 +34,9 @@ function addPort(run: Run, { tap, home }: PlacedTap, binding: number): void {
   const sibling = home.segment.outputs[0].resource;
   segment?.sets?.find(({ slots }) => slots?.some(({ resource = 0 }) => resource === sibling))?.slots?.push(slot);
   segment?.outputs?.push(slot);
-  // Names are optional, but either every output has one or none has.
+  // Names are optional, but either every output has one or none has. A layer's name must not get into a stripped model.
   if (sequence.outputNames?.length === sequence.outputs?.length)
-    sequence.outputNames?.push(new TextEncoder().encode(result.replace(/\.npy$/, "")));
+    sequence.outputNames?.push(new TextEncoder().encode(`probe_${binding}`));
   sequence.outputs?.push(slot);
   run.outputs.push({ ...slot, elementType, shape, label: tap.layer, file: result, isBuffer: false });
 }

@@ -2,6 +2,7 @@ import { messageOf } from "../../base/errors.js";
 import { segmentsOf, vgfsOf } from "../../model/segments.js";
 import { pipelineOf } from "../../profile/matching.js";
 import type { ProfileOptions } from "../../profile/profile.js";
+import { warmUpText } from "../../profile/timed-sets.js";
 import { pathParts } from "../../sources/paths.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";
@@ -10,9 +11,6 @@ import { failure, type Message } from "../ui/messages.js";
 import { type Fit, fitTimings } from "./fit-timings.js";
 import type { InputFile } from "./input-file.js";
 import { type Part, samePart } from "./open-model.js";
-
-/** A first run that takes this many times as long as any other was spent compiling. */
-const WARM_UP = 3;
 
 /** The scenario runner names each file for a graph segment. */
 function namedModule(name: string, { owner: { model } }: Part): number | null | undefined {
@@ -70,13 +68,9 @@ export class TimingsFile {
       const actions = this.readings.map((reading) => this.action(reading.parts[0].label, () => this.choose(reading)));
       return { text: `${name} fits more than one. Which was timed?`, actions };
     }
-    const [first, ...rest] = this.chosen.fit.runTotals;
-    const times = first / rest.reduce((most, time) => Math.max(most, time), 0);
-    if (!(times > WARM_UP && times < Infinity)) return undefined;
-    return {
-      text: `${name}: the first run took ${Math.round(times)} times as long as any other.`,
-      actions: [this.action("Leave it out", () => this.read({ skip: (this.options.skip ?? 0) + 1 }))],
-    };
+    const warmUp = this.options.skip === undefined && warmUpText(this.chosen.fit);
+    if (!warmUp) return undefined;
+    return { text: `${name}: ${warmUp}.`, actions: [this.action("Keep every run", () => this.read({ skip: 0 }))] };
   }
 
   private action(label: string, act: () => void): [string, () => void] {
