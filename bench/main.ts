@@ -15,6 +15,7 @@ import { model, small, variants } from "./everyday/inputs.js";
 import { freshResults, longStream, memoryGrowth } from "./fresh.js";
 import type { Subject } from "./generators.js";
 import { type Figures, growthFigures, warmFigures } from "./jobs.js";
+import { removalFigures } from "./removal.js";
 import { scalingRatios } from "./scaling.js";
 import { MISSING_TOOLS, timeBinaryParse, timeDisassembler, timeStripping } from "./spirv-tools.js";
 import { storeFigures } from "./store.js";
@@ -149,6 +150,8 @@ else {
   // It needs the toolchains, and so is loaded only when it is asked for.
   if (flags.only === "probes") note("lavapipe", (await import("./probes.js")).probeFigures());
   if ("store".includes(flags.only ?? "")) note("other", await storeFigures(flags.quick ? 1000 : 10_000, flags.against));
+  if ("removal".includes(flags.only ?? ""))
+    note("other", await removalFigures(flags.quick ? 100 : 1000, flags.against));
 }
 const skipped = [
   ...new Set([...MISSING_TOOLS, ...EVERYDAY_TOOLS.filter((name) => !toolPath(name))]),

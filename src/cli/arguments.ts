@@ -55,7 +55,7 @@ export const FLAGS = {
   frame: ["FRAME", "which frame of a Python stack is charged: own (the default), innermost or outermost"],
   column: ["NAME", "the time column, where there are several"],
   decimal: ["MARK", "the decimal mark, . or , where the file leaves it in doubt"],
-  skip: ["N", "leave out the first N runs, as warm-up"],
+  skip: ["N", "leave out the first N runs; by default, a slow warm-up"],
   stat: ["STAT", "how runs are combined: mean (the default), median, min or max"],
   measure: ["FIGURE", "what ranks the rows: macs, weightBytes, activationBytes, bytes or instructions"],
   vgf: ["", "write the VGFs of a .pte, and not their modules"],

@@ -117,7 +117,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       "source-root",
     ],
     examples: [
-      "model.vgf timings/ --skip 1 --stat median",
+      "model.vgf timings/ --stat median",
       "model.vgf before.csv after.csv --by prefix",
       "float.pte float-run int8.pte int8-run",
       "probed.spv counts.bin --format lcov",

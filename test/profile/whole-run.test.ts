@@ -153,6 +153,20 @@ test("a module's entry points are all in one run", () => {
   ]);
 });
 
+test("a budget is not passed by a run that lacks a segment", () => {
+  const { name, data } = pipeline(0, "ABS", 6);
+  path(`half/${name}`, data);
+  const words = ["profile", path("halved.vgf", file), path("half"), "--max", "ms=7"];
+  expect([cli(words).status, cli([...words, "--module", 2]).status]).toEqual([2, 0]);
+});
+
+test("the runner's file is for the segment that its name says, and no other", () => {
+  const { name, data } = pipeline(0, "ABS", 6);
+  const words = ["profile", path("named.vgf", file), path(`named/${name}`, data)];
+  expect(cli(words).stdout).toContain("net/early");
+  expect(cli([...words, "--module", 0])).toMatchObject({ status: 2, stdout: "" });
+});
+
 describe("runs", () => {
   const code = graphOf("ABS", "a");
   const [module] = decodeSync(code).modules;

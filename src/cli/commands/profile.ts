@@ -131,12 +131,12 @@ function warnOfFirstRun(result: Profile | RunProfile, { skip }: ProfileOptions, 
 }
 
 /** The emulation layer times no compute shader, so only a graph's file can be missing. */
-function warnOfMissing(result: Profile | RunProfile, modules: SpirvModule[], path: string): void {
+function omissionFrom(result: Profile | RunProfile, modules: SpirvModule[], path: string): string | null {
   const graphs = new Set(modules.filter(({ code }) => code.bodies[0]?.kind === "graph").map(({ index }) => index));
   const missing =
     "segments" in result ? result.segments.filter(({ file, module }) => file === null && graphs.has(module ?? -1)) : [];
-  if (missing.length > 0)
-    warn(`the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`);
+  if (missing.length === 0) return null;
+  return `the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`;
 }
 
 /** One file is matched by what it fits, but the runner's name for it says which graph segment it is for. */
@@ -182,10 +182,17 @@ export async function profile({ operands: [file, ...rest], flags }: Arguments): 
     const advice = result.by === "op" ? null : debugInfoAdvice(timed[0], model.container);
     if (advice) warn(advice);
   }
+  let omission: string | null = null;
   for (const [at, each] of (second ? [result, second] : [result]).entries()) {
     warnOfFirstRun(each, options, second && paths[at]);
-    warnOfMissing(each, at === 0 ? modules : other.modules, paths[at]);
+    omission = omissionFrom(each, at === 0 ? modules : other.modules, paths[at]);
+    if (omission) warn(omission);
   }
+  if (omission && flags.max !== undefined)
+    throw new SpirvError(
+      "bad-timings",
+      "a budget needs the whole run: time the rest, or pick what it is for with --module",
+    );
   const { total, unit } = second ?? result;
   return checkBudgets(budgets, { time: total, [unit]: total });
 }
