@@ -10,7 +10,7 @@ import {
   TEXT_AT,
   TEXT_BYTES,
   WINDOW_AT,
-} from "../src/scan/kernel-protocol";
+} from "../src/core/scan/kernel-protocol";
 import {
   byteAt,
   copyLoosely,

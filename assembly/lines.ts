@@ -1,5 +1,5 @@
 // Measures the lines of an embedded source text, for check.
-import { LAST_LENGTH_AT, LENGTHS_AT, MAY_RENUMBER_AT, WINDOW_AT } from "../src/scan/kernel-protocol";
+import { LAST_LENGTH_AT, LENGTHS_AT, MAY_RENUMBER_AT, WINDOW_AT } from "../src/core/scan/kernel-protocol";
 import { byteAt, findControlOr, setWord } from "./memory";
 
 const enum Char {

@@ -1,6 +1,6 @@
-// The hot loop: words in, index columns out. src/scan/js-engine.ts is its twin, and a property test holds them equal.
+// The hot loop: words in, index columns out. src/core/scan/js-engine.ts is its twin, and a property test holds them equal.
 
-import { Tag } from "../src/grammar/tags";
+import { Tag } from "../src/core/grammar/tags";
 import {
   BOUNDARIES_AT,
   BULK_HEAD,
@@ -15,7 +15,7 @@ import {
   State,
   TAGS_AT,
   WINDOW_AT,
-} from "../src/scan/protocol";
+} from "../src/core/scan/protocol";
 
 function getState(slot: u32): u32 {
   return load<u32>(slot << 2, STATE_AT);

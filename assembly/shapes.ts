@@ -1,5 +1,5 @@
 // A hash table from an instruction's shape to its plan. The grammar stays in TypeScript, which teaches each shape once.
-import { DECIDERS_AT, SHAPE_SLOTS, SHAPED_OPCODES, SHAPES_AT } from "../src/scan/kernel-protocol";
+import { DECIDERS_AT, SHAPE_SLOTS, SHAPED_OPCODES, SHAPES_AT } from "../src/core/scan/kernel-protocol";
 import { byteAt, multiply, setWord, wordAt } from "./memory";
 
 function decidingWord(instruction: i32, first: i32, decider: i32): i32 {

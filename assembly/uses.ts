@@ -1,5 +1,5 @@
 // Counts the uses of each id, for strip.
-import { FATES_AT, Fate, STOP_ROWS_AT, STOP_WORD_AT, USES_AT, WINDOW_AT } from "../src/scan/kernel-protocol";
+import { FATES_AT, Fate, STOP_ROWS_AT, STOP_WORD_AT, USES_AT, WINDOW_AT } from "../src/core/scan/kernel-protocol";
 import { byteAt, setWord, wordAt } from "./memory";
 import { planOf } from "./shapes";
 

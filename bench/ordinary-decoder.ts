@@ -1,6 +1,6 @@
 // The baseline: a decoder as people write one today. An object for each instruction, eager strings, and a Map by id.
 // It does only what the question needs: it checks nothing, streams nothing, and knows no containers.
-import { opcodeTable } from "../src/grammar/opcode-table.js";
+import { opcodeTable } from "../src/core/grammar/opcode-table.js";
 
 interface Instruction {
   opcode: number;

@@ -44,11 +44,14 @@ function jsOf(name) {
 
 export async function buildWasm() {
   const scanner = await wasmOf("scan", "scan");
-  writeFileSync("src/scan/wasm-binary.generated.ts", `${NOTICE}\nexport const WASM_BASE64: string = ${scanner};\n`);
+  writeFileSync(
+    "src/core/scan/wasm-binary.generated.ts",
+    `${NOTICE}\nexport const WASM_BASE64: string = ${scanner};\n`,
+  );
   for (const name of KERNELS) {
     const source = `{\nwasm: ${await wasmOf(name, "kernel")},\njs(memory) {\n${jsOf(name)}},\n}`;
     writeFileSync(
-      `src/scan/${name}.generated.ts`,
+      `src/core/scan/${name}.generated.ts`,
       `${NOTICE}\n// @ts-nocheck\nimport type { KernelSource } from "./kernel.js";\nexport const SOURCE: KernelSource = ${source};\n`,
     );
   }

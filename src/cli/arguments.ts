@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
-import { firstAddress } from "../io/headers.js";
+import { DEFAULT_LIMITS, type Limits } from "../core/base/limits.js";
+import { firstAddress } from "../core/io/headers.js";
 
 /** Bad usage: one line on stderr, and exit status 2. */
 export class UsageError extends Error {}

@@ -1,4 +1,4 @@
+import { startsAsCounts } from "../jobs/probe/shader/marks.js";
 import { startsAs } from "../node/walk.js";
-import { startsAsCounts } from "../probe/shader/marks.js";
 
 export const isCountsFile = (path: string): boolean => startsAs(path, startsAsCounts);

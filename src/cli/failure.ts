@@ -1,5 +1,5 @@
-import { withoutSecrets } from "../base/addresses.js";
-import { type ErrorCode, isSpirvError, messageOf } from "../base/errors.js";
+import { withoutSecrets } from "../core/base/addresses.js";
+import { type ErrorCode, isSpirvError, messageOf } from "../core/base/errors.js";
 import { UsageError, withFlagNames } from "./arguments.js";
 
 /** An error as the command reports it, in words and as JSON. */

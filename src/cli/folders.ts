@@ -1,6 +1,6 @@
 // What find, size and diff do with a folder.
 import { relative } from "node:path";
-import { isSpirvError, messageAbout } from "../base/errors.js";
+import { isSpirvError, messageAbout } from "../core/base/errors.js";
 import { filesUnder } from "../node/walk.js";
 import { UsageError } from "./arguments.js";
 import { type Failure, failureOf } from "./failure.js";

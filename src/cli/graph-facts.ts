@@ -1,18 +1,18 @@
 // What lookup says of a graph's inputs, operators and weights, beyond their names.
 
-import { cached } from "../base/collections.js";
-import { FIRST_OPERAND, setNamed } from "../grammar/sets.js";
-import type { Attributes } from "../graph/attributes.js";
-import { parseName } from "../graph/names.js";
-import { allPorts } from "../graph/ports.js";
+import { cached } from "../core/base/collections.js";
+import { FIRST_OPERAND, setNamed } from "../core/grammar/sets.js";
+import type { Attributes } from "../core/graph/attributes.js";
+import { parseName } from "../core/graph/names.js";
+import { allPorts } from "../core/graph/ports.js";
+import { attributesText, tensorText, usersText, weightPlaceText } from "../jobs/text/describe.js";
+import { ownFrame } from "../jobs/text/python-frames.js";
 import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
 import { attributesOf } from "../model/operators.js";
 import { tensorValue } from "../model/summaries.js";
 import type { Weight } from "../model/weights.js";
 import { weightsOf } from "../model/weights.js";
-import { attributesText, tensorText, usersText, weightPlaceText } from "../text/describe.js";
-import { ownFrame } from "../text/python-frames.js";
 
 const MOST_OPERANDS = 16;
 

@@ -1,6 +1,6 @@
 // What profile and size share.
-import { GROUPINGS, type Grouping } from "../profile/namers.js";
-import { FRAME_CHOICES, type FrameChoice } from "../text/python-frames.js";
+import { GROUPINGS, type Grouping } from "../jobs/profile/namers.js";
+import { FRAME_CHOICES, type FrameChoice } from "../jobs/text/python-frames.js";
 import { type Flags, oneOf, UsageError, wholeNumber } from "./arguments.js";
 
 const FORMATS = ["table", "json", "csv", "folded", "model-explorer"] as const;

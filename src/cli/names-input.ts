@@ -1,6 +1,6 @@
-import { SpirvError } from "../base/errors.js";
-import { decodeText, NOT_UNICODE, parseJson } from "../io/text-input.js";
-import type { Names } from "../write/names.js";
+import { SpirvError } from "../core/base/errors.js";
+import { decodeText, NOT_UNICODE, parseJson } from "../core/io/text-input.js";
+import type { Names } from "../jobs/write/names.js";
 import { readTextFile } from "./read-text.js";
 
 /** Its text goes into a module for good, so a damaged character is refused. */

@@ -1,11 +1,11 @@
-import { shownPath } from "../base/addresses.js";
-import type { Progress } from "../decode/options.js";
+import { shownPath } from "../core/base/addresses.js";
+import type { LineQuoter } from "../jobs/text/describe.js";
 import { chosenModules } from "../model/choose-module.js";
+import type { Progress } from "../model/decode/options.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { decodeFile, type FileOptions } from "../node/decode-file.js";
-import type { StoreOptions } from "../store/over-http.js";
-import type { LineQuoter } from "../text/describe.js";
+import type { StoreOptions } from "../symbols/store/over-http.js";
 import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
 import { warn, warnerOnce } from "./output.js";
 import { withStatusLine } from "./progress.js";

@@ -1,8 +1,8 @@
 // Output goes straight to the descriptors: making process.stdout costs more than decoding most files.
 
 import { writeSync } from "node:fs";
-import { withoutSecrets } from "../base/addresses.js";
-import { printable } from "../text/printable.js";
+import { withoutSecrets } from "../core/base/addresses.js";
+import { printable } from "../jobs/text/printable.js";
 import { clearProgress } from "./progress.js";
 
 const FLUSH_AT = 65536;

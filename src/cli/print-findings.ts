@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.js";
+import { groupBy } from "../core/base/collections.js";
 import {
   binaryPlace,
   type FileFindings,
@@ -6,7 +6,7 @@ import {
   findingsIn,
   toSarif,
   withoutRepeats,
-} from "../export/findings.js";
+} from "../jobs/export/findings.js";
 import { Repository } from "../node/repository.js";
 import { type Flags, oneOf } from "./arguments.js";
 import { plural, print, printJson } from "./output.js";

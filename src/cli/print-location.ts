@@ -1,13 +1,13 @@
-import { gistOf } from "../decode/agreement.js";
+import { debugInfoAdvice, noModulesAdvice } from "../jobs/text/advice.js";
+import { describeLocation, hex, type LineQuoter, tensorText, touchText } from "../jobs/text/describe.js";
 import { accessAt } from "../model/accesses.js";
 import { labelWithMethod } from "../model/choose-module.js";
+import { gistOf } from "../model/decode/agreement.js";
 import type { Location } from "../model/location.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { tensorValue } from "../model/summaries.js";
 import type { FileOptions } from "../node/decode-file.js";
-import { debugInfoAdvice, noModulesAdvice } from "../text/advice.js";
-import { describeLocation, hex, type LineQuoter, tensorText, touchText } from "../text/describe.js";
 import { graphFields, portFacts, tensorFields } from "./graph-facts.js";
 import { print, warn } from "./output.js";
 import type { Answer } from "./queries.js";

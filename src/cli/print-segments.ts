@@ -1,7 +1,7 @@
-import { sum } from "../base/collections.js";
-import type { PlacedStep } from "../export/steps.js";
+import { sum } from "../core/base/collections.js";
+import type { PlacedStep } from "../jobs/export/steps.js";
+import { countText, placeText, tensorText } from "../jobs/text/describe.js";
 import type { Segment, SegmentPort, TableEntry } from "../model/segments.js";
-import { countText, placeText, tensorText } from "../text/describe.js";
 import { print } from "./output.js";
 
 const MOST_OPERATORS = 12;

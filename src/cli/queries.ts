@@ -1,7 +1,7 @@
-import { distinct } from "../base/collections.js";
-import { clip } from "../base/errors.js";
-import { parseQuery } from "../find/query.js";
+import { distinct } from "../core/base/collections.js";
+import { clip } from "../core/base/errors.js";
 import { ambiguousModule } from "../model/choose-module.js";
+import { parseQuery } from "../model/find/query.js";
 import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
 import { search } from "../model/search.js";

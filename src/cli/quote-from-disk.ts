@@ -1,9 +1,9 @@
-import { cached } from "../base/collections.js";
-import { decodeText } from "../io/text-input.js";
+import { cached } from "../core/base/collections.js";
+import { decodeText } from "../core/io/text-input.js";
+import { fileAsCounted, SourceLines } from "../core/sources/source-lines.js";
+import type { LineQuoter } from "../jobs/text/describe.js";
 import type { SpirvModule } from "../model/module.js";
 import { sourcesUnder } from "../node/source-files.js";
-import { fileAsCounted, SourceLines } from "../sources/source-lines.js";
-import type { LineQuoter } from "../text/describe.js";
 import { warnerOnce } from "./output.js";
 
 const MOST_KEPT_MODULES = 256;

@@ -1,5 +1,5 @@
 import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
-import { expectTextSize } from "../io/text-input.js";
+import { expectTextSize } from "../core/io/text-input.js";
 import { fileError } from "../node/files.js";
 
 /** The bytes of a small text file, or of standard input for "-". */

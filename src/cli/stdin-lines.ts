@@ -1,5 +1,5 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { decodeText } from "../io/text-input.js";
+import { decodeText } from "../core/io/text-input.js";
 import { isOutputClosed } from "./output.js";
 
 const LF = 10;

@@ -1,13 +1,13 @@
 // Finds the timing files of a run in a folder.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { SpirvError } from "../base/errors.js";
-import type { Delegate } from "../containers/found.js";
+import { SpirvError } from "../core/base/errors.js";
+import type { Delegate } from "../core/containers/found.js";
+import type { TimingsFile } from "../jobs/profile/matching.js";
 import { fileError } from "../node/files.js";
 import { isProbeFolder, manifestIn } from "../node/probe/folder.js";
 import { isOfRunner, probeAround, type TimingsCheck } from "../node/probe/timings.js";
 import { isFolder } from "../node/walk.js";
-import type { TimingsFile } from "../profile/matching.js";
 import { readTextFile } from "./read-text.js";
 
 function namesIn(folder: string): string[] {

@@ -1,14 +1,14 @@
 // Files as the page is given them: whole, or only the parts that a decode read.
 
-import { Column, NO_BYTES } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
-import { DEFAULT_LIMITS } from "../base/limits.js";
-import { isGzip } from "../io/gzip.js";
-import type { HttpOptions } from "../io/http.js";
-import { type Input, openInput, type RandomAccessSource } from "../io/input.js";
-import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/read-all.js";
-import { openUrl } from "../io/remote.js";
+import { Column, NO_BYTES } from "../core/base/collections.js";
+import { SpirvError } from "../core/base/errors.js";
+import { DEFAULT_LIMITS } from "../core/base/limits.js";
+import { isGzip } from "../core/io/gzip.js";
+import type { HttpOptions } from "../core/io/http.js";
+import { type Input, openInput, type RandomAccessSource } from "../core/io/input.js";
+import { Pacer } from "../core/io/pacing.js";
+import { readAll } from "../core/io/read-all.js";
+import { openUrl } from "../core/io/remote.js";
 import { seekable } from "../node/seekable.js";
 import type { Excerpts } from "../viewer/preload.js";
 

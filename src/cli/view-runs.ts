@@ -1,13 +1,13 @@
 // What `--run` and `--against` give the page. Comparisons are made here, so that a saved page holds no tensors, weights or log.
 import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { shownPath } from "../base/addresses.js";
-import { messageOf, SpirvError } from "../base/errors.js";
-import { decodeText } from "../io/text-input.js";
+import { shownPath } from "../core/base/addresses.js";
+import { messageOf, SpirvError } from "../core/base/errors.js";
+import { decodeText } from "../core/io/text-input.js";
+import { startsAsCounts } from "../jobs/probe/shader/marks.js";
 import { compareModels, withRun } from "../node/probe/compare.js";
 import { statsOf } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
-import { startsAsCounts } from "../probe/shader/marks.js";
 import type { PreloadedFile } from "../viewer/preload.js";
 import { ANOTHER_BUILD, type Results, reportsIn, runErrors } from "../viewer/runs/results.js";
 import { type Flags, UsageError } from "./arguments.js";

@@ -2,7 +2,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { messageOf } from "../base/errors.js";
+import { messageOf } from "../core/base/errors.js";
 import { chunksOf } from "../node/rewrite.js";
 import { type Preload, ROUTES } from "../viewer/preload.js";
 import { UsageError } from "./arguments.js";

@@ -3,24 +3,18 @@
  * @module spirv-debuginfo
  */
 
-export { type ErrorCode, SpirvError } from "../base/errors.js";
-export type { Frame } from "../base/frames.js";
-export type { LazyList } from "../base/lazy-list.js";
-export { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
-export type { Diagnostic, DiagnosticCode } from "../check/checker.js";
-export type { Body, DebugSetKind, InstructionTable } from "../code/table.js";
-export type { ContainerKind, Delegate, Step } from "../containers/found.js";
-export { DebugInfoStream, type DebugInfoStreamOptions } from "../decode/debug-info-stream.js";
-export { decode, streamModules } from "../decode/decode.js";
-export { decodeSync } from "../decode/decode-sync.js";
-export type { DebugInfoFinder, DecodeOptions, Progress, Store, SyncOptions } from "../decode/options.js";
-export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "../find/query.js";
-export type { AttributeScalar, Attributes } from "../graph/attributes.js";
-export type { ExecuTorchPart } from "../graph/executorch.js";
-export type { ListedGraph } from "../graph/graphs.js";
-export { type NamePart, type ParsedName, parseName } from "../graph/names.js";
-export type { OperatorCosts } from "../graph/operator-costs.js";
-export type { TensorType, TensorValue } from "../graph/tensor-types.js";
+export { type ErrorCode, SpirvError } from "../core/base/errors.js";
+export type { Frame } from "../core/base/frames.js";
+export type { LazyList } from "../core/base/lazy-list.js";
+export { DEFAULT_LIMITS, type Limits } from "../core/base/limits.js";
+export type { Body, DebugSetKind, InstructionTable } from "../core/code/table.js";
+export type { ContainerKind, Delegate, Step } from "../core/containers/found.js";
+export type { AttributeScalar, Attributes } from "../core/graph/attributes.js";
+export type { ExecuTorchPart } from "../core/graph/executorch.js";
+export type { ListedGraph } from "../core/graph/graphs.js";
+export { type NamePart, type ParsedName, parseName } from "../core/graph/names.js";
+export type { OperatorCosts } from "../core/graph/operator-costs.js";
+export type { TensorType, TensorValue } from "../core/graph/tensor-types.js";
 export type {
   Graph,
   GraphConstant,
@@ -31,12 +25,25 @@ export type {
   OperationInput,
   Port,
   Tensor,
-} from "../graph/types.js";
-export type { HeaderList, HeaderPicker } from "../io/headers.js";
-export type { HttpOptions } from "../io/http.js";
-export type { Bytes, RandomAccessSource, Source } from "../io/input.js";
+} from "../core/graph/types.js";
+export type { HeaderList, HeaderPicker } from "../core/io/headers.js";
+export type { HttpOptions } from "../core/io/http.js";
+export type { Bytes, RandomAccessSource, Source } from "../core/io/input.js";
+export type { EngineName } from "../core/scan/kernel.js";
+export type { Access } from "../core/shader/accesses.js";
+export type { Line } from "../core/shader/lines.js";
+export type { LexicalScope } from "../core/shader/scopes.js";
+export type { SourceFile, Unit } from "../core/shader/sources.js";
+export type { Member, SourceType } from "../core/shader/types.js";
+export type { Piece, Variable, VariableInScope } from "../core/shader/variable.js";
 export { accessAt, currentVariables, findBinding } from "../model/accesses.js";
+export type { Diagnostic, DiagnosticCode } from "../model/check/checker.js";
 export { type CodeRuns, codeRuns, type Extent } from "../model/code-runs.js";
+export { DebugInfoStream, type DebugInfoStreamOptions } from "../model/decode/debug-info-stream.js";
+export { decode, streamModules } from "../model/decode/decode.js";
+export { decodeSync } from "../model/decode/decode-sync.js";
+export type { DebugInfoFinder, DecodeOptions, Progress, Store, SyncOptions } from "../model/decode/options.js";
+export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "../model/find/query.js";
 export {
   forEachPlace,
   type LocationColumns,
@@ -74,16 +81,9 @@ export {
   type VariableCounts,
 } from "../model/summaries.js";
 export { type ListedWeight, listWeights, type Weight, weightsOf } from "../model/weights.js";
-export type { EngineName } from "../scan/kernel.js";
-export type { Access } from "../shader/accesses.js";
-export type { Line } from "../shader/lines.js";
-export type { LexicalScope } from "../shader/scopes.js";
-export type { SourceFile, Unit } from "../shader/sources.js";
-export type { Member, SourceType } from "../shader/types.js";
-export type { Piece, Variable, VariableInScope } from "../shader/variable.js";
-export type { ModuleHashes } from "../sidecar/module-hashes.js";
-export type { StoreEntry } from "../store/entry.js";
-export type { StoreFiles } from "../store/files.js";
-export type { StoredModule } from "../store/objects.js";
-export type { StoreOptions } from "../store/over-http.js";
-export type { SymbolStore } from "../store/symbol-store.js";
+export type { ModuleHashes } from "../symbols/sidecar/module-hashes.js";
+export type { StoreEntry } from "../symbols/store/entry.js";
+export type { StoreFiles } from "../symbols/store/files.js";
+export type { StoredModule } from "../symbols/store/objects.js";
+export type { StoreOptions } from "../symbols/store/over-http.js";
+export type { SymbolStore } from "../symbols/store/symbol-store.js";

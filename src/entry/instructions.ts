@@ -3,8 +3,8 @@
  * @module spirv-debuginfo/instructions
  */
 
-export type { Block } from "../code/blocks.js";
-export { type OperandKind, OperandSpans } from "../code/operand-spans.js";
+export type { Block } from "../core/code/blocks.js";
+export { type OperandKind, OperandSpans } from "../core/code/operand-spans.js";
 export type {
   EnumOperand,
   IdOperand,
@@ -13,8 +13,8 @@ export type {
   OperandBase,
   StringOperand,
   UnknownOperand,
-} from "../code/operands.js";
-export { opcodeNamed } from "../grammar/names.js";
+} from "../core/code/operands.js";
+export { opcodeNamed } from "../core/grammar/names.js";
 export { Instruction } from "../model/instruction.js";
 export {
   type CodeFunction,

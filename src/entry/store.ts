@@ -3,5 +3,5 @@
  * @module spirv-debuginfo/store
  */
 
-export { openStore } from "../store/over-http.js";
-export { SymbolStore } from "../store/symbol-store.js";
+export { openStore } from "../symbols/store/over-http.js";
+export { SymbolStore } from "../symbols/store/symbol-store.js";

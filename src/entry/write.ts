@@ -3,15 +3,15 @@
  * @module spirv-debuginfo/write
  */
 
-export { editModule } from "../edit/edit-module.js";
-export type { Cursor, Edited, Editor, Target } from "../edit/editor.js";
-export type { NewOperand } from "../edit/encode.js";
-export type { CountsBuffer } from "../probe/shader/counters.js";
-export { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../probe/shader/probe-shader.js";
-export type { SourceReader } from "../write/embed.js";
-export { extractSources } from "../write/extract-sources.js";
-export { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../write/in-memory.js";
-export { type GraphLocation, type GraphNames, locationText, type Names } from "../write/names.js";
-export type { WriteOptions } from "../write/plans.js";
-export type { StripOptions } from "../write/strip-plan.js";
-export type { NewSource, NewUnit } from "../write/units.js";
+export { editModule } from "../jobs/edit/edit-module.js";
+export type { Cursor, Edited, Editor, Target } from "../jobs/edit/editor.js";
+export type { NewOperand } from "../jobs/edit/encode.js";
+export type { CountsBuffer } from "../jobs/probe/shader/counters.js";
+export { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../jobs/probe/shader/probe-shader.js";
+export type { SourceReader } from "../jobs/write/embed.js";
+export { extractSources } from "../jobs/write/extract-sources.js";
+export { addUnits, annotate, embedSources, extractModules, strip, unstrip } from "../jobs/write/in-memory.js";
+export { type GraphLocation, type GraphNames, locationText, type Names } from "../jobs/write/names.js";
+export type { WriteOptions } from "../jobs/write/plans.js";
+export type { StripOptions } from "../jobs/write/strip-plan.js";
+export type { NewSource, NewUnit } from "../jobs/write/units.js";

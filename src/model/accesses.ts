@@ -1,8 +1,8 @@
 // What memory and variables an instruction deals with.
-import { touchedRows } from "../code/accesses.js";
-import { allPorts } from "../graph/ports.js";
-import type { Access } from "../shader/accesses.js";
-import type { VariableInScope } from "../shader/variable.js";
+import { touchedRows } from "../core/code/accesses.js";
+import { allPorts } from "../core/graph/ports.js";
+import type { Access } from "../core/shader/accesses.js";
+import type { VariableInScope } from "../core/shader/variable.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 

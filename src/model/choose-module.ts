@@ -1,4 +1,4 @@
-import { clip, SpirvError } from "../base/errors.js";
+import { clip, SpirvError } from "../core/base/errors.js";
 import type { Model } from "./model.js";
 import type { SpirvModule } from "./module.js";
 import { delegatesOf } from "./segments.js";

@@ -1,8 +1,8 @@
-import { literalValue } from "../code/constants.js";
-import type { OperandSpans } from "../code/operand-spans.js";
-import { decodeOperands, type Operand } from "../code/operands.js";
-import { Op } from "../grammar/op.generated.js";
-import type { Access } from "../shader/accesses.js";
+import { literalValue } from "../core/code/constants.js";
+import type { OperandSpans } from "../core/code/operand-spans.js";
+import { decodeOperands, type Operand } from "../core/code/operands.js";
+import { Op } from "../core/grammar/op.generated.js";
+import type { Access } from "../core/shader/accesses.js";
 import { accessAt } from "./accesses.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";

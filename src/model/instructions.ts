@@ -1,9 +1,9 @@
-import { addTo, cached } from "../base/collections.js";
-import { type Block, findBlocks } from "../code/blocks.js";
-import { OperandSpans } from "../code/operand-spans.js";
-import { decodeOperands, type Operand } from "../code/operands.js";
-import type { Body } from "../code/table.js";
-import { Op } from "../grammar/op.generated.js";
+import { addTo, cached } from "../core/base/collections.js";
+import { type Block, findBlocks } from "../core/code/blocks.js";
+import { OperandSpans } from "../core/code/operand-spans.js";
+import { decodeOperands, type Operand } from "../core/code/operands.js";
+import type { Body } from "../core/code/table.js";
+import { Op } from "../core/grammar/op.generated.js";
 import { Instruction } from "./instruction.js";
 import type { SpirvModule } from "./module.js";
 

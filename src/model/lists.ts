@@ -1,9 +1,9 @@
 // A module's answers in bulk.
-import type { LazyList } from "../base/lazy-list.js";
-import { type ListedGraph, readGraphs } from "../graph/graphs.js";
-import type { Line } from "../shader/lines.js";
-import type { LexicalScope } from "../shader/scopes.js";
-import type { Variable } from "../shader/variable.js";
+import type { LazyList } from "../core/base/lazy-list.js";
+import { type ListedGraph, readGraphs } from "../core/graph/graphs.js";
+import type { Line } from "../core/shader/lines.js";
+import type { LexicalScope } from "../core/shader/scopes.js";
+import type { Variable } from "../core/shader/variable.js";
 import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 

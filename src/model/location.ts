@@ -1,4 +1,4 @@
-import type { Frame } from "../base/frames.js";
+import type { Frame } from "../core/base/frames.js";
 
 /** Where an instruction came from. What is unknown is null. */
 export interface Location {

@@ -1,5 +1,5 @@
-import type { ContainerKind, FoundVgf, Step } from "../containers/found.js";
-import type { EngineName } from "../scan/kernel.js";
+import type { ContainerKind, FoundVgf, Step } from "../core/containers/found.js";
+import type { EngineName } from "../core/scan/kernel.js";
 import type { ModuleJson, SpirvModule } from "./module.js";
 
 /** A file as `JSON.stringify` gives it. */

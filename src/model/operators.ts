@@ -1,9 +1,9 @@
 // A graph's operators in full: settings and costs.
-import type { Range } from "../containers/flatbuffer.js";
-import { constantEntries } from "../containers/vgf/segments.js";
-import { Op } from "../grammar/op.generated.js";
-import type { Attributes } from "../graph/attributes.js";
-import { type OperatorCosts, readCosts } from "../graph/operator-costs.js";
+import type { Range } from "../core/containers/flatbuffer.js";
+import { constantEntries } from "../core/containers/vgf/segments.js";
+import { Op } from "../core/grammar/op.generated.js";
+import type { Attributes } from "../core/graph/attributes.js";
+import { type OperatorCosts, readCosts } from "../core/graph/operator-costs.js";
 import type { SpirvModule } from "./module.js";
 
 /** The settings of a graph's operator, such as `{stride: [2, 2]}`. Empty for any other id. */

@@ -1,4 +1,4 @@
-import type { FoundModule } from "../containers/found.js";
+import type { FoundModule } from "../core/containers/found.js";
 import { Model, type Summary } from "./model.js";
 import { SpirvModule } from "./module.js";
 

@@ -1,5 +1,5 @@
-import { FIRST_OPERAND } from "../grammar/sets.js";
-import type { Records } from "../shader/records.js";
+import { FIRST_OPERAND } from "../core/grammar/sets.js";
+import type { Records } from "../core/shader/records.js";
 
 /** One operand of a debug record. */
 export interface RecordOperand {

@@ -1,16 +1,16 @@
-import { distinct } from "../base/collections.js";
-import { NO_FRAMES } from "../base/frames.js";
-import { LazyList } from "../base/lazy-list.js";
-import { IndexedCode } from "../code/indexed-code.js";
-import type { Strings } from "../code/strings.js";
-import { Tag } from "../grammar/tags.js";
-import { AttributeReader } from "../graph/attributes.js";
-import { GraphNames, type NamePlace } from "../graph/graph-names.js";
-import type { ModuleData } from "../scan/module-data.js";
-import { Accesses } from "../shader/accesses.js";
-import { Records } from "../shader/records.js";
-import { ShaderInfo } from "../shader/shader-info.js";
-import type { Variable } from "../shader/variable.js";
+import { distinct } from "../core/base/collections.js";
+import { NO_FRAMES } from "../core/base/frames.js";
+import { LazyList } from "../core/base/lazy-list.js";
+import { IndexedCode } from "../core/code/indexed-code.js";
+import type { Strings } from "../core/code/strings.js";
+import { Tag } from "../core/grammar/tags.js";
+import { AttributeReader } from "../core/graph/attributes.js";
+import { GraphNames, type NamePlace } from "../core/graph/graph-names.js";
+import type { ModuleData } from "../core/scan/module-data.js";
+import { Accesses } from "../core/shader/accesses.js";
+import { Records } from "../core/shader/records.js";
+import { ShaderInfo } from "../core/shader/shader-info.js";
+import type { Variable } from "../core/shader/variable.js";
 import type { Location } from "./location.js";
 
 /** Joins a module's graph and shader maps, to say where any row came from. */

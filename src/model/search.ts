@@ -1,10 +1,11 @@
 // For a search box.
-import { keysOf, namedRow } from "../find/exact-index.js";
-import { stringsHolding } from "../find/focus.js";
-import { parseQuery } from "../find/query.js";
-import { GraphWord } from "../grammar/sets.js";
-import { Tag } from "../grammar/tags.js";
-import { parseName } from "../graph/names.js";
+
+import { GraphWord } from "../core/grammar/sets.js";
+import { Tag } from "../core/grammar/tags.js";
+import { parseName } from "../core/graph/names.js";
+import { keysOf, namedRow } from "./find/exact-index.js";
+import { stringsHolding } from "./find/focus.js";
+import { parseQuery } from "./find/query.js";
 import type { Location } from "./location.js";
 import type { FindOptions, SpirvModule } from "./module.js";
 

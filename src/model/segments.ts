@@ -1,10 +1,10 @@
 // What a container says about the whole model. Functions, not methods, so that a bundler can leave them out.
-import { decodeUtf8 } from "../base/bytes.js";
-import { cached, sum } from "../base/collections.js";
-import { SpirvError } from "../base/errors.js";
-import type { Delegate, FoundVgf } from "../containers/found.js";
-import { type Resource, resourceEntries, type Slot, segmentEntries } from "../containers/vgf/segments.js";
-import type { TensorType } from "../graph/tensor-types.js";
+import { decodeUtf8 } from "../core/base/bytes.js";
+import { cached, sum } from "../core/base/collections.js";
+import { SpirvError } from "../core/base/errors.js";
+import type { Delegate, FoundVgf } from "../core/containers/found.js";
+import { type Resource, resourceEntries, type Slot, segmentEntries } from "../core/containers/vgf/segments.js";
+import type { TensorType } from "../core/graph/tensor-types.js";
 import type { Model } from "./model.js";
 import type { SpirvModule } from "./module.js";
 

@@ -1,7 +1,7 @@
-import { sum } from "../base/collections.js";
-import { TensorTypes, type TensorValue } from "../graph/tensor-types.js";
-import type { GraphOutline } from "../graph/types.js";
-import { hashesIn, type ModuleHashes } from "../sidecar/module-hashes.js";
+import { sum } from "../core/base/collections.js";
+import { TensorTypes, type TensorValue } from "../core/graph/tensor-types.js";
+import type { GraphOutline } from "../core/graph/types.js";
+import { hashesIn, type ModuleHashes } from "../symbols/sidecar/module-hashes.js";
 import { listGraphs } from "./lists.js";
 import type { SpirvModule } from "./module.js";
 

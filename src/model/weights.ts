@@ -1,12 +1,12 @@
-import { addTo, distinct } from "../base/collections.js";
-import { LazyList, type WithLazy } from "../base/lazy-list.js";
-import { Op } from "../grammar/op.generated.js";
-import { Tag } from "../grammar/tags.js";
-import { firstLayer, rawNames } from "../graph/graph-names.js";
-import { constantAt } from "../graph/graphs.js";
-import type { OperatorCosts } from "../graph/operator-costs.js";
-import { TensorTypes } from "../graph/tensor-types.js";
-import type { GraphConstant } from "../graph/types.js";
+import { addTo, distinct } from "../core/base/collections.js";
+import { LazyList, type WithLazy } from "../core/base/lazy-list.js";
+import { Op } from "../core/grammar/op.generated.js";
+import { Tag } from "../core/grammar/tags.js";
+import { firstLayer, rawNames } from "../core/graph/graph-names.js";
+import { constantAt } from "../core/graph/graphs.js";
+import type { OperatorCosts } from "../core/graph/operator-costs.js";
+import { TensorTypes } from "../core/graph/tensor-types.js";
+import type { GraphConstant } from "../core/graph/types.js";
 import type { SpirvModule } from "./module.js";
 import { costsAndPlaces } from "./operators.js";
 

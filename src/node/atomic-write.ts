@@ -17,8 +17,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { hasScheme, shownPath } from "../base/addresses.js";
-import { SpirvError } from "../base/errors.js";
+import { hasScheme, shownPath } from "../core/base/addresses.js";
+import { SpirvError } from "../core/base/errors.js";
 import { type Access, accessFor, isPrivate, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
 import { behindLinks, inRealFolder, isStandardOutput, statsOf } from "./same-file.js";

@@ -1,10 +1,10 @@
-import { resolveLimits } from "../base/limits.js";
-import type { DecodeOptions } from "../decode/options.js";
-import type { HttpOptions } from "../io/http.js";
-import { openInput } from "../io/input.js";
-import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/read-all.js";
-import { checkDebugInfoStart } from "../sidecar/sidecar.js";
+import { resolveLimits } from "../core/base/limits.js";
+import type { HttpOptions } from "../core/io/http.js";
+import { openInput } from "../core/io/input.js";
+import { Pacer } from "../core/io/pacing.js";
+import { readAll } from "../core/io/read-all.js";
+import type { DecodeOptions } from "../model/decode/options.js";
+import { checkDebugInfoStart } from "../symbols/sidecar/sidecar.js";
 import { type OpenSource, withSource } from "./files.js";
 
 /** All of a sidecar or twin, from a file, a pipe or an address. */

@@ -1,6 +1,6 @@
-import { decode } from "../decode/decode.js";
-import type { DecodeOptions } from "../decode/options.js";
-import { withHeadersTied } from "../decode/options.js";
+import { decode } from "../model/decode/decode.js";
+import type { DecodeOptions } from "../model/decode/options.js";
+import { withHeadersTied } from "../model/decode/options.js";
 import type { Model } from "../model/model.js";
 import { addressOf, throughOneBuffer, withSource } from "./files.js";
 import { modifiedAt } from "./same-file.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { isShaderText, safeName, shaderFileName } from "../jobs/text/entry-names.js";
 import { chosenModules, type ModuleChoice } from "../model/choose-module.js";
 import type { Model } from "../model/model.js";
 import { moduleTable, vgfsOf } from "../model/segments.js";
-import { isShaderText, safeName, shaderFileName } from "../text/entry-names.js";
 import { makeFolder, writeAtomically } from "./atomic-write.js";
 import { chunksOf, type WriteFileOptions, withFile } from "./rewrite.js";
 import { expectApart } from "./same-file.js";

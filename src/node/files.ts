@@ -1,9 +1,9 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { shownPath } from "../base/addresses.js";
-import { messageOf, SpirvError } from "../base/errors.js";
-import { formatOf } from "../containers/formats.js";
-import { isSidecar } from "../containers/mix-ups.js";
-import type { HttpOptions } from "../io/http.js";
+import { shownPath } from "../core/base/addresses.js";
+import { messageOf, SpirvError } from "../core/base/errors.js";
+import { formatOf } from "../core/containers/formats.js";
+import { isSidecar } from "../core/containers/mix-ups.js";
+import type { HttpOptions } from "../core/io/http.js";
 
 /** A regular file. Reads are synchronous: each is small, and far cheaper than a trip through the thread pool. */
 export interface FileSource {
@@ -82,7 +82,7 @@ export async function withSource<T>(
 ): Promise<T> {
   const url = addressOf(path);
   if (url) {
-    const reply = await (await import("../io/http.js")).request(url, http);
+    const reply = await (await import("../core/io/http.js")).request(url, http);
     return use(reply.body).finally(reply.cancel);
   }
   let descriptor: number | undefined;

@@ -1,11 +1,11 @@
 // Modules kept as text: arrays in C, C++ and Rust, and the hex words or bytes that compilers, API dumps and xxd write.
 
-import { bytesOf, concat } from "../base/bytes.js";
-import { Column, NO_BYTES, NO_WORDS } from "../base/collections.js";
-import { clip, SpirvError } from "../base/errors.js";
-import { formatOf } from "../containers/formats.js";
-import { isGzip } from "../io/gzip.js";
-import { decodeText, type Text } from "../io/text-input.js";
+import { bytesOf, concat } from "../core/base/bytes.js";
+import { Column, NO_BYTES, NO_WORDS } from "../core/base/collections.js";
+import { clip, SpirvError } from "../core/base/errors.js";
+import { formatOf } from "../core/containers/formats.js";
+import { isGzip } from "../core/io/gzip.js";
+import { decodeText, type Text } from "../core/io/text-input.js";
 import type { FileSource } from "./files.js";
 
 const HEX_SNIFF_BYTES = 65536;

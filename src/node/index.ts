@@ -3,10 +3,10 @@
  * @module spirv-debuginfo/node
  */
 
-export type { LayerChange, ModelComparison } from "../compare/compare-models.js";
-export type { ComparedLayer, RunComparison } from "../compare/compare-run.js";
-export type { ProbedLayer } from "../probe/model/manifest.js";
-export type { ModelProbe } from "../probe/model/plan.js";
+export type { LayerChange, ModelComparison } from "../jobs/compare/compare-models.js";
+export type { ComparedLayer, RunComparison } from "../jobs/compare/compare-run.js";
+export type { ProbedLayer } from "../jobs/probe/model/manifest.js";
+export type { ModelProbe } from "../jobs/probe/model/plan.js";
 export { decodeFile, type FileOptions } from "./decode-file.js";
 export { type Extracted, extractFile } from "./extract-file.js";
 export { compareModels, compareRun } from "./probe/compare.js";

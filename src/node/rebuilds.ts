@@ -1,12 +1,12 @@
 // Whether two sidecars come from builds of one program, so that the later may replace the earlier.
-import { bytesOf, concat, SPIRV_MAGIC } from "../base/bytes.js";
-import { decodeSync } from "../decode/decode-sync.js";
-import { Op } from "../grammar/op.generated.js";
-import { parseName } from "../graph/names.js";
-import { eachRun } from "../sidecar/removed-runs.js";
-import type { SidecarEntry } from "../sidecar/sidecar.js";
-import { endsWithPath, pathKey, pathParts } from "../sources/paths.js";
-import { isUsersOwn } from "../text/python-frames.js";
+import { bytesOf, concat, SPIRV_MAGIC } from "../core/base/bytes.js";
+import { Op } from "../core/grammar/op.generated.js";
+import { parseName } from "../core/graph/names.js";
+import { endsWithPath, pathKey, pathParts } from "../core/sources/paths.js";
+import { isUsersOwn } from "../jobs/text/python-frames.js";
+import { decodeSync } from "../model/decode/decode-sync.js";
+import { eachRun } from "../symbols/sidecar/removed-runs.js";
+import type { SidecarEntry } from "../symbols/sidecar/sidecar.js";
 
 interface MainSource {
   key: string;

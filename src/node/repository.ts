@@ -1,11 +1,11 @@
 // Finds a module's sources in the repository. A compiler records each path from wherever it was run.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { addTo, cached } from "../base/collections.js";
-import { decodeSync } from "../decode/decode-sync.js";
-import { decodeText } from "../io/text-input.js";
-import { isAbsoluteName, pathKey, pathParts, sharedEnd } from "../sources/paths.js";
-import { splitLines } from "../sources/source-lines.js";
+import { addTo, cached } from "../core/base/collections.js";
+import { decodeText } from "../core/io/text-input.js";
+import { isAbsoluteName, pathKey, pathParts, sharedEnd } from "../core/sources/paths.js";
+import { splitLines } from "../core/sources/source-lines.js";
+import { decodeSync } from "../model/decode/decode-sync.js";
 import { isInside } from "./walk.js";
 
 /** A module, by its file and its index there. */

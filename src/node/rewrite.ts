@@ -1,12 +1,12 @@
 // Opens a file for a writer, and carries out its plan without holding the weights.
-import { shownPath } from "../base/addresses.js";
-import { SpirvError } from "../base/errors.js";
-import { resolveLimits } from "../base/limits.js";
-import { decode } from "../decode/decode.js";
-import type { SyncOptions } from "../decode/options.js";
-import type { HttpOptions } from "../io/http.js";
-import type { OpenFile, Piece } from "../write/pieces.js";
-import type { WriteOptions } from "../write/plans.js";
+import { shownPath } from "../core/base/addresses.js";
+import { SpirvError } from "../core/base/errors.js";
+import { resolveLimits } from "../core/base/limits.js";
+import type { HttpOptions } from "../core/io/http.js";
+import type { OpenFile, Piece } from "../jobs/write/pieces.js";
+import type { WriteOptions } from "../jobs/write/plans.js";
+import { decode } from "../model/decode/decode.js";
+import type { SyncOptions } from "../model/decode/options.js";
 import { type Chunks, type Output, writeAtomically } from "./atomic-write.js";
 import { type FileSource, withSource } from "./files.js";
 import { isSameFile, modifiedAt } from "./same-file.js";

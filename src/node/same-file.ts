@@ -1,7 +1,7 @@
 // Whether two paths name one file, whatever links lie on the way and whether or not it exists yet.
 import { type BigIntStats, fstatSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { SpirvError } from "../base/errors.js";
+import { SpirvError } from "../core/base/errors.js";
 
 const MOST_LINKS = 40;
 const IGNORES_CASE = process.platform === "win32" || process.platform === "darwin";

@@ -1,9 +1,9 @@
-import { type Limits, limitExceeded } from "../base/limits.js";
-import { gunzipSync } from "../io/gunzip-sync.js";
-import { isGzip } from "../io/gzip.js";
-import { openInput } from "../io/input.js";
-import { Pacer } from "../io/pacing.js";
-import { readAll } from "../io/read-all.js";
+import { type Limits, limitExceeded } from "../core/base/limits.js";
+import { gunzipSync } from "../core/io/gunzip-sync.js";
+import { isGzip } from "../core/io/gzip.js";
+import { openInput } from "../core/io/input.js";
+import { Pacer } from "../core/io/pacing.js";
+import { readAll } from "../core/io/read-all.js";
 import type { FileSource, OpenSource } from "./files.js";
 
 /** A pipe or a gzipped file cannot be read twice or by range, so it is held in memory. */

@@ -2,18 +2,18 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
-import { isSpirvError, SpirvError } from "../base/errors.js";
-import { isSidecar } from "../containers/mix-ups.js";
-import type { SyncOptions } from "../decode/options.js";
-import { sameEntry } from "../sidecar/matching.js";
+import { isSpirvError, SpirvError } from "../core/base/errors.js";
+import { isSidecar } from "../core/containers/mix-ups.js";
+import type { StripPlan } from "../jobs/write/strip-plan.js";
+import type { SyncOptions } from "../model/decode/options.js";
+import { sameEntry } from "../symbols/sidecar/matching.js";
 import {
   checkSidecarStart,
   parseSidecar,
   type Sidecar,
   type SidecarEntry,
   serializeSidecar,
-} from "../sidecar/sidecar.js";
-import type { StripPlan } from "../write/strip-plan.js";
+} from "../symbols/sidecar/sidecar.js";
 import type { Output } from "./atomic-write.js";
 import { decodeFile } from "./decode-file.js";
 import { fileError } from "./files.js";

@@ -1,6 +1,6 @@
 // Most of a build's files are small, and fresh memory for each would cost more than reading it does.
 import { type BigIntStats, closeSync, openSync, readSync } from "node:fs";
-import { formatOf } from "../containers/formats.js";
+import { formatOf } from "../core/containers/formats.js";
 import { fileError } from "./files.js";
 import { statsOf } from "./same-file.js";
 

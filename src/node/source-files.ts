@@ -2,9 +2,9 @@
 
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { matchSource, type OfferedFile } from "../core/sources/match.js";
+import { pathParts } from "../core/sources/paths.js";
 import type { SpirvModule } from "../model/module.js";
-import { matchSource, type OfferedFile } from "../sources/match.js";
-import { pathParts } from "../sources/paths.js";
 import { makeFolder, writeAtomically } from "./atomic-write.js";
 import { fileError } from "./files.js";
 import { expectApart } from "./same-file.js";

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { shownPath } from "../base/addresses.js";
-import { SpirvError } from "../base/errors.js";
-import type { StoreEntry } from "../store/entry.js";
-import { type EarlierEntries, planStrip, type StripOptions } from "../write/strip-plan.js";
+import { shownPath } from "../core/base/addresses.js";
+import { SpirvError } from "../core/base/errors.js";
+import { type EarlierEntries, planStrip, type StripOptions } from "../jobs/write/strip-plan.js";
+import type { StoreEntry } from "../symbols/store/entry.js";
 import { rewrite, type WriteFileOptions } from "./rewrite.js";
 import { expectApart, statsOf } from "./same-file.js";
 import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";

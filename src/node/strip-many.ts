@@ -1,12 +1,12 @@
 // Strips a whole build. Most of its files are small, and cost more to open and to rename than to strip.
 import { lstatSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { hasScheme } from "../base/addresses.js";
-import { SpirvError } from "../base/errors.js";
-import { Pacer } from "../io/pacing.js";
-import type { StoreEntry } from "../store/entry.js";
-import { joinPieces, openBytes } from "../write/pieces.js";
-import { planStrip } from "../write/strip-plan.js";
+import { hasScheme } from "../core/base/addresses.js";
+import { SpirvError } from "../core/base/errors.js";
+import { Pacer } from "../core/io/pacing.js";
+import { joinPieces, openBytes } from "../jobs/write/pieces.js";
+import { planStrip } from "../jobs/write/strip-plan.js";
+import type { StoreEntry } from "../symbols/store/entry.js";
 import { expectPath, makeFolder, temporaryBeside, writeNewFile } from "./atomic-write.js";
 import { type Access, accessFor } from "./file-access.js";
 import { fileError } from "./files.js";

@@ -1,8 +1,8 @@
 // Finds each shipped module's twin among many modules, without opening every pair of them.
-import { addTo } from "../base/collections.js";
-import type { InstructionTable } from "../code/table.js";
-import { Op } from "../grammar/op.generated.js";
-import { mix } from "../symbolize/fingerprints.js";
+import { addTo } from "../core/base/collections.js";
+import type { InstructionTable } from "../core/code/table.js";
+import { Op } from "../core/grammar/op.generated.js";
+import { mix } from "../jobs/symbolize/fingerprints.js";
 
 /** Hashes that stripping does not change. They are never stored. */
 export interface Outline {

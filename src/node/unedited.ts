@@ -1,6 +1,6 @@
 // A file that was extracted may have been edited since, and must not be written over unasked.
 import { closeSync, lstatSync, openSync, readSync } from "node:fs";
-import { SpirvError } from "../base/errors.js";
+import { SpirvError } from "../core/base/errors.js";
 import { fileError } from "./files.js";
 
 interface Extract {

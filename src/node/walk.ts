@@ -1,7 +1,7 @@
 // Finds files by what they hold, since a driver's dumps have names such as 0x0d9b….comp.
 import { closeSync, openSync, readdirSync, readSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { formatOf } from "../containers/formats.js";
+import { formatOf } from "../core/containers/formats.js";
 import { isStandardOutput, statsOf } from "./same-file.js";
 
 /** Such a file counts whatever it holds, so that a damaged one is reported. */

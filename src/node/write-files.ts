@@ -1,7 +1,7 @@
-import type { SourceReader } from "../write/embed.js";
-import type { Names } from "../write/names.js";
-import { planAddUnits, planAnnotate, planEmbed } from "../write/plans.js";
-import type { NewUnit } from "../write/units.js";
+import type { SourceReader } from "../jobs/write/embed.js";
+import type { Names } from "../jobs/write/names.js";
+import { planAddUnits, planAnnotate, planEmbed } from "../jobs/write/plans.js";
+import type { NewUnit } from "../jobs/write/units.js";
 import { rewrite, type WriteFileOptions } from "./rewrite.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
 

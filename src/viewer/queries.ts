@@ -1,12 +1,13 @@
 // What a search means in every view, before it is tried as a part of the text that is shown.
-import { parseQuery } from "../find/query.js";
+
+import { Operators } from "../jobs/profile/operators.js";
+import { Targets } from "../jobs/profile/targets.js";
+import { suggest } from "../jobs/text/suggest.js";
 import { findBinding } from "../model/accesses.js";
+import { parseQuery } from "../model/find/query.js";
 import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
 import { findableNames, search } from "../model/search.js";
-import { Operators } from "../profile/operators.js";
-import { Targets } from "../profile/targets.js";
-import { suggest } from "../text/suggest.js";
 import { link } from "./address.js";
 import type { Part } from "./files/open-model.js";
 import { heading, section } from "./ui/details.js";

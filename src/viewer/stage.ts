@@ -1,8 +1,8 @@
-import { cached } from "../base/collections.js";
-import { parseQuery } from "../find/query.js";
-import { counterFunction } from "../probe/shader/marks.js";
-import { HIDDEN_COPIES, mayHideCopies } from "../profile/executions.js";
-import { debugInfoAdvice } from "../text/advice.js";
+import { cached } from "../core/base/collections.js";
+import { counterFunction } from "../jobs/probe/shader/marks.js";
+import { HIDDEN_COPIES, mayHideCopies } from "../jobs/profile/executions.js";
+import { debugInfoAdvice } from "../jobs/text/advice.js";
+import { parseQuery } from "../model/find/query.js";
 import { type Address, address, amend } from "./address.js";
 import type { Part } from "./files/open-model.js";
 import type { Workspace } from "./files/workspace.js";

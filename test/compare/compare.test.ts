@@ -1,8 +1,8 @@
 // The toolchains suite compares real runs.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { layoutsOf } from "../../src/compare/layouts.js";
-import { NO_CLAMP, score } from "../../src/compare/score.js";
+import { layoutsOf } from "../../src/jobs/compare/layouts.js";
+import { NO_CLAMP, score } from "../../src/jobs/compare/score.js";
 import { npy } from "../support/arrays.js";
 import { cli, scratch } from "../support/command.js";
 import { planted } from "../support/planted.js";

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { opcodeName } from "../../src/grammar/names.js";
-import { KNOWN_OPCODES, opcodeTable } from "../../src/grammar/opcode-table.js";
-import { producerName } from "../../src/grammar/producers.js";
-import { SHADER_SET } from "../../src/grammar/sets.js";
-import { Debug } from "../../src/grammar/tags.js";
+import { opcodeName } from "../../src/core/grammar/names.js";
+import { KNOWN_OPCODES, opcodeTable } from "../../src/core/grammar/opcode-table.js";
+import { producerName } from "../../src/core/grammar/producers.js";
+import { SHADER_SET } from "../../src/core/grammar/sets.js";
+import { Debug } from "../../src/core/grammar/tags.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { mustRun, SHARED, tool } from "../support/tools.js";
 

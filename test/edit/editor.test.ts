@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { opcodeName } from "../../src/core/grammar/names.js";
 import { decode, decodeSync } from "../../src/entry/index.js";
 import { type Editor, editModule, strip } from "../../src/entry/write.js";
-import { opcodeName } from "../../src/grammar/names.js";
 import { assemble, bigEndian, instructionsOf } from "../support/builder.js";
 import { graphModule, line, NAMED, shaderModule } from "../support/modules.js";
 

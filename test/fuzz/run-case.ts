@@ -28,7 +28,7 @@ import {
   unstrip,
 } from "../../src/entry/write.js";
 import { parseHexText } from "../../src/node/hex-text.js";
-import { hashOf } from "../../src/sidecar/hash.js";
+import { hashOf } from "../../src/symbols/sidecar/hash.js";
 import { bigEndian } from "../support/builder.js";
 import { bpte, constantSection, pte, vgf } from "../support/containers.js";
 import { type Random, seeded } from "../support/random.js";

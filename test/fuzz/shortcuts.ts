@@ -1,14 +1,14 @@
 // Each fast path must give what the plain one gives, with either engine, however damaged the module.
 
 import assert from "node:assert/strict";
-import { friendlyNames } from "../../src/disassemble/friendly-names.js";
-import { InstructionWriter } from "../../src/disassemble/instruction-writer.js";
-import { writeAllRows } from "../../src/disassemble/kernel-writer.js";
-import { TextBuffer } from "../../src/disassemble/text-buffer.js";
-import { Splice } from "../../src/edit/splice.js";
-import { countUses, idPositions } from "../../src/edit/uses.js";
 import { decodeSync, findableLines, findableNames, type SpirvModule } from "../../src/entry/index.js";
 import { OperandSpans } from "../../src/entry/instructions.js";
+import { friendlyNames } from "../../src/jobs/disassemble/friendly-names.js";
+import { InstructionWriter } from "../../src/jobs/disassemble/instruction-writer.js";
+import { writeAllRows } from "../../src/jobs/disassemble/kernel-writer.js";
+import { TextBuffer } from "../../src/jobs/disassemble/text-buffer.js";
+import { Splice } from "../../src/jobs/edit/splice.js";
+import { countUses, idPositions } from "../../src/jobs/edit/uses.js";
 import type { Random } from "../support/random.js";
 import { mutateText, pick } from "./mutate.js";
 

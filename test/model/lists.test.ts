@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { countTextLines } from "../../src/core/sources/source-lines.js";
 import {
   decodeSync,
   forEachPlace,
@@ -7,7 +8,6 @@ import {
   listVariables,
   listWeights,
 } from "../../src/entry/index.js";
-import { countTextLines } from "../../src/sources/source-lines.js";
 import { graphModule, inlinedShader, NAMED, torchName } from "../support/modules.js";
 
 const open = <Made extends { bytes: Uint8Array }>(made: Made) => ({

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Debug, Tag } from "../../src/core/grammar/tags.js";
 import { decode, decodeSync, type SpirvModule } from "../../src/entry/index.js";
-import { Debug, Tag } from "../../src/grammar/tags.js";
 import { assemble, bigEndian, instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { asJson, chunked } from "../support/streams.js";

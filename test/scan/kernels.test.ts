@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { graph, shader } from "../../bench/generators.js";
+import { SOURCE as DISASSEMBLE } from "../../src/core/scan/disassemble.generated.js";
+import { compileWasm } from "../../src/core/scan/kernel.js";
+import { SOURCE as SEARCH } from "../../src/core/scan/search.generated.js";
+import { searchWindow } from "../../src/core/scan/search-kernel.js";
+import { SOURCE as USES } from "../../src/core/scan/uses.generated.js";
 import { decodeSync } from "../../src/entry/index.js";
 import { suggest } from "../../src/entry/reports.js";
-import { SOURCE as DISASSEMBLE } from "../../src/scan/disassemble.generated.js";
-import { compileWasm } from "../../src/scan/kernel.js";
-import { SOURCE as SEARCH } from "../../src/scan/search.generated.js";
-import { searchWindow } from "../../src/scan/search-kernel.js";
-import { SOURCE as USES } from "../../src/scan/uses.generated.js";
 import { mutateModule } from "../fuzz/mutate.js";
 import { SEEDS } from "../fuzz/seeds.js";
 import { compareShortcuts, kernelText } from "../fuzz/shortcuts.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LineLengths } from "../../src/scan/line-lengths.js";
-import { renumber } from "../../src/sources/line-directives.js";
+import { LineLengths } from "../../src/core/scan/line-lengths.js";
+import { renumber } from "../../src/core/sources/line-directives.js";
 
 /** What follows the NUL is not text. */
 function literal(bytes: Uint8Array) {

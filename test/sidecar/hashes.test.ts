@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decode, decodeSync, hashesOf } from "../../src/entry/index.js";
 import { strip } from "../../src/entry/write.js";
-import { createFullHasher, hashesIn } from "../../src/sidecar/module-hashes.js";
+import { createFullHasher, hashesIn } from "../../src/symbols/sidecar/module-hashes.js";
 import { vgf } from "../support/containers.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 import { chunked } from "../support/streams.js";

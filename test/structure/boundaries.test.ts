@@ -5,18 +5,18 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 
 const LAYERS = [
-  "base grammar",
-  "io",
-  "scan",
-  "containers",
-  "code",
-  "sources",
-  "graph shader",
-  "find check",
-  "sidecar store",
-  "model decode",
-  "text edit",
-  "disassemble diff size profile export symbolize write probe compare",
+  "core/base core/grammar",
+  "core/io",
+  "core/scan",
+  "core/containers",
+  "core/code",
+  "core/sources",
+  "core/graph core/shader",
+  "symbols/sidecar symbols/store",
+  "model/find model/check",
+  "model model/decode",
+  "jobs/text jobs/edit",
+  "jobs/disassemble jobs/diff jobs/size jobs/profile jobs/export jobs/symbolize jobs/write jobs/probe jobs/compare",
   "entry",
   "node cli viewer",
 ].map((row) => row.split(" "));
@@ -30,7 +30,7 @@ const config = ts.parseJsonConfigFileContent(
 const program = ts.createProgram(config.fileNames, config.options);
 const checker = program.getTypeChecker();
 const nameOf = (path: string) => relative("src", path).replaceAll("\\", "/");
-const folderOf = (path: string) => nameOf(path).split("/")[0];
+const folderOf = (path: string) => /^(?:(?:core|symbols|model|jobs)\/(?=\w+\/))?\w+/.exec(nameOf(path))?.[0];
 const layerOf = (path: string) => LAYERS.findIndex((folders) => folders.includes(folderOf(path)));
 const files = program.getSourceFiles().filter(({ fileName }) => config.fileNames.includes(fileName));
 const isInternal = (symbol?: ts.Symbol) => !!symbol?.getJsDocTags().some(({ name }) => name === "internal");
@@ -70,7 +70,7 @@ test("no folders, and no files, import each other in a cycle", () => {
 });
 
 test("the kernels' addresses stay in scan/", () => {
-  const outside = files.filter(({ fileName }) => folderOf(fileName) !== "scan");
+  const outside = files.filter(({ fileName }) => folderOf(fileName) !== "core/scan");
   expect(
     outside.filter(({ text }) => /\b[A-Z_]+_AT\b[^;]*protocol\.js/.test(text)).map(({ fileName }) => fileName),
   ).toEqual([]);

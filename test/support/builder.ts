@@ -1,7 +1,7 @@
-import { memoized } from "../../src/base/collections.js";
-import { opcodeName } from "../../src/grammar/names.js";
-import { opcodeTable } from "../../src/grammar/opcode-table.js";
-import { setNamed } from "../../src/grammar/sets.js";
+import { memoized } from "../../src/core/base/collections.js";
+import { opcodeName } from "../../src/core/grammar/names.js";
+import { opcodeTable } from "../../src/core/grammar/opcode-table.js";
+import { setNamed } from "../../src/core/grammar/sets.js";
 
 export type Operand = number | string | Uint8Array;
 

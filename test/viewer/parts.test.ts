@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { AssemblyLines } from "../../src/disassemble/assembly-lines.js";
 import { decodeSync } from "../../src/entry/index.js";
-import { timedSets } from "../../src/profile/timed-sets.js";
+import { AssemblyLines } from "../../src/jobs/disassemble/assembly-lines.js";
+import { timedSets } from "../../src/jobs/profile/timed-sets.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 
 test("AssemblyLines gives one instruction's text, and reads its ids back", () => {

@@ -1,10 +1,10 @@
-import type { ModelComparison } from "../../compare/compare-models.js";
-import type { ComparedLayer, RunComparison } from "../../compare/compare-run.js";
-import { EXACT_DB } from "../../compare/score.js";
+import type { ModelComparison } from "../../jobs/compare/compare-models.js";
+import type { ComparedLayer, RunComparison } from "../../jobs/compare/compare-run.js";
+import { EXACT_DB } from "../../jobs/compare/score.js";
+import { placeText } from "../../jobs/text/describe.js";
 import { compareModels, compareRun } from "../../node/probe/compare.js";
 import { statsOf } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
-import { placeText } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { percent } from "../grouping.js";
 import { scanOptions } from "../open.js";

@@ -1,12 +1,12 @@
 // `profile`, for the buffer that a probe counted in.
 
+import type { CountedShader, Executions } from "../../jobs/profile/executions.js";
+import { executions, HIDDEN_COPIES, mayHideCopies } from "../../jobs/profile/executions.js";
+import { csvLine } from "../../jobs/profile/formats.js";
+import { toLcov } from "../../jobs/profile/lcov.js";
+import { countText } from "../../jobs/text/describe.js";
+import { printable } from "../../jobs/text/printable.js";
 import { sourcesUnder } from "../../node/source-files.js";
-import type { CountedShader, Executions } from "../../profile/executions.js";
-import { executions, HIDDEN_COPIES, mayHideCopies } from "../../profile/executions.js";
-import { csvLine } from "../../profile/formats.js";
-import { toLcov } from "../../profile/lcov.js";
-import { countText } from "../../text/describe.js";
-import { printable } from "../../text/printable.js";
 import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
 import { isCountsFile } from "../counts-file.js";
 import { openModel, quoters } from "../open.js";

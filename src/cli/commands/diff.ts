@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { shownPath } from "../../base/addresses.js";
-import { messageAbout } from "../../base/errors.js";
-import { type Diff, diff as diffModules } from "../../diff/diff.js";
+import { shownPath } from "../../core/base/addresses.js";
+import { messageAbout } from "../../core/base/errors.js";
+import { type Diff, diff as diffModules } from "../../jobs/diff/diff.js";
 import { chosenModules } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";

@@ -1,5 +1,5 @@
-import { isSpirvError } from "../../base/errors.js";
-import { disassemble } from "../../disassemble/disassemble.js";
+import { isSpirvError } from "../../core/base/errors.js";
+import { disassemble } from "../../jobs/disassemble/disassemble.js";
 import { chooseModule } from "../../model/choose-module.js";
 import { type Arguments, Exit, wholeNumber } from "../arguments.js";
 import { openModel, quoters } from "../open.js";

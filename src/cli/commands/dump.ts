@@ -1,21 +1,14 @@
 import { basename } from "node:path";
-import { shownPath } from "../../base/addresses.js";
-import { dump as dumpOf } from "../../export/dump.js";
-import { dotLines, toModelExplorer } from "../../export/graph-exports.js";
-import { toNames } from "../../export/names-file.js";
-import { toSourceMap } from "../../export/source-map.js";
-import { placedSteps } from "../../export/steps.js";
-import { setNamed } from "../../grammar/sets.js";
-import type { Graph, Port } from "../../graph/types.js";
-import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
-import type { Location } from "../../model/location.js";
-import type { SpirvModule } from "../../model/module.js";
-import { attributesOf } from "../../model/operators.js";
-import { segmentsOf } from "../../model/segments.js";
-import { weightsOf } from "../../model/weights.js";
-import { withWeightPlaces } from "../../node/decode-file.js";
-import { countTextLines } from "../../sources/source-lines.js";
-import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
+import { shownPath } from "../../core/base/addresses.js";
+import { setNamed } from "../../core/grammar/sets.js";
+import type { Graph, Port } from "../../core/graph/types.js";
+import { countTextLines } from "../../core/sources/source-lines.js";
+import { dump as dumpOf } from "../../jobs/export/dump.js";
+import { dotLines, toModelExplorer } from "../../jobs/export/graph-exports.js";
+import { toNames } from "../../jobs/export/names-file.js";
+import { toSourceMap } from "../../jobs/export/source-map.js";
+import { placedSteps } from "../../jobs/export/steps.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../jobs/text/advice.js";
 import {
   attributesText,
   functionText,
@@ -25,8 +18,15 @@ import {
   tensorText,
   usersText,
   weightPlaceText,
-} from "../../text/describe.js";
-import { ownFrame } from "../../text/python-frames.js";
+} from "../../jobs/text/describe.js";
+import { ownFrame } from "../../jobs/text/python-frames.js";
+import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
+import type { Location } from "../../model/location.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
+import { segmentsOf } from "../../model/segments.js";
+import { weightsOf } from "../../model/weights.js";
+import { withWeightPlaces } from "../../node/decode-file.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
 import { plural, print, printJson, printTable, writeEach } from "../output.js";

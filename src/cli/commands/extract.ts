@@ -1,4 +1,4 @@
-import { shownPath } from "../../base/addresses.js";
+import { shownPath } from "../../core/base/addresses.js";
 import { extractFile } from "../../node/extract-file.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { httpOptions, scanOptions, withProgress } from "../open.js";

@@ -1,9 +1,9 @@
-import { distinct, sum } from "../../base/collections.js";
+import { distinct, sum } from "../../core/base/collections.js";
+import { debugInfoAdvice } from "../../jobs/text/advice.js";
 import { findBinding } from "../../model/accesses.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";
-import { debugInfoAdvice } from "../../text/advice.js";
 import { type Arguments, bindingOf, Exit, type Flags, UsageError } from "../arguments.js";
 import { eachFileIn, folderJson } from "../folders.js";
 import { openModel, quoters } from "../open.js";
@@ -19,7 +19,7 @@ function hintAtInnerModules(modules: SpirvModule[], text: string, found: Locatio
 
 /** A second pass, so that a search that finds something pays nothing for it. Each file's best comes first. */
 async function suggestionsIn(folder: string, text: string, flags: Flags): Promise<string[]> {
-  const { suggest } = await import("../../text/suggest.js");
+  const { suggest } = await import("../../jobs/text/suggest.js");
   const { done } = await eachFileIn(folder, async (file) =>
     (
       await openModel(
@@ -86,7 +86,7 @@ export async function find({ operands: [file, text], flags }: Arguments): Promis
     warn(`nothing is bound at set ${binding[0]}, binding ${binding[1]}`);
     return Exit.Finding;
   }
-  const { suggest } = await import("../../text/suggest.js");
+  const { suggest } = await import("../../jobs/text/suggest.js");
   warn(`nothing matches "${text}"${nearText(modules.flatMap((module) => suggest(module, text)))}`);
   advisor(model)(modules[0]);
   return Exit.Finding;

@@ -1,9 +1,9 @@
-import { isSpirvError } from "../../base/errors.js";
-import { parseQuery } from "../../find/query.js";
+import { isSpirvError } from "../../core/base/errors.js";
+import { hasDebugInfo } from "../../jobs/text/describe.js";
+import { parseQuery } from "../../model/find/query.js";
 import { search } from "../../model/search.js";
 import { withWeightPlaces } from "../../node/decode-file.js";
 import { statsOf } from "../../node/same-file.js";
-import { hasDebugInfo } from "../../text/describe.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { graphFields, operatorFacts } from "../graph-facts.js";

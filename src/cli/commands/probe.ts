@@ -1,5 +1,5 @@
+import { countText } from "../../jobs/text/describe.js";
 import { isStandardOutput } from "../../node/same-file.js";
-import { countText } from "../../text/describe.js";
 import { type Arguments, bindingOf, Exit, type Flags, required, UsageError, withFlagNames } from "../arguments.js";
 import { decodeOptions } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";

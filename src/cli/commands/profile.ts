@@ -1,25 +1,25 @@
 import { basename } from "node:path";
-import { SpirvError } from "../../base/errors.js";
-import type { Model } from "../../model/model.js";
-import type { SpirvModule } from "../../model/module.js";
-import { segmentsOf } from "../../model/segments.js";
-import { TimingsCheck } from "../../node/probe/timings.js";
-import { isFolder } from "../../node/walk.js";
-import { WARM_UP_RATIO } from "../../profile/costs.js";
-import { csvLines, foldedLines, profileToOverlay } from "../../profile/formats.js";
-import { costsInOneOf, pipelineOf } from "../../profile/matching.js";
-import { NO_LOCATION } from "../../profile/namers.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { WARM_UP_RATIO } from "../../jobs/profile/costs.js";
+import { csvLines, foldedLines, profileToOverlay } from "../../jobs/profile/formats.js";
+import { costsInOneOf, pipelineOf } from "../../jobs/profile/matching.js";
+import { NO_LOCATION } from "../../jobs/profile/namers.js";
 import {
   compareProfiles,
   type Profile,
   type ProfileComparison,
   type ProfileOptions,
   profileFrom,
-} from "../../profile/profile.js";
-import { STATISTICS, statisticOf } from "../../profile/statistics.js";
-import { warmUpText } from "../../profile/timed-sets.js";
-import { profileOfFiles, type RunProfile } from "../../profile/whole-run.js";
-import { debugInfoAdvice } from "../../text/advice.js";
+} from "../../jobs/profile/profile.js";
+import { STATISTICS, statisticOf } from "../../jobs/profile/statistics.js";
+import { warmUpText } from "../../jobs/profile/timed-sets.js";
+import { profileOfFiles, type RunProfile } from "../../jobs/profile/whole-run.js";
+import { debugInfoAdvice } from "../../jobs/text/advice.js";
+import type { Model } from "../../model/model.js";
+import type { SpirvModule } from "../../model/module.js";
+import { segmentsOf } from "../../model/segments.js";
+import { TimingsCheck } from "../../node/probe/timings.js";
+import { isFolder } from "../../node/walk.js";
 import { type Arguments, type Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
 import { isCountsFile } from "../counts-file.js";

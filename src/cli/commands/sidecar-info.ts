@@ -1,5 +1,5 @@
 import { readDebugInfo } from "../../node/debug-info-file.js";
-import { parseSidecar, sidecarVersion } from "../../sidecar/sidecar.js";
+import { parseSidecar, sidecarVersion } from "../../symbols/sidecar/sidecar.js";
 import { Exit, type Flags } from "../arguments.js";
 import { scanOptions } from "../open.js";
 import { plural, print, printJson } from "../output.js";

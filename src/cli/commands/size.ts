@@ -1,12 +1,9 @@
-import { shownPath } from "../../base/addresses.js";
-import { distinct } from "../../base/collections.js";
-import { type PlacedStep, placedSteps } from "../../export/steps.js";
-import type { SpirvModule } from "../../model/module.js";
-import { moduleTable } from "../../model/segments.js";
-import { isFolder } from "../../node/walk.js";
-import { NO_LOCATION } from "../../profile/namers.js";
-import { doesApply, type Figures, MEASURES, type Measure } from "../../size/figures.js";
-import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../size/formats.js";
+import { shownPath } from "../../core/base/addresses.js";
+import { distinct } from "../../core/base/collections.js";
+import { type PlacedStep, placedSteps } from "../../jobs/export/steps.js";
+import { NO_LOCATION } from "../../jobs/profile/namers.js";
+import { doesApply, type Figures, MEASURES, type Measure } from "../../jobs/size/figures.js";
+import { sizeCsvLines, sizeFoldedLines, sizeToOverlay } from "../../jobs/size/formats.js";
 import {
   compareSizes,
   type Size,
@@ -14,9 +11,12 @@ import {
   type SizeOptions,
   size as sizeOf,
   sumSizes,
-} from "../../size/size.js";
-import { debugInfoAdvice, noModulesAdvice } from "../../text/advice.js";
-import { countText } from "../../text/describe.js";
+} from "../../jobs/size/size.js";
+import { debugInfoAdvice, noModulesAdvice } from "../../jobs/text/advice.js";
+import { countText } from "../../jobs/text/describe.js";
+import type { SpirvModule } from "../../model/module.js";
+import { moduleTable } from "../../model/segments.js";
+import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
 import { eachFileIn } from "../folders.js";

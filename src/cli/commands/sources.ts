@@ -1,12 +1,12 @@
+import type { SourceFile } from "../../core/shader/sources.js";
+import { splitLines } from "../../core/sources/source-lines.js";
+import { isShaderText, shaderFileName } from "../../jobs/text/entry-names.js";
+import { extractSources } from "../../jobs/write/extract-sources.js";
 import type { SpirvModule } from "../../model/module.js";
 import { moduleTable } from "../../model/segments.js";
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
 import { sourcesUnder, writeSources } from "../../node/source-files.js";
 import { embedSourcesInFile } from "../../node/write-files.js";
-import type { SourceFile } from "../../shader/sources.js";
-import { splitLines } from "../../sources/source-lines.js";
-import { isShaderText, shaderFileName } from "../../text/entry-names.js";
-import { extractSources } from "../../write/extract-sources.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { openModel, scanOptions } from "../open.js";
 import { plural, print, printJson, warn, warnerOnce } from "../output.js";

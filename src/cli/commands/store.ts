@@ -1,10 +1,10 @@
-import { addTo } from "../../base/collections.js";
+import { addTo } from "../../core/base/collections.js";
 import { addToStore } from "../../node/store/add.js";
 import { openStoreAt } from "../../node/store/open.js";
 import { removeBuild, repairStore } from "../../node/store/repair.js";
-import type { StoreEntry } from "../../store/entry.js";
-import { buildsText, entryLabel, keysOf } from "../../store/entry.js";
-import { StoreSearch } from "../../store/search.js";
+import type { StoreEntry } from "../../symbols/store/entry.js";
+import { buildsText, entryLabel, keysOf } from "../../symbols/store/entry.js";
+import { StoreSearch } from "../../symbols/store/search.js";
 import { type Arguments, Exit, type Flags, required, UsageError } from "../arguments.js";
 import { failureOf } from "../failure.js";
 import { httpOptions, scanOptions } from "../open.js";

@@ -1,6 +1,6 @@
-import { hasScheme, shownPath } from "../../base/addresses.js";
-import { sum } from "../../base/collections.js";
-import { messageAbout } from "../../base/errors.js";
+import { hasScheme, shownPath } from "../../core/base/addresses.js";
+import { sum } from "../../core/base/collections.js";
+import { messageAbout } from "../../core/base/errors.js";
 import { addressOf } from "../../node/files.js";
 import { isSameFile } from "../../node/same-file.js";
 import { folderOf } from "../../node/store/open.js";

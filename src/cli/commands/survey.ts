@@ -1,12 +1,12 @@
 // The commands that take many files: info, check and coverage.
 
-import { messageAbout } from "../../base/errors.js";
-import { isSidecar } from "../../containers/mix-ups.js";
-import type { Coverage } from "../../export/coverage.js";
-import type { FileInfo, ModuleInfo } from "../../export/info.js";
+import { messageAbout } from "../../core/base/errors.js";
+import { isSidecar } from "../../core/containers/mix-ups.js";
+import type { Coverage } from "../../jobs/export/coverage.js";
+import type { FileInfo, ModuleInfo } from "../../jobs/export/info.js";
+import { tensorText } from "../../jobs/text/describe.js";
 import { moduleLabel } from "../../model/choose-module.js";
 import { isFolder, startsAs } from "../../node/walk.js";
-import { tensorText } from "../../text/describe.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { warnOfCut } from "../open.js";
 import { plural, print, printJson, warn } from "../output.js";

@@ -1,6 +1,6 @@
+import type { Variable, VariableInScope } from "../../core/shader/variable.js";
+import { functionText, placeText } from "../../jobs/text/describe.js";
 import { currentVariables } from "../../model/accesses.js";
-import type { Variable, VariableInScope } from "../../shader/variable.js";
-import { functionText, placeText } from "../../text/describe.js";
 import { type Arguments, Exit } from "../arguments.js";
 import { openModel } from "../open.js";
 import { printJson, printTable, warn } from "../output.js";

@@ -1,6 +1,6 @@
 // Strips a build on several threads. Each adds to the store as a job of its own would, and the main one lists it all.
 
-import { SpirvError } from "../../base/errors.js";
+import { SpirvError } from "../../core/base/errors.js";
 import {
   type Outcome,
   type StripFilesOptions,

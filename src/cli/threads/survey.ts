@@ -1,12 +1,12 @@
 // What info, check and coverage compute for one file. The results are plain data, so a worker can post them.
 
-import { shownPath } from "../../base/addresses.js";
-import { isSpirvError } from "../../base/errors.js";
-import type { Diagnostic } from "../../check/checker.js";
-import { decodeSync } from "../../decode/decode-sync.js";
-import { type Coverage, coverage } from "../../export/coverage.js";
-import { type FileInfo, info } from "../../export/info.js";
+import { shownPath } from "../../core/base/addresses.js";
+import { isSpirvError } from "../../core/base/errors.js";
+import { type Coverage, coverage } from "../../jobs/export/coverage.js";
+import { type FileInfo, info } from "../../jobs/export/info.js";
+import type { Diagnostic } from "../../model/check/checker.js";
 import { chosenModules } from "../../model/choose-module.js";
+import { decodeSync } from "../../model/decode/decode-sync.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { decodeFile, type FileOptions } from "../../node/decode-file.js";

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { shownPath } from "../../base/addresses.js";
-import { SpirvError } from "../../base/errors.js";
-import { resolveLimits } from "../../base/limits.js";
-import { compareOpenModels, type ModelComparison } from "../../compare/compare-models.js";
-import { compareResults, type RunComparison } from "../../compare/compare-run.js";
-import { openRun } from "../../compare/open-run.js";
-import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } from "../../compare/tensors.js";
-import type { SyncOptions } from "../../decode/options.js";
-import { MANIFEST } from "../../probe/model/manifest.js";
+import { shownPath } from "../../core/base/addresses.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { resolveLimits } from "../../core/base/limits.js";
+import { compareOpenModels, type ModelComparison } from "../../jobs/compare/compare-models.js";
+import { compareResults, type RunComparison } from "../../jobs/compare/compare-run.js";
+import { openRun } from "../../jobs/compare/open-run.js";
+import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } from "../../jobs/compare/tensors.js";
+import { MANIFEST } from "../../jobs/probe/model/manifest.js";
+import type { SyncOptions } from "../../model/decode/options.js";
 import { withSource } from "../files.js";
 import { type WriteFileOptions, withFile } from "../rewrite.js";
 import { seekable } from "../seekable.js";
@@ -35,7 +35,7 @@ export async function withRun<T>(
 ): Promise<T> {
   const run = runIn(folder);
   if (isFolder(reference)) return use(run, referenceOfRun(runIn(reference)));
-  const { openNpz } = await import("../../io/npz.js");
+  const { openNpz } = await import("../../core/io/npz.js");
   return withSource(reference, false, async (source) => {
     const archive = await openNpz(await seekable(source, resolveLimits(limits), { signal }), shownPath(reference));
     return use(run, referenceOfArchive(archive));

@@ -1,7 +1,7 @@
 // The folder that a probe is written to, and that its run leaves results in.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { MANIFEST, type Manifest, parseManifest } from "../../probe/model/manifest.js";
+import { MANIFEST, type Manifest, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { fileError } from "../files.js";
 
 export function readWhole(path: string): Uint8Array {

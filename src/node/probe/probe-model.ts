@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { SpirvError } from "../../base/errors.js";
-import { readNpy } from "../../io/npy.js";
-import { MANIFEST } from "../../probe/model/manifest.js";
-import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../probe/model/plan.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { readNpy } from "../../core/io/npy.js";
+import { MANIFEST } from "../../jobs/probe/model/manifest.js";
+import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../jobs/probe/model/plan.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { isPrivate, makeFolderPrivate } from "../file-access.js";

@@ -1,6 +1,6 @@
-import { SpirvError } from "../../base/errors.js";
-import { formatOf } from "../../containers/formats.js";
-import { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../../probe/shader/probe-shader.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { formatOf } from "../../core/containers/formats.js";
+import { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../../jobs/probe/shader/probe-shader.js";
 import { writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { expectApart } from "../same-file.js";

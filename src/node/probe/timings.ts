@@ -1,15 +1,15 @@
 // Whether the timings in a probe's folder are of that probe. The runner's files do not say what they timed.
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { shownPath } from "../../base/addresses.js";
-import { cached } from "../../base/collections.js";
-import { SpirvError } from "../../base/errors.js";
-import { DEFAULT_LIMITS } from "../../base/limits.js";
-import type { HttpOptions } from "../../io/http.js";
-import { MANIFEST, type Manifest } from "../../probe/model/manifest.js";
-import { modelHash } from "../../probe/model/model-hash.js";
-import { pipelineOf } from "../../profile/matching.js";
-import { sha256Of } from "../../store/format.js";
+import { shownPath } from "../../core/base/addresses.js";
+import { cached } from "../../core/base/collections.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { DEFAULT_LIMITS } from "../../core/base/limits.js";
+import type { HttpOptions } from "../../core/io/http.js";
+import { MANIFEST, type Manifest } from "../../jobs/probe/model/manifest.js";
+import { modelHash } from "../../jobs/probe/model/model-hash.js";
+import { pipelineOf } from "../../jobs/profile/matching.js";
+import { sha256Of } from "../../symbols/store/format.js";
 import { addressOf, withSource } from "../files.js";
 import { isSameFile, modifiedAt } from "../same-file.js";
 import { seekable } from "../seekable.js";

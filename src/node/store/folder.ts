@@ -10,7 +10,7 @@ import {
   readFileSync,
 } from "node:fs";
 import { posix } from "node:path";
-import { damaged } from "../../store/format.js";
+import { damaged } from "../../symbols/store/format.js";
 import { fileError } from "../files.js";
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;

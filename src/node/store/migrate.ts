@@ -1,13 +1,13 @@
 // Moves the entries of version 1 into files of version 2. The old files go only once the new ones are on the disk.
-import { hasAscii, SPIRV_MAGIC, swapWord, u32At } from "../../base/bytes.js";
-import type { SpirvError } from "../../base/errors.js";
-import { SIDECAR_MAGIC } from "../../containers/mix-ups.js";
-import type { StoreEntry } from "../../store/entry.js";
-import { merged } from "../../store/entry.js";
-import { longestAt } from "../../store/files.js";
-import { damaged, isHash, MARKER, markerBytes, sha256Of } from "../../store/format.js";
-import { oldObjectPath, parseOldList } from "../../store/version-1.js";
-import { addEntry, addToBuild, storedModule } from "../../store/writer.js";
+import { hasAscii, SPIRV_MAGIC, swapWord, u32At } from "../../core/base/bytes.js";
+import type { SpirvError } from "../../core/base/errors.js";
+import { SIDECAR_MAGIC } from "../../core/containers/mix-ups.js";
+import type { StoreEntry } from "../../symbols/store/entry.js";
+import { merged } from "../../symbols/store/entry.js";
+import { longestAt } from "../../symbols/store/files.js";
+import { damaged, isHash, MARKER, markerBytes, sha256Of } from "../../symbols/store/format.js";
+import { oldObjectPath, parseOldList } from "../../symbols/store/version-1.js";
+import { addEntry, addToBuild, storedModule } from "../../symbols/store/writer.js";
 import { factsOfStored } from "./new-entries.js";
 import type { WritableFolder } from "./writable-folder.js";
 

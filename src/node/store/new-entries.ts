@@ -1,14 +1,14 @@
 // What goes into a store for each module.
-import { SpirvError } from "../../base/errors.js";
-import { decodeSync } from "../../decode/decode-sync.js";
-import type { SyncOptions } from "../../decode/options.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { pathParts } from "../../core/sources/paths.js";
+import { filterOf } from "../../jobs/symbolize/fingerprints.js";
+import { decodeSync } from "../../model/decode/decode-sync.js";
+import type { SyncOptions } from "../../model/decode/options.js";
 import type { SpirvModule } from "../../model/module.js";
-import { hashesOfBytes } from "../../sidecar/module-hashes.js";
-import { pathParts } from "../../sources/paths.js";
-import type { BuildName } from "../../store/format.js";
-import type { StoredModule } from "../../store/objects.js";
-import type { NewEntry } from "../../store/writer.js";
-import { filterOf } from "../../symbolize/fingerprints.js";
+import { hashesOfBytes } from "../../symbols/sidecar/module-hashes.js";
+import type { BuildName } from "../../symbols/store/format.js";
+import type { StoredModule } from "../../symbols/store/objects.js";
+import type { NewEntry } from "../../symbols/store/writer.js";
 
 const MOST_SOURCES = 8;
 const LONGEST_NAME = 1000;

@@ -1,16 +1,16 @@
 // Stores as the file functions are given them: by folder or by address.
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { hasScheme, shownPath } from "../../base/addresses.js";
-import { SpirvError } from "../../base/errors.js";
-import { agreedModule } from "../../decode/agreement.js";
-import { decodeSync } from "../../decode/decode-sync.js";
-import type { DebugInfoFinder, DecodeOptions } from "../../decode/options.js";
+import { hasScheme, shownPath } from "../../core/base/addresses.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { agreedModule } from "../../model/decode/agreement.js";
+import { decodeSync } from "../../model/decode/decode-sync.js";
+import type { DebugInfoFinder, DecodeOptions } from "../../model/decode/options.js";
 import type { SpirvModule } from "../../model/module.js";
-import { keyOf } from "../../store/entry.js";
-import { openStore, type StoreOptions } from "../../store/over-http.js";
-import { type Candidate, StoreSearch } from "../../store/search.js";
-import { SymbolStore } from "../../store/symbol-store.js";
+import { keyOf } from "../../symbols/store/entry.js";
+import { openStore, type StoreOptions } from "../../symbols/store/over-http.js";
+import { type Candidate, StoreSearch } from "../../symbols/store/search.js";
+import { SymbolStore } from "../../symbols/store/symbol-store.js";
 import { addressOf } from "../files.js";
 import { StoreFolder } from "./folder.js";
 

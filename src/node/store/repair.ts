@@ -1,11 +1,11 @@
 // Jobs on a whole store. Each waits until it has the store to itself.
-import { addTo } from "../../base/collections.js";
-import { clip, SpirvError } from "../../base/errors.js";
-import { buildsText, keyOf, merged, type StoreEntry } from "../../store/entry.js";
-import { type BuildName, damaged, hashPath, MARKER, markerBytes } from "../../store/format.js";
-import { Inventory } from "../../store/inventory.js";
-import { pageLinks, tidy } from "../../store/tidy.js";
-import { endsPage, storedModule } from "../../store/writer.js";
+import { addTo } from "../../core/base/collections.js";
+import { clip, SpirvError } from "../../core/base/errors.js";
+import { buildsText, keyOf, merged, type StoreEntry } from "../../symbols/store/entry.js";
+import { type BuildName, damaged, hashPath, MARKER, markerBytes } from "../../symbols/store/format.js";
+import { Inventory } from "../../symbols/store/inventory.js";
+import { pageLinks, tidy } from "../../symbols/store/tidy.js";
+import { endsPage, storedModule } from "../../symbols/store/writer.js";
 import { migrate } from "./migrate.js";
 import { factsOfStored } from "./new-entries.js";
 import type { WaitOptions } from "./turns.js";

@@ -1,9 +1,9 @@
 import type { BigIntStats } from "node:fs";
-import { bareSidecar, parseSidecar } from "../../sidecar/sidecar.js";
-import type { StoreEntry } from "../../store/entry.js";
-import type { BuildName } from "../../store/format.js";
-import { addEntry, addToBuild, ownSidecar } from "../../store/writer.js";
-import type { EarlierEntries, StripPlan } from "../../write/strip-plan.js";
+import type { EarlierEntries, StripPlan } from "../../jobs/write/strip-plan.js";
+import { bareSidecar, parseSidecar } from "../../symbols/sidecar/sidecar.js";
+import type { StoreEntry } from "../../symbols/store/entry.js";
+import type { BuildName } from "../../symbols/store/format.js";
+import { addEntry, addToBuild, ownSidecar } from "../../symbols/store/writer.js";
 import { buildNameOf, factsOf, storedName } from "./new-entries.js";
 import { Turn, type WaitOptions } from "./turns.js";
 import { WritableFolder } from "./writable-folder.js";

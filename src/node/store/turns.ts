@@ -5,8 +5,8 @@ import { existsSync, readdirSync, readlinkSync, rmSync, utimesSync, writeFileSyn
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { SpirvError } from "../../base/errors.js";
-import { jsonBytes, sha256Of } from "../../store/format.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { jsonBytes, sha256Of } from "../../symbols/store/format.js";
 import { modifiedAt } from "../same-file.js";
 import { codeOf } from "./folder.js";
 

@@ -1,8 +1,8 @@
-import { sum } from "../../base/collections.js";
-import { groupCharges, rowsCovered } from "../../profile/breakdown.js";
-import { type Grouping as By, type Namer, namerFor } from "../../profile/namers.js";
-import type { Operators } from "../../profile/operators.js";
-import type { Target } from "../../profile/targets.js";
+import { sum } from "../../core/base/collections.js";
+import { groupCharges, rowsCovered } from "../../jobs/profile/breakdown.js";
+import { type Grouping as By, type Namer, namerFor } from "../../jobs/profile/namers.js";
+import type { Operators } from "../../jobs/profile/operators.js";
+import type { Target } from "../../jobs/profile/targets.js";
 import type { Amount, Charge, Measure } from "./measure.js";
 
 /** A way to sum costs. */

@@ -1,6 +1,6 @@
-import { addTo, sum } from "../../base/collections.js";
-import type { Target } from "../../profile/targets.js";
-import type { TimedSets } from "../../profile/timed-sets.js";
+import { addTo, sum } from "../../core/base/collections.js";
+import type { Target } from "../../jobs/profile/targets.js";
+import type { TimedSets } from "../../jobs/profile/timed-sets.js";
 
 /** A cost, and the rows of the module that share it. Its value is null where it cannot be known. */
 export interface Charge extends Target {

@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.js";
+import { cached } from "../../core/base/collections.js";
 import type { SpirvModule } from "../../model/module.js";
 import { operatorCosts } from "../../model/operators.js";
 import { type Charge, countText, Measure, scaled } from "./measure.js";

@@ -1,8 +1,8 @@
-import { isSpirvError, messageOf, SpirvError } from "../../base/errors.js";
+import { isSpirvError, messageOf, SpirvError } from "../../core/base/errors.js";
+import type { ProfileOptions } from "../../jobs/profile/profile.js";
+import type { TimedSets } from "../../jobs/profile/timed-sets.js";
+import { timedSets } from "../../jobs/profile/timed-sets.js";
 import type { SpirvModule } from "../../model/module.js";
-import type { ProfileOptions } from "../../profile/profile.js";
-import type { TimedSets } from "../../profile/timed-sets.js";
-import { timedSets } from "../../profile/timed-sets.js";
 
 /** One way to read a timings file. */
 export interface Fit extends TimedSets {

@@ -1,9 +1,9 @@
-import { fromBase64 } from "../../base/bytes.js";
-import { formatOf } from "../../containers/formats.js";
-import { isSidecar } from "../../containers/mix-ups.js";
-import { isGzip } from "../../io/gzip.js";
-import { expectTextSize } from "../../io/text-input.js";
-import { startsAsCounts } from "../../probe/shader/marks.js";
+import { fromBase64 } from "../../core/base/bytes.js";
+import { formatOf } from "../../core/containers/formats.js";
+import { isSidecar } from "../../core/containers/mix-ups.js";
+import { isGzip } from "../../core/io/gzip.js";
+import { expectTextSize } from "../../core/io/text-input.js";
+import { startsAsCounts } from "../../jobs/probe/shader/marks.js";
 import type { Excerpts, Preload, PreloadedFile, Role } from "../preload.js";
 
 /** A file that the page was given, by a drop or by the command. */

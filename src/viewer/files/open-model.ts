@@ -1,9 +1,9 @@
-import type { GraphOutline } from "../../graph/types.js";
+import type { GraphOutline } from "../../core/graph/types.js";
+import { debugInfoAdvice } from "../../jobs/text/advice.js";
+import { nameText } from "../../jobs/text/describe.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { graphOutlines } from "../../model/summaries.js";
-import { debugInfoAdvice } from "../../text/advice.js";
-import { nameText } from "../../text/describe.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "./input-file.js";
 import { decodeInWorker, hashInWorker } from "./worker-client.js";

@@ -1,6 +1,6 @@
+import { matchSource, type OfferedFile } from "../../core/sources/match.js";
+import { sharedEnd } from "../../core/sources/paths.js";
 import type { SpirvModule } from "../../model/module.js";
-import { matchSource, type OfferedFile } from "../../sources/match.js";
-import { sharedEnd } from "../../sources/paths.js";
 import { type InputFile, modifiedOf } from "./input-file.js";
 
 export interface SourceText extends OfferedFile {

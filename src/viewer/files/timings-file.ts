@@ -1,9 +1,9 @@
-import { messageOf } from "../../base/errors.js";
+import { messageOf } from "../../core/base/errors.js";
+import { pathParts } from "../../core/sources/paths.js";
+import { pipelineOf } from "../../jobs/profile/matching.js";
+import type { ProfileOptions } from "../../jobs/profile/profile.js";
+import { warmUpText } from "../../jobs/profile/timed-sets.js";
 import { segmentsOf, vgfsOf } from "../../model/segments.js";
-import { pipelineOf } from "../../profile/matching.js";
-import type { ProfileOptions } from "../../profile/profile.js";
-import { warmUpText } from "../../profile/timed-sets.js";
-import { pathParts } from "../../sources/paths.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";
 import { counted } from "../ui/dom.js";

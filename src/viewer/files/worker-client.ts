@@ -1,4 +1,4 @@
-import { SpirvError } from "../../base/errors.js";
+import { SpirvError } from "../../core/base/errors.js";
 import type { Model } from "../../model/model.js";
 import { unpackModel } from "../../model/packed.js";
 import type { Results } from "../runs/results.js";

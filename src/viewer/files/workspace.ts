@@ -1,8 +1,8 @@
-import { sameBytes } from "../../base/bytes.js";
-import { isSpirvError } from "../../base/errors.js";
-import { info } from "../../export/info.js";
-import { decodeText } from "../../io/text-input.js";
-import { REPORT } from "../../probe/shader/marks.js";
+import { sameBytes } from "../../core/base/bytes.js";
+import { isSpirvError } from "../../core/base/errors.js";
+import { decodeText } from "../../core/io/text-input.js";
+import { info } from "../../jobs/export/info.js";
+import { REPORT } from "../../jobs/probe/shader/marks.js";
 import type { Address } from "../address.js";
 import type { Measure } from "../cost/measure.js";
 import { gatherRuns } from "../runs/gather-runs.js";

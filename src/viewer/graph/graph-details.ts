@@ -1,12 +1,12 @@
-import { distinct } from "../../base/collections.js";
-import { parseName } from "../../graph/names.js";
-import type { Graph } from "../../graph/types.js";
+import { distinct } from "../../core/base/collections.js";
+import { parseName } from "../../core/graph/names.js";
+import type { Graph } from "../../core/graph/types.js";
+import { attributeText, nameText, nodeTexts, placeText, tensorText } from "../../jobs/text/describe.js";
+import type { Place } from "../../jobs/text/python-frames.js";
+import { modelFrames } from "../../jobs/text/python-frames.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { attributesOf } from "../../model/operators.js";
-import { attributeText, nameText, nodeTexts, placeText, tensorText } from "../../text/describe.js";
-import type { Place } from "../../text/python-frames.js";
-import { modelFrames } from "../../text/python-frames.js";
 import { link } from "../address.js";
 import { type Costs, costName, describeCosts } from "../cost/costs.js";
 import type { LayerFinding } from "../runs/findings.js";

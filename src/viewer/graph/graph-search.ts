@@ -1,9 +1,9 @@
-import type { FlowNode } from "../../export/flow.js";
-import { parseName } from "../../graph/names.js";
-import type { Graph } from "../../graph/types.js";
+import { parseName } from "../../core/graph/names.js";
+import type { Graph } from "../../core/graph/types.js";
+import type { FlowNode } from "../../jobs/export/flow.js";
+import { attributesText, nodeTexts, placeText, tensorText } from "../../jobs/text/describe.js";
 import type { SpirvModule } from "../../model/module.js";
 import { attributesOf } from "../../model/operators.js";
-import { attributesText, nodeTexts, placeText, tensorText } from "../../text/describe.js";
 import { exactRows, showing } from "../queries.js";
 import type { Leaf, Tree } from "./tree.js";
 

@@ -1,7 +1,7 @@
-import { parseQuery } from "../../find/query.js";
-import type { Graph } from "../../graph/types.js";
+import type { Graph } from "../../core/graph/types.js";
+import { Operators } from "../../jobs/profile/operators.js";
+import { parseQuery } from "../../model/find/query.js";
 import type { SpirvModule } from "../../model/module.js";
-import { Operators } from "../../profile/operators.js";
 import { type Grouping, groupingBy } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
 import { costsOf } from "../cost/costs.js";

@@ -1,5 +1,5 @@
 // Lays out what is open, from the inside out. Each open group is a level of its own, which tensors enter and leave by ports.
-import { cached } from "../../base/collections.js";
+import { cached } from "../../core/base/collections.js";
 import { moved, type Point, type Rectangle, type Size } from "./geometry.js";
 import type { Range } from "./neighbourhood.js";
 import { type End, placeLevel } from "./place-level.js";

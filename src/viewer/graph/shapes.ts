@@ -1,6 +1,6 @@
 // The SVG of the picture's boxes and lines.
-import { addTo, cached } from "../../base/collections.js";
-import { clip } from "../../base/errors.js";
+import { addTo, cached } from "../../core/base/collections.js";
+import { clip } from "../../core/base/errors.js";
 import { counted, svg } from "../ui/dom.js";
 import { ShortNames } from "../ui/short-names.js";
 import { pathThrough } from "./geometry.js";

@@ -1,9 +1,9 @@
-import { addTo, lastAtOrBelow } from "../../base/collections.js";
-import type { FlowEdge, FlowNode } from "../../export/flow.js";
-import { flowOf } from "../../export/flow.js";
-import type { Graph } from "../../graph/types.js";
+import { addTo, lastAtOrBelow } from "../../core/base/collections.js";
+import type { Graph } from "../../core/graph/types.js";
+import type { FlowEdge, FlowNode } from "../../jobs/export/flow.js";
+import { flowOf } from "../../jobs/export/flow.js";
+import { type LayerPath, layerPaths } from "../../jobs/text/layer-path.js";
 import type { SpirvModule } from "../../model/module.js";
-import { type LayerPath, layerPaths } from "../../text/layer-path.js";
 import type { ShortNames } from "../ui/short-names.js";
 
 /** A run of the tree's leaves. Every item's leaves are consecutive. */

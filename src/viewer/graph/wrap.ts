@@ -1,5 +1,5 @@
 // A network is mostly one long chain, which would fit a window only as a thread. So it is wrapped, like text.
-import { lastAtOrBelow } from "../../base/collections.js";
+import { lastAtOrBelow } from "../../core/base/collections.js";
 import { moved, type Point } from "./geometry.js";
 import type { Placement } from "./place-level.js";
 

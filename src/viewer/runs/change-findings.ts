@@ -1,6 +1,6 @@
 // The differences from an earlier model, as findings about the later one.
-import { groupBy } from "../../base/collections.js";
-import { namedLayers } from "../../compare/compare-models.js";
+import { groupBy } from "../../core/base/collections.js";
+import { namedLayers } from "../../jobs/compare/compare-models.js";
 import type { OpenModel } from "../files/open-model.js";
 import { textSection } from "../ui/details.js";
 import { counted } from "../ui/dom.js";

@@ -1,5 +1,5 @@
 // The charts of a run: error along the layers, and one layer's values.
-import type { Histograms } from "../../compare/histograms.js";
+import type { Histograms } from "../../jobs/compare/histograms.js";
 import { highest } from "../cost/costs.js";
 import { html, span, svg } from "../ui/dom.js";
 import type { Findings, LayerFinding } from "./findings.js";

@@ -1,12 +1,12 @@
 // The comparisons of dropped files, which the worker makes.
-import { SpirvError } from "../../base/errors.js";
-import { compareOpenModels } from "../../compare/compare-models.js";
-import { openRun } from "../../compare/open-run.js";
-import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } from "../../compare/tensors.js";
-import { openNpz } from "../../io/npz.js";
-import { MANIFEST, parseManifest } from "../../probe/model/manifest.js";
-import { modelHash } from "../../probe/model/model-hash.js";
-import { type OpenFile, openBytes } from "../../write/pieces.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { openNpz } from "../../core/io/npz.js";
+import { compareOpenModels } from "../../jobs/compare/compare-models.js";
+import { openRun } from "../../jobs/compare/open-run.js";
+import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } from "../../jobs/compare/tensors.js";
+import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
+import { modelHash } from "../../jobs/probe/model/model-hash.js";
+import { type OpenFile, openBytes } from "../../jobs/write/pieces.js";
 import type { InputFile } from "../files/input-file.js";
 import { type Results, runErrors } from "./results.js";
 

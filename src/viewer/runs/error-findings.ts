@@ -1,10 +1,10 @@
 // A run's errors, as findings about the model that was run.
-import { memoized } from "../../base/collections.js";
-import type { ComparedLayer } from "../../compare/compare-run.js";
-import type { Histograms } from "../../compare/histograms.js";
-import { EXACT_DB } from "../../compare/score.js";
+import { memoized } from "../../core/base/collections.js";
+import type { ComparedLayer } from "../../jobs/compare/compare-run.js";
+import type { Histograms } from "../../jobs/compare/histograms.js";
+import { EXACT_DB } from "../../jobs/compare/score.js";
+import { layersOf } from "../../jobs/probe/model/layers.js";
 import type { SpirvModule } from "../../model/module.js";
-import { layersOf } from "../../probe/model/layers.js";
 import type { OpenModel } from "../files/open-model.js";
 import { clamp } from "../graph/geometry.js";
 import { fact, section } from "../ui/details.js";

@@ -1,4 +1,4 @@
-import type { Operation } from "../../graph/types.js";
+import type { Operation } from "../../core/graph/types.js";
 import type { SpirvModule } from "../../model/module.js";
 import type { Address } from "../address.js";
 import type { OpenModel } from "../files/open-model.js";

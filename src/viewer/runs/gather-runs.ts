@@ -1,4 +1,4 @@
-import { MANIFEST } from "../../probe/model/manifest.js";
+import { MANIFEST } from "../../jobs/probe/model/manifest.js";
 import type { InputFile } from "../files/input-file.js";
 
 const folderOf = ({ name }: InputFile): string => name.slice(0, name.lastIndexOf("/") + 1);

@@ -1,11 +1,11 @@
 // What a probe found, as plain data. The command works it out for the files that it is given, and the page for those dropped on it.
-import { cached } from "../../base/collections.js";
-import type { ModelComparison } from "../../compare/compare-models.js";
-import { compareResults, type RunComparison } from "../../compare/compare-run.js";
-import { type Histograms, histogramsOf } from "../../compare/histograms.js";
-import type { ProbeRun, Reference } from "../../compare/tensors.js";
-import { splitLines } from "../../sources/source-lines.js";
-import { OVERFLOW, reportIn, saidBy, subjectOf } from "../../symbolize/report-lines.js";
+import { cached } from "../../core/base/collections.js";
+import { splitLines } from "../../core/sources/source-lines.js";
+import type { ModelComparison } from "../../jobs/compare/compare-models.js";
+import { compareResults, type RunComparison } from "../../jobs/compare/compare-run.js";
+import { type Histograms, histogramsOf } from "../../jobs/compare/histograms.js";
+import type { ProbeRun, Reference } from "../../jobs/compare/tensors.js";
+import { OVERFLOW, reportIn, saidBy, subjectOf } from "../../jobs/symbolize/report-lines.js";
 
 export interface RunErrors extends RunComparison {
   kind: "errors";

@@ -1,5 +1,5 @@
-import { addTo, distinct } from "../../base/collections.js";
-import { decodeText } from "../../io/text-input.js";
+import { addTo, distinct } from "../../core/base/collections.js";
+import { decodeText } from "../../core/io/text-input.js";
 import type { Address } from "../address.js";
 import { bytesOf, type InputFile } from "../files/input-file.js";
 import type { Part } from "../files/open-model.js";

@@ -1,7 +1,7 @@
-import { isSpirvError } from "../../base/errors.js";
+import { isSpirvError } from "../../core/base/errors.js";
+import { counterFunction, hasReports } from "../../jobs/probe/shader/marks.js";
+import { type ExecutionRow, executions } from "../../jobs/profile/executions.js";
 import type { SpirvModule } from "../../model/module.js";
-import { counterFunction, hasReports } from "../../probe/shader/marks.js";
-import { type ExecutionRow, executions } from "../../profile/executions.js";
 import type { Reports, Tally } from "./results.js";
 
 /** What a probed shader did, over all the runs that the page holds. */

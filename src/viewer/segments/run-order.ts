@@ -1,5 +1,5 @@
-import { groupBy } from "../../base/collections.js";
-import type { Step } from "../../containers/found.js";
+import { groupBy } from "../../core/base/collections.js";
+import type { Step } from "../../core/containers/found.js";
 import type { Segment } from "../../model/segments.js";
 
 /** A segment, by its position; or the steps between two that are none, such as a `.pte`'s CPU operators. */

@@ -1,4 +1,4 @@
-import type { Port } from "../../graph/types.js";
+import type { Port } from "../../core/graph/types.js";
 import type { Segment, SegmentPort } from "../../model/segments.js";
 import { segmentsOf } from "../../model/segments.js";
 import type { Address } from "../address.js";

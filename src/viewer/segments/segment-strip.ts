@@ -1,9 +1,9 @@
-import { addTo, distinct } from "../../base/collections.js";
-import { clip } from "../../base/errors.js";
-import type { Step } from "../../containers/found.js";
+import { addTo, distinct } from "../../core/base/collections.js";
+import { clip } from "../../core/base/errors.js";
+import type { Step } from "../../core/containers/found.js";
+import { splitLines } from "../../core/sources/source-lines.js";
+import { tensorText } from "../../jobs/text/describe.js";
 import type { Segment, SegmentPort } from "../../model/segments.js";
-import { splitLines } from "../../sources/source-lines.js";
-import { tensorText } from "../../text/describe.js";
 import { link } from "../address.js";
 import type { Measure } from "../cost/measure.js";
 import type { Part } from "../files/open-model.js";

@@ -1,9 +1,9 @@
-import { AssemblyLines } from "../../disassemble/assembly-lines.js";
+import { AssemblyLines } from "../../jobs/disassemble/assembly-lines.js";
+import { accessText, functionText } from "../../jobs/text/describe.js";
 import { accessAt } from "../../model/accesses.js";
 import type { Instructions } from "../../model/instructions.js";
 import { instructionsOf } from "../../model/instructions.js";
 import type { SpirvModule } from "../../model/module.js";
-import { accessText, functionText } from "../../text/describe.js";
 
 const MOST_NOTED = 50_000;
 

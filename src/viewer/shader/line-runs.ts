@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections.js";
+import { groupBy } from "../../core/base/collections.js";
 import type { SpirvModule } from "../../model/module.js";
 import { link } from "../address.js";
 import type { Tally } from "../runs/results.js";

@@ -1,7 +1,7 @@
+import type { VariableInScope } from "../../core/shader/variable.js";
 import { currentVariables } from "../../model/accesses.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
-import type { VariableInScope } from "../../shader/variable.js";
 
 const FARTHEST_BACK = 2000;
 /** The words of a DebugValue, which are the same in every set. */

@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from "../../base/collections.js";
+import { lastAtOrBelow } from "../../core/base/collections.js";
 import { go } from "../address.js";
 import { type Costs, highest, paint } from "../cost/costs.js";
 import { type Child, copyButton, counted, html, setChildren, span } from "../ui/dom.js";

@@ -1,6 +1,6 @@
-import { parseQuery } from "../../find/query.js";
+import { Operators } from "../../jobs/profile/operators.js";
+import { parseQuery } from "../../model/find/query.js";
 import type { SpirvModule } from "../../model/module.js";
-import { Operators } from "../../profile/operators.js";
 import { groupingBy } from "../cost/cost-rows.js";
 import { CostTable } from "../cost/cost-table.js";
 import { costsOf } from "../cost/costs.js";

@@ -1,9 +1,9 @@
-import { addTo, cached } from "../../base/collections.js";
+import { addTo, cached } from "../../core/base/collections.js";
+import { renumber } from "../../core/sources/line-directives.js";
+import { endsWithPath, pathKey, sharedEnd } from "../../core/sources/paths.js";
+import { asCounted, fileAsCounted, SourceLines, splitLines } from "../../core/sources/source-lines.js";
 import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
-import { renumber } from "../../sources/line-directives.js";
-import { endsWithPath, pathKey, sharedEnd } from "../../sources/paths.js";
-import { asCounted, fileAsCounted, SourceLines, splitLines } from "../../sources/source-lines.js";
 
 export interface SourceLine {
   page: SourcePage;

@@ -1,4 +1,4 @@
-import { pathKey } from "../../sources/paths.js";
+import { pathKey } from "../../core/sources/paths.js";
 import { go } from "../address.js";
 import { type Costs, highest, paint } from "../cost/costs.js";
 import { countText } from "../cost/measure.js";

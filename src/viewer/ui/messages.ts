@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.js";
+import { messageOf } from "../../core/base/errors.js";
 import { button, byId, html, setChildren, span } from "./dom.js";
 
 export interface Message {

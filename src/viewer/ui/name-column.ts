@@ -1,4 +1,4 @@
-import { distinct, groupBy } from "../../base/collections.js";
+import { distinct, groupBy } from "../../core/base/collections.js";
 import { type Child, html } from "./dom.js";
 import { ShortNames } from "./short-names.js";
 import { ShortPaths } from "./short-paths.js";

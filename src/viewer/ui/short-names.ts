@@ -1,4 +1,4 @@
-import { addTo, cached } from "../../base/collections.js";
+import { addTo, cached } from "../../core/base/collections.js";
 
 const MOST_PIECES = 200;
 

@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.js";
+import { cached } from "../../core/base/collections.js";
 
 const MOST_PARTS = 32;
 

@@ -1,0 +1,144 @@
+// Which layers of two models differ, and how.
+import { addTo, distinct, memoized } from "../../core/base/collections.js";
+import { SpirvError } from "../../core/base/errors.js";
+import type { Step } from "../../core/containers/found.js";
+import type { Operation } from "../../core/graph/types.js";
+import { chosenModules, type ModuleChoice } from "../../model/choose-module.js";
+import type { SpirvModule } from "../../model/module.js";
+import { attributesOf } from "../../model/operators.js";
+import { delegatesOf } from "../../model/segments.js";
+import { layersOf } from "../probe/model/layers.js";
+import { debugInfoAdvice } from "../text/advice.js";
+import { attributeText, tensorText } from "../text/describe.js";
+import type { OpenFile } from "../write/pieces.js";
+import { Constants } from "./constants.js";
+
+/** A layer that two models do not share as it is. */
+export interface LayerChange {
+  /** As `size` names it. What a `.pte` does outside its delegates is "(CPU)". */
+  layer: string;
+  /** From the first model to the second. */
+  change: "added" | "removed" | "changed";
+  /** One sentence for each difference. */
+  details: string[];
+}
+
+/** What `compare --json` prints for two models. */
+export interface ModelComparison {
+  /** In run order, with the removed layers last. */
+  rows: LayerChange[];
+}
+
+interface Placed extends Operation {
+  module: SpirvModule;
+  constants: Constants;
+}
+
+const CPU = "(CPU)";
+
+/** Each layer of some modules, under the name that a `LayerChange` has. */
+export function namedLayers(modules: SpirvModule[]): { name: string; module: SpirvModule; operations: Operation[] }[] {
+  const methods = distinct(modules.map((module) => delegatesOf(module)[0]?.method));
+  return modules.flatMap((module) => {
+    const method = methods.length > 1 ? `${delegatesOf(module)[0]?.method}: ` : "";
+    const layers = module.graphs.flatMap((graph) => layersOf(module, graph));
+    return layers.map(({ name, operations }) => ({ name: method + name, module, operations }));
+  });
+}
+
+function operatorsByLayer(file: OpenFile, fileName: string, choice?: ModuleChoice): Map<string, Placed[]> {
+  const { model } = file;
+  const modules = chosenModules(model, choice).filter((module) => module.graphs.length > 0);
+  const advice = modules.map((module) => debugInfoAdvice(module, model.container));
+  if (advice.every(Boolean))
+    throw new SpirvError("no-match", `${fileName} has no layers to compare: ${advice[0] ?? "it has no ML graph"}`);
+  const constantsOf = memoized((module: SpirvModule) => new Constants(file, module));
+  const layers = new Map<string, Placed[]>();
+  for (const { name, module, operations } of namedLayers(modules))
+    for (const operation of operations) addTo(layers, name, { ...operation, module, constants: constantsOf(module) });
+  return layers;
+}
+
+const fromTo = (what: string, before: string, after: string): string[] =>
+  before === after ? [] : [`${what}: ${before} -> ${after}`];
+
+/** The ratio of a RESCALE's input step to its output step, where that is one number. */
+function scaleText({ module, id }: Placed): string {
+  const { multiplier, shift } = attributesOf(module, id);
+  return Array.isArray(multiplier) && Array.isArray(shift)
+    ? `${Number((+multiplier[0] / 2 ** +shift[0]).toPrecision(7))}`
+    : "";
+}
+
+function operatorChanges(before: Placed, after: Placed): string[] {
+  const { op } = after;
+  const [old, fresh] = [before, after].map(({ module, id }) => attributesOf(module, id));
+  const [oldShapes, freshShapes] = [before, after].map(({ results }) => results.map(tensorText).join(", "));
+  const isScale = (name: string | null): boolean => op === "RESCALE" && (name === "multiplier" || name === "shift");
+  const settings = distinct([...Object.keys(old), ...Object.keys(fresh)]).filter((name) => !isScale(name));
+  const data = after.inputs.flatMap(({ operand, from }, at) => {
+    if (Object.hasOwn(fresh, operand ?? "") && Object.hasOwn(old, operand ?? "")) return [];
+    const change = before.constants.changeTo(before.inputs[at]?.from ?? 0, after.constants, from);
+    return change === null
+      ? []
+      : `${op} ${isScale(operand) ? `scales (${operand})` : (operand ?? `input ${at}`)}: ${change}`;
+  });
+  return [
+    ...fromTo(`${op} result`, oldShapes, freshShapes),
+    ...settings.flatMap((name) =>
+      fromTo(`${op} ${name}`, attributeText(old[name] ?? null), attributeText(fresh[name] ?? null)),
+    ),
+    ...fromTo(`${op} scale`, scaleText(before) || "for each channel", scaleText(after) || "for each channel"),
+    ...data,
+  ];
+}
+
+function layerChanges(before: Placed[], after: Placed[]): string[] {
+  const [oldOps, freshOps] = [before, after].map((operators) => operators.map(({ op }) => op));
+  // Operators are paired by their type and their place among those of that type, where both models have as many.
+  const pairs = distinct(freshOps).flatMap((op) => {
+    const [old, fresh] = [before, after].map((operators) => operators.filter((each) => each.op === op));
+    return old.length === fresh.length ? fresh.map((each, at) => [old[at], each]) : [];
+  });
+  const changes = pairs.flatMap(([old, fresh]) => operatorChanges(old, fresh));
+  return distinct([...fromTo("operators", oldOps.join(" "), freshOps.join(" ")), ...changes]);
+}
+
+function cpuChanges(before: Step[], after: Step[]): string[] {
+  const [old, fresh] = [before, after].map((steps) =>
+    steps.map(({ op, delegate }) => op ?? `delegate ${delegate}`).join(", "),
+  );
+  if (old !== fresh) return fromTo("steps", old, fresh);
+  return after.flatMap((step, at) => [
+    ...fromTo(
+      `${step.op ?? `delegate ${step.delegate}`} weight bytes`,
+      `${before[at].weightBytes}`,
+      `${step.weightBytes}`,
+    ),
+    ...(["input", "output"] as const).flatMap((side) =>
+      (step[`${side}s`] ?? []).flatMap((_, port) => {
+        const [was, is] = [before[at], step].map((each) => {
+          const quantization = each[`${side}s`]?.[port]?.quantization;
+          return quantization
+            ? `scale ${Number(quantization.scale.toPrecision(7))}, zero point ${quantization.zeroPoint}`
+            : "not quantised";
+        });
+        return fromTo(`${side} ${port} of delegate ${step.delegate}`, was, is);
+      }),
+    ),
+  ]);
+}
+
+/** The files must have been decoded with their constants and the places of their weights. */
+export function compareOpenModels(files: OpenFile[], names: string[], choice?: ModuleChoice): ModelComparison {
+  const [before, after] = files.map((file, side) => operatorsByLayer(file, names[side], choice));
+  const rows = distinct([...after.keys(), ...before.keys()]).map((layer): LayerChange => {
+    const [old, fresh] = [before.get(layer), after.get(layer)];
+    if (old && fresh) return { layer, change: "changed", details: layerChanges(old, fresh) };
+    const details = [`operators: ${(old ?? fresh ?? []).map(({ op }) => op).join(" ")}`];
+    return { layer, change: fresh ? "added" : "removed", details };
+  });
+  const [oldSteps, freshSteps] = files.map(({ model }) => model.steps);
+  if (oldSteps && freshSteps) rows.push({ layer: CPU, change: "changed", details: cpuChanges(oldSteps, freshSteps) });
+  return { rows: rows.filter(({ details }) => details.length > 0) };
+}

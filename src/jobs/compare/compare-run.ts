@@ -1,0 +1,193 @@
+// A probed run beside a reference, layer by layer.
+import { distinct } from "../../core/base/collections.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { elementCount } from "../../core/base/shapes.js";
+import type { ProbedLayer, Tap } from "../probe/model/manifest.js";
+import { CandidateFinder } from "./candidates.js";
+import { type Match, matchResult } from "./match.js";
+import { isSaturated, knownScale, NO_CLAMP, type Pairing, score } from "./score.js";
+import { type ProbeRun, type Reference, readResult, type Tensor } from "./tensors.js";
+import {
+  firstWrong,
+  inputLevels,
+  isClipped,
+  jumps,
+  type OwnFigures,
+  type Scored,
+  uncheckedBefore,
+  unmatch,
+} from "./verdict.js";
+
+/** One layer of a run, beside its reference. */
+export interface ComparedLayer extends Pick<ProbedLayer, "layer" | "module" | "id" | "file" | "line"> {
+  /** The key of the tensor that it was held to; null if it could not be matched. The whole model's key is "". */
+  reference: string | null;
+  /** The signal-to-noise ratio, in dB. An exact result has 150. */
+  sqnr: number | null;
+  /** The largest error, in the reference's units. */
+  maxError: number | null;
+  /** The share of its values that lie at the ends of its integer range, from 0 to 1. */
+  saturated: number;
+  /** How many of its values are NaN or infinite. */
+  nonFinite: number;
+  /** What had to be worked out to compare it or, if it could not be matched, why not. */
+  notes: string[];
+}
+
+/** What `compare --json` prints for a run. */
+export interface RunComparison {
+  /** In run order. */
+  rows: ComparedLayer[];
+  /** The first layer where the error jumps; null if there is none. */
+  first: ComparedLayer | null;
+  /** Sentences that say where else the fault may be. */
+  caveats: string[];
+}
+
+function notesOn({ tap: { key, role, zeroPoint }, score, scaled }: Scored, match: Match): string[] {
+  const fittedScale = scaled ? null : (score?.fittedScale ?? null);
+  const { layout, clamp, result, reference } = match;
+  return [
+    ![key, key.replace(/@\d+$/, ""), ""].includes(match.key) &&
+      (role === "unnamed" ? "matched by its place in the run" : `fused with what follows, up to ${match.key}`),
+    clamp !== NO_CLAMP && `after a ${clamp[1] === 6 ? "ReLU6" : "ReLU"}`,
+    scaled && `${Number(scaled.factor.toPrecision(3))} times the reference`,
+    layout.text,
+    result.limits && zeroPoint !== null && `zero point ${zeroPoint}`,
+    fittedScale !== null && `scale fitted as ${fittedScale.toPrecision(3)}`,
+    fittedScale !== null && !(result.hasZero && reference.hasZero) && "zero point fitted",
+    reference.scale === null && "errors are in the reference's steps",
+  ].filter((note) => typeof note === "string");
+}
+
+async function whyUnmatched({ role, key, shape }: Tap, { keys, read }: Reference): Promise<string> {
+  if (role === "inside") return `it is a value inside ${key}, not that module's output`;
+  if (!keys.includes(key)) return "the reference has no tensor for it";
+  const theirs = (await read(key)).shape;
+  const fault =
+    elementCount(theirs) === elementCount(shape)
+      ? "is another value"
+      : `is ${theirs.join("x")}, and the result is ${shape.join("x")}`;
+  return `"${key}" in the reference ${fault}`;
+}
+
+function ownFigures(result: Tensor): OwnFigures {
+  const { values } = result;
+  let [saturated, atTop, nonFinite, nans] = [0, 0, 0, 0];
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (isSaturated(result, value)) [saturated, atTop] = [saturated + 1, atTop + Number(value > 0)];
+    if (!Number.isFinite(value)) [nonFinite, nans] = [nonFinite + 1, nans + Number(Number.isNaN(value))];
+  }
+  return { saturated: saturated / (values.length || 1), atTop: atTop / (values.length || 1), nonFinite, nans };
+}
+
+/** `earlier` are the layers before it. */
+async function scoreLayer(
+  run: ProbeRun,
+  reference: Reference,
+  finder: CandidateFinder,
+  earlier: Scored[],
+): Promise<[Scored, Match | undefined]> {
+  const tap = run.manifest.taps[earlier.length];
+  const { after, elementType } = tap;
+  const result = await readResult(run, tap);
+  const candidates = await finder.of(tap, after.length === 1 ? earlier[after[0]].key : null);
+  const match = await matchResult(tap, result, candidates, reference);
+  const isCoarse = elementType !== "float32" || !!match?.reference.limits || after.some((at) => earlier[at].isCoarse);
+  const layer: Scored = {
+    tap,
+    key: match?.key ?? null,
+    score: match && score(match),
+    notes: [],
+    isCoarse,
+    ...ownFigures(result),
+  };
+  const level = inputLevels([...earlier, layer])[earlier.length];
+  const known = match && result.origin !== match.reference.origin && knownScale(match);
+  if (match && layer.score && known && jumps(layer, level, true)) {
+    const fitted = score(match, Infinity, null);
+    if (!jumps({ ...layer, score: fitted }, level, true))
+      Object.assign(layer, {
+        score: fitted,
+        scaled: { factor: known / (fitted.fittedScale ?? 1), score: layer.score },
+      });
+  }
+  if (!match || (candidates.expected.length === 0 && jumps(layer, level, true)))
+    unmatch(layer, await whyUnmatched(tap, reference));
+  else layer.notes = notesOn(layer, match);
+  return [layer, layer.score ? match : undefined];
+}
+
+function rowOf({ tap, key, score, scaled, saturated, nonFinite, notes }: Scored, isFirst: boolean): ComparedLayer {
+  const { layer, module, id, file, line, role } = tap;
+  const { sqnr = null, maxError = null } = (isFirst && scaled?.score) || score || {};
+  return {
+    layer: (role === "unnamed" && key) || layer,
+    module,
+    id,
+    file,
+    line,
+    reference: key,
+    sqnr,
+    maxError,
+    saturated,
+    nonFinite,
+    notes,
+  };
+}
+
+function caveatsOn(layers: Scored[], first: number, hasEveryLayer: boolean, isPartial: boolean): string[] {
+  const names = (some: Scored[]): string => distinct(some.map((each) => rowOf(each, false).layer)).join(", ");
+  const scaled = layers.filter((each) => each.scaled);
+  if (first < 0)
+    return scaled.length > 0
+      ? [
+          `These are right but for a constant factor, which is sound only if the model multiplies there: ${names(scaled)}.`,
+        ]
+      : [];
+  const layer = layers[first];
+  const unchecked = uncheckedBefore(layers, first).map((at) => layers[at]);
+  const inputs = [layer, ...unchecked]
+    .flatMap(({ tap }) => tap.after.map((at) => layers[at]))
+    .filter(({ score }) => score);
+  const fitted =
+    isClipped(layer) || layer.nonFinite > 0 ? [] : inputs.filter(({ score }) => score?.fittedScale !== null);
+  return [
+    unchecked.length > 0 && `The fault may also be in ${names(unchecked)}, just before it, which could not be matched.`,
+    fitted.length > 0 && `If only the scale of ${names(fitted)} were wrong, that would also show first here.`,
+    !hasEveryLayer && "Only some layers were probed, so the fault may be in an earlier one.",
+    hasEveryLayer &&
+      inputs.length === 0 &&
+      "No earlier layer was matched, so check that both sides had the same inputs and weights.",
+    isPartial &&
+      "The reference lacks some modules. If a norm follows this layer, save that too, since the two are fused.",
+  ].filter((caveat) => typeof caveat === "string");
+}
+
+/** It holds a few tensors at a time. `onLayer` sees each layer's pair, if it has one. */
+export async function compareResults(
+  run: ProbeRun,
+  reference: Reference,
+  { signal, onLayer }: { signal?: AbortSignal; onLayer?: (pairing: Pairing | undefined) => void } = {},
+): Promise<RunComparison> {
+  const { hasEveryLayer, taps } = run.manifest;
+  const finder = new CandidateFinder(run.manifest, reference);
+  const layers: Scored[] = [];
+  while (layers.length < taps.length) {
+    signal?.throwIfAborted();
+    const [layer, match] = await scoreLayer(run, reference, finder, layers);
+    layers.push(layer);
+    onLayer?.(match);
+  }
+  if (layers.every((each) => !each.score)) {
+    const named = layers.find(({ tap }) => reference.keys.includes(tap.key));
+    const [ours, theirs] = [taps.map(({ key }) => key), reference.keys].map((keys) => keys.slice(0, 4).join(", "));
+    const why = named?.notes[0] ?? `the run has ${ours}, and the reference has ${theirs}`;
+    throw new SpirvError("no-match", `no layer fits the reference by name and shape: ${why}`);
+  }
+  const { isPartial } = finder;
+  const first = firstWrong(layers, { hasEveryLayer, isPartial });
+  const rows = layers.map((layer, at) => rowOf(layer, at === first));
+  return { rows, first: rows[first] ?? null, caveats: caveatsOn(layers, first, hasEveryLayer, isPartial) };
+}
