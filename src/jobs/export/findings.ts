@@ -75,6 +75,9 @@ export interface SarifOptions {
 /** In SARIF, braces mark a placeholder and brackets a link. */
 const messageOf = (text: string): object => ({ text: text.replace(/[{}]/g, "$&$&").replace(/[[\]]/g, "\\$&") });
 
+/** Unlike a source map's URL, a URI is all ASCII. */
+const uriOf = (path: string): string => urlOf(path).replace(/[^\p{ASCII}\p{Cs}]/gu, encodeURIComponent);
+
 /** A SARIF 2.1.0 log, for code scanning. A result is at its source line if it has one, and otherwise at its module's file. */
 export function toSarif(files: FileFindings[], options: SarifOptions = {}): object {
   const { pathOf = (path) => path, sourceOf = pathOf, failures = [] } = options;
@@ -88,7 +91,7 @@ export function toSarif(files: FileFindings[], options: SarifOptions = {}): obje
   const results = withoutRepeats(placed).map(({ finding, count }) => {
     const { rule, level, message, file, line, path } = finding;
     const physicalLocation = {
-      artifactLocation: { uri: urlOf(file ?? pathOf(path)) },
+      artifactLocation: { uri: uriOf(file ?? pathOf(path)) },
       ...(line && { region: { startLine: line } }),
     };
     const text = messageOf(`${message} (in ${binaryPlace(finding)})`);

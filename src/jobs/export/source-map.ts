@@ -22,7 +22,7 @@ const LONGEST_REBUILT_TEXT = 100_000;
 
 /** SARIF and source maps name files by URL, in which `#`, `?`, `%` and a drive's colon would all mean something else. */
 export function urlOf(file: string): string {
-  const path = file.replaceAll("\\", "/").replace(/[^\w/!$&'()*+,;=@~.\p{Cs}-]/gu, encodeURIComponent);
+  const path = file.replaceAll("\\", "/").replace(/[#?%:<>"[\]{}^|`\p{Cc} ]/gu, encodeURIComponent);
   return path.replace(/^([a-z])%3A\//i, "file:///$1:/").replace(/^\/\//, "file:////");
 }
 

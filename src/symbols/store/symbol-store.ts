@@ -101,9 +101,11 @@ export class SymbolStore {
     return entries;
   }
 
-  /** @internal As `list`, for a search whose answer would be wrong if a build were missing. */
+  /** @internal As `list`, for a log. Where builds are named, a missing one may be the very revision that it is about. */
   async listEveryBuild(signal?: AbortSignal): Promise<StoreEntry[]> {
-    if (this.#build === undefined) await this.#expectEveryBuild("a search of the whole store", signal);
+    const builds = this.#build === undefined ? await this.#doubtedBuilds(signal) : null;
+    if (builds?.some((name) => name !== null))
+      throw incompleteIndex(this.#files, "a search of the whole store", builds);
     return this.list(signal);
   }
 
@@ -140,11 +142,6 @@ export class SymbolStore {
     return builds.length > 0 ? builds : null;
   }
 
-  async #expectEveryBuild(what: string, signal?: AbortSignal): Promise<void> {
-    const builds = await this.#doubtedBuilds(signal);
-    if (builds) throw incompleteIndex(this.#files, what, builds);
-  }
-
   async #entries(signal?: AbortSignal): Promise<StoreEntry[]> {
     await this.#check(signal);
     const [files, build] = [this.#files, this.#build];
@@ -171,9 +168,9 @@ export class SymbolStore {
       throw incompleteIndex(this.#files, `the key ${key} may be several builds', so it`, indexed);
     if (entries.length > 0 || key.length >= KEY_DIGITS || this.#files.list) return entries;
     // A server cannot be asked for the files that start with some digits.
-    const listed = (await this.#entries(signal)).filter((entry) => hasKey(entry, key));
-    if (listed.length === 0 || !listed.every((entry) => isSettledBy(entry, key)))
-      await this.#expectEveryBuild(`the short key ${key}`, signal);
+    const listed = (await this.list(signal)).filter((entry) => hasKey(entry, key));
+    const builds = listed.every((entry) => isSettledBy(entry, key)) ? null : await this.#doubtedBuilds(signal);
+    if (builds) throw incompleteIndex(this.#files, `the key ${key} may be several builds', so it`, builds);
     return listed;
   }
 
