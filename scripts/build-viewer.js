@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.js";
 
 /** Gives the files that went in. */
 export async function buildViewer() {
@@ -28,7 +29,8 @@ export async function buildViewer() {
   const parts = {
     policy: `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
     style: `<style>${style}</style>`,
-    script: `<script>${script}</script>`,
+    // A saved page is passed on without the package, so it carries the licences itself.
+    script: `<script>${script}</script>\n<!--\n${noticesFor(inputs).replace(/--!?>|<!--/g, "")}\n-->`,
   };
   writeFileSync(
     "dist/viewer.html",

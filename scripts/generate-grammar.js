@@ -62,7 +62,7 @@ function fields(operands = [], own = new Map()) {
   return operands.map(({ kind, quantifier, name }) =>
     (quantifier === "*"
       ? `${letters(kind)}* ${listName(name)}`
-      : `${letters(kind)} ${name?.includes(",") ? "" : (name ?? "").replace(/['<>=\n]/g, "")}`
+      : `${letters(kind)}${quantifier ?? ""} ${name?.includes(",") ? "" : (name ?? "").replace(/['<>=\n]/g, "")}`
     ).trim(),
   );
 }

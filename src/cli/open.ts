@@ -1,12 +1,21 @@
 import { shownPath } from "../core/base/addresses.js";
+import type { Progress } from "../core/driver/options.js";
 import type { LineQuoter } from "../jobs/text/describe.js";
 import { chosenModules } from "../model/choose-module.js";
-import type { Progress } from "../model/decode/options.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { decodeFile, type FileOptions } from "../node/decode-file.js";
 import type { StoreOptions } from "../symbols/store/over-http.js";
-import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
+import {
+  type Flags,
+  headersOf,
+  limitsOf,
+  oneOf,
+  storesIn,
+  UsageError,
+  wholeNumber,
+  withFlagNames,
+} from "./arguments.js";
 import { warn, warnerOnce } from "./output.js";
 import { withStatusLine } from "./progress.js";
 
@@ -28,11 +37,12 @@ export function scanOptions(flags: Flags): Pick<FileOptions, "engine" | "limits"
 
 export function httpOptions(flags: Flags): StoreOptions {
   const headers = headersOf(flags);
+  const warnOnce = warnerOnce();
   return {
     headers: (url) =>
       headers.filter(({ origin }) => origin === url.origin).map(({ name, value }): [string, string] => [name, value]),
     timeout: 1000 * (wholeNumber(flags, "timeout", 1) ?? STALL_SECONDS),
-    onWarning: warnerOnce(),
+    onWarning: (message) => warnOnce(withFlagNames(message)),
   };
 }
 

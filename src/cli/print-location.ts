@@ -1,9 +1,9 @@
+import type { Location } from "../core/lookup/location.js";
 import { debugInfoAdvice, noModulesAdvice } from "../jobs/text/advice.js";
 import { describeLocation, hex, type LineQuoter, tensorText, touchText } from "../jobs/text/describe.js";
 import { accessAt } from "../model/accesses.js";
 import { labelWithMethod } from "../model/choose-module.js";
 import { gistOf } from "../model/decode/agreement.js";
-import type { Location } from "../model/location.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
 import { tensorValue } from "../model/summaries.js";

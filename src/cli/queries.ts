@@ -1,8 +1,8 @@
 import { distinct } from "../core/base/collections.js";
 import { clip } from "../core/base/errors.js";
+import type { Location } from "../core/lookup/location.js";
 import { ambiguousModule } from "../model/choose-module.js";
 import { parseQuery } from "../model/find/query.js";
-import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
 import { search } from "../model/search.js";
 import { UsageError } from "./arguments.js";

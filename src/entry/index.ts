@@ -9,6 +9,8 @@ export type { LazyList } from "../core/base/lazy-list.js";
 export { DEFAULT_LIMITS, type Limits } from "../core/base/limits.js";
 export type { Body, DebugSetKind, InstructionTable } from "../core/code/table.js";
 export type { ContainerKind, Delegate, Step } from "../core/containers/found.js";
+export type { Progress } from "../core/driver/options.js";
+export type { OpName } from "../core/grammar/names.js";
 export type { AttributeScalar, Attributes } from "../core/graph/attributes.js";
 export type { ExecuTorchPart } from "../core/graph/executorch.js";
 export type { ListedGraph } from "../core/graph/graphs.js";
@@ -28,7 +30,9 @@ export type {
 } from "../core/graph/types.js";
 export type { HeaderList, HeaderPicker } from "../core/io/headers.js";
 export type { HttpOptions } from "../core/io/http.js";
-export type { Bytes, RandomAccessSource, Source } from "../core/io/input.js";
+export type { Bytes, OpenedSource, RandomAccessSource } from "../core/io/input.js";
+export type { Source } from "../core/io/source.js";
+export type { Location } from "../core/lookup/location.js";
 export type { EngineName } from "../core/scan/kernel.js";
 export type { Access } from "../core/shader/accesses.js";
 export type { Line } from "../core/shader/lines.js";
@@ -39,10 +43,9 @@ export type { Piece, Variable, VariableInScope } from "../core/shader/variable.j
 export { accessAt, currentVariables, findBinding } from "../model/accesses.js";
 export type { Diagnostic, DiagnosticCode } from "../model/check/checker.js";
 export { type CodeRuns, codeRuns, type Extent } from "../model/code-runs.js";
-export { DebugInfoStream, type DebugInfoStreamOptions } from "../model/decode/debug-info-stream.js";
-export { decode, streamModules } from "../model/decode/decode.js";
+export { DebugInfoStream, type DebugInfoStreamOptions, decode, streamModules } from "../model/decode/decode.js";
 export { decodeSync } from "../model/decode/decode-sync.js";
-export type { DebugInfoFinder, DecodeOptions, Progress, Store, SyncOptions } from "../model/decode/options.js";
+export type { DebugInfoFinder, DecodeOptions, Store, SyncOptions } from "../model/decode/options.js";
 export { type InstructionQuery, type LineQuery, type NameQuery, parseQuery, type Query } from "../model/find/query.js";
 export {
   forEachPlace,
@@ -52,7 +55,6 @@ export {
   listVariables,
   lookupMany,
 } from "../model/lists.js";
-export type { Location } from "../model/location.js";
 export { Model, type ModelJson } from "../model/model.js";
 export { type FindOptions, type ModuleJson, SpirvModule } from "../model/module.js";
 export { attributesOf, operatorCosts } from "../model/operators.js";

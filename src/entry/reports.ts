@@ -21,15 +21,9 @@ export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from ".
 export { toLcov } from "../jobs/profile/lcov.js";
 export type { TimingsFile } from "../jobs/profile/matching.js";
 export type { Grouping } from "../jobs/profile/namers.js";
-export {
-  compareProfiles,
-  type Profile,
-  type ProfileComparison,
-  type ProfileOptions,
-  type ProfileRow,
-  profile,
-} from "../jobs/profile/profile.js";
+export { compareProfiles, type ProfileComparison, profile } from "../jobs/profile/profile.js";
 export type { Statistic } from "../jobs/profile/statistics.js";
+export type { Profile, ProfileOptions, ProfileRow } from "../jobs/profile/types.js";
 export { profileRun, type RunProfile, type TimedSegment } from "../jobs/profile/whole-run.js";
 export type { Figures, Measure, SizeRow } from "../jobs/size/figures.js";
 export { sizeToCsv, sizeToFolded, sizeToOverlay } from "../jobs/size/formats.js";
@@ -46,7 +40,8 @@ export {
 export type { Candidate, LogSymbolizerOptions, SymbolizedLine } from "../jobs/symbolize/answers.js";
 export { LogSymbolizer, Symbolizer, symbolize } from "../jobs/symbolize/log-symbolizer.js";
 export type { MentionedLocation } from "../jobs/symbolize/resolve.js";
-export { type Shader, shadersIn } from "../jobs/symbolize/shaders.js";
+export type { Shader } from "../jobs/symbolize/shader.js";
+export { shadersIn } from "../jobs/symbolize/shaders.js";
 export {
   accessText,
   attributesText,

@@ -3,8 +3,9 @@
  * @module spirv-debuginfo/write
  */
 
+export type { Cursor, Target } from "../jobs/edit/cursor.js";
 export { editModule } from "../jobs/edit/edit-module.js";
-export type { Cursor, Edited, Editor, Target } from "../jobs/edit/editor.js";
+export type { Edited, Editor } from "../jobs/edit/editor.js";
 export type { NewOperand } from "../jobs/edit/encode.js";
 export type { CountsBuffer } from "../jobs/probe/shader/counters.js";
 export { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../jobs/probe/shader/probe-shader.js";

@@ -1,9 +1,9 @@
 // What memory and variables an instruction deals with.
 import { touchedRows } from "../core/code/accesses.js";
 import { allPorts } from "../core/graph/ports.js";
+import type { Location } from "../core/lookup/location.js";
 import type { Access } from "../core/shader/accesses.js";
 import type { VariableInScope } from "../core/shader/variable.js";
-import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
 /** The memory or image that an instruction reads, writes, points into or declares; else null. It is given by a byte, or by its location. */

@@ -1,10 +1,11 @@
 import { literalValue } from "../core/code/constants.js";
 import type { OperandSpans } from "../core/code/operand-spans.js";
 import { decodeOperands, type Operand } from "../core/code/operands.js";
+import type { OpName } from "../core/grammar/names.js";
 import { Op } from "../core/grammar/op.generated.js";
+import type { Location } from "../core/lookup/location.js";
 import type { Access } from "../core/shader/accesses.js";
 import { accessAt } from "./accesses.js";
-import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
 /** One instruction. It is a view: each property reads the module when asked. Compare two by their `row`. */
@@ -34,7 +35,7 @@ export class Instruction {
   }
 
   /** "OpFAdd", or an extended instruction's name. */
-  get op(): string {
+  get op(): OpName {
     return this.#module.code.opName(this.row);
   }
 

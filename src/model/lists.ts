@@ -1,10 +1,10 @@
 // A module's answers in bulk.
 import type { LazyList } from "../core/base/lazy-list.js";
 import { type ListedGraph, readGraphs } from "../core/graph/graphs.js";
+import type { Location } from "../core/lookup/location.js";
 import type { Line } from "../core/shader/lines.js";
 import type { LexicalScope } from "../core/shader/scopes.js";
 import type { Variable } from "../core/shader/variable.js";
-import type { Location } from "./location.js";
 import type { SpirvModule } from "./module.js";
 
 /** `module.graphs`, with their long lists made as they are read. */

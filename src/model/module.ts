@@ -1,11 +1,13 @@
 import type { InstructionTable } from "../core/code/table.js";
-import type { BindingName, FoundModule } from "../core/containers/found.js";
+import type { BindingName } from "../core/containers/found.js";
 import { setNamed } from "../core/grammar/sets.js";
 import { Debug, LAST_TAG, Tag } from "../core/grammar/tags.js";
 import { readGraphs } from "../core/graph/graphs.js";
 import { allPorts } from "../core/graph/ports.js";
 import type { Graph } from "../core/graph/types.js";
-import { expectWords } from "../core/scan/module-data.js";
+import type { Location } from "../core/lookup/location.js";
+import { LookupModule } from "../core/lookup/module.js";
+import type { ModuleData } from "../core/scan/module-data.js";
 import type { Line } from "../core/shader/lines.js";
 import type { LexicalScope } from "../core/shader/scopes.js";
 import type { SourceFile, Unit } from "../core/shader/sources.js";
@@ -15,7 +17,6 @@ import { buildIdentifierOf, debugIdOf } from "../symbols/sidecar/debug-id.js";
 import { checkModule } from "./check/check.js";
 import type { Diagnostic } from "./check/checker.js";
 import { Finder } from "./find/finder.js";
-import type { Location } from "./location.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
 import { Resolver } from "./resolver.js";
 
@@ -61,54 +62,19 @@ interface Built {
  * One SPIR-V module and its debug info. Each list is built when first read, and then shared: do not change it.
  * No query throws on damaged debug info.
  */
-export class SpirvModule {
-  /** Counts the SPIR-V modules of the file from 0, in table order. */
-  readonly index: number;
-  /** Its name in the VGF's module table; null for a bare module. */
-  readonly name: string | null;
-  /** Where the module lies in the file. */
-  readonly offset: number;
-  /** Its length, without any zero padding. */
-  readonly byteLength: number;
-  /** The header's claim that every id is below this. */
-  readonly bound: number;
-  /** The module was cut short, and these are the instructions that arrived. */
-  readonly partial: boolean;
-  readonly #found: FoundModule;
-  readonly #deepestInlining: number;
+export class SpirvModule extends LookupModule {
   readonly #built: Built = {};
-  #resolver?: Resolver;
   #bindingNames?: BindingName[];
 
   /** @internal */
-  constructor(found: FoundModule, deepestInlining: number) {
-    this.index = found.index;
-    this.name = found.name;
-    this.offset = found.offset;
-    this.byteLength = found.data.byteLength;
-    this.bound = found.data.bound;
-    this.partial = found.data.partial;
-    this.#found = found;
-    this.#deepestInlining = deepestInlining;
-  }
-
-  /** @internal */
-  get parts(): { found: FoundModule; deepestInlining: number } {
-    expectWords(this.#found.data);
-    return { found: this.#found, deepestInlining: this.#deepestInlining };
-  }
-
-  /** @internal */
-  get resolver(): Resolver {
-    expectWords(this.#found.data);
-    this.#resolver ??= new Resolver(this.#found.data, this.index, this.#deepestInlining);
-    return this.#resolver;
+  override get resolver(): Resolver {
+    return super.resolver as Resolver;
   }
 
   /** @internal */
   get finder(): Finder {
     this.#takeBindingNames();
-    const { bindingNames } = this.#found;
+    const { bindingNames } = this.parts.found;
     this.#built.finder ??= new Finder(
       this.resolver,
       bindingNames.length > 0 ? allPorts(this.resolver.code, bindingNames) : [],
@@ -121,21 +87,9 @@ export class SpirvModule {
     return this.resolver.code;
   }
 
-  /** What an id came from; undefined if the module has no such id. */
-  lookup(id: number): Location | undefined {
-    const location = this.#locate(this.resolver.code.definingRow(id));
-    if (location) location.id = id;
-    return location;
-  }
-
-  /** The same, for the instruction that covers a byte of the module. */
-  lookupOffset(offset: number): Location | undefined {
-    return this.#locate(this.resolver.code.rowAt(offset));
-  }
-
   /** The same, for the instruction that `spirv-val` calls line `number`. They count from 1. */
   lookupInstruction(number: number): Location | undefined {
-    return this.#locate(this.resolver.code.rowAtPosition(number - 1));
+    return this.locate(this.resolver.code.rowAtPosition(number - 1));
   }
 
   /** The same, for a row of `code`. Leaving out the callers keeps a pass over every row linear, however deep they go. */
@@ -173,11 +127,6 @@ export class SpirvModule {
     return row < 0 ? [] : this.resolver.shader.variables.inScopeAt(row).map(({ variable }) => variable);
   }
 
-  /** The embedded text of a line, honouring `#line`; null if it is not embedded. */
-  sourceLine(file: string, line: number): string | null {
-    return this.resolver.shader.sourceLines.locate(file, line)?.text ?? null;
-  }
-
   /** The source type that a debug type record describes, such as a variable's `typeId`. */
   type(id: number): SourceType | undefined {
     const { code, shader } = this.resolver;
@@ -200,20 +149,9 @@ export class SpirvModule {
     }
   }
 
-  /** Of SPIR-V: "1.6". */
-  get version(): string {
-    const { version } = this.#found.data;
-    return `${(version >> 16) & 0xff}.${(version >> 8) & 0xff}`;
-  }
-
-  /** The header's word for the tool that wrote it. `info` gives its name. */
-  get generator(): number {
-    return this.#found.data.generator;
-  }
-
   /** The import names of its debug instruction sets. */
   get debugSets(): string[] {
-    return [...new Set(this.#found.data.imports.map(([, name]) => name))].filter(
+    return [...new Set(this.parts.found.data.imports.map(([, name]) => name))].filter(
       (name) => setNamed(name).kind !== "other",
     );
   }
@@ -238,7 +176,7 @@ export class SpirvModule {
   get graphs(): Graph[] {
     const { code, names } = this.resolver;
     this.#takeBindingNames();
-    this.#built.graphs ??= readGraphs(code, names, this.#found.bindingNames).map((graph) => ({
+    this.#built.graphs ??= readGraphs(code, names, this.parts.found.bindingNames).map((graph) => ({
       ...graph,
       constants: [...graph.constants],
       operations: [...graph.operations],
@@ -283,14 +221,15 @@ export class SpirvModule {
     return Object.fromEntries(JSON_FIELDS.map((field) => [field, this[field]])) as ModuleJson;
   }
 
-  #locate(row: number): Location | undefined {
-    return row < 0 ? undefined : this.resolver.locate(row);
+  /** @internal */
+  protected override createLocator(data: ModuleData, deepestInlining: number): Resolver {
+    return new Resolver(data, this.index, deepestInlining);
   }
 
   /** On a stream, a VGF's names can arrive after the module has been handed out. */
   #takeBindingNames(): void {
-    if (this.#bindingNames === this.#found.bindingNames) return;
-    this.#bindingNames = this.#found.bindingNames;
+    if (this.#bindingNames === this.parts.found.bindingNames) return;
+    this.#bindingNames = this.parts.found.bindingNames;
     this.#built.graphs = this.#built.finder = undefined;
   }
 }

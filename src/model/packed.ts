@@ -1,5 +1,6 @@
 import type { FoundModule } from "../core/containers/found.js";
-import { Model, type Summary } from "./model.js";
+import type { Summary } from "../core/driver/session.js";
+import { Model } from "./model.js";
 import { SpirvModule } from "./module.js";
 
 /** Plain data that survives `postMessage`. Its contents are not a stable format: do not store it. */

@@ -3,10 +3,10 @@
 import { GraphWord } from "../core/grammar/sets.js";
 import { Tag } from "../core/grammar/tags.js";
 import { parseName } from "../core/graph/names.js";
+import type { Location } from "../core/lookup/location.js";
 import { keysOf, namedRow } from "./find/exact-index.js";
 import { stringsHolding } from "./find/focus.js";
 import { parseQuery } from "./find/query.js";
-import type { Location } from "./location.js";
 import type { FindOptions, SpirvModule } from "./module.js";
 
 /** For a search box: an id, `@offset`, `word:N` or `inst:N` as `lookup` answers it, and any other text as `find` does. */

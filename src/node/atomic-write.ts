@@ -19,7 +19,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { hasScheme, shownPath } from "../core/base/addresses.js";
 import { SpirvError } from "../core/base/errors.js";
-import { type Access, accessFor, isPrivate, setAccess } from "./file-access.js";
+import { type Access, accessFor, guardOf, setAccess } from "./file-access.js";
 import { fileError } from "./files.js";
 import { behindLinks, inRealFolder, isStandardOutput, statsOf } from "./same-file.js";
 import { addTemporary, removeTemporary } from "./temporary-files.js";
@@ -143,7 +143,7 @@ async function stage(
   // A device or pipe, such as /dev/null, must be written to and not replaced.
   const direct = found && !replaced && !replaceLink;
   const statsAt = (source: string): BigIntStats | null => statsOf(source === "-" ? 0 : source);
-  const secret = secrets.map(statsAt).find(isPrivate);
+  const secret = secrets.map((each) => guardOf(each, path)).find(Boolean);
   const access = direct
     ? null
     : accessFor(replaced, secret ?? (madeFrom === undefined ? null : statsAt(madeFrom)), !!secret);

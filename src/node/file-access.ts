@@ -1,5 +1,8 @@
 // Who may read a file that we write.
 import { type BigIntStats, closeSync, fchmodSync, fchownSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+import { behindLinks, statsOf } from "./same-file.js";
+import { isInside } from "./walk.js";
 
 export interface Access {
   mode: number;
@@ -7,7 +10,18 @@ export interface Access {
   gid: number;
 }
 
-export const isPrivate = (stats: BigIntStats | null): boolean => !!stats?.isFile() && !(stats.mode & 0o004n);
+/** A file that others cannot read, or a folder that they cannot enter. */
+export const isPrivate = (stats: BigIntStats | null): boolean =>
+  !!stats && (stats.isFile() ? !(stats.mode & 0o004n) : stats.isDirectory() && !(stats.mode & 0o001n));
+
+/** What keeps others from a file and would not keep them from `output`: its own mode, or that of a folder around it. */
+export function guardOf(secret: string, output: string): BigIntStats | undefined {
+  const paths = [secret === "-" ? 0 : secret];
+  const target = behindLinks(output);
+  for (let path = behindLinks(secret); secret !== "-" && dirname(path) !== path; path = dirname(path))
+    if (!isInside(target, dirname(path))) paths.push(dirname(path));
+  return paths.map(statsOf).find((stats): stats is BigIntStats => isPrivate(stats));
+}
 
 /**
  * That of the file being replaced. A new file, or one that is `alwaysPrivate`, is as private as the one it is made from.

@@ -6,7 +6,6 @@ import { clip, SpirvError } from "../core/base/errors.js";
 import { formatOf } from "../core/containers/formats.js";
 import { isGzip } from "../core/io/gzip.js";
 import { decodeText, type Text } from "../core/io/text-input.js";
-import type { FileSource } from "./files.js";
 
 const HEX_SNIFF_BYTES = 65536;
 const HEAD_CHARACTERS = 4096;
@@ -138,7 +137,10 @@ export async function* unhexed(chunks: AsyncIterable<Uint8Array>, partial?: bool
 }
 
 /** The bytes that a file spells, if it is hex text. */
-export function unhexedFile(file: FileSource, partial?: boolean): Uint8Array | null {
+export function unhexedFile(
+  file: { size: number; read(offset: number, length: number): Uint8Array },
+  partial?: boolean,
+): Uint8Array | null {
   const isText = file.size <= LONGEST_HEX_TEXT && mayBeHexText(file.read(0, HEX_SNIFF_BYTES));
   return isText ? parseHexText(file.read(0, file.size), partial) : null;
 }

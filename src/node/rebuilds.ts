@@ -2,8 +2,8 @@
 import { bytesOf, concat, SPIRV_MAGIC } from "../core/base/bytes.js";
 import { Op } from "../core/grammar/op.generated.js";
 import { parseName } from "../core/graph/names.js";
+import { isUsersOwn } from "../core/graph/own-frames.js";
 import { endsWithPath, pathKey, pathParts } from "../core/sources/paths.js";
-import { isUsersOwn } from "../jobs/text/python-frames.js";
 import { decodeSync } from "../model/decode/decode-sync.js";
 import { eachRun } from "../symbols/sidecar/removed-runs.js";
 import type { SidecarEntry } from "../symbols/sidecar/sidecar.js";

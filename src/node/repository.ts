@@ -68,9 +68,9 @@ export class Repository {
       // That a system's header has the name of a file at the repository's root says too little.
       const isSure = files.length === 1 && (!isAbsoluteName(name) || sharedEnd(name, this.pathOf(files[0])) > 1);
       const fits = isSure ? files : withEmbeddedText(files, name, recordedIn);
-      // A build folder may hold a copy, which lies deeper than the original.
-      const [first] = fits.toSorted((a, b) => pathParts(a).length - pathParts(b).length || (a < b ? -1 : 1));
-      return first === undefined ? null : this.pathOf(first);
+      // A build folder may hold a copy of the file that the name leads to from the root.
+      const paths = fits.map((file) => this.pathOf(file));
+      return paths.length === 1 ? paths[0] : (paths.find((path) => pathKey(path) === pathKey(name)) ?? null);
     });
   }
 

@@ -1,11 +1,11 @@
 // What a search means in every view, before it is tried as a part of the text that is shown.
 
+import type { Location } from "../core/lookup/location.js";
 import { Operators } from "../jobs/profile/operators.js";
 import { Targets } from "../jobs/profile/targets.js";
 import { suggest } from "../jobs/text/suggest.js";
 import { findBinding } from "../model/accesses.js";
 import { parseQuery } from "../model/find/query.js";
-import type { Location } from "../model/location.js";
 import type { SpirvModule } from "../model/module.js";
 import { findableNames, search } from "../model/search.js";
 import { link } from "./address.js";

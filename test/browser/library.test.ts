@@ -13,7 +13,7 @@ import { installPacked } from "../support/install.js";
 
 const path = scratch();
 const model = readFileSync("examples/tiny-net.vgf");
-const LAYER = "tiny/block_1/Conv2D_a;tiny_net.py:11:9";
+const LAYER = "tiny/block_1/Conv2D_a";
 
 function writeApp(folder: string, specifier: (entry: string) => string) {
   const job = `

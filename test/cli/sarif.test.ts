@@ -52,6 +52,11 @@ test("sources of one name are told apart by their text, and with none the result
   );
 });
 
+test("and so is one of two sources that have the same name and text", () => {
+  for (const folder of ["left", "right"]) path(`repo/${folder}/twin.comp`, textOf("twin"));
+  expect(placesOf([["twin.comp", textOf("twin")]])).toEqual([`build-${count - 1}/0.spv`]);
+});
+
 test("a URI has only what RFC 3986 allows", () => {
   const name = 'a <b> "c" [d] {e} ^f|g`h #é?%.glsl';
   const [uri] = placesOf([[name]])[0].split(" ");

@@ -77,9 +77,7 @@ test("lookup gives an operator's settings, and a weight's users", () => {
   expect(stdout).toContain(
     `weight %${ids.own} (8x2x2x4 float32), bias %${ids.zero} (1 float32)\n  with pad [0, 0, 0, 0], stride [2, 2]`,
   );
-  expect(stdout).toContain(
-    `at byte ${place} of the file (constant 0)\n  used by net/a/first;net.py:3:1, net/a/second\n`,
-  );
+  expect(stdout).toContain(`at byte ${place} of the file (constant 0)\n  used by net/a/first, net/a/second\n`);
   expect(cli(["lookup", file, ids.clamp, ids.own, "--json"]).json()).toMatchObject([
     { attributes: { max_val: 6 } },
     { weight: { layers: ["net/b/third"], operations: [ids.third] } },

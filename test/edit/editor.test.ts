@@ -52,7 +52,7 @@ function edited(
   const { bytes, ids, offsets: before } = assemble(LOOP, { version });
   const [module] = decodeSync(bytes).modules;
   const edit = editModule(module);
-  change(edit, ids, (name) => module.code.rowOf(ids[name]));
+  change(edit, ids, (name) => ({ row: module.code.rowOf(ids[name]) }));
   const result = edit.finish();
   const all = instructionsOf(result.bytes).map((each) => ({ ...each, op: opcodeName(each.opcode) }));
   const ops = all.map(({ op }) => op).join(" ");
@@ -71,7 +71,7 @@ test.each([
 ])("a removed OpSource takes its file's name along, unless that is still used: %j", (use, left) => {
   const [module] = decodeSync(assemble(`%file = OpString "a.comp"\nOpSource 2 450 %file "text"\n${use}`).bytes).modules;
   const edit = editModule(module);
-  edit.remove(module.code.rowsWith(3)[0]);
+  edit.remove({ row: module.code.rowsWith(3)[0] });
   expect(instructionsOf(edit.finish().bytes).map(({ opcode }) => opcodeName(opcode))).toEqual(left);
 });
 
@@ -127,9 +127,9 @@ describe("code goes", () => {
   );
 
   test.each(["before", "after"] as const)("before the merge, when asked for %s the branch", (side) =>
-    expect(edited((edit, ids, row) => edit[side](row("done") - 1).add(...marker(edit, ids))).ops).toContain(
-      "OpNot OpLoopMerge OpBranchConditional",
-    ),
+    expect(
+      edited((edit, ids, row) => edit[side]({ row: row("done").row - 1 }).add(...marker(edit, ids))).ops,
+    ).toContain("OpNot OpLoopMerge OpBranchConditional"),
   );
 
   test("after one instruction first, and then before the next", () => {
@@ -198,7 +198,7 @@ test("in a graph, an operator goes before the outputs, and an output after them"
   const { bytes, ids } = graphModule(NAMED);
   const [module] = decodeSync(bytes).modules;
   const edit = editModule(module);
-  const place = edit.after(module.code.rowOf(ids.ceil) + 1);
+  const place = edit.after({ row: module.code.rowOf(ids.ceil) + 1 });
   place.add("OpGraphSetOutputARM", ids.abs, edit.uint(1));
   place.add("OpCopyObject", ids.tensor, ids.abs);
   expect(
@@ -226,5 +226,24 @@ test("dropped constants and mistaken operands are refused", async () => {
   expect(() => edit.require("Int65")).toThrow(/Capability has no value called Int65/);
   expect(() => edit.add("OpName", "x", "x")).toThrow(/operand 1 of OpName must be a word/);
   expect(() => edit.uint(2 ** 32)).toThrow(/does not fit/);
-  expect(() => edit.before(-1)).toThrow(/no instruction at row -1/);
+  expect(() => edit.before({ row: -1 })).toThrow(/no instruction at row -1/);
+  for (const call of ["before", "after", "replace", "remove"]) expect(() => edit[call](5)).toThrow(/an id or a row/);
+});
+
+test.each([
+  ["OpFMul", [1, 2], /needs more/],
+  ["OpFMul", [1, 2, 3, 4], /takes 3 operands/],
+  ["OpFMul", [1, 2, 3], null],
+  ["OpLoad", [1, 2], null],
+  ["OpLoad", [1, 2, "Aligned"], /needs more/],
+  ["OpLoad", [1, 2, "Aligned", 4], null],
+  ["OpLoad", [1, 2, "Volatile", 4], /takes 3 operands/],
+  ["OpPhi", [1, 2, 3, 4], /needs more/],
+  ["OpCompositeConstruct", [1], null],
+  ["OpConstant", [1, 2, 3], null],
+  ["OpReturn", [1], /takes 0 operands/],
+])("the operands of %s %j are counted", (op, operands, fault) => {
+  const place = editModule(decodeSync(assemble(LOOP).bytes).modules[0]).atEnd();
+  if (fault) expect(() => place.add(op, ...operands)).toThrow(fault);
+  else expect(() => place.add(op, ...operands)).not.toThrow();
 });

@@ -186,16 +186,19 @@ describe("ExecuTorch's names", () => {
   ];
   const { module, ids, found } = naming([names[0], "%abs"], [names[1], "%fft"], [`${names[2]};${names[1]}`, "%add"]);
 
-  test("give the Python stack", () => {
-    const callers = [{ function: "forward", file: "/src/net.py", line: 42 }];
-    expect(module.lookup(ids.abs)).toMatchObject({
-      names: [names[0]],
-      file: "/lib/torch/nn/conv.py",
-      line: 7,
-      column: null,
-      function: "_conv",
-      callers,
-    });
+  test("give the user's frames of the Python stack, and the whole of one that has none", () => {
+    const installed: typeof stack = [["/env/site-packages/bert.py", 3, "forward"], stack[1]];
+    const placeOf = (frames: typeof stack) => {
+      const { module, ids } = naming([torchName(0, "a", "b", frames), "%abs"]);
+      const location = module.lookup(ids.abs);
+      return [location, ...location.callers].map((frame) => `${frame.function} ${frame.file}:${frame.line}`);
+    };
+    expect(placeOf([["/src/main.py", 5, "run"], installed[0], ...stack])).toEqual([
+      "forward /src/net.py:42",
+      "run /src/main.py:5",
+    ]);
+    expect(placeOf(installed)).toEqual(["_conv /lib/torch/nn/conv.py:7", "forward /env/site-packages/bert.py:3"]);
+    expect(module.lookup(ids.abs)).toMatchObject({ names: [names[0]], column: null });
     expect(module.lookup(ids.fft)?.line).toBeNull();
   });
 

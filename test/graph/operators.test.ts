@@ -109,7 +109,7 @@ describe("weights", () => {
         byteLength: 576,
         fileOffset: null,
         operations: [ids.first, ids.second],
-        layers: ["net/a/first;net.py:3:1", "net/a/second"],
+        layers: ["net/a/first", "net/a/second"],
       },
       expect.objectContaining({ id: ids.own, constantId: 1, byteLength: 512, layers: ["net/b/third"] }),
       expect.objectContaining({ id: ids.bias, constantId: null, byteLength: 16 }),

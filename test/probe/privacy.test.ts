@@ -52,6 +52,16 @@ posix.each(["sidecar", "store"])("a model's probe is as private as its %s, also 
   expect(new Set(othersCanRead())).toEqual(new Set([false]));
 });
 
+posix("a store that is private only by its folder makes what is written from it private", () => {
+  const [closed, shader] = [path("closed"), path("of-closed.spv")];
+  mkdirSync(closed, { mode: 0o700 });
+  cli(["strip", "examples/shade.spv", "-o", shader, "--store", closed]);
+  for (const [command, ...flags] of [["unstrip"], ["view"], ["probe", "--nan"]]) {
+    cli([command, shader, "-o", path(`from-${command}`), "--store", closed, ...flags]);
+    expect(statSync(path(`from-${command}`)).mode & 0o777).toBe(0o600);
+  }
+});
+
 posix("a private probe is not written among other people's files", () => {
   path("common/notes.txt", "");
   expect(cli(["probe", model, "-o", path("common"), "--input", IMAGE, "--sidecar", sidecar])).toMatchObject({

@@ -14,7 +14,7 @@ import { thrownBy } from "../support/streams.js";
 
 const { bytes, ids, offsets } = graphModule(NAMED);
 const [module] = decodeSync(bytes).modules;
-const FFT = "net/front/Fft;audio.py:12:34";
+const FFT = "net/front/Fft";
 const rowsOf = (input: string | Uint8Array, options?: ProfileOptions, of = module) =>
   profile(of, input, options).rows.map(({ name, time }) => [name, Number(time.toFixed(6))]);
 const CSV = `id,time_ms\n${ids.abs},0.5\n${ids.fft},1200.25\n${ids.add},2\n${ids.ceil},1\n${ids.floor},0.25\n`;

@@ -157,7 +157,7 @@ test("a budget is not passed by a run that lacks a segment", () => {
   const { name, data } = pipeline(0, "ABS", 6);
   path(`half/${name}`, data);
   const words = ["profile", path("halved.vgf", file), path("half"), "--max", "ms=7"];
-  expect([cli(words).status, cli([...words, "--module", 2]).status]).toEqual([2, 0]);
+  expect([cli(words).status, cli([...words, "--module", 1]).status]).toEqual([2, 0]);
 });
 
 test("the runner's file is for the segment that its name says, and no other", () => {

@@ -30,7 +30,7 @@ const rowsOf = (options: SizeOptions, of = model) =>
 describe("a graph", () => {
   test("is costed by layer, and a shared weight counts once in the total", () => {
     expect(rowsOf({})).toEqual([
-      ["net/a/first;net.py:3:1", SAME, 576 + 16, 2048, 2],
+      ["net/a/first", SAME, 576 + 16, 2048, 2],
       ["net/a/second", SAME, 576 + 16, 1024, 1],
       ["net/b/third", STRIDED, 512 + 4, 512, 1],
     ]);
@@ -108,7 +108,7 @@ describe("a graph", () => {
     const { rows, change } = compareSizes(size(model), size(decodeSync(other.bytes)));
     expect(change).toMatchObject({ macs: -2 * SAME - STRIDED, instructions: -3, activationBytes: null });
     expect(rows.map(({ name, after, change }) => [name, after.activationBytes, change.macs])).toEqual([
-      ["net/a/first;net.py:3:1", 0, -SAME],
+      ["net/a/first", 0, -SAME],
       ["net/a/second", 0, -SAME],
       ["net/b/third", null, -STRIDED],
     ]);

@@ -6,7 +6,7 @@ import { addToStore, openStoreAt, removeBuild, repairStore } from "../../src/nod
 import { cli, cliAsync, scratch } from "../support/command.js";
 import { jobsIn } from "../support/jobs.js";
 import { serveFolder } from "../support/logs.js";
-import { lineIn, sha256, shader } from "../support/stores.js";
+import { filesIn, lineIn, sha256, shader } from "../support/stores.js";
 
 const path = scratch();
 const { job, upload, revision } = jobsIn(path);
@@ -108,6 +108,13 @@ describe("a module that a later build found stripped already", () => {
     expectNoLine();
     await removeBuild(store, "r5");
     expectNoLine();
-    expect(await lineIn(later.out(), store)).toBe(5);
+    expect(cli(["lookup", later.out(), ids.sum, "--store", store])).toMatchObject({
+      stdout: expect.stringContaining("main.comp:5"),
+      stderr: expect.stringMatching(/another build's: give --build/),
+    });
+    await repairStore(store);
+    expectNoLine();
+    await removeBuild(store, "B");
+    expect(filesIn(store)).toEqual(["index.json", "store.json"]);
   });
 });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { removeBuild, stripFile, stripFiles } from "../../src/node/index.js";
 import { cli, cliAsync, scratch } from "../support/command.js";
 import { jobsIn } from "../support/jobs.js";
+import { shaderModule } from "../support/modules.js";
 import { beforeEachCall } from "../support/spy-on-files.js";
 import { shader } from "../support/stores.js";
 
@@ -36,6 +37,20 @@ test.each([
     code: "cannot-write",
     message: expect.stringContaining(reason),
   });
+});
+
+test("a text that could not be written is not taken to be there, and the other files are still stripped", async () => {
+  const text = JSON.stringify("// shared\n".repeat(40));
+  const variant = (at: number) =>
+    shaderModule("OpNop\n".repeat(at), { records: `DebugSource $"shared.glsl" $${text}` }).bytes;
+  const files = [1, 2].map((at) => path(`texts/in/${at}.spv`, variant(at)));
+  let failures = 0;
+  beforeEachCall("renameSync", (_, to) => {
+    if (/store.texts/.test(to) && failures++ === 0) throw Object.assign(new Error(), { code: "ENOSPC" });
+  });
+  const results = await stripFiles([path("texts/in")], path("texts/in"), { store: path("texts/store") });
+  expect(results.map(({ error }) => error?.message)).toEqual([expect.stringContaining("the disk is full"), undefined]);
+  expect(cli(["unstrip", files[1], "--store", path("texts/store"), "-o", "-"]).bytes).toEqual(Buffer.from(variant(2)));
 });
 
 test("removing a build opens each other build's index and name, and none of its other files", async () => {

@@ -12,6 +12,7 @@ const LAYERS = [
   "core/code",
   "core/sources",
   "core/graph core/shader",
+  "core/driver core/lookup",
   "symbols/sidecar symbols/store",
   "model/find model/check",
   "model model/decode",
@@ -35,20 +36,12 @@ const layerOf = (path: string) => LAYERS.findIndex((folders) => folders.includes
 const files = program.getSourceFiles().filter(({ fileName }) => config.fileNames.includes(fileName));
 const isInternal = (symbol?: ts.Symbol) => !!symbol?.getJsDocTags().some(({ name }) => name === "internal");
 
-/** A type leaves nothing behind when it is compiled, so only other imports can make a cycle of files. */
-const imports = files.flatMap(({ fileName, text }) => {
-  const typesOnly = new Set(
-    Array.from(text.matchAll(/^(?:im|ex)port type [^;]*from "([^"]*)";/gm), ([, name]) => name),
-  );
-  return ts
+const imports = files.flatMap(({ fileName, text }) =>
+  ts
     .preProcessFile(text)
     .importedFiles.filter((each) => each.fileName.startsWith("."))
-    .map((each) => ({
-      from: fileName,
-      to: resolve(fileName, "..", each.fileName.replace(/\.js$/, ".ts")),
-      isType: typesOnly.has(each.fileName),
-    }));
-});
+    .map((each) => ({ from: fileName, to: resolve(fileName, "..", each.fileName.replace(/\.js$/, ".ts")) })),
+);
 
 /** Leaves only the edges that are in a cycle, or between two. */
 function inCycles(edges: string[][]) {
@@ -66,7 +59,7 @@ test("each folder imports only from its own row and those before it", () => {
 test("no folders, and no files, import each other in a cycle", () => {
   expect(inCycles(["ab", "bc", "cb", "cd"].map((edge) => [...edge]))).toEqual(["b > c", "c > b"]);
   expect(inCycles(imports.map(({ from, to }) => [folderOf(from), folderOf(to)]))).toEqual([]);
-  expect(inCycles(imports.flatMap(({ from, to, isType }) => (isType ? [] : [[nameOf(from), nameOf(to)]])))).toEqual([]);
+  expect(inCycles(imports.map(({ from, to }) => [nameOf(from), nameOf(to)]))).toEqual([]);
 });
 
 test("the kernels' addresses stay in scan/", () => {

@@ -55,6 +55,7 @@ test("NIR's offsets are of the module whose hash heads the dump, and of no other
   expect(places(log, path("shaders"))).toEqual(["sea.frag:10", "sky.frag:10"]);
   expect(places(log)).toEqual(["sky.frag:10"]);
   expect(places(body)).toEqual([]);
+  expect(places(`${nirHeading(sky.bytes)}}\n\nimpl main {\n${body}`)).toEqual([]);
   expect(places(`${nirHeading(sky.bytes)}}\nshader: MESA_SHADER_COMPUTE\nsource_blake3: {0x0}\n${body}`)).toEqual([]);
 });
 

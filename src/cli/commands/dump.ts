@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { shownPath } from "../../core/base/addresses.js";
 import { setNamed } from "../../core/grammar/sets.js";
 import type { Graph, Port } from "../../core/graph/types.js";
+import type { Location } from "../../core/lookup/location.js";
 import { countTextLines } from "../../core/sources/source-lines.js";
 import { dump as dumpOf } from "../../jobs/export/dump.js";
 import { dotLines, toModelExplorer } from "../../jobs/export/graph-exports.js";
@@ -21,7 +22,6 @@ import {
 } from "../../jobs/text/describe.js";
 import { ownFrame } from "../../jobs/text/python-frames.js";
 import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { attributesOf } from "../../model/operators.js";
 import { segmentsOf } from "../../model/segments.js";

@@ -1,7 +1,7 @@
 import { distinct, sum } from "../../core/base/collections.js";
+import type { Location } from "../../core/lookup/location.js";
 import { debugInfoAdvice } from "../../jobs/text/advice.js";
 import { findBinding } from "../../model/accesses.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, bindingOf, Exit, type Flags, UsageError } from "../arguments.js";

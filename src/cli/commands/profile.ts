@@ -4,15 +4,10 @@ import { WARM_UP_RATIO } from "../../jobs/profile/costs.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../jobs/profile/formats.js";
 import { costsInOneOf, pipelineOf } from "../../jobs/profile/matching.js";
 import { NO_LOCATION } from "../../jobs/profile/namers.js";
-import {
-  compareProfiles,
-  type Profile,
-  type ProfileComparison,
-  type ProfileOptions,
-  profileFrom,
-} from "../../jobs/profile/profile.js";
+import { compareProfiles, type ProfileComparison, profileFrom } from "../../jobs/profile/profile.js";
 import { STATISTICS, statisticOf } from "../../jobs/profile/statistics.js";
 import { warmUpText } from "../../jobs/profile/timed-sets.js";
+import type { Profile, ProfileOptions } from "../../jobs/profile/types.js";
 import { profileOfFiles, type RunProfile } from "../../jobs/profile/whole-run.js";
 import { debugInfoAdvice } from "../../jobs/text/advice.js";
 import type { Model } from "../../model/model.js";

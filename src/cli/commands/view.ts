@@ -30,7 +30,11 @@ export async function view({ operands: [path], flags }: Arguments): Promise<Exit
     expectApart([out], [...(files?.paths ?? [])]);
     const chunks = [Buffer.from(pageWith(preload))];
     await writeAtomically([{ path: out, chunks, secrets: [...(files?.paths ?? [])] }]);
-    if (!isStandardOutput(out)) json === undefined ? print(`wrote ${out}`) : printJson({ output: out });
+    const stored = preload?.files.some((file) => Object.keys(file.stored ?? {}).length > 0);
+    if (!isStandardOutput(out))
+      json === undefined
+        ? print(`wrote ${out}${stored ? ", with the source and names that the store has for it" : ""}`)
+        : printJson({ output: out });
     return Exit.Success;
   }
   const url = await serve(pageWith, files, wholeNumber(flags, "port", 0, 65535) ?? 0);

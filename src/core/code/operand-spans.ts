@@ -15,7 +15,7 @@ import type { InstructionTable } from "./table.js";
 export type OperandKind =
   "type" | "result" | "id" | "integer" | "float" | "constant" | "string" | "enum" | "extended" | "opcode" | "unknown";
 
-const NO_FIELD: Field = { name: "", kinds: [], enumeration: undefined, repeats: false };
+const NO_FIELD: Field = { name: "", kinds: [], enumeration: undefined, repeats: false, isRequired: false };
 const NO_NAMES: readonly string[] = [];
 
 /** Splits one instruction at a time, into lists that it reuses, so a loop over a module makes no objects. */

@@ -1,12 +1,22 @@
 import { memoized } from "../base/collections.js";
 import { Tag } from "../grammar/tags.js";
-import type { IndexedCode } from "./indexed-code.js";
+import type { ModuleData } from "../scan/module-data.js";
+import type { KeyIndex } from "./key-index.js";
+
+/** The part of an indexed module that its strings are read from. */
+interface Rows {
+  readonly data: ModuleData;
+  readonly links: KeyIndex;
+  tag(row: number): number;
+  rowOf(id: number): number;
+  literalString(row: number, from: number): string;
+}
 
 /** OpStrings and OpNames, each decoded once, when first asked for. */
 export class Strings {
   private readonly textAt = memoized((row: number) => this.code.literalString(row, 2));
 
-  constructor(private readonly code: IndexedCode) {}
+  constructor(private readonly code: Rows) {}
 
   /** Whether a row is an OpString or an OpName. */
   isAt(row: number): boolean {
@@ -26,9 +36,9 @@ export class Strings {
 
   /** An id's first OpName. */
   nameOf(id: number): string | null {
-    const { links, data, tags } = this.code;
+    const { links, data } = this.code;
     for (let link = links.first(id); link >= 0; link = links.next(link)) {
-      if (tags[data.linkRows[link]] === Tag.Name) return this.at(data.linkRows[link]);
+      if (data.tags[data.linkRows[link]] === Tag.Name) return this.at(data.linkRows[link]);
     }
     return null;
   }

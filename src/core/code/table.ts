@@ -1,3 +1,4 @@
+import type { OpName } from "../grammar/names.js";
 import type { SetKind } from "../grammar/sets.js";
 import type { EngineName } from "../scan/kernel.js";
 
@@ -49,7 +50,7 @@ export interface InstructionTable {
   /** A row's opcode, as the grammar numbers it. */
   opcode(row: number): number;
   /** "OpFAdd", or an extended instruction's name. */
-  opName(row: number): string;
+  opName(row: number): OpName;
   /** The import name of an extended instruction's set; null for any other instruction. */
   setName(row: number): string | null;
   /** Whether a row is a debug record, or a core debug instruction such as OpLine, OpName or OpString. */

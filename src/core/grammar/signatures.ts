@@ -10,6 +10,7 @@ export interface Field {
   kinds: string[];
   enumeration?: Enumeration;
   repeats: boolean;
+  isRequired: boolean;
 }
 
 export interface Enumerant {
@@ -55,12 +56,18 @@ function enumerationNamed(name: string): Enumeration {
   return cached(enumerations, name, () => new Enumeration(name));
 }
 
-/** A field is a kind, then a space and a name if it has one. A kind that ends in `*` repeats, and `+` joins a pair. */
+/** A field is a kind, then a space and a name if it has one. A kind that ends in `*` repeats, one in `?` is optional, and `+` joins a pair. */
 function parseField(text: string): Field {
-  const [, kind, star, name] = /^([^ *]+)(\*?) ?(.*)$/.exec(text) ?? [];
-  const repeats = star === "*";
-  if (!Object.hasOwn(ENUMS, kind)) return { name, kinds: kind.split("+"), enumeration: undefined, repeats };
-  return { name: name || kind.replace(/.*:/, ""), kinds: ["e"], enumeration: enumerationNamed(kind), repeats };
+  const [, kind, quantifier, name] = /^([^ *?]+)([*?]?) ?(.*)$/.exec(text) ?? [];
+  const [repeats, isRequired] = [quantifier === "*", quantifier === ""];
+  if (!Object.hasOwn(ENUMS, kind)) return { name, kinds: kind.split("+"), enumeration: undefined, repeats, isRequired };
+  return {
+    name: name || kind.replace(/.*:/, ""),
+    kinds: ["e"],
+    enumeration: enumerationNamed(kind),
+    repeats,
+    isRequired,
+  };
 }
 
 class Signatures {

@@ -5,6 +5,7 @@ import type { Strings } from "../code/strings.js";
 import { GraphWord } from "../grammar/sets.js";
 import type { Tag } from "../grammar/tags.js";
 import { type ParsedName, parseName } from "./names.js";
+import { isUsersOwn, preferring } from "./own-frames.js";
 
 /** Where a name says that an operator came from. */
 export interface NamePlace extends Frame {
@@ -22,7 +23,8 @@ function placeOf({ parts }: ParsedName): NamePlace | null {
       return { function: null, file: part.file, line: part.line, column: part.column, callers: NO_FRAMES };
     }
     if (part.kind === "executorch" && part.stack.length > 0) {
-      return { ...part.stack[0], column: null, callers: Object.freeze(part.stack.slice(1)) };
+      const [here, ...callers] = preferring(part.stack, isUsersOwn);
+      return { ...here, column: null, callers: Object.freeze(callers) };
     }
   }
   return null;

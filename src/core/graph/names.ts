@@ -29,7 +29,7 @@ export interface ParsedName {
   raw: string;
   /** Several for a fused name; none for the empty name. */
   parts: NamePart[];
-  /** What operators are grouped by: the name, with each ExecuTorch object replaced by its module path or node name. */
+  /** What operators are grouped by: the name less its places, unless it has nothing else. An ExecuTorch object gives its module path or node name. */
   layer: string | null;
 }
 
@@ -70,7 +70,7 @@ export function partLabel(part: NamePart): string {
 }
 
 /** Nodes of one ExecuTorch module are one layer. Other repeats stay: TFLite tells some layers apart by them alone. */
-export function layerOfParts(parts: NamePart[], labelOf: (part: NamePart) => string = partLabel): string | null {
+export function joinedLabels(parts: NamePart[], labelOf: (part: NamePart) => string): string | null {
   const labels: string[] = [];
   const seen = new Set<string>();
   for (const part of parts) {
@@ -79,6 +79,11 @@ export function layerOfParts(parts: NamePart[], labelOf: (part: NamePart) => str
     seen.add(label);
   }
   return labels.join(";") || null;
+}
+
+export function layerOfParts(parts: NamePart[], labelOf: (part: NamePart) => string = partLabel): string | null {
+  const named = parts.filter(({ kind }) => kind !== "location");
+  return joinedLabels(named.length > 0 ? named : parts, labelOf);
 }
 
 /** Splits a debug name at `;`, though never inside a JSON object, and reads each part. */
@@ -110,4 +115,9 @@ export function parseName(raw: string): ParsedName {
 export function framesOf(part: NamePart): Frame[] {
   if (part.kind === "executorch") return [...part.passes, ...part.stack];
   return part.kind === "location" && part.line > 0 ? [{ function: null, file: part.file, line: part.line }] : [];
+}
+
+/** Whether a part that reads as a place, such as `model/split:1:2`, has nothing that looks like a file. */
+export function isDoubtfulPlace(part: NamePart): boolean {
+  return part.kind === "location" && !/\.[a-z]\w*$|^<.*>$|^-$/i.test(part.file);
 }

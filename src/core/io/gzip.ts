@@ -88,8 +88,9 @@ async function* inflate(compressed: Input, received: Uint8Array[], limits: Limit
 /** `received` is what has already been taken from a stream. The caller still closes `compressed`. */
 export function gunzip(compressed: Input, received: Uint8Array[], limits: Limits): Input {
   const chunks = inflate(compressed, received, limits);
-  return streamInput(
+  const input = streamInput(
     () => chunks.next(),
     () => chunks.return(undefined),
   );
+  return { ...input, isCutByFailure: compressed.isCutByFailure };
 }

@@ -12,9 +12,9 @@ export interface RandomAccessSource {
   read(offset: number, length: number): Uint8Array | Promise<Uint8Array>;
 }
 
-/** Anything that a file's bytes can come from. */
-export type Source =
-  Bytes | Blob | URL | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | RandomAccessSource;
+/** A file's bytes, or something that is ready to give them. */
+export type OpenedSource =
+  Bytes | Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | RandomAccessSource;
 
 /** Any source, reduced to what the driver needs. */
 export interface Input {
@@ -23,11 +23,15 @@ export interface Input {
   /** For progress: the size, or what an HTTP header claims. */
   expectedSize: number | null;
   whole?: Uint8Array;
+  /** Its failure only means that the file ends there, as when a loader cancels its download. */
+  isCutByFailure?: boolean;
   /**
    * Null at the end. A stream ignores the arguments. The bytes are valid until the next call.
    * `ahead` is how much will be read in all from here on without a jump, if that is known.
    */
   read(offset: number, length: number, ahead?: number): Promise<Uint8Array | null>;
+  /** Told of bytes of `whole` that were used, since those are never read. */
+  used?(bytes: number): void;
   /** Cancels the source if it has not ended, and lets go of it. */
   close(reason?: unknown): unknown;
 }
@@ -113,12 +117,8 @@ function responseInput(response: Response): Input {
   return input;
 }
 
-export function isUrl(source: unknown): source is URL {
-  return typeof source === "object" && source !== null && "href" in source;
-}
-
 /** Sources are told apart by shape, so that those of another realm or a polyfill work too. */
-export function openInput(source: Source): Input {
+export function openInput(source: OpenedSource): Input {
   const whole = asBytes(source);
   if (whole) return seekableInput({ size: whole.length, read: (at, length) => whole.subarray(at, at + length) }, whole);
   if (typeof source === "object" && source !== null) {
@@ -132,8 +132,5 @@ export function openInput(source: Source): Input {
     }
     if ("read" in source && source.size >= 0) return seekableInput(source);
   }
-  const advice = globalThis.process?.versions?.node
-    ? "for a path, use decodeFile"
-    : "for an address, give await fetch(address)";
-  throw notASource(`bytes, a Blob, a URL object, a Response or a stream; ${advice}`);
+  throw notASource("bytes, a Blob, an address, a Response or a stream");
 }

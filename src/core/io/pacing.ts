@@ -3,16 +3,16 @@ const LONGEST_TURN_MS = 8;
 /** Resolves after the event loop has had a turn. Browsers throttle timers, so they get a message instead. */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
-    if (typeof setImmediate === "function") {
-      setImmediate(resolve);
-      return;
+    if (typeof setImmediate === "function") setImmediate(resolve);
+    else if (typeof MessageChannel === "undefined") setTimeout(resolve);
+    else {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = (): void => {
+        port1.close();
+        resolve();
+      };
+      port2.postMessage(0);
     }
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = (): void => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(0);
   });
 }
 

@@ -3,8 +3,6 @@ import type { Input } from "./input.js";
 import { nextTask, type Pacer } from "./pacing.js";
 
 export interface WatchedInput extends Input {
-  /** Counts bytes that were used without being read, as those of a whole buffer are. */
-  advance(bytes: number): void;
   finish(): void;
 }
 
@@ -22,7 +20,7 @@ export function watched(input: Input, pacer: Pacer, onProgress?: OnProgress): Wa
   };
   return {
     ...input,
-    advance,
+    used: input.whole && advance,
     finish: () => seekable && advance(input.size),
     async read(offset, length, ahead) {
       let bytes: Uint8Array | null;

@@ -13,7 +13,7 @@ import { Decorated } from "../code/decorations.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { mayBeOverwritten } from "../code/overwrites.js";
 import { Op } from "../grammar/op.generated.js";
-import { fixedInteger, LONGEST_NAME } from "./access-paths.js";
+import { AccessPaths, fixedInteger, LONGEST_NAME } from "./access-paths.js";
 import { Holders } from "./holders.js";
 import type { ShaderInfo } from "./shader-info.js";
 
@@ -36,6 +36,7 @@ const DEEPEST_INDEX = 3;
 
 export class Accesses {
   readonly holders: Holders;
+  readonly paths: AccessPaths;
   private readonly code: IndexedCode;
   private readonly origins: Origins;
 
@@ -43,6 +44,7 @@ export class Accesses {
     this.code = shader.records.code;
     this.holders = new Holders(shader);
     this.origins = new Origins(this.code);
+    this.paths = new AccessPaths(this.code, shader.types, shader.variables);
   }
 
   at(row: number): Access | null {
@@ -82,7 +84,7 @@ export class Accesses {
     const isStale = (each: number): boolean =>
       code.opcode(each) === Op.Load && mayBeOverwritten(code, this.origins, each, row);
     const trail = trailOf(code, pointer, (each) => isNamedPointer(each) || isStale(each));
-    const { root, steps } = this.shader.paths.spell(trail, this.holders.heldBy(trail.root, row), (id) =>
+    const { root, steps } = this.paths.spell(trail, this.holders.heldBy(trail.root, row), (id) =>
       this.indexText(id, row, depth),
     );
     const path = root === "" && steps[0]?.startsWith(".") ? steps.join("").slice(1) : root + steps.join("");
@@ -90,7 +92,7 @@ export class Accesses {
     const isPointerItself =
       !last && trail.root !== row && this.shader.types.isPointer(this.holders.heldBy(trail.root, row)?.type ?? -1);
     const endsBehindPointer = last?.kind === "follow" || isPointerItself;
-    return `${endsBehindPointer ? "*" : ""}${path || (this.shader.paths.blockName(trail.root) ?? `%${code.ids[trail.root]}`)}`;
+    return `${endsBehindPointer ? "*" : ""}${path || (this.paths.blockName(trail.root) ?? `%${code.ids[trail.root]}`)}`;
   }
 
   private indexText(id: number, row: number, depth: number): string {

@@ -7,7 +7,6 @@ import { sourceLanguageName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { SourceWord } from "../grammar/sets.js";
-import type { Records } from "./records.js";
 
 /** By the grammar's name. Those that two semantics share, or that HLSL reaches by a function, keep that name. */
 const SEMANTICS: Readonly<Record<string, string>> = {
@@ -54,10 +53,4 @@ export function builtInName(code: IndexedCode, id: number): string | null {
   const spans = new OperandSpans(code).read(site.row);
   const [name] = spans.count > 2 ? spans.enumerantsOf(2) : [];
   return name ? (isHlsl(code) && SEMANTICS[name]) || name : null;
-}
-
-/** GLSL's own variables and blocks are declared nowhere, but glslang gives them whatever line it had reached. */
-export function declaredLine(records: Records, record: number): number {
-  const name = records.text(record, "Name") || records.text(records.target(record, "Type"), "Name");
-  return name?.startsWith("gl_") ? 0 : (records.number(record, "Line") ?? 0);
 }

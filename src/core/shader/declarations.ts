@@ -2,9 +2,24 @@
 import { addTo } from "../base/collections.js";
 import { Op } from "../grammar/op.generated.js";
 import { Debug, Tag } from "../grammar/tags.js";
-import { declaredLine } from "./built-ins.js";
-import type { Line } from "./lines.js";
-import type { ShaderInfo } from "./shader-info.js";
+import type { SourceLines } from "../sources/source-lines.js";
+import { declaredLine, type Line, type Lines } from "./lines.js";
+import type { MemberOffsets } from "./member-offsets.js";
+import type { Records } from "./records.js";
+import type { Scopes } from "./scopes.js";
+import type { Types } from "./types.js";
+import type { Variables } from "./variables.js";
+
+/** A module's other maps. Most are built when first read, so each is read only where it is needed. */
+interface Maps {
+  readonly records: Records;
+  readonly lines: Lines;
+  readonly scopes: Scopes;
+  readonly types: Types;
+  readonly variables: Variables;
+  readonly offsets: MemberOffsets;
+  readonly sourceLines: SourceLines;
+}
 
 /** A block's first line is looked for only so far. */
 const LONGEST_BLOCK_START = 256;
@@ -14,7 +29,7 @@ const LONGEST_STRUCT_START = 16;
 export class Declarations {
   private structs?: Map<number, number>;
 
-  constructor(private readonly shader: ShaderInfo) {}
+  constructor(private readonly shader: Maps) {}
 
   /** Of a global, a specialization constant or a struct. A line that is in effect there is some earlier declaration's. */
   ofGlobal(row: number): Line | null {
@@ -26,12 +41,13 @@ export class Declarations {
 
   /** Of a function, a parameter, a local's memory or a label, where no line is in effect. */
   ofLocal(row: number): Line | null {
-    const { records, scopes, variables } = this.shader;
+    const { records, scopes } = this.shader;
     const tag = records.code.tags[row];
     if (tag === Tag.Function) return this.lineIn(scopes.debugFunction(row));
     if (tag === Tag.Label) return this.shader.lines.at(this.firstWithLine(row));
     const { code } = records;
-    const own = tag === Tag.Variable && code.has(Debug.LocalVariable) ? this.lineIn(variables.recordOf(row)) : null;
+    const own =
+      tag === Tag.Variable && code.has(Debug.LocalVariable) ? this.lineIn(this.shader.variables.recordOf(row)) : null;
     const body = code.opcode(row) === Op.FunctionParameter && code.bodyAt(row);
     return own ?? (body ? this.ofLocal(body.start) : null);
   }

@@ -3,7 +3,6 @@ import type { IndexedCode } from "../code/indexed-code.js";
 import { Nearest } from "../code/nearest.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { Debug, Tag } from "../grammar/tags.js";
-import { declaredLine } from "./built-ins.js";
 import type { Records } from "./records.js";
 
 /** What a DebugLine or OpLine says. */
@@ -34,6 +33,12 @@ const BLOCK_ENDS = [Tag.Terminator, Tag.FunctionEnd, Tag.Graph, Tag.GraphEnd];
 /** A plain constant is shared by all that have its value, so it is no one declaration's. */
 const isOwnValue = (code: IndexedCode, row: number): boolean =>
   code.tag(row) === Tag.Variable || (row >= 0 && code.opName(row).startsWith("OpSpecConstant"));
+
+/** GLSL's own variables and blocks are declared nowhere, but glslang gives them whatever line it had reached. */
+export function declaredLine(records: Records, record: number): number {
+  const name = records.text(record, "Name") || records.text(records.target(record, "Type"), "Name");
+  return name?.startsWith("gl_") ? 0 : (records.number(record, "Line") ?? 0);
+}
 
 /** Finds the instruction of one kind that is in effect at a row: such effects last to a cancelling one or the block's end. */
 export class InEffect {

@@ -1,7 +1,6 @@
 import { memoized } from "../base/collections.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { asCounted, SourceLines } from "../sources/source-lines.js";
-import { AccessPaths } from "./access-paths.js";
 import { Declarations } from "./declarations.js";
 import { Lines } from "./lines.js";
 import { MemberOffsets } from "./member-offsets.js";
@@ -20,7 +19,6 @@ export class ShaderInfo {
     sourceLines?: SourceLines;
     types?: Types;
     variables?: Variables;
-    paths?: AccessPaths;
     offsets?: MemberOffsets;
     declarations?: Declarations;
   } = {};
@@ -50,11 +48,6 @@ export class ShaderInfo {
   get types(): Types {
     this.built.types ??= new Types(this.records);
     return this.built.types;
-  }
-
-  get paths(): AccessPaths {
-    this.built.paths ??= new AccessPaths(this.records.code, this.types, this.variables);
-    return this.built.paths;
   }
 
   get offsets(): MemberOffsets {

@@ -3,7 +3,7 @@ import { addTo, cached, distinct } from "../base/collections.js";
 import { sourceLanguageName } from "../grammar/names.js";
 import { SourceWord } from "../grammar/sets.js";
 import { Debug, Tag } from "../grammar/tags.js";
-import { pathKey, pathParts } from "../sources/paths.js";
+import { endsWithPath, pathKey, pathParts } from "../sources/paths.js";
 import { LineWord } from "./lines.js";
 import type { Records } from "./records.js";
 
@@ -81,6 +81,14 @@ export class Sources {
       if (!this.mentioned.has(file)) this.mentioned.set(file, this.declared.get(file) ?? []);
     }
     return this.mentioned;
+  }
+
+  /** The one file whose path ends as `file` does. Any other name is left as it is, since `#line` may have made it up. */
+  recordedName(file: string): string {
+    if (this.declared.has(file) || this.declarations.has(file)) return file;
+    const fits = [...this.declarations.keys()].filter((name) => endsWithPath(pathKey(name), pathKey(file)));
+    if (distinct(fits.map(pathKey)).length !== 1) return file;
+    return fits.find((name) => this.hasText(name)) ?? fits[0];
   }
 
   private rowsOf(tags: number[], keeps?: (row: number) => boolean): number[] {

@@ -1,4 +1,4 @@
-import type { FactKind } from "./fact-table.js";
+export type FactKind = "layer" | "tensor" | "graph" | "line" | "scope";
 
 /** One piece of debug info that is gone. */
 export interface Change {

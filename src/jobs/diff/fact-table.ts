@@ -7,9 +7,7 @@ import type { LexicalScope } from "../../core/shader/scopes.js";
 import { pathKey } from "../../core/sources/paths.js";
 import { functionText, placeText } from "../text/describe.js";
 import { ownPlace } from "../text/python-frames.js";
-import { type Change, sourcePlace } from "./change.js";
-
-export type FactKind = "layer" | "tensor" | "graph" | "line" | "scope";
+import { type Change, type FactKind, sourcePlace } from "./change.js";
 
 /** Something that debug info says of an instruction, by its source identity. Equal facts are equal numbers. */
 export type Fact = number;

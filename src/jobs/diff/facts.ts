@@ -1,7 +1,7 @@
 import { cached } from "../../core/base/collections.js";
 import { Op } from "../../core/grammar/op.generated.js";
-import type { Finding } from "./change.js";
-import type { Fact, FactKind } from "./fact-table.js";
+import type { FactKind, Finding } from "./change.js";
+import type { Fact } from "./fact-table.js";
 import { type Matching, Proof } from "./matching.js";
 import type { Side } from "./side.js";
 

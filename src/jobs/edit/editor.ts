@@ -2,9 +2,11 @@ import { decodeUtf8, stringBytes } from "../../core/base/bytes.js";
 import { cached } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
 import type { InstructionTable } from "../../core/code/table.js";
+import type { OpName } from "../../core/grammar/names.js";
 import { Op } from "../../core/grammar/op.generated.js";
 import { isNonSemantic, setNamed } from "../../core/grammar/sets.js";
 import type { SpirvModule } from "../../model/module.js";
+import type { Cursor, Target } from "./cursor.js";
 import { encode, hasResult, type NewOperand, opcodeOf } from "./encode.js";
 import { completeInterfaces } from "./interfaces.js";
 import { endOf, placeAfterLabel, placeForCode, Section, sectionOf } from "./layout.js";
@@ -24,22 +26,6 @@ const enum Order {
   Instead,
 }
 
-/** An instruction of the module: its row, or anything that has its row. */
-export type Target =
-  | number
-  | {
-      /** Its position in the module, from 0. */
-      row: number;
-    };
-
-/** A place in a module. What is added there keeps its order. */
-export interface Cursor {
-  /** Adds an instruction, such as "OpIAdd", with all of its operands but the result id. Gives that id, or 0 if it has none. */
-  add(op: string, ...operands: NewOperand[]): number;
-  /** The same, with a result id that came from `newId`, or that a replaced instruction had. */
-  define(id: number, op: string, ...operands: NewOperand[]): number;
-}
-
 /** An edited module. */
 export interface Edited {
   /** In the module's own byte order. */
@@ -48,7 +34,10 @@ export interface Edited {
   offsets: Map<number, number>;
 }
 
-const rowOf = (target: Target): number => (typeof target === "number" ? target : target.row);
+function rowOf(target: Target): number {
+  if (typeof target === "object") return target.row;
+  throw new TypeError(`${target} could be an id or a row: give instructionsOf(module).byId(id), or { row }`);
+}
 
 /** Adds, removes and replaces whole instructions. Ids that the module has never change. */
 export class Editor {
@@ -86,12 +75,12 @@ export class Editor {
   }
 
   /** Adds what lies outside functions, such as a decoration, name, struct or global variable, at the end of its section. */
-  add(op: string, ...operands: NewOperand[]): number {
+  add(op: OpName, ...operands: NewOperand[]): number {
     return this.endOf(sectionOf(opcodeOf(op))).add(op, ...operands);
   }
 
   /** The same, unless the module has that very instruction, with no decoration. */
-  declare(op: string, ...operands: NewOperand[]): number {
+  declare(op: OpName, ...operands: NewOperand[]): number {
     const declared = cached(this.#declared, opcodeOf(op), (opcode) => this.#index(opcode));
     const key = encode(op, 0, operands).join();
     const found = declared.get(key);
@@ -102,7 +91,7 @@ export class Editor {
   }
 
   /** Finds or adds a type, as in `type("OpTypePointer", "Private", uint)`. For one that you will decorate, use `add`. */
-  type(op: string, ...operands: NewOperand[]): number {
+  type(op: OpName, ...operands: NewOperand[]): number {
     return this.declare(op, ...operands);
   }
 
@@ -139,7 +128,7 @@ export class Editor {
   /** The same, after an instruction. After one that ends a block, it is just before that. */
   after(target: Target): Cursor {
     const row = rowOf(target);
-    if (this.code.isTerminator(row)) return this.before(row);
+    if (this.code.isTerminator(row)) return this.before(target);
     return this.#inBody(row, row + 1, Order.AfterPrevious);
   }
 

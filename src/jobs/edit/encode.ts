@@ -12,6 +12,9 @@ export const MOST_WORDS = 65535;
  */
 export type NewOperand = number | string | Uint8Array;
 
+/** A constant of any width, an extended instruction, and the operation of an OpSpecConstantOp. */
+const OPEN_KINDS = ["c", "x", "o"];
+
 const encoder = new TextEncoder();
 
 /** The bytes of a literal string. What SPIR-V cannot hold is refused, not altered. */
@@ -51,6 +54,12 @@ export function encode(op: string, result: number, operands: readonly NewOperand
   const opcode = opcodeOf(op);
   let words = [0];
   let next = 0;
+  /** Whether words may follow that the grammar does not count. */
+  let isOpenEnded = false;
+  const take = (): NewOperand => {
+    if (next < operands.length) return operands[next++];
+    throw new RangeError(`${op} needs more than ${operands.length} operands, a type included but no result id`);
+  };
   const put = (operand: NewOperand, kind: string, enumeration?: Enumeration): void => {
     if (kind === "s" && typeof operand !== "number") {
       const what = typeof operand === "string" ? `the name "${clip(operand, 40)}"` : "a string";
@@ -63,19 +72,24 @@ export function encode(op: string, result: number, operands: readonly NewOperand
     if (kind === "s" || typeof word !== "number" || word >>> 0 !== word)
       throw new RangeError(`operand ${next} of ${op} must be ${kind === "s" ? "text" : "a word"}, not ${operand}`);
     words.push(word);
-    for (const enumerant of enumeration?.enumerantsIn(word) ?? []) walk(enumerant?.parameters ?? []);
+    const enumerants = enumeration?.enumerantsIn(word) ?? [];
+    isOpenEnded ||= OPEN_KINDS.includes(kind) || enumerants.includes(undefined);
+    for (const enumerant of enumerants) walk(enumerant?.parameters ?? []);
   };
   const walk = (fields: Field[]): void => {
-    for (const { kinds, enumeration, repeats } of fields) {
+    for (const { kinds, enumeration, repeats, isRequired } of fields) {
       if (kinds[0] === "r") words.push(result);
-      else {
-        do for (const kind of kinds) if (next < operands.length) put(operands[next++], kind, enumeration);
+      else if (isRequired || next < operands.length) {
+        do for (const kind of kinds) put(take(), kind, enumeration);
         while (repeats && next < operands.length);
       }
     }
   };
   walk(signatureOf(opcode) ?? []);
-  // The further words of a wide constant or an OpSpecConstantOp.
+  if (!isOpenEnded && next < operands.length)
+    throw new RangeError(
+      `${op} takes ${next} operands here, a type included but no result id, and was given ${operands.length}`,
+    );
   while (next < operands.length) put(operands[next++], "n");
   if (words.length > MOST_WORDS)
     throw new SpirvError("cannot-write", `${op} has too many operands for one instruction`);

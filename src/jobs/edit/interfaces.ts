@@ -4,7 +4,7 @@ import { addTo } from "../../core/base/collections.js";
 import { interfaceOf } from "../../core/code/entry-points.js";
 import { OperandSpans } from "../../core/code/operand-spans.js";
 import { Op } from "../../core/grammar/op.generated.js";
-import type { Editor } from "./editor.js";
+import type { Edit } from "./cursor.js";
 import { idsInAdded } from "./uses.js";
 
 const [INPUT, OUTPUT, FUNCTION] = [1, 3, 7];
@@ -12,7 +12,7 @@ const [INPUT, OUTPUT, FUNCTION] = [1, 3, 7];
 const LISTS_ALL = 0x10400;
 
 /** The ids that each function's added code refers to, and the functions that its old code calls. */
-function referencesByFunction({ code, splice }: Editor): Map<number, number[]> {
+function referencesByFunction({ code, splice }: Edit): Map<number, number[]> {
   const references = new Map<number, number[]>();
   const spans = new OperandSpans(code);
   let addedFunction: number | undefined;
@@ -29,7 +29,7 @@ function referencesByFunction({ code, splice }: Editor): Map<number, number[]> {
 }
 
 /** Adds to each entry point the variables that the added code makes it use. */
-export function completeInterfaces(editor: Editor): void {
+export function completeInterfaces(editor: Edit): void {
   const { code, splice } = editor;
   const references = referencesByFunction(editor);
   const mustBeListed = (id: number): boolean => {
@@ -44,6 +44,6 @@ export function completeInterfaces(editor: Editor): void {
     const listed = interfaceOf(code, row);
     const missing = [...reached].filter((id) => !listed.includes(id) && mustBeListed(id));
     if (missing.length > 0 && !splice.removed[row])
-      editor.replace(row).add("OpEntryPoint", code.word(row, 1), code.word(row, 2), name, ...listed, ...missing);
+      editor.replace({ row }).add("OpEntryPoint", code.word(row, 1), code.word(row, 2), name, ...listed, ...missing);
   }
 }

@@ -4,7 +4,7 @@ import { opcodeName } from "../../core/grammar/names.js";
 import { Op } from "../../core/grammar/op.generated.js";
 import { GraphWord, isNonSemantic, SourceWord, setNamed } from "../../core/grammar/sets.js";
 import { Fate } from "../../core/scan/kernel-protocol.js";
-import type { Editor } from "./editor.js";
+import type { Edit } from "./cursor.js";
 import type { Splice } from "./splice.js";
 import { countUses, idPositions, idsInAdded } from "./uses.js";
 
@@ -24,7 +24,7 @@ function references(splice: Splice, spans: OperandSpans, row: number): number[] 
 }
 
 /** Nothing that the application can see or set: no variable, specialization constant or graph constant. */
-function isDispensable({ code }: Editor, row: number): boolean {
+function isDispensable({ code }: Edit, row: number): boolean {
   const opcode = code.opcode(row);
   if (opcode === Op.ExtInstImport) return setNamed(code.literalString(row, 2)).kind !== "other";
   if (opcode === Op.String) return true;
@@ -32,7 +32,7 @@ function isDispensable({ code }: Editor, row: number): boolean {
   return PLAIN_VALUES.includes(opcode) || opcodeName(opcode).startsWith("OpType");
 }
 
-function dropUnusedExtensions(editor: Editor): void {
+function dropUnusedExtensions(editor: Edit): void {
   const { code, removed } = editor.splice;
   const dropsAll = (rows: number[]): boolean => rows.every((row) => removed[row]);
   const imports = code.rowsWith(Op.ExtInstImport).filter((row) => isNonSemantic(code.literalString(row, 2)));
@@ -52,7 +52,7 @@ function keptNonSemanticRows({ code, removed }: Splice): number[] {
 }
 
 /** Whatever refers to a removed record would dangle: its names and decorations, and other non-semantic instructions. */
-function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: number) => boolean): void {
+function removeDependents(editor: Edit, spans: OperandSpans, isGone: (row: number) => boolean): void {
   const { code, removed } = editor.splice;
   const dependents = new Map<number, number[]>();
   for (const row of keptNonSemanticRows(editor.splice))
@@ -69,7 +69,7 @@ function removeDependents(editor: Editor, spans: OperandSpans, isGone: (row: num
   for (const row of code.rowsWith(Op.GroupDecorate)) {
     const [group, ...targets] = code.words(row, 1);
     const left = targets.filter((id) => !isGone(code.rowOf(id)));
-    if (left.length < targets.length) editor.replace(row).add("OpGroupDecorate", group, ...left);
+    if (left.length < targets.length) editor.replace({ row }).add("OpGroupDecorate", group, ...left);
   }
 }
 
@@ -98,7 +98,7 @@ function addOrphans(rows: number[], uses: Uint32Array, removed: Uint8Array): voi
 }
 
 /** After instructions have been removed, removes what depends on them, what only they used, and `suspects` if nothing uses them. */
-export function sweep(editor: Editor, suspects: number[] = []): void {
+export function sweep(editor: Edit, suspects: number[] = []): void {
   const { code, removed, additions } = editor.splice;
   const spans = new OperandSpans(code);
   const addedIds = new Set(additions.flatMap(({ words }) => idsInAdded(spans, words)));

@@ -1,16 +1,30 @@
+import { memoized } from "../../core/base/collections.js";
 import { Op } from "../../core/grammar/op.generated.js";
 import { GraphWord } from "../../core/grammar/sets.js";
+import { isDoubtfulPlace, parseName } from "../../core/graph/names.js";
 import type { SpirvModule } from "../../model/module.js";
+import type { GraphLocation } from "../write/names.js";
+
+/** The name itself, unless `annotate` would take one of its places for a name. */
+function spelled(raw: string): GraphLocation {
+  const { parts } = parseName(raw);
+  if (!parts.some(isDoubtfulPlace)) return raw;
+  return {
+    fused: parts.map((part) =>
+      part.kind === "location" ? { file: part.file, line: part.line, column: part.column } : part.text,
+    ),
+  };
+}
 
 interface Entry {
   /** The graph's id. */
   id: number;
   /** The graph's name. */
-  name: string;
+  name: GraphLocation;
   /** The graph's layers. */
   operations: {
     /** The layer's name. */
-    name: string;
+    name: GraphLocation;
     /** Its operators. */
     ids: number[];
   }[];
@@ -19,7 +33,7 @@ interface Entry {
     /** The value that is, or holds, the tensor. */
     id: number;
     /** The tensor's name. */
-    name: string;
+    name: GraphLocation;
     /** Which member, where that value is a composite. */
     index?: number;
   }[];
@@ -31,10 +45,14 @@ export function toNames(module: SpirvModule): {
   graphs: Entry[];
 } {
   const { code } = module;
-  const nameIn = (record: number): string | null => code.string(code.word(record, GraphWord.Name));
+  const spell = memoized(spelled);
+  const nameIn = (record: number): GraphLocation | null => {
+    const raw = code.string(code.word(record, GraphWord.Name));
+    return raw && spell(raw);
+  };
   const graphs: Entry[] = [];
   const [byRecord, firstByGraph] = [new Map<number, Entry>(), new Map<number, Entry>()];
-  const add = (id: number, name: string): Entry => {
+  const add = (id: number, name: GraphLocation): Entry => {
     const entry: Entry = { id, name, operations: [], tensors: [] };
     graphs.push(entry);
     if (!firstByGraph.has(id)) firstByGraph.set(id, entry);
@@ -60,6 +78,7 @@ export function toNames(module: SpirvModule): {
   }
   for (const graph of code.hasRecord("graph", "DebugTensor") ? module.graphs : [])
     for (const { id, index, names } of graph.tensors)
-      for (const name of names) entryOf(graph.id).tensors.push(index === null ? { id, name } : { id, name, index });
+      for (const name of names.map(spell))
+        entryOf(graph.id).tensors.push(index === null ? { id, name } : { id, name, index });
   return { graphs };
 }

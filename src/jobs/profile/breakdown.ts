@@ -1,12 +1,12 @@
 // A profile's lists. In those of instructions and stacks, a cost that covers several is split evenly.
 import { cached, distinct, sum } from "../../core/base/collections.js";
-import type { Location } from "../../model/location.js";
+import type { Location } from "../../core/lookup/location.js";
 import { functionText } from "../text/describe.js";
-import type { Charges } from "./costs.js";
+import type { Charges } from "./charges.js";
 import { type GroupedBy, type Namer, NO_LOCATION, namerFor } from "./namers.js";
 import type { Operators } from "./operators.js";
-import type { Profile, ProfileRow } from "./profile.js";
 import type { Target } from "./targets.js";
+import type { Profile, ProfileRow } from "./types.js";
 
 const DEEPEST_STACK = 256;
 

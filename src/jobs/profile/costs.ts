@@ -1,21 +1,12 @@
 import { cached } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
 import type { SpirvModule } from "../../model/module.js";
+import type { Charge, Charges } from "./charges.js";
 import { Operators } from "./operators.js";
-import type { ProfileOptions } from "./profile.js";
 import { STATISTICS, type Statistic, statisticOf } from "./statistics.js";
 import { type Target, Targets } from "./targets.js";
 import { readTimings, type Timings } from "./timings.js";
-
-export interface Charge extends Target {
-  amount: number;
-}
-
-/** Amounts that are charged to a module's instructions. */
-export interface Charges {
-  readonly operators: Operators;
-  readonly charges: Charge[];
-}
+import type { ProfileOptions } from "./types.js";
 
 /** A driver compiles its pipelines in the first run. One that takes this many times the others' median is such a run. */
 export const WARM_UP_RATIO = 3;

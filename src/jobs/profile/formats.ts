@@ -5,7 +5,8 @@ import { explorerGraphId } from "../export/graph-exports.js";
 import { printable } from "../text/printable.js";
 import { unparse } from "./csv.js";
 import { NO_LOCATION } from "./namers.js";
-import type { Profile, ProfileComparison, Tabled } from "./profile.js";
+import type { ProfileComparison, Tabled } from "./profile.js";
+import type { Profile } from "./types.js";
 import type { RunProfile } from "./whole-run.js";
 
 /** Model Explorer's node data, by graph id. */

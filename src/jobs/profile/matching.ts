@@ -8,7 +8,7 @@ import type { SpirvModule } from "../../model/module.js";
 import type { Segment } from "../../model/segments.js";
 import { segmentsOf } from "../../model/segments.js";
 import { Costs } from "./costs.js";
-import type { ProfileOptions } from "./profile.js";
+import type { ProfileOptions } from "./types.js";
 
 /** One of a run's timing files. */
 export interface TimingsFile {

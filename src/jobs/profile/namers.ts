@@ -1,10 +1,10 @@
 // The groups that `profile` and `size` sum by.
 import { memoized } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
-import type { Location } from "../../model/location.js";
+import type { Location } from "../../core/lookup/location.js";
 import { functionText } from "../text/describe.js";
 import { chargedFrame, FRAME_CHOICES, type FrameChoice, pythonFunction } from "../text/python-frames.js";
-import type { Charges } from "./costs.js";
+import type { Charges } from "./charges.js";
 import type { Operators } from "./operators.js";
 
 export const NO_LOCATION = "(no location)";

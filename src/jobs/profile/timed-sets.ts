@@ -1,7 +1,7 @@
 import type { SpirvModule } from "../../model/module.js";
 import { Costs } from "./costs.js";
-import type { Profile, ProfileOptions } from "./profile.js";
 import { statisticOf } from "./statistics.js";
+import type { Profile, ProfileOptions } from "./types.js";
 
 /** Timings as they were measured, with no cost split or grouped. */
 export interface TimedSets extends Pick<Profile, "unit" | "runTotals" | "skippedTotals"> {

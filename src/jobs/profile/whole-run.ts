@@ -9,7 +9,8 @@ import { segmentsOf } from "../../model/segments.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
 import type { Costs } from "./costs.js";
 import { type Match, matchFiles, type TimingsFile } from "./matching.js";
-import { type Profile, type ProfileOptions, summarize } from "./profile.js";
+import { summarize } from "./profile.js";
+import type { Profile, ProfileOptions } from "./types.js";
 
 /** A segment's part in a run. */
 export interface TimedSegment {

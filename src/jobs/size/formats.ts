@@ -1,5 +1,5 @@
 import { timedInstructions, timedStacks } from "../profile/breakdown.js";
-import type { Charges } from "../profile/costs.js";
+import type { Charges } from "../profile/charges.js";
 import { csvLine, foldedLines, type Overlay, profileToOverlay } from "../profile/formats.js";
 import { NO_LOCATION } from "../profile/namers.js";
 import { Operators } from "../profile/operators.js";

@@ -3,7 +3,7 @@ import { cached, sum } from "../../core/base/collections.js";
 import { bytesAt } from "../../model/code-runs.js";
 import type { SpirvModule } from "../../model/module.js";
 import { operatorCosts } from "../../model/operators.js";
-import type { Charges } from "../profile/costs.js";
+import type { Charges } from "../profile/charges.js";
 import { type GroupedBy, namerFor } from "../profile/namers.js";
 import type { Operators } from "../profile/operators.js";
 import { functionText } from "../text/describe.js";

@@ -11,7 +11,8 @@ import { locationsFor, noteOf, notesOn } from "./notes.js";
 import { type ReportAnswer, ReportGroups } from "./report-groups.js";
 import type { Report } from "./report-lines.js";
 import type { MentionedLocation } from "./resolve.js";
-import { type Shader, ShaderSet } from "./shaders.js";
+import type { Shader } from "./shader.js";
+import { ShaderSet } from "./shaders.js";
 import type { Work } from "./work.js";
 
 /** A shader that a message may be about. */

@@ -7,7 +7,8 @@ import { Handles, handleIn, type Known, type Tie } from "./handles.js";
 import { Memory } from "./memory.js";
 import { areAlike, isFileName, isSiblingOf } from "./names.js";
 import { type Resolution, resolve, subjectOf } from "./resolve.js";
-import type { Shader, ShaderSet } from "./shaders.js";
+import type { Shader } from "./shader.js";
+import type { ShaderSet } from "./shaders.js";
 import type { Work } from "./work.js";
 
 export interface Fit {

@@ -27,6 +27,7 @@ export const FOREIGN_LINES: readonly { sample: string; pattern: RegExp }[] = [
 
 const NIR_HEADING = /\bshader: MESA_SHADER_/;
 const NIR_HASH = /* @__PURE__ */ new RegExp(`\\bsource_blake3: ${MESA_HASH.source}`, "i");
+const NIR_FUNCTION = /^impl (\S+) \{/;
 /** Where the lines that follow came from, in the module with that hash. */
 const NIR_OFFSET = /^\/\/ (0x[\da-f]{1,8})(?: |$)/;
 
@@ -35,14 +36,18 @@ export class Dumps {
   /** Whether the last line was in a listing. */
   isForeign = false;
   private nirKey: string | null = null;
+  private nirFunctions = new Set<string>();
 
   /** Gives what the line says by its place in a listing. `isKnown` says that it is a part of a message about SPIR-V. */
   read(text: string, isKnown: boolean): Clue[] {
     const isListed = text.includes("%") && FOREIGN_LINES.some(({ pattern }) => pattern.test(text));
     this.isForeign = isListed || (this.isForeign && text !== "" && !isKnown);
-    if (NIR_HEADING.test(text)) this.nirKey = null;
+    const name = NIR_FUNCTION.exec(text)?.[1];
+    // A function that comes again is in another dump, whose heading was lost.
+    if (NIR_HEADING.test(text) || (name && this.nirFunctions.has(name))) this.nirKey = null;
+    if (name && this.nirKey !== null) this.nirFunctions.add(name);
     const hash = NIR_HASH.exec(text)?.[1];
-    if (hash) this.nirKey = keyOf(hash);
+    if (hash) [this.nirKey, this.nirFunctions] = [keyOf(hash), new Set()];
     const byte = this.nirKey === null ? 0 : Number(NIR_OFFSET.exec(text)?.[1]);
     if (!byte) return [];
     return [

@@ -2,7 +2,7 @@
 import { distinct } from "../../core/base/collections.js";
 import type { Clues } from "./clues.js";
 import { Memory } from "./memory.js";
-import type { Shader } from "./shaders.js";
+import type { Shader } from "./shader.js";
 
 /** What ties a message to its shader. With "contents", it is only that the shader has what the message points at. */
 export type Tie = "hash" | "name" | "pipeline" | "source" | "contents";

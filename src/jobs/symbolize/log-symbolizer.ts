@@ -1,8 +1,8 @@
-import type { Location } from "../../model/location.js";
+import type { Location } from "../../core/lookup/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import type { LineQuoter } from "../text/describe.js";
 import { Answers, type LogSymbolizerOptions, type SymbolizedLine } from "./answers.js";
-import type { Shader } from "./shaders.js";
+import type { Shader } from "./shader.js";
 import { finish, finishNow } from "./work.js";
 
 /** Adds locations to the log of a program with many shaders, giving each message its own. */

@@ -1,4 +1,4 @@
-import type { Shader } from "./shaders.js";
+import type { Shader } from "./shader.js";
 
 /** In pointers. A key and its list cost about `KEY_WEIGHT` more than the list's members. */
 const MOST_WEIGHT = 2 ** 22;

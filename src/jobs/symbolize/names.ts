@@ -1,7 +1,7 @@
 // Which shaders a name in a log may mean.
 import { addTo, distinct } from "../../core/base/collections.js";
 import { pathParts, sharedEnd } from "../../core/sources/paths.js";
-import type { Shader } from "./shaders.js";
+import type { Shader } from "./shader.js";
 import { STAGE_EXTENSIONS } from "./stages.js";
 
 const BUILD_EXTENSIONS = ["spv", "spirv", "gz", "stripped", "dbg", "debug"];

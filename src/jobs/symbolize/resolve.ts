@@ -3,10 +3,10 @@
 import { blockType } from "../../core/code/accesses.js";
 import { opcodeName } from "../../core/grammar/names.js";
 import { Op } from "../../core/grammar/op.generated.js";
+import type { Location } from "../../core/lookup/location.js";
 import type { Access } from "../../core/shader/accesses.js";
 import { sharedEnd } from "../../core/sources/paths.js";
 import { accessAt } from "../../model/accesses.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { type Clues, isPosition, isResource, type Mention } from "./clues.js";
 import type { QuotedInstructions } from "./quotes.js";

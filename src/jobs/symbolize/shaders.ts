@@ -5,7 +5,6 @@ import { addTo, distinct } from "../../core/base/collections.js";
 import { isSpirvError } from "../../core/base/errors.js";
 import { chooseModule } from "../../model/choose-module.js";
 import { decodeSync } from "../../model/decode/decode-sync.js";
-import type { SpirvModule } from "../../model/module.js";
 import { entryLabel, keysOf } from "../../symbols/store/entry.js";
 import { type Claim, StoreSearch } from "../../symbols/store/search.js";
 import type { SymbolStore } from "../../symbols/store/symbol-store.js";
@@ -14,26 +13,9 @@ import type { Known } from "./handles.js";
 import { NameIndex } from "./names.js";
 import { QuotedInstructions } from "./quotes.js";
 import type { OpenShader } from "./resolve.js";
+import type { Shader } from "./shader.js";
 import { ModuleStages } from "./stages.js";
 import { type Work, wait } from "./work.js";
-
-/** A module that a log may be about. */
-export interface Shader {
-  /** What notes call it. */
-  label: string;
-  /** The paths and debug-utils names that a log may call it by. */
-  names?: string[];
-  /** The files of its compilation units, which are tried after those. */
-  sources?: string[];
-  /** Its hashes, build identifier and aliases, in lowercase hex. */
-  keys?: string[];
-  /** A store's filter of its instructions, which saves opening it. */
-  filter?: Uint8Array;
-  /** Gives the shipped module with its debug info. It may be called again. */
-  open(): SpirvModule | Promise<SpirvModule>;
-  /** Called if `open` fails with `ambiguous-key`: the same module with each debug info that it may have. */
-  builds?(): Promise<Shader[]>;
-}
 
 export function storedShader({ store, entry: { filter = "", ...entry } }: Claim): Shader {
   return {

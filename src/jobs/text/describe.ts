@@ -6,11 +6,11 @@ import type { AttributeScalar, Attributes } from "../../core/graph/attributes.js
 import type { ParsedName } from "../../core/graph/names.js";
 import { parseName } from "../../core/graph/names.js";
 import type { TensorType } from "../../core/graph/tensor-types.js";
+import type { Location } from "../../core/lookup/location.js";
 import type { Access } from "../../core/shader/accesses.js";
 import { pathParts } from "../../core/sources/paths.js";
-import type { Location } from "../../model/location.js";
 import type { ListedWeight, Weight } from "../../model/weights.js";
-import { modelFrames } from "./python-frames.js";
+import { shownFrames } from "./python-frames.js";
 
 const MOST_USERS = 20;
 
@@ -149,7 +149,7 @@ function nameLines({ op, names, tensorNames, layer }: Location): string[] {
 /** What is known of a location, a fact to a line. Inlined frames are laid out as `addr2line -fip` does. */
 export function describeLocation(location: Location, quote?: LineQuoter): string[] {
   const lines = nameLines(location);
-  const [here, ...callers] = modelFrames(location);
+  const [here, ...callers] = shownFrames(location);
   if (here.line !== null || here.function !== null)
     lines.push(`${here.function === null ? "" : `${functionText(here.function)} `}at ${placeText(here)}`);
   const relation = location.names.length > 0 ? "called from" : "inlined by";

@@ -1,15 +1,11 @@
 import type { ExecuTorchPart } from "../../core/graph/executorch.js";
 import type { NamePart } from "../../core/graph/names.js";
 import { parseName, partLabel } from "../../core/graph/names.js";
-import type { Location } from "../../model/location.js";
+import { isOutsideTorch, isUsersOwn, preferring } from "../../core/graph/own-frames.js";
+import type { Location } from "../../core/lookup/location.js";
 
 /** A location's own place, or one of its callers. */
 export type Place = Pick<Location, "function" | "file" | "line"> & Partial<Pick<Location, "column">>;
-
-const INSTALLED = /[\\/](site|dist)-packages[\\/]/;
-const IN_TORCH = /-packages[\\/]torch[\\/]|(^|[\\/])torch[\\/](nn|ao|fx|export|autograd|utils|functional\.py|_\w+)\b/;
-
-export const isUsersOwn = ({ file }: Place): boolean => !INSTALLED.test(file ?? "") && !IN_TORCH.test(file ?? "");
 
 export const FRAME_CHOICES = ["own", "innermost", "outermost"] as const;
 
@@ -17,29 +13,39 @@ export const FRAME_CHOICES = ["own", "innermost", "outermost"] as const;
 export type FrameChoice = (typeof FRAME_CHOICES)[number];
 
 const isPython = ({ names, tensorNames }: Location): boolean => names.length + tensorNames.length > 0;
-const isOutsideTorch = ({ file }: Place): boolean => !IN_TORCH.test(file ?? "");
 const baseName = (file: string | null): string => file?.split(/[\\/]/).at(-1) ?? "??";
 
-function outsideTorch(frames: Place[]): Place[] {
-  return frames.some(isOutsideTorch) ? frames.filter(isOutsideTorch) : frames;
-}
-
 function choose(stack: Place[], choice: FrameChoice): Place {
-  const frames = outsideTorch(stack);
-  if (choice === "own") return frames.find(({ file }) => !INSTALLED.test(file ?? "")) ?? frames[0];
+  const frames = preferring(stack, isOutsideTorch);
+  if (choice === "own") return frames.find(isUsersOwn) ?? frames[0];
   return frames[choice === "innermost" ? 0 : frames.length - 1];
 }
 
 export const ownPlace = (stack: Place[]): Place => choose(stack, "own");
 
-/** A location's frames, innermost first. From a Python stack, torch's own are left out unless there are no others. */
+/** A location has only the user's frames of the stack that it came from. Its names have the rest. */
+function wholeStack(location: Location): Place[] {
+  const names = location.function === null ? [] : [...location.names, ...location.tensorNames];
+  for (const name of names)
+    for (const part of parseName(name).parts)
+      if (part.kind === "executorch" && part.stack.length > 0) return part.stack;
+  return [location, ...location.callers];
+}
+
+/** A location's frames, innermost first. Of a Python stack, they are all but torch's own, unless there are no others. */
 export function modelFrames(location: Location): Place[] {
+  return isPython(location) ? preferring(wholeStack(location), isOutsideTorch) : [location, ...location.callers];
+}
+
+/** The location's own, but of a model that is all installed, not torch's either. */
+export function shownFrames(location: Location): Place[] {
   const frames = [location, ...location.callers];
-  return isPython(location) ? outsideTorch(frames) : frames;
+  return isPython(location) ? preferring(frames, isOutsideTorch) : frames;
 }
 
 export function chargedFrame(location: Location, choice: FrameChoice): Place {
-  return isPython(location) ? choose([location, ...location.callers], choice) : location;
+  if (!isPython(location)) return location;
+  return choose(choice === "own" ? [location, ...location.callers] : wholeStack(location), choice);
 }
 
 /** The line to charge: in a Python stack, the innermost of the user's own code, or else of an installed model. */

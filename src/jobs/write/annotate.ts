@@ -91,7 +91,7 @@ export function annotateModule(editor: Editor, names: Names): void {
   const graphs = normalizeNames(names);
   checkIds(editor, graphs);
   const old = editor.code.recordRows("graph");
-  for (const row of old) editor.remove(row);
+  for (const row of old) editor.remove({ row });
   if (graphs.length > 0) addRecords(editor, graphs);
   if (old.length > 0) sweep(editor);
 }

@@ -79,7 +79,7 @@ export function embedInModule(editor: Editor, read: SourceReader, onWarning?: (m
 
   const intoDebugSource = (row: number, [first, ...rest]: Uint8Array[]): void => {
     const [type, id, set, number, file] = code.words(row, 1);
-    const place = editor.replace(row);
+    const place = editor.replace({ row });
     place.define(id, "OpExtInst", type, set, number, file, editor.add("OpString", first));
     for (const piece of rest)
       place.add("OpExtInst", type, set, ShaderRecord.SourceContinued, editor.add("OpString", piece));
@@ -89,7 +89,7 @@ export function embedInModule(editor: Editor, read: SourceReader, onWarning?: (m
     const language =
       like < 0 ? languageNumber(module.units[0]?.language ?? "Unknown") : code.word(like, SourceWord.Language);
     const name = row === undefined ? (fileIds.get(file) ?? 0) : code.word(row, SourceWord.File);
-    const place = row === undefined ? editor : editor.replace(row);
+    const place = row === undefined ? editor : editor.replace({ row });
     place.add("OpSource", language, code.word(like, SourceWord.Version), name, first);
     for (const piece of rest) place.add("OpSourceContinued", piece);
   };

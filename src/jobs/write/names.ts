@@ -1,4 +1,5 @@
 import { SpirvError } from "../../core/base/errors.js";
+import { isDoubtfulPlace, type NamePart, parseName } from "../../core/graph/names.js";
 
 /** A location as MLIR has them. A plain string is a name. */
 export type GraphLocation =
@@ -71,15 +72,39 @@ function asNumber(value: unknown, path: string): number {
   return value;
 }
 
+const placeIn = (text: string): NamePart | undefined => parseName(text).parts.find(({ kind }) => kind === "location");
+
+/** A name such as `model/split:1:2` would read back as a place, so it is written as an object with only a node's name. */
+function asName(text: string): string {
+  return placeIn(text) ? JSON.stringify({ node_name: text }) : text;
+}
+
+/** A plain string may be a name as MLIR writes it, with its places. */
+function asWritten(text: string): string {
+  const { parts } = parseName(text);
+  return parts.some(isDoubtfulPlace)
+    ? parts.map((part) => (isDoubtfulPlace(part) ? asName(part.text) : part.text)).join(";")
+    : text;
+}
+
+function asPlace(file: string, line: unknown, column: unknown, path: string): string {
+  const text = `${file}:${asNumber(line, `${path}.line`)}:${asNumber(column, `${path}.column`)}`;
+  if (placeIn(text)?.text === text) return text;
+  throw expected(`${path}.file`, 'a name that is not empty and has no ";", which parts a debug name');
+}
+
 function asText(value: unknown, path: string, depth = 0): string {
-  if (typeof value === "string") return value;
+  if (typeof value === "string") return asWritten(value);
   const { name, file, line, column, fused } = (value ?? {}) as Record<string, unknown>;
-  if (typeof name === "string") return name;
-  if (typeof file === "string")
-    return `${file}:${asNumber(line, `${path}.line`)}:${asNumber(column, `${path}.column`)}`;
+  if (typeof name === "string") return asName(name);
+  if (typeof file === "string") return asPlace(file, line, column, path);
   if (fused === undefined || depth === DEEPEST_FUSION)
     throw expected(path, "a string, {name}, {file, line, column} or {fused}");
-  return asList(fused, `${path}.fused`, (part, partPath) => asText(part, partPath, depth + 1))
+  // Beside a place that is spelled out, a string is only a name.
+  const hasPlace = Array.isArray(fused) && fused.some((part) => typeof part?.file === "string");
+  return asList(fused, `${path}.fused`, (part, partPath) =>
+    hasPlace && typeof part === "string" ? asName(part) : asText(part, partPath, depth + 1),
+  )
     .filter((part) => part !== "")
     .join(";");
 }

@@ -1,8 +1,8 @@
 // A module with no debug id may fit the debug info of several builds. It is answered for only where they all agree.
 
+import type { Location } from "../../core/lookup/location.js";
 import { pathParts } from "../../core/sources/paths.js";
 import type { Candidate, StoreSearch } from "../../symbols/store/search.js";
-import type { Location } from "../location.js";
 import type { SpirvModule } from "../module.js";
 
 /** What will be asked of a module. Two builds agree if their answers are the same as JSON. */

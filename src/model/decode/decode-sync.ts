@@ -1,11 +1,10 @@
 import { asBytes } from "../../core/base/bytes.js";
+import { scanWhole } from "../../core/driver/scan-whole.js";
 import { type Bytes, notASource } from "../../core/io/input.js";
-import { createFullHasher } from "../../symbols/sidecar/module-hashes.js";
 import { Model } from "../model.js";
 import type { SyncOptions } from "./options.js";
 import { restorerOf } from "./restorer.js";
-import { scanWhole } from "./scan-whole.js";
-import { Session } from "./session.js";
+import { moduleOf, sessionFor } from "./sessions.js";
 
 function expectBytes(value: Bytes): Uint8Array {
   const bytes = asBytes(value);
@@ -13,17 +12,20 @@ function expectBytes(value: Bytes): Uint8Array {
   return bytes;
 }
 
-/** Decodes a `.spv`, `.vgf` or `.pte` that is already in memory. */
+/**
+ * Decodes a `.spv`, `.vgf` or `.pte` that is already in memory, with no wait. The model borrows the bytes, unless `copy` is on.
+ * @example
+ * const [module] = decodeSync(readFileSync("blur.spv")).modules;
+ */
 export function decodeSync(source: Bytes, options: SyncOptions = {}): Model {
   options.signal?.throwIfAborted();
   const bytes = expectBytes(source);
-  const session = new Session(options);
-  if (options.hashes) session.createHasher = createFullHasher;
-  if (options.sidecar) {
-    session.expectSidecar();
-    session.useSidecar(restorerOf(expectBytes(options.sidecar), options));
-  }
-  const summary = scanWhole(session, bytes, !!options.partial);
+  const session = sessionFor(options);
+  const restore = options.sidecar && restorerOf(expectBytes(options.sidecar), options);
+  const modules = scanWhole(session, bytes).map((found) => {
+    if (restore) found.data = restore(found, session.engine, session.budget);
+    return moduleOf(found, session, options);
+  });
   options.onProgress?.({ bytesRead: bytes.length, totalBytes: bytes.length });
-  return new Model({ ...summary, engine: session.engine.name, vgfs: session.vgfs }, session.takeModules());
+  return new Model(session.summary, modules);
 }

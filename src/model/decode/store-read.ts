@@ -1,23 +1,22 @@
 // Finds each module's debug info in the stores.
+
+import type { Session } from "../../core/driver/session.js";
 import { Debug, Tag } from "../../core/grammar/tags.js";
-import type { Pacer } from "../../core/io/pacing.js";
-import { createFullHasher, hashesIn } from "../../symbols/sidecar/module-hashes.js";
+import { hashesIn } from "../../symbols/sidecar/module-hashes.js";
 import { openStore } from "../../symbols/store/over-http.js";
 import { type Candidate, StoreSearch } from "../../symbols/store/search.js";
 import type { SymbolStore } from "../../symbols/store/symbol-store.js";
 import { SpirvModule } from "../module.js";
 import { agreedModule } from "./agreement.js";
 import type { DebugInfoFinder, DecodeOptions } from "./options.js";
+import { readSidecar } from "./read-sidecar.js";
 import { restorerOf } from "./restorer.js";
-import type { Session } from "./session.js";
-import { readSidecar } from "./sidecar-read.js";
 
 export type Completer = (module: SpirvModule) => Promise<SpirvModule>;
 
-/** Has a session hash its modules. If there are stores to ask, gives what finds each one's debug info. */
-export function useStores(session: Session, options: DecodeOptions, pacer: Pacer): Completer | undefined {
-  session.createHasher = createFullHasher;
-  const given = options.sidecar ? [] : [options.store ?? []].flat();
+/** If there are stores to ask, gives what finds each module's debug info in them. */
+export function completerFor(session: Session, options: DecodeOptions): Completer | undefined {
+  const given = [options.store ?? []].flat();
   if (given.length === 0) return undefined;
   const finders = given.filter((each): each is DebugInfoFinder => typeof each === "function");
   const stores = given.flatMap((each): SymbolStore | [] =>
@@ -42,7 +41,7 @@ export function useStores(session: Session, options: DecodeOptions, pacer: Pacer
     if (candidates?.length) return agreedModule(search, candidates, open, options.question);
     for (const finder of finders) {
       const source = await finder(identity, options.signal);
-      if (source) return open(await readSidecar(source, session, options));
+      if (source) return open((await readSidecar(source, session, options)).bytes);
     }
     const { code } = module.resolver;
     if (candidates || finders.length > 0 || [Debug.Line, Tag.Line, Tag.DebugOperation].some((tag) => code.has(tag)))
@@ -50,5 +49,5 @@ export function useStores(session: Session, options: DecodeOptions, pacer: Pacer
     throw await search.absence(`module ${module.name ?? module.index}, with the SHA-256 ${hashes.sha256},`);
   };
   // A function or a store of the caller's own may ignore the signal.
-  return (module) => pacer.abortable(complete(module));
+  return (module) => session.pacer.abortable(complete(module));
 }

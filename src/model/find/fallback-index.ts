@@ -90,7 +90,7 @@ export class FallbackIndex {
     const rows = this.members.get(text.replace(/\[.*?\]+/g, ""))?.flat() ?? [];
     if (!/\[(?!\*?\])/.test(text)) return rows;
     const { code, shader } = this.maps;
-    const { variables, paths } = shader;
+    const [{ variables }, { paths }] = [shader, this.maps.accesses];
     const indexText = (id: number): string => {
       let row = code.rowOf(id);
       for (
@@ -167,7 +167,7 @@ export class FallbackIndex {
     const members = new Map<string, Group[]>();
     this.built.members = members;
     if (!hasShaderCode) return members;
-    const { paths, variables } = this.maps.shader;
+    const [{ variables }, { paths }] = [this.maps.shader, this.maps.accesses];
     const blockNames = new Map<number, string | null>();
     // Rows that have the same keys share a group.
     const groups = new Map<string, Group>();

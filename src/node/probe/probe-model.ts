@@ -6,7 +6,7 @@ import { MANIFEST } from "../../jobs/probe/model/manifest.js";
 import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../jobs/probe/model/plan.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
-import { isPrivate, makeFolderPrivate } from "../file-access.js";
+import { guardOf, isPrivate, makeFolderPrivate } from "../file-access.js";
 import { fileError } from "../files.js";
 import { chunksOf, withFile } from "../rewrite.js";
 import { expectApart, statsOf } from "../same-file.js";
@@ -43,13 +43,13 @@ function earlierFiles(folder: string, force?: boolean): string[] {
 }
 
 /** The run names its results for their layers, and lets everyone read them, so it is the folder that must be private. */
-function hideAs(folder: string, sources: string[]): void {
-  const secret = sources.find((path) => isPrivate(statsOf(path)));
-  const [own, model] = [statsOf(folder), secret === undefined ? null : statsOf(secret)];
+function hideAs(folder: string, secrets: string[], input: string): void {
+  const guards = [...secrets.map((secret) => guardOf(secret, folder) ?? null), statsOf(input)];
+  const [own, model] = [statsOf(folder), guards.find(isPrivate)];
   if (!own || !model || !(own.mode & 0o005n)) return;
   if (isProbeFolder(folder) || readdirSync(folder).length === 0) makeFolderPrivate(folder, model);
   else {
-    const fault = `${secret} is private, but everyone can read ${folder}, which holds other files`;
+    const fault = `the model or its debug info is private, but everyone can read ${folder}, which holds other files`;
     throw new SpirvError("cannot-write", `${fault}: give the probe a folder of its own`);
   }
 }
@@ -78,7 +78,7 @@ export async function probeModel(model: string, folder: string, options: ProbeMo
     }
     makeFolder(folder);
     try {
-      hideAs(folder, [...secrets, model]);
+      hideAs(folder, secrets, model);
       for (const name of names) if (!files.has(name)) rmSync(pathOf(name), { force: true });
     } catch (cause) {
       throw fileError("write", folder, cause);
@@ -87,9 +87,9 @@ export async function probeModel(model: string, folder: string, options: ProbeMo
       path: pathOf(name),
       chunks: chunksOf(file, pieces),
       replaceLink: true,
-      secrets: [...secrets, model],
+      secrets,
     }));
-    await writeAtomically(outputs, { signal });
+    await writeAtomically(outputs, { madeFrom: model, signal });
     return probe;
   });
 }

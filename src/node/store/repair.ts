@@ -96,7 +96,7 @@ function tiesOf({ debugId, hashes, buildIdentifier }: StoreEntry): string[] {
   return debugId === null ? [hashes.sha256, keyOf(buildIdentifier ?? "") ?? []].flat() : [debugId];
 }
 
-/** A build that shipped a module which was stripped already relies on the debug info of another. This lists that anew. */
+/** A build that shipped a module which was stripped already relies on the debug info of another. That stays for as long as the build does. */
 function keepBorrowed(inventory: Inventory, leaving: StoreEntry[]): void {
   const lenders = new Map<string, StoreEntry[]>();
   for (const entry of leaving) for (const tie of tiesOf(entry)) addTo(lenders, tie, entry);
@@ -106,8 +106,7 @@ function keepBorrowed(inventory: Inventory, leaving: StoreEntry[]): void {
       for (const lender of tiesOf(bare).flatMap((tie) => lenders.get(tie) ?? [])) {
         // A whole module is a twin to those with its build identifier.
         if (lender.debugBytes === 0 && lender.sources.length === 0) continue;
-        // Only a debug id proves that the debug info is the borrowing build's own.
-        for (const build of bare.debugId === null ? [null] : builds) addTo(kept, build, lender);
+        for (const build of builds) addTo(kept, build, { ...lender, isBorrowed: true });
       }
   for (const [build, entries] of kept) inventory.relist(build, entries);
 }

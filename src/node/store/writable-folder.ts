@@ -73,17 +73,14 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
     const isOpenEnough = (wasPrivate: boolean): boolean => !wasPrivate || !madeFrom || isPrivate(madeFrom);
     const known = this.texts.get(path);
     if (known !== undefined && isOpenEnough(known)) return false;
-    this.unflushed.add(this.pathOf(path));
     const isText = path.startsWith("texts/");
     const held = this.contentsOf(path);
     const isSame = !!held && sameBytes(held.bytes, bytes) && (!isText || isOpenEnough(isPrivate(held.stats)));
+    if (!isSame) this.writing(() => this.replace(path, isPacked(path) ? gzipSync(bytes) : bytes, madeFrom));
+    // Only now, since the write may have failed, and the next module with this text must then try again.
     if (isText) this.texts.set(path, isPrivate(isSame ? held.stats : madeFrom));
-    if (isSame) return false;
-    this.writing(() => {
-      writeNewFile(this.placeFor(this.temporary), isPacked(path) ? gzipSync(bytes) : bytes, accessFor(null, madeFrom));
-      renameSync(this.pathOf(this.temporary), this.placeFor(path));
-    });
-    return true;
+    this.unflushed.add(this.pathOf(path));
+    return !isSame;
   }
 
   /** Its folder goes too, once that is empty. */
@@ -110,6 +107,17 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
     if (opening.mendsMarker && isOurs() && !this.marker()?.length) this.put(MARKER, markerBytes());
     versionIn(this.location, this.marker());
     return Turn.take(dirname(this.placeFor(this.temporary)), opening.purpose, opening);
+  }
+
+  private replace(path: string, bytes: Uint8Array, madeFrom: BigIntStats | null): void {
+    const [temporary, target] = [this.placeFor(this.temporary), this.placeFor(path)];
+    writeNewFile(temporary, bytes, accessFor(null, madeFrom));
+    try {
+      renameSync(temporary, target);
+    } catch (error) {
+      rmSync(temporary, { force: true });
+      throw error;
+    }
   }
 
   private marker(): Uint8Array | null {

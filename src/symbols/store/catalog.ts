@@ -36,7 +36,7 @@ async function pagesOf(files: StoreFiles, build: BuildName, signal?: AbortSignal
   return (await readIfThere(files, buildIndexPath(build), parseBuildIndex, signal)) ?? [];
 }
 
-/** The entries of some builds. One that is in several pages repeats. */
+/** The entries of some builds. One that is in several pages repeats, and one that is only borrowed has no builds. */
 export async function entriesOf(files: StoreFiles, builds: BuildName[], signal?: AbortSignal): Promise<StoreEntry[]> {
   const users = new Map<string, string[]>();
   for (const [at, pages] of (await mapInTurns(builds, (build) => pagesOf(files, build, signal))).entries())
@@ -48,7 +48,10 @@ export async function entriesOf(files: StoreFiles, builds: BuildName[], signal?:
     throw new SpirvError("limit-exceeded", `the store ${files.location} lists over 1 GiB: give the option "build"`);
   };
   const pages = await mapInTurns([...users], async ([page, names]) =>
-    (await readListed(files, hashPath("pages", page), parse, signal)).map((entry) => ({ ...entry, builds: names })),
+    (await readListed(files, hashPath("pages", page), parse, signal)).map(({ isBorrowed, ...entry }) => ({
+      ...entry,
+      builds: isBorrowed ? [] : names,
+    })),
   );
   return pages.flat();
 }

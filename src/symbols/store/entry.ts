@@ -27,6 +27,8 @@ export interface StoreEntry {
   debugBytes: number;
   /** Only from `list`: a Bloom filter of its instructions, in base64. */
   filter?: string;
+  /** @internal On a page: the build did not add it, but has a stripped module that needs it kept. */
+  isBorrowed?: true;
 }
 
 const ID_DIGITS = 12;
@@ -66,7 +68,7 @@ export const isTextList = (value: unknown): value is string[] =>
 /** Null unless it is an entry. What a file does not record is empty. */
 export function asEntry(value: unknown): StoreEntry | null {
   const { id, hashes, debugId = null, buildIdentifier, sources, moduleBytes, debugBytes, filter } = Object(value);
-  const { aliases = [], names = [] } = Object(value);
+  const { aliases = [], names = [], isBorrowed } = Object(value);
   const isSound =
     [id, hashes?.sha256, hashes?.blake3, hashes?.fossilize, debugId ?? id].every(isKey) &&
     [aliases, names, sources, [buildIdentifier ?? "", filter ?? ""]].every(isTextList) &&
@@ -75,7 +77,7 @@ export function asEntry(value: unknown): StoreEntry | null {
     !/[^\w+/=]/.test(filter ?? "");
   if (!isSound) return null;
   const entry = { id, hashes, debugId, buildIdentifier, aliases, names, builds: [], sources, moduleBytes, debugBytes };
-  return filter === undefined ? entry : { ...entry, filter };
+  return { ...entry, ...(filter !== undefined && { filter }), ...(isBorrowed === true && { isBorrowed }) };
 }
 
 /** One entry with every name, alias and build of several. */
@@ -83,7 +85,7 @@ function joined(entries: StoreEntry[]): StoreEntry {
   const all = (list: "aliases" | "names" | "builds"): string[] => distinct(entries.flatMap((entry) => entry[list]));
   const filter = entries.find((entry) => entry.filter)?.filter;
   return {
-    ...entries[0],
+    ...(entries.find(({ isBorrowed }) => !isBorrowed) ?? entries[0]),
     aliases: all("aliases"),
     names: all("names"),
     builds: all("builds"),

@@ -146,9 +146,8 @@ export class SymbolStore {
     await this.#check(signal);
     const [files, build] = [this.#files, this.#build];
     if (this.#ofBuild) return this.#ofBuild;
-    const listed = merged(
-      await entriesOf(files, build === undefined ? await buildsIn(files, signal) : [build], signal),
-    );
+    const all = merged(await entriesOf(files, build === undefined ? await buildsIn(files, signal) : [build], signal));
+    const listed = all.filter(({ builds }) => build === undefined || builds.length > 0);
     const others = await (build === undefined ? listOld(files, signal) : this.#borrowedBy(listed, signal));
     const entries = withoutBareRepeats(merged([...listed, ...others])).sort(byName);
     if (build !== undefined) this.#ofBuild = entries;
@@ -166,6 +165,10 @@ export class SymbolStore {
     const { entries, indexed } = await this.#byKey(key, signal);
     if (indexed && !entries.every((entry) => isSettledBy(entry, key)) && (await mayLackBuilds(this.#files, signal)))
       throw incompleteIndex(this.#files, `the key ${key} may be several builds', so it`, indexed);
+    if (entries.some(hasNothingToGoOn) && entries.some(({ debugBytes }) => debugBytes > 0))
+      this.#files.onWarning?.(
+        'this module has no debug id, and was also added with no debug info, so its lines may be another build\'s: give the option "build"',
+      );
     if (entries.length > 0 || key.length >= KEY_DIGITS || this.#files.list) return entries;
     // A server cannot be asked for the files that start with some digits.
     const listed = (await this.list(signal)).filter((entry) => hasKey(entry, key));
@@ -183,6 +186,10 @@ export class SymbolStore {
       (entry) => isSettledBy(entry, key) || entry.builds.includes(this.#build as string),
     );
     const found = merged([...listed, ...others]);
+    if (asksKey && found.some((entry) => !isSettledBy(entry, key)))
+      this.#files.onWarning?.(
+        `with no debug id, this answer holds only if all the jobs of build ${clip(this.#build as string)} compiled one revision; store repair would make sure`,
+      );
     if (found.length > 0 && found.every(hasNothingToGoOn))
       this.#files.onWarning?.(
         `build ${clip(this.#build as string)} added ${entryLabel(found[0])} stripped and with no debug id, so it has no debug info for it`,

@@ -120,7 +120,7 @@ export function sharedClaims(
   for (const [entries, builds] of listings)
     for (const entry of entries)
       for (const key of keysOf(entry)) {
-        const claim = { key, id: entry.id, names: entry.names, builds };
+        const claim = { key, id: entry.id, names: entry.names, builds: entry.isBorrowed ? [] : builds };
         if (cached(known, key + entry.id, () => isShared(claim))) addTo(claims, keyIndexPath(key), claim);
       }
   return claims;

@@ -1,7 +1,7 @@
 import { isSpirvError, messageOf, SpirvError } from "../../core/base/errors.js";
-import type { ProfileOptions } from "../../jobs/profile/profile.js";
 import type { TimedSets } from "../../jobs/profile/timed-sets.js";
 import { timedSets } from "../../jobs/profile/timed-sets.js";
+import type { ProfileOptions } from "../../jobs/profile/types.js";
 import type { SpirvModule } from "../../model/module.js";
 
 /** One way to read a timings file. */

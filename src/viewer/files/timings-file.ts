@@ -1,8 +1,8 @@
 import { messageOf } from "../../core/base/errors.js";
 import { pathParts } from "../../core/sources/paths.js";
 import { pipelineOf } from "../../jobs/profile/matching.js";
-import type { ProfileOptions } from "../../jobs/profile/profile.js";
 import { warmUpText } from "../../jobs/profile/timed-sets.js";
+import type { ProfileOptions } from "../../jobs/profile/types.js";
 import { segmentsOf, vgfsOf } from "../../model/segments.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";

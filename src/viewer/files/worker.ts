@@ -1,9 +1,10 @@
 // Decodes and compares off the main thread, so that the page does not freeze on a large file.
 import { fromBase64 } from "../../core/base/bytes.js";
 import { type ErrorCode, isSpirvError, messageOf } from "../../core/base/errors.js";
-import type { Source } from "../../core/io/input.js";
+import type { Progress } from "../../core/driver/options.js";
+import type { Source } from "../../core/io/source.js";
 import { decode } from "../../model/decode/decode.js";
-import type { DebugInfoFinder, Progress } from "../../model/decode/options.js";
+import type { DebugInfoFinder } from "../../model/decode/options.js";
 import type { PackedModel } from "../../model/packed.js";
 import { packModel } from "../../model/packed.js";
 import { compareFiles, hashOfModel } from "../runs/compare-files.js";

@@ -1,10 +1,10 @@
 import { distinct } from "../../core/base/collections.js";
 import { parseName } from "../../core/graph/names.js";
 import type { Graph } from "../../core/graph/types.js";
+import type { Location } from "../../core/lookup/location.js";
 import { attributeText, nameText, nodeTexts, placeText, tensorText } from "../../jobs/text/describe.js";
 import type { Place } from "../../jobs/text/python-frames.js";
 import { modelFrames } from "../../jobs/text/python-frames.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 import { attributesOf } from "../../model/operators.js";
 import { link } from "../address.js";

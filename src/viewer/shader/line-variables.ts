@@ -1,6 +1,6 @@
+import type { Location } from "../../core/lookup/location.js";
 import type { VariableInScope } from "../../core/shader/variable.js";
 import { currentVariables } from "../../model/accesses.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 
 const FARTHEST_BACK = 2000;

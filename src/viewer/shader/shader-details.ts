@@ -1,11 +1,11 @@
 import { groupBy } from "../../core/base/collections.js";
 import { clip } from "../../core/base/errors.js";
+import type { Location } from "../../core/lookup/location.js";
 import type { Piece, VariableInScope } from "../../core/shader/variable.js";
 import { copiesOf } from "../../jobs/probe/shader/copies.js";
 import { accessText, functionText, placeText } from "../../jobs/text/describe.js";
 import type { Place } from "../../jobs/text/python-frames.js";
 import { accessAt, currentVariables } from "../../model/accesses.js";
-import type { Location } from "../../model/location.js";
 import { link } from "../address.js";
 import { type Costs, describeCosts } from "../cost/costs.js";
 import { fact, heading, section, textSection } from "../ui/details.js";

@@ -1,8 +1,8 @@
 import { addTo, cached } from "../../core/base/collections.js";
+import type { Location } from "../../core/lookup/location.js";
 import { renumber } from "../../core/sources/line-directives.js";
 import { endsWithPath, pathKey, sharedEnd } from "../../core/sources/paths.js";
 import { asCounted, fileAsCounted, SourceLines, splitLines } from "../../core/sources/source-lines.js";
-import type { Location } from "../../model/location.js";
 import type { SpirvModule } from "../../model/module.js";
 
 export interface SourceLine {

@@ -28,7 +28,7 @@ function copyOf(editor: Editor, { id, shape }: ExtraOutput): number {
   );
   const tosa = editor.importSet(TOSA, (name) => setNamed(name) === setNamed(TOSA));
   const row = code.rowOf(id);
-  return editor.after(row).add("OpExtInst", code.word(row, 1), tosa, "RESHAPE", id, sizes);
+  return editor.after({ row }).add("OpExtInst", code.word(row, 1), tosa, "RESHAPE", id, sizes);
 }
 
 export function addGraphOutputs(editor: Editor, graph: Graph, outputs: ExtraOutput[]): void {
@@ -38,7 +38,9 @@ export function addGraphOutputs(editor: Editor, graph: Graph, outputs: ExtraOutp
   const [inputCount, ...oldTypes] = code.words(code.typeRow(row), 2);
   if (oldTypes.length + outputs.length > 65_000)
     throw new SpirvError("cannot-probe", 'a graph cannot have so many outputs: pick some with the option "layers"');
-  editor.replace(row).define(graph.id, "OpGraphARM", editor.type("OpTypeGraphARM", inputCount, ...oldTypes, ...types));
+  editor
+    .replace({ row })
+    .define(graph.id, "OpGraphARM", editor.type("OpTypeGraphARM", inputCount, ...oldTypes, ...types));
 
   const variables = outputs.map((output, at) => {
     const variable = editor.add(
@@ -50,13 +52,13 @@ export function addGraphOutputs(editor: Editor, graph: Graph, outputs: ExtraOutp
     editor.add("OpDecorate", variable, "Binding", output.binding);
     const value = graph.outputs.some(({ id }) => id === output.id) ? copyOf(editor, output) : output.id;
     editor
-      .after(code.rowOf(output.id))
+      .after({ row: code.rowOf(output.id) })
       .add("OpGraphSetOutputARM", value, editor.uint(oldTypes.length - inputCount + at));
     return variable;
   });
   for (const entry of code.rowsWith(Op.GraphEntryPointARM).filter((each) => code.word(each, 1) === graph.id)) {
     const name = code.stringBytes(entry, 2);
     const listed = interfaceOf(code, entry);
-    editor.replace(entry).add("OpGraphEntryPointARM", graph.id, name, ...listed, ...variables);
+    editor.replace({ row: entry }).add("OpGraphEntryPointARM", graph.id, name, ...listed, ...variables);
   }
 }

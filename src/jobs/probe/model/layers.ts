@@ -1,7 +1,7 @@
 // A graph's operators, grouped into the layers that a probe reads and a comparison names.
 import { addTo, groupBy } from "../../../core/base/collections.js";
 import type { ExecuTorchPart } from "../../../core/graph/executorch.js";
-import { layerOfParts, parseName } from "../../../core/graph/names.js";
+import { joinedLabels, layerOfParts, type NamePart, parseName } from "../../../core/graph/names.js";
 import type { Graph, Operation } from "../../../core/graph/types.js";
 import type { SpirvModule } from "../../../model/module.js";
 import { costLabel } from "../../text/python-frames.js";
@@ -10,7 +10,7 @@ import { costLabel } from "../../text/python-frames.js";
 export interface Layer {
   /** As `size` and `profile` name it. */
   name: string;
-  /** The name, and for a module's later calls `@1`, `@2` and so on. */
+  /** The name with its places, or a module's path with `@1`, `@2` and so on for later calls. Stored runs are joined by it. */
   key: string;
   /** The key of its module's call, then those of the modules around that. Empty if it belongs to no module. */
   modules: string[];
@@ -34,11 +34,12 @@ function moduleKeys({ text, modulePath }: ExecuTorchPart): string[] {
 
 function describe(module: SpirvModule, { id, names }: Operation): Omit<Layer, "operations"> {
   const parts = parseName(names.find(Boolean) ?? "").parts;
-  const name = layerOfParts(parts, (part) => costLabel(part, module.index)) ?? `%${id}`;
+  const labelOf = (part: NamePart): string => costLabel(part, module.index);
+  const name = layerOfParts(parts, labelOf) ?? `%${id}`;
   const torch = parts.find((part) => part.kind === "executorch");
   const modules = torch ? moduleKeys(torch) : [];
   const isUnnamed = parts.length === 0 || (!!torch && modules.length + torch.stack.length === 0);
-  return { name, key: modules[0] ?? name, modules, isUnnamed };
+  return { name, key: modules[0] ?? joinedLabels(parts, labelOf) ?? name, modules, isUnnamed };
 }
 
 export function usersByProducer({ operations }: Graph): Map<number, Operation[]> {

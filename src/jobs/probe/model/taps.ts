@@ -2,8 +2,8 @@
 import { distinct } from "../../../core/base/collections.js";
 import { SpirvError } from "../../../core/base/errors.js";
 import type { Graph, Operation } from "../../../core/graph/types.js";
+import type { Location } from "../../../core/lookup/location.js";
 import { globReadings } from "../../../model/find/glob.js";
-import type { Location } from "../../../model/location.js";
 import type { Model } from "../../../model/model.js";
 import type { SpirvModule } from "../../../model/module.js";
 import { attributesOf } from "../../../model/operators.js";

@@ -2,7 +2,8 @@
 import { SpirvError } from "../../../core/base/errors.js";
 import { Decorated } from "../../../core/code/decorations.js";
 import { Op } from "../../../core/grammar/op.generated.js";
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 import { addCall, addFunction, addIf } from "./functions.js";
 import type { Invocation } from "./invocation.js";
 import { COUNTS_MAGIC, counterName, HEAD_WORDS } from "./marks.js";
@@ -95,6 +96,6 @@ export function addCounters(
   );
   editor.add("OpName", count, counterName(options.tag, editor.module.bound));
   for (const [at, [first]] of regions.entries())
-    addCall(editor, editor.before(first), count, editor.uint(HEAD_WORDS + 2 * at));
+    addCall(editor, editor.before({ row: first }), count, editor.uint(HEAD_WORDS + 2 * at));
   return { set, binding, bytes: 4 * (HEAD_WORDS + 2 * regions.length) };
 }

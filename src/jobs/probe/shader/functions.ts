@@ -1,5 +1,6 @@
 // A probe's work is in functions of its own, so that the shader's blocks, and the lines in them, stay as they are.
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 
 /** Adds a function that gives nothing. `write` must add no other function. */
 export function addFunction(

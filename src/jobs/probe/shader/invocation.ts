@@ -4,7 +4,8 @@ import { SpirvError } from "../../../core/base/errors.js";
 import { Decorated } from "../../../core/code/decorations.js";
 import { interfaceOf } from "../../../core/code/entry-points.js";
 import { Op } from "../../../core/grammar/op.generated.js";
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 import { scalarsOf, scalarTypeOf, type Value } from "./numbers.js";
 
 const INPUT = 1;
@@ -56,7 +57,7 @@ export class Invocation {
     this.variable = editor.add("OpVariable", editor.type("OpTypePointer", "Private", this.type), "Private");
     const entries = new Map(code.rowsWith(Op.EntryPoint).map((row) => [code.operandRow(row, 2), row]));
     for (const [start, entry] of entries) {
-      const place = editor.after(start);
+      const place = editor.after({ row: start });
       const numbers = builtInsOf(code.word(entry, 1)).flatMap((builtIn) => this.read(place, entry, builtIn));
       if (entries.size === 1 && wanted?.slice(numbers.length).some(Boolean))
         throw new SpirvError(

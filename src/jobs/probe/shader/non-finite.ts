@@ -1,7 +1,8 @@
 // Reports the instructions that make a NaN or an infinity from operands that have none.
 
 import { FIRST_OPERAND } from "../../../core/grammar/sets.js";
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 import { addTests, scalarTypeOf, type Value } from "./numbers.js";
 import type { Reporter } from "./reporter.js";
 
@@ -50,7 +51,7 @@ export function addNonFiniteReports(reporter: Reporter, kind: NonFinite, rows: n
     const values = [code.ids[row], ...code.words(row, set === null ? 3 : FIRST_OPERAND)].map(typed);
     const types = values.map(({ type }) => scalarTypeOf(editor, type));
     if (types[0]?.kind !== "float" || types.includes(undefined)) continue;
-    reporter.add(editor.after(row), {
+    reporter.add(editor.after({ row }), {
       about: code.ids[row],
       values,
       text: ([result, ...operands]) => `${kind}: ${result} = ${op} ${operands.join(", ")}`,

@@ -1,7 +1,8 @@
 // Scalars, vectors and matrices, taken apart for testing and printing.
 
 import { Op } from "../../../core/grammar/op.generated.js";
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 
 export interface Value {
   id: number;

@@ -5,7 +5,8 @@ import { Op } from "../../../core/grammar/op.generated.js";
 import { endsWithPath, pathKey } from "../../../core/sources/paths.js";
 import { parseQuery } from "../../../model/find/query.js";
 import type { SpirvModule } from "../../../model/module.js";
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 import { copiesOf } from "./copies.js";
 import { MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
 import type { Value } from "./numbers.js";
@@ -152,8 +153,9 @@ export function addPrints(
         );
       // A report needs an id that has the line.
       const about =
-        code.ids[first] || editor.before(first).add("OpCopyObject", editor.type("OpTypeInt", 32, 0), editor.uint(0));
-      const place = editor.before(row);
+        code.ids[first] ||
+        editor.before({ row: first }).add("OpCopyObject", editor.type("OpTypeInt", 32, 0), editor.uint(0));
+      const place = editor.before({ row });
       const text = (formats: string[]): string =>
         [
           ...leaves.map((leaf, at) => `${plainName(leaf.path)} = ${formats[at]}`),

@@ -1,6 +1,7 @@
 // Reports through debug printf.
 import { cached } from "../../../core/base/collections.js";
-import type { Cursor, Editor } from "../../edit/editor.js";
+import type { Cursor } from "../../edit/cursor.js";
+import type { Editor } from "../../edit/editor.js";
 import { addCall, addFunction, addIf } from "./functions.js";
 import type { Invocation } from "./invocation.js";
 import { reportFormat } from "./marks.js";

@@ -1,4 +1,5 @@
-import type { Frame } from "../core/base/frames.js";
+import type { Frame } from "../base/frames.js";
+import type { OpName } from "../grammar/names.js";
 
 /** Where an instruction came from. What is unknown is null. */
 export interface Location {
@@ -9,14 +10,14 @@ export interface Location {
   /** Its result id. */
   id: number | null;
   /** "OpFAdd", or the extended instruction's name. */
-  op: string;
+  op: OpName;
   /** Of its DebugOperations, or a graph's DebugGraphs, as the producer wrote them. */
   names: string[];
   /** Of its DebugTensors, as the producer wrote them. */
   tensorNames: string[];
-  /** The layer of its first name that is not empty. */
+  /** The layer of its first name that is not empty, without any `file:line:column` that the name has. */
   layer: string | null;
-  /** As the producer spelled it. */
+  /** As the producer spelled it. Of a Python stack, this is the innermost frame of your own code, if it has one. */
   file: string | null;
   /** From 1. */
   line: number | null;
@@ -28,6 +29,6 @@ export interface Location {
   endColumn: number | null;
   /** The innermost source function. */
   function: string | null;
-  /** The calls that it was inlined through, innermost first. Shared between locations, so frozen. */
+  /** The calls that it was inlined through or, in Python, your own calls that led to it. Innermost first. Shared between locations, so frozen. */
   callers: readonly Frame[];
 }
