@@ -1,5 +1,5 @@
 // Each job from bytes to a checked answer, warm, through the public API. This file runs in Node and in a browser.
-import { decodeSync, type EngineName, lookupMany, type SpirvModule } from "spirv-debuginfo";
+import { decodeSync, type EngineName, lookupMany, parseName, type SpirvModule } from "spirv-debuginfo";
 import { coverage, disassemble, info, size } from "spirv-debuginfo/reports";
 import { strip } from "spirv-debuginfo/write";
 import { type Answers, CONTENDERS, expectAnswer, OurAnswers } from "./contenders.js";
@@ -62,7 +62,7 @@ function everyLocation(subject: Subject): Record<"ours" | "ordinary", () => unkn
     subject.questions.map(({ id }) => id),
   );
   for (const [at, { answer }] of subject.questions.entries())
-    expectAnswer(layers[at] ?? `${files[at]}:${lines[at]} ${functions[at]}`, answer);
+    expectAnswer(layers[at] ?? `${files[at]}:${lines[at]} ${functions[at]}`, parseName(answer).layer ?? "");
   return {
     ours: () => lookupMany(open(subject), ids),
     ordinary() {
@@ -134,6 +134,7 @@ export async function warmFigures(
       "first lookup: time in 64 KiB chunks over whole": first.inChunks / first.lookup,
       "first lookup: time with a sidecar over that without": restoring.withSidecar / restoring.plain,
       "first lookup: times faster than the ordinary decoder": ordinary.lookup / first.lookup,
+      "the same from a stream, which the ordinary decoder need not read": ordinary.lookup / first.inChunks,
       "every id's location: times faster than the ordinary decoder": ordinary.all / ordinary.ourAll,
       "first lookup: Wasm's speed over our JS's": first.jsLookup / first.lookup,
       "first find: Wasm's speed over our JS's": first.jsFind / first.find,

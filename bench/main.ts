@@ -4,8 +4,6 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { gzipSync } from "node:zlib";
-import { bundledWhole } from "../test/support/bundles.js";
 import { toolPath } from "../test/support/tools.js";
 import { browserFigures, HAS_CHROMIUM } from "./browser.js";
 import { commandFigures, peakFigures, startRatio, threadGain } from "./commands.js";
@@ -15,6 +13,7 @@ import { model, small, variants } from "./everyday/inputs.js";
 import { freshResults, longStream, memoryGrowth } from "./fresh.js";
 import type { Subject } from "./generators.js";
 import { type Figures, growthFigures, warmFigures } from "./jobs.js";
+import { loaderFigures } from "./loader.js";
 import { removalFigures } from "./removal.js";
 import { scalingRatios } from "./scaling.js";
 import { MISSING_TOOLS, timeBinaryParse, timeDisassembler, timeStripping } from "./spirv-tools.js";
@@ -41,8 +40,6 @@ const EVERYDAY_TOOLS = ["glslc", "glslang", "model-converter", ...PEERS];
 function note(workload: string, figures: Figures): void {
   for (const [measure, figure] of Object.entries(figures)) table[measure] = { ...table[measure], [workload]: figure };
 }
-
-const READER = 'import { decode } from "spirv-debuginfo"; (await decode(self.file)).modules[0].lookup(1);';
 
 function memoryFigures(subjects: Subject[]): { figures: Figures; retainedBytes: number } {
   const bytes = subjects.reduce((total, subject) => total + subject.bytes.length, 0);
@@ -98,8 +95,6 @@ function wholeProgramFigures(): Figures {
   if (existsSync(MOBILENET))
     figures["command: lookup on MobileNetV2, time over node -e 0"] = startRatio(MOBILENET, mobilenet());
   figures["command: check on 1,000 medium shaders, gain from threads"] = threadGain(1000, 100);
-  const kibibytes = (code: string): number => gzipSync(code).length / 1024;
-  figures["a program that decodes and looks up: KiB gzipped, as one file"] = kibibytes(bundledWhole(READER, "."));
   return figures;
 }
 
@@ -147,6 +142,7 @@ else {
   }
   for (const workload of WORKLOADS.filter(({ name }) => name.includes(flags.only ?? ""))) await measure(workload);
   if ("other".includes(flags.only ?? "")) note("other", wholeProgramFigures());
+  if ("loader".includes(flags.only ?? "") && existsSync(MOBILENET)) note("other", loaderFigures(flags.against));
   // It needs the toolchains, and so is loaded only when it is asked for.
   if (flags.only === "probes") note("lavapipe", (await import("./probes.js")).probeFigures());
   if ("store".includes(flags.only ?? "")) note("other", await storeFigures(flags.quick ? 1000 : 10_000, flags.against));

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs other people's tools, pinned, into .toolchains/. Needs Linux on x86-64, Python 3.11, a C compiler, cargo and micromamba.
-# Usage: install-toolchains.sh GROUP…, each one of: linters, compilers, frameworks
+# Usage: install-toolchains.sh GROUP…, each one of: linters, compilers, runtimes, frameworks
 set -euo pipefail
 cd "$(dirname "$0")/.."
 ROOT="$PWD/.toolchains"
@@ -17,6 +17,7 @@ once() {
 }
 from_conda() { micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}"; }
 from_cargo() { cargo install --quiet --locked --debug --root "$1" "${@:2}"; }
+from_npm() { npm install --silent --global --allow-scripts=bun,deno,workerd --prefix "$1" "${@:2}"; }
 from_pip() {
   python3 -m venv "$1"
   "$1/bin/pip" install --quiet "${@:2}"
@@ -74,6 +75,11 @@ compilers() {
   ln -sf "$ROOT/nginx/sbin/nginx" "$ROOT/bin/"
 
   once from_pip model-explorer ai-edge-model-explorer==0.1.34
+}
+
+runtimes() {
+  once from_npm runtimes bun@1.5.0 deno@2.9.6 workerd@1.20261217.1
+  link runtimes bun deno workerd
 }
 
 frameworks() {

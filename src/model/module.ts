@@ -61,6 +61,7 @@ interface Built {
 /**
  * One SPIR-V module and its debug info. Each list is built when first read, and then shared: do not change it.
  * No query throws on damaged debug info.
+ * @group Start here
  */
 export class SpirvModule extends LookupModule {
   readonly #built: Built = {};
@@ -87,12 +88,12 @@ export class SpirvModule extends LookupModule {
     return this.resolver.code;
   }
 
-  /** The same, for the instruction that `spirv-val` calls line `number`. They count from 1. */
+  /** Where the instruction that `spirv-val` calls line `number` came from. They count from 1. */
   lookupInstruction(number: number): Location | undefined {
     return this.locate(this.resolver.code.rowAtPosition(number - 1));
   }
 
-  /** The same, for a row of `code`. Leaving out the callers keeps a pass over every row linear, however deep they go. */
+  /** Where the instruction at a row of `code` came from. Leaving out the callers keeps a pass over every row linear, however deep they go. */
   lookupRow(row: number, withCallers = true): Location | undefined {
     return this.resolver.code.tags[row] === undefined ? undefined : this.resolver.locate(row, withCallers);
   }
@@ -113,15 +114,22 @@ export class SpirvModule extends LookupModule {
   }
 
   /**
-   * The instructions for a name, one part of a fused name, a variable or member path, or `file:line`, in module order.
-   * Failing that, for a function, a block's member or an inlined call site; and last, for a glob.
-   * The first few calls search the module, and later ones use a reverse index.
+   * The instructions that came from a layer, a variable or member, or `file:line`, in module order. It is the reverse of `lookup`.
+   * If nothing has that name, it tries functions, members of blocks and inlined calls, and then takes the text as a glob.
+   * @example
+   * module.find("waves.glsl:11").map(({ id }) => id);
+   * @group Start here
    */
   find(text: string, { inlined = false }: FindOptions = {}): Location[] {
     return this.finder.find(text, inlined).map((row) => this.resolver.locate(row));
   }
 
-  /** The variables in scope at an instruction, given by a byte or by its location. Innermost first. */
+  /**
+   * The source variables that are in scope at an instruction, innermost first. Give a byte of the module, or a location.
+   * @example
+   * module.variablesAt(0x700).map(({ name, type }) => `${type} ${name}`);
+   * @group Start here
+   */
   variablesAt(place: number | Location): Variable[] {
     const row = this.resolver.rowAt(place);
     return row < 0 ? [] : this.resolver.shader.variables.inScopeAt(row).map(({ variable }) => variable);

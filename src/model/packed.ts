@@ -31,6 +31,10 @@ function copyOut(value: unknown, copies: Map<unknown, unknown>, transfer: ArrayB
 /**
  * Readies a decoded model for `postMessage(message, transfer)`. The model stays usable.
  * To post some of its modules only, list them.
+ * @example
+ * const { message, transfer } = packModel(model);
+ * postMessage(message, transfer);
+ * @group Start here
  */
 export function packModel(
   model: Model,
@@ -55,7 +59,12 @@ export function packModel(
   return { message: { packedModel: copyOut(contents, new Map(), transfer) }, transfer };
 }
 
-/** The other half of `packModel`. Nothing is scanned again. */
+/**
+ * Makes a model of the message that `packModel` gave in another thread. Nothing is scanned again.
+ * @example
+ * worker.onmessage = ({ data }) => show(unpackModel(data));
+ * @group Start here
+ */
 export function unpackModel(message: PackedModel): Model {
   const contents = message.packedModel as Contents;
   return new Model(

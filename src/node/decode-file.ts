@@ -2,7 +2,7 @@ import { decode } from "../model/decode/decode.js";
 import type { DecodeOptions } from "../model/decode/options.js";
 import { withHeadersTied } from "../model/decode/options.js";
 import type { Model } from "../model/model.js";
-import { addressOf, throughOneBuffer, withSource } from "./files.js";
+import { addressOf, localPath, throughOneBuffer, withSource } from "./files.js";
 import { modifiedAt } from "./same-file.js";
 
 /** Options for `decodeFile`. */
@@ -21,8 +21,12 @@ export function withWeightPlaces(path: string): FileOptions {
 /**
  * Decodes a file by path or HTTP(S) address, without reading its weights. It also reads pipes, "-", and modules kept as
  * C arrays or hex words. Here a `store` may be a folder, and with one, `path` may be a key.
+ * @example
+ * const { modules } = await decodeFile("shipped/blur.spv", { store: "symbols" });
+ * @group Start here
  */
-export async function decodeFile(path: string, given: FileOptions = {}): Promise<Model> {
+export async function decodeFile(file: string | URL, given: FileOptions = {}): Promise<Model> {
+  const path = localPath(`${file}`);
   const options = withHeadersTied(given, path);
   const { sidecar } = options;
   if (typeof sidecar === "string")

@@ -1,4 +1,5 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { shownPath } from "../core/base/addresses.js";
 import { messageOf, SpirvError } from "../core/base/errors.js";
 import { formatOf } from "../core/containers/formats.js";
@@ -64,6 +65,10 @@ export function throughOneBuffer(source: OpenSource): OpenSource {
   };
 }
 
+/** A `file:` address as a path. Any other address is left as it is. */
+export const localPath = (location: string): string =>
+  /^file:\/\//i.test(location) ? fileURLToPath(location) : location;
+
 const ADDRESS = /^https?:\/\//i;
 
 /** The URL that a path spells, if it is an HTTP(S) address. */
@@ -89,7 +94,7 @@ export async function withSource<T>(
   let source: OpenSource;
   try {
     try {
-      descriptor = path === "-" ? undefined : openSync(path, "r");
+      descriptor = path === "-" ? undefined : openSync(localPath(path), "r");
       const stats = descriptor === undefined ? null : fstatSync(descriptor);
       if (stats?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
       if (descriptor !== undefined && stats?.isFile()) {

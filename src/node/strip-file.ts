@@ -72,7 +72,12 @@ export async function stripInto(
   return { removedBytes, keptReflection, wasStripped, entries };
 }
 
-/** `strip`, on files. */
+/**
+ * Writes a file without its debug info, which it can keep in a sidecar or a store. It never leaves half a file.
+ * @example
+ * await stripFile("build/blur.spv", "shipped/blur.spv", { store: "symbols", build: "v1.4" });
+ * @group Start here
+ */
 export async function stripFile(input: string, output: string, options: StripFileOptions = {}): Promise<StripResult> {
   options.signal?.throwIfAborted();
   return withTarget(options, async (store) => {

@@ -9,11 +9,10 @@ import { planStrip } from "../jobs/write/strip-plan.js";
 import type { StoreEntry } from "../symbols/store/entry.js";
 import { expectPath, makeFolder, temporaryBeside, writeNewFile } from "./atomic-write.js";
 import { type Access, accessFor } from "./file-access.js";
-import { fileError } from "./files.js";
+import { fileError, localPath } from "./files.js";
 import { behindLinks } from "./same-file.js";
 import { expectNoSidecarAt } from "./sidecar-file.js";
 import { SmallFiles } from "./small-files.js";
-import { folderOf } from "./store/open.js";
 import type { StripTarget } from "./store/strip-target.js";
 import { type StripFileOptions, type StripResult, stripInto, withTarget } from "./strip-file.js";
 import { commonFolder, filesUnder, isFolder, isInside } from "./walk.js";
@@ -56,7 +55,7 @@ const MOST_WAITING_FILES = 256;
 
 /** A store holds the source, and the output folder is what gets shipped. */
 function expectStoreOutside(folder: string, store: string): void {
-  const path = folderOf(store);
+  const path = localPath(store);
   if (hasScheme(path) || ![resolve, behindLinks].some((spelled) => isInside(spelled(path), spelled(folder)))) return;
   const fault = `the store ${store} is in the output folder ${folder}, so the source would be shipped with the files`;
   throw new SpirvError("cannot-write", `${fault}: put the store outside it`);

@@ -9,6 +9,7 @@ import { build } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchChromium, launchFirefox } from "../support/browsers.js";
 import { cli, scratch } from "../support/command.js";
+import { guideLoader, LOADED } from "../support/guides.js";
 import { installPacked } from "../support/install.js";
 
 const path = scratch();
@@ -18,19 +19,20 @@ const LAYER = "tiny/block_1/Conv2D_a";
 function writeApp(folder: string, specifier: (entry: string) => string) {
   const job = `
     import { DebugInfoStream, decode, decodeSync, streamModules } from "${specifier("index")}";
+    import { load } from "./loader.js";
     export async function job() {
       const response = () => fetch("/model.vgf");
       const bytes = await (await response()).arrayBuffer();
       const tap = new DebugInfoStream();
       await new Response((await response()).body.pipeThrough(tap)).arrayBuffer();
       const models = [decodeSync(bytes), await decode(await response()), await decode(new Blob([bytes])), ...(await Promise.all(["model", "members", "padded"].map(async (name) => decode(await fetch("/" + name + ".gz"))))), await tap.model];
-      models.push(await decode(await fetch("/shipped.vgf"), { store: "/symbols" }), await decode(new URL("/model.vgf", location.href)));
+      models.push(await decode(await fetch("/shipped.vgf"), { store: "/symbols" }), await decode("/model.vgf"));
       for (const name of ["/encoded", "/encoded-ranges", "/moved"]) models.push(await decode(new URL(name, location.href), { headers: { "x-key": "1" } }));
       const modules = models.map((model) => model.modules[0]);
       for await (const module of streamModules((await response()).body)) modules.push(module);
       const damaged = await decode(await fetch("/damaged.gz")).catch((error) => error.code);
       const forced = await decode(bytes, { engine: "wasm" }).then((model) => model.engine, (error) => error.code);
-      return { model: models[0], report: { engine: models[0].engine, forced, damaged, layers: [...new Set(modules.map((module) => module.lookup(59).layer))] } };
+      return { model: models[0], report: { engine: models[0].engine, forced, damaged, loaded: await load(await response()), layers: [...new Set(modules.map((module) => module.lookup(59).layer))] } };
     }`;
   const worker = `
     import { packModel } from "${specifier("worker")}";
@@ -48,7 +50,8 @@ function writeApp(folder: string, specifier: (entry: string) => string) {
       return { main: (await job()).report, worker: data.report, posted: coverage(unpackModel(data.message).modules[0]).operators.covered, wrote: sidecar.length > 0 };
     }
     run().catch(String).then((result) => document.body.append(Object.assign(document.createElement("output"), { textContent: JSON.stringify(result) })));`;
-  for (const [name, text] of Object.entries({ job, worker, main })) path(`${folder}/${name}.js`, text);
+  for (const [name, text] of Object.entries({ job, worker, main, loader: guideLoader(specifier("lookup")) }))
+    path(`${folder}/${name}.js`, text);
   path(`${folder}/index.html`, '<!doctype html><body><script type="module" src="./main.js"></script>');
 }
 
@@ -111,7 +114,7 @@ describe.each([
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${folder}/index.html`);
     await page.waitForSelector("output");
-    const report = { engine, forced, damaged: "bad-gzip", layers: [LAYER] };
+    const report = { engine, forced, damaged: "bad-gzip", loaded: LOADED, layers: [LAYER] };
     expect(JSON.parse(await page.$eval("output", (output) => output.textContent))).toEqual({
       main: report,
       worker: report,

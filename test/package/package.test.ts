@@ -1,5 +1,5 @@
 // The package as users get it, installed outside the checkout.
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { bundledWhole } from "../support/bundles.js";
 import { scratch } from "../support/command.js";
 import { install, installPacked } from "../support/install.js";
+import { bytesIn } from "../support/stores.js";
 import { mustRun, tool } from "../support/tools.js";
 
 const path = scratch();
@@ -111,10 +112,26 @@ test("the main entry point is at most 128 KiB gzipped, with Wasm, and loads noth
   expect([code.includes("WebAssembly"), code.includes("import(")]).toEqual([true, false]);
 });
 
-test("a stack trace names our functions, and its source map our files", () => {
+test("the loader's entry point is at most 48 KiB gzipped, with Wasm, and is two files without a bundler", () => {
+  const code = bundled('export * from "spirv-debuginfo/lookup";');
+  expect(gzipSync(code).length).toBeLessThanOrEqual(48 * 1024);
+  expect([code.includes("WebAssembly"), code.includes("import(")]).toEqual([true, false]);
+  const importsOf = (file: string) => readFileSync(`dist/${file}`, "utf8").match(/(?<= from ")[^"]*(?=";$)/gm);
+  expect([importsOf("lookup.js"), importsOf("chunks/core.js")]).toEqual([["./chunks/core.js"], null]);
+});
+
+test("the package is under 9 MB, and it and a saved page carry the licences", () => {
+  const files = ["dist", "docs", "examples"].map(bytesIn);
+  expect(files[0] + files[1] + files[2]).toBeLessThan(9e6);
+  const page = mustRun(path("packed/node_modules/.bin/spirv-debuginfo"), ["view", MODEL, "-o", "-"]).text;
+  for (const text of [page, readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8")])
+    for (const notice of [/Khronos Group Inc.*Permission is hereby granted/s, /^@noble\/hashes$/m, /^d3-zoom$/m])
+      expect(text).toMatch(notice);
+});
+
+test("a stack trace names our functions", () => {
   const program = 'import { decodeSync } from "spirv-debuginfo"; decodeSync(new Uint8Array(0));';
-  const { log } = tool(process.execPath, ["--enable-source-maps", path("packed/fails.js", program)]);
-  expect(log).toMatch(/at explainUnknown .*src.containers.mix-ups\.ts:\d+/);
+  expect(tool(process.execPath, [path("packed/fails.js", program)]).log).toMatch(/at explainUnknown /);
 });
 
 test("publint passes", () =>

@@ -1,5 +1,5 @@
 // The rules of docs/architecture.md, read from the source with TypeScript's own checker.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
@@ -116,4 +116,23 @@ test("every exported name and field has a doc comment", () => {
   }
   expect(seen.size).toBeGreaterThan(100);
   expect([...missing].sort().join("\n")).toBe("");
+});
+
+test("each call that docs/api.md shows has an example, and comes first in the reference", () => {
+  const shown = new Set(Array.from(readFileSync("docs/api.md", "utf8").matchAll(/(\w+)\(/g), ([, name]) => name));
+  const symbols = ENTRY_POINTS.flatMap((entry) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(files.find(({ fileName }) => nameOf(fileName) === entry))),
+  )
+    .map((symbol) => checker.getAliasedSymbol(symbol))
+    .flatMap((symbol) =>
+      symbol.name === "SpirvModule" ? checker.getDeclaredTypeOfSymbol(symbol).getProperties() : symbol,
+    )
+    .filter(
+      ({ name, flags }) =>
+        shown.has(name) && flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Method | ts.SymbolFlags.Class),
+    );
+  const lacks = (symbol: ts.Symbol) =>
+    ["example", "group"].some((tag) => !symbol.getJsDocTags().some(({ name }) => name === tag));
+  expect(symbols.length).toBeGreaterThan(20);
+  expect(symbols.filter(lacks).map(({ name }) => name)).toEqual([]);
 });

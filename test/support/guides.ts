@@ -42,3 +42,12 @@ export function patternOf(shown: string) {
   const parts = shown.split(/^…\n/m).map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
   return new RegExp(`^${parts.join("(?:.*\\n)*")}$`);
 }
+
+/** The library guide's loader, which imports from `specifier`. */
+export function guideLoader(specifier: string) {
+  const [, text] = /^```js\n(\/\/ loader\.mjs\n.*?)^```/ms.exec(readFileSync("docs/guides/library.md", "utf8"));
+  return text.replace("spirv-debuginfo/lookup", specifier);
+}
+
+/** What it gives for examples/tiny-net.vgf. */
+export const LOADED = { loaded: 9464, layer: "tiny/block_1/Conv2D_a" };

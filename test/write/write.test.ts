@@ -286,3 +286,23 @@ describe("strip", () => {
     }
   });
 });
+
+describe("a name that looks like a place", () => {
+  const place = { file: "net.py", line: 8, column: 9 };
+
+  test.each([
+    ["model/split:1:2", "model/split:1:2", null],
+    [{ name: "block.conv:1:2" }, "block.conv:1:2", null],
+    ["model/split:1:2;net.py:8:9", "model/split:1:2", "net.py"],
+    [{ fused: ["block.conv:1:2", place] }, "block.conv:1:2", "net.py"],
+    [{ fused: ["stem", { ...place, file: "script" }] }, "stem", "script"],
+    ["stem;net.py:8:9", "stem", "net.py"],
+  ])("reads back as it was meant, also through a names file: %j", (name, layer, file) => {
+    const module = moduleOf(annotate(plain, oneLayer(name)));
+    expect([module.lookup(ids.abs), module.find(layer)]).toMatchObject([{ layer, file }, [{ id: ids.abs }]]);
+    expect(moduleOf(annotate(plain, toNames(module))).lookup(ids.abs)).toEqual(module.lookup(ids.abs));
+  });
+
+  test("and a file that would read back as another is refused", () =>
+    expect(thrownBy(() => annotate(plain, oneLayer({ ...place, file: "a;b.py" }))).code).toBe("bad-names"));
+});

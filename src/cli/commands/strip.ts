@@ -1,9 +1,8 @@
 import { hasScheme, shownPath } from "../../core/base/addresses.js";
 import { sum } from "../../core/base/collections.js";
 import { messageAbout } from "../../core/base/errors.js";
-import { addressOf } from "../../node/files.js";
+import { addressOf, localPath } from "../../node/files.js";
 import { isSameFile } from "../../node/same-file.js";
-import { folderOf } from "../../node/store/open.js";
 import { type StripResult, stripFile } from "../../node/strip-file.js";
 import type { StripFilesOptions } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
@@ -14,7 +13,7 @@ import { report, withOptions } from "../writing.js";
 
 /** Of the variable's stores, the first folder is written to. An address there is only for reading. */
 const folderToWrite = (flags: Flags): string | undefined =>
-  flags.store ?? storesIn(flags).find((each) => !hasScheme(folderOf(each)));
+  flags.store ?? storesIn(flags).find((each) => !hasScheme(localPath(each)));
 
 function storeToWrite(flags: Flags, replacesInput: boolean): string | undefined {
   const stores = storesIn(flags);

@@ -81,7 +81,7 @@ export interface InstructionTable {
   typeRow(row: number): number;
   /** The literal string that starts at word `from`, undecoded and without its NUL. */
   stringBytes(row: number, from: number): Uint8Array;
-  /** The same, as text. Bytes that are not UTF-8 become U+FFFD. */
+  /** A row's literal string, as text. Bytes that are not UTF-8 become U+FFFD. */
   literalString(row: number, from: number): string;
 
   /** The value of an integer constant, or a specialization constant's default, rounded above 2⁵³; else null. */

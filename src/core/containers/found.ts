@@ -3,7 +3,7 @@ import type { Parse, Reader } from "../io/reader.js";
 import type { Engine } from "../scan/engine.js";
 import type { ModuleData } from "../scan/module-data.js";
 import { ModuleScanner } from "../scan/module-scanner.js";
-import type { Range } from "./flatbuffer.js";
+import type { FlatBuffer, Range, Table } from "./flatbuffer.js";
 
 /** What a file is: a bare module, Arm's VGF, or an ExecuTorch program, bundled or not. */
 export type ContainerKind = "spv" | "vgf" | "pte";
@@ -116,6 +116,14 @@ export interface Hasher {
   digest(byteLength: number): Uint8Array;
 }
 
+/** Reads the tables that say how a model is wired and run. A decode that only looks up has none, and skips them. */
+export interface TableReaders {
+  /** By a module's position in the module table. */
+  bindingNames(sequence: FlatBuffer): Parse<Map<number, BindingName[]>>;
+  weightPlaces(context: Context, constants: FlatBuffer): Parse<(Range | null)[] | null>;
+  steps(buffer: FlatBuffer, program: Table): Parse<Step[] | null>;
+}
+
 /** What the parsers of one file share. */
 export interface Context {
   reader: Reader;
@@ -132,6 +140,7 @@ export interface Context {
   /** Entries of module tables seen so far. */
   tableEntries: number;
   createHasher?: () => Hasher;
+  tables?: TableReaders;
 }
 
 export type Report = (module: FoundModule) => void;

@@ -1,6 +1,6 @@
 import { type Limits, MemoryBudget, resolveLimits } from "../base/limits.js";
 import { type FileSummary, scanFile } from "../containers/file.js";
-import type { FoundModule, FoundVgf, Hasher } from "../containers/found.js";
+import type { Context, FoundModule, FoundVgf } from "../containers/found.js";
 import { Pacer } from "../io/pacing.js";
 import { type Parse, Reader } from "../io/reader.js";
 import type { Engine } from "../scan/engine.js";
@@ -27,7 +27,7 @@ export class Session {
 
   constructor(
     readonly options: ReadOptions & KeepOptions,
-    private readonly createHasher?: () => Hasher,
+    private readonly extras: Pick<Context, "createHasher" | "tables"> = {},
   ) {
     this.engine = selectEngine(options.engine);
     this.limits = resolveLimits(options.limits);
@@ -38,7 +38,7 @@ export class Session {
 
   /** Parses a file into `found` and `summary`. Of a gzipped one it reads only the start, and gives true. */
   *parse(reader: Reader, allowGzip: boolean): Parse<boolean> {
-    const { engine, budget, options, createHasher, summary } = this;
+    const { engine, budget, options, summary } = this;
     const context = {
       reader,
       engine,
@@ -49,7 +49,7 @@ export class Session {
       locateWeights: !!options.locateWeights,
       vgfs: summary.vgfs,
       tableEntries: 0,
-      createHasher,
+      ...this.extras,
     };
     const file = yield* scanFile(context, (module) => this.found.push(module), allowGzip);
     if (file !== "gzip") Object.assign(summary, file, { partial: summary.partial || file.partial });

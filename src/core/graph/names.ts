@@ -86,7 +86,12 @@ export function layerOfParts(parts: NamePart[], labelOf: (part: NamePart) => str
   return joinedLabels(named.length > 0 ? named : parts, labelOf);
 }
 
-/** Splits a debug name at `;`, though never inside a JSON object, and reads each part. */
+/**
+ * Takes a debug name apart into its plain names, places and ExecuTorch objects. An object has the whole Python stack.
+ * @example
+ * parseName("stem/Conv2D;net.py:8:9").parts.map(({ kind }) => kind); // ["plain", "location"]
+ * @group Start here
+ */
 export function parseName(raw: string): ParsedName {
   const parts: NamePart[] = [];
   let failedObjects = 0;

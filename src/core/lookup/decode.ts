@@ -42,6 +42,7 @@ async function collect(
  * @example
  * const { modules } = await decode(fetch("model.vgf"));
  * console.log(modules[0].lookup(59)?.layer);
+ * @group Start here
  */
 export async function decode(source: Source, options: ReadOptions = {}): Promise<LookupModel> {
   const session = sessionFor(options);
@@ -53,6 +54,7 @@ export async function decode(source: Source, options: ReadOptions = {}): Promise
  * Nothing is read while the caller is busy, and stopping early cancels the source.
  * @example
  * for await (const module of streamModules(response)) console.log(module.lookup(59)?.layer);
+ * @group Start here
  */
 export async function* streamModules(source: Source, options: ReadOptions = {}): AsyncGenerator<LookupModule, void> {
   const session = sessionFor(options);
@@ -66,6 +68,7 @@ export async function* streamModules(source: Source, options: ReadOptions = {}):
  * const debugInfo = new DebugInfoStream();
  * await load(response.body.pipeThrough(debugInfo));
  * const { modules } = await debugInfo.model;
+ * @group Start here
  */
 export class DebugInfoStream extends LoaderStream<LookupModule, LookupModel> {
   constructor(options: LookupStreamOptions = {}) {

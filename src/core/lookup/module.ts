@@ -3,7 +3,10 @@ import { expectWords, type ModuleData } from "../scan/module-data.js";
 import type { Location } from "./location.js";
 import { Locator } from "./locator.js";
 
-/** One SPIR-V module, which says where its instructions came from. No query throws on damaged debug info. */
+/**
+ * One SPIR-V module, which says where its instructions came from. No query throws on damaged debug info.
+ * @group Start here
+ */
 export class LookupModule {
   /** Counts the SPIR-V modules of the file from 0, in table order. */
   readonly index: number;
@@ -62,6 +65,7 @@ export class LookupModule {
    * It is undefined if the module has no such id.
    * @example
    * const { layer, file, line } = module.lookup(59) ?? {};
+   * @group Start here
    */
   lookup(id: number): Location | undefined {
     const location = this.locate(this.resolver.code.definingRow(id));
@@ -73,6 +77,7 @@ export class LookupModule {
    * Where the instruction that covers a byte of the module came from. It is undefined for a byte of the header, or past the end.
    * @example
    * module.lookupOffset(0x700)?.line;
+   * @group Start here
    */
   lookupOffset(offset: number): Location | undefined {
     return this.locate(this.resolver.code.rowAt(offset));
@@ -83,6 +88,7 @@ export class LookupModule {
    * The end of the file's path is enough, if only one of the module's files ends so.
    * @example
    * module.sourceLine("waves.glsl", 11); // "    float dist = length(p - source);"
+   * @group Start here
    */
   sourceLine(file: string, line: number): string | null {
     const { sourceLines, sources } = this.resolver.shader;

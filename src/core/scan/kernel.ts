@@ -21,7 +21,7 @@ const PAGE_BYTES = 65536;
 // A failure is remembered too: under a content security policy, each attempt is reported as a violation.
 const compiled = new Map<KernelSource, WebAssembly.Module | null>();
 
-/** Throws where Wasm is missing or forbidden. */
+/** @internal Its type needs the DOM's. It throws where Wasm is missing or forbidden. */
 export function compileWasm(base64: string): WebAssembly.Module {
   return new WebAssembly.Module(fromBase64(base64));
 }

@@ -13,7 +13,7 @@ export interface Target {
 export interface Cursor {
   /** Adds an instruction, such as "OpIAdd", with all of its operands but the result id. Gives that id, or 0 if it has none. */
   add(op: OpName, ...operands: NewOperand[]): number;
-  /** The same, with a result id that came from `newId`, or that a replaced instruction had. */
+  /** Adds an instruction with a given result id: one that came from `newId`, or that a replaced instruction had. */
   define(id: number, op: OpName, ...operands: NewOperand[]): number;
 }
 

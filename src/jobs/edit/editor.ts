@@ -79,7 +79,7 @@ export class Editor {
     return this.endOf(sectionOf(opcodeOf(op))).add(op, ...operands);
   }
 
-  /** The same, unless the module has that very instruction, with no decoration. */
+  /** Adds what lies outside functions, unless the module has that very instruction with no decoration. Gives its id. */
   declare(op: OpName, ...operands: NewOperand[]): number {
     const declared = cached(this.#declared, opcodeOf(op), (opcode) => this.#index(opcode));
     const key = encode(op, 0, operands).join();
@@ -125,7 +125,7 @@ export class Editor {
     return this.#inBody(rowOf(target), rowOf(target), Order.Before);
   }
 
-  /** The same, after an instruction. After one that ends a block, it is just before that. */
+  /** The nearest place after an instruction where code may go. After one that ends a block, it is just before that. */
   after(target: Target): Cursor {
     const row = rowOf(target);
     if (this.code.isTerminator(row)) return this.before(target);

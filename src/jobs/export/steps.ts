@@ -17,7 +17,7 @@ export interface SourceLine {
 export interface PlacedStep extends Step {
   /** Only for a delegate: the line of its first operator; null if none has one. */
   first?: SourceLine | null;
-  /** The same, of its last. */
+  /** The source line of the delegate's last operator. */
   last?: SourceLine | null;
 }
 

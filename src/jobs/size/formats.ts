@@ -47,7 +47,7 @@ export function sizeToFolded(subject: SizeSubject, measure: Measure): string {
   return [...sizeFoldedLines(subject, measure)].join("");
 }
 
-/** The same, as the overlay for the graph file that `toModelExplorer` writes. */
+/** A graph's costs, as the overlay for the graph file that `toModelExplorer` writes. */
 export function sizeToOverlay(subject: SizeSubject, measure: Measure): Overlay {
   const overlays = charges(subject, measure).map((each) =>
     profileToOverlay(each.operators.module, { instructions: timedInstructions(each) }),

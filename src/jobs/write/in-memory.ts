@@ -13,19 +13,34 @@ import { planAddUnits, planAnnotate, planEmbed, type WriteOptions } from "./plan
 import { type Original, planRestore, planStrip, type StripOptions } from "./strip-plan.js";
 import type { NewUnit } from "./units.js";
 
-/** A `.spv` or `.vgf` whose module has these names in place of any graph debug info that it had. */
+/**
+ * Names the layers and tensors of a graph in a `.spv` or `.vgf`, and gives the new file. Any names that it had are replaced.
+ * @example
+ * annotate(bytes, { graphs: [{ id: 99, name: "net", operations: [{ name: "stem/Conv2D", ids: [101] }] }] });
+ * @group Start here
+ */
 export function annotate(source: Bytes, names: Names, options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
   const file = openBytes(source);
   return joinPieces(file, planAnnotate(file, names, options));
 }
 
-/** Adds a DebugSource and a DebugCompilationUnit for each unit. Long text is continued. */
+/**
+ * Adds compilation units to a module, each with its source file and any text, and gives the new file.
+ * @example
+ * addUnits(bytes, [{ file: "blur.cl", language: "OpenCL_C", text }]);
+ * @group Start here
+ */
 export function addUnits(source: Bytes, units: NewUnit[], options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
   const file = openBytes(source);
   return joinPieces(file, planAddUnits(file, units, options));
 }
 
-/** Puts in the text of each file that a module names and has no text for. */
+/**
+ * Embeds the text of each source file that a module names and has no text for. Your function gives the texts.
+ * @example
+ * const { bytes: embedded } = embedSources(bytes, (file) => texts.get(file));
+ * @group Start here
+ */
 export function embedSources(
   source: Bytes,
   read: SourceReader,
@@ -41,7 +56,13 @@ export function embedSources(
   return { bytes: joinPieces(file, pieces), embedded };
 }
 
-/** Removes debug info, and gives each module a debug id. Decode `bytes` with `sidecar` to get the answers back. */
+/**
+ * Removes a file's debug info, and gives the file to ship and a sidecar that holds what was removed. Each module gets a debug id.
+ * @example
+ * const { bytes: shipped, sidecar } = strip(bytes);
+ * decodeSync(shipped, { sidecar }).modules[0].lookup(59);
+ * @group Start here
+ */
 export function strip(
   source: Bytes,
   options: StripOptions = {},
@@ -57,7 +78,12 @@ export function strip(
   return { bytes: joinPieces(file, pieces), sidecar: serializeSidecar({ entries, owners: [] }) };
 }
 
-/** The reverse of `strip`: each module as it was, byte for byte, from its sidecar or twin. */
+/**
+ * Puts the debug info of a sidecar or twin back into a stripped file. Each module comes back as it was, byte for byte.
+ * @example
+ * const original = unstrip(shipped, sidecar);
+ * @group Start here
+ */
 export function unstrip(source: Bytes, sidecar: Bytes, options: WriteOptions = {}): Uint8Array<ArrayBuffer> {
   const file = openBytes(source);
   const debugInfo = asBytes(sidecar);
@@ -76,7 +102,12 @@ export function unstrip(source: Bytes, sidecar: Bytes, options: WriteOptions = {
   return joinPieces(file, planRestore(file, originals));
 }
 
-/** The bytes of each SPIR-V module of a file, by index, as views of `source` unless its memory is shared. */
+/**
+ * The bytes of each SPIR-V module of a file, by index, as views of `source` unless its memory is shared.
+ * @example
+ * const [first] = extractModules(readFileSync("model.vgf"));
+ * @group Start here
+ */
 export function extractModules(source: Bytes): Uint8Array<ArrayBuffer>[] {
   const file = openBytes(source);
   const views = file.model.modules.map((module) => file.read(module.offset, module.byteLength));

@@ -16,6 +16,7 @@ function expectBytes(value: Bytes): Uint8Array {
  * Decodes a `.spv`, `.vgf` or `.pte` that is already in memory, with no wait. The model borrows the bytes, unless `copy` is on.
  * @example
  * const [module] = decodeSync(readFileSync("blur.spv")).modules;
+ * @group Start here
  */
 export function decodeSync(source: Bytes, options: SyncOptions = {}): Model {
   options.signal?.throwIfAborted();

@@ -53,6 +53,7 @@ export async function decodeInput(
  * @example
  * const { modules } = await decode("https://example.com/model.vgf");
  * console.log(modules[0].lookup(59)?.layer);
+ * @group Start here
  */
 export async function decode(source: Source, options: DecodeOptions = {}): Promise<Model> {
   const settings = withHeadersTied(options, source);
@@ -64,6 +65,7 @@ export async function decode(source: Source, options: DecodeOptions = {}): Promi
  * Nothing is read while the caller is busy, and stopping early cancels the source.
  * @example
  * for await (const module of streamModules(response)) console.log(module.lookup(59)?.layer);
+ * @group Start here
  */
 export async function* streamModules(source: Source, options: DecodeOptions = {}): AsyncGenerator<SpirvModule, void> {
   const settings = withHeadersTied(options, source);
@@ -83,6 +85,7 @@ export async function* streamModules(source: Source, options: DecodeOptions = {}
  * const debugInfo = new DebugInfoStream({ store: "https://example.com/symbols" });
  * await load(response.body.pipeThrough(debugInfo));
  * const { modules } = await debugInfo.model;
+ * @group Start here
  */
 export class DebugInfoStream extends LoaderStream<SpirvModule, Model> {
   constructor(options: DebugInfoStreamOptions = {}) {

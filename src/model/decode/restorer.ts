@@ -17,7 +17,7 @@ import { withTwin } from "../../symbols/sidecar/twin.js";
 export type Restorer = (found: FoundModule, engine: Engine, budget: MemoryBudget) => ModuleData;
 
 function twinRestorer(bytes: Uint8Array, { engine, limits, copy }: ReadOptions): Restorer {
-  const session = new Session({ engine, limits, copy }, createModuleHasher);
+  const session = new Session({ engine, limits, copy }, { createHasher: createModuleHasher });
   try {
     const twins = scanWhole(session, bytes).sort((a, b) => a.index - b.index);
     return (found) => withTwin(found, twins);

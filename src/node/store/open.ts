@@ -1,6 +1,5 @@
 // Stores as the file functions are given them: by folder or by address.
 import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { hasScheme, shownPath } from "../../core/base/addresses.js";
 import { SpirvError } from "../../core/base/errors.js";
 import { agreedModule } from "../../model/decode/agreement.js";
@@ -11,7 +10,7 @@ import { keyOf } from "../../symbols/store/entry.js";
 import { openStore, type StoreOptions } from "../../symbols/store/over-http.js";
 import { type Candidate, StoreSearch } from "../../symbols/store/search.js";
 import { SymbolStore } from "../../symbols/store/symbol-store.js";
-import { addressOf } from "../files.js";
+import { addressOf, localPath } from "../files.js";
 import { StoreFolder } from "./folder.js";
 
 export interface StoreChoice extends StoreOptions, Pick<DecodeOptions, "store" | "build"> {
@@ -19,13 +18,9 @@ export interface StoreChoice extends StoreOptions, Pick<DecodeOptions, "store" |
   onStoreFile?: (path: string) => void;
 }
 
-/** A `file:` address as a path. Any other address is left as it is. */
-export const folderOf = (location: string): string =>
-  /^file:\/\//i.test(location) ? fileURLToPath(location) : location;
-
 /** A store by its folder or its HTTP(S) address. */
 export function openStoreAt(location: string | URL, options: StoreOptions = {}): SymbolStore {
-  const path = folderOf(`${location}`);
+  const path = localPath(`${location}`);
   if (addressOf(path)) return openStore(location, options);
   if (hasScheme(path))
     throw new SpirvError(

@@ -11,9 +11,8 @@ import { LONGEST_LIST, MARKER, markerBytes, saysComplete, versionIn } from "../.
 import type { WritableStore } from "../../symbols/store/writer.js";
 import { flushToDisk, makeFolder, writeNewFile } from "../atomic-write.js";
 import { accessFor, isPrivate } from "../file-access.js";
-import { fileError } from "../files.js";
+import { fileError, localPath } from "../files.js";
 import { StoreFolder } from "./folder.js";
-import { folderOf } from "./open.js";
 import { type Purpose, Turn, type WaitOptions } from "./turns.js";
 
 interface Opening extends WaitOptions {
@@ -34,7 +33,7 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
     location: string,
     public turn?: Turn,
   ) {
-    super(folderOf(location));
+    super(localPath(location));
     if (hasScheme(this.location)) {
       const fault = `a store is written as a folder, not at ${shownPath(location)}: upload that afterwards`;
       throw new SpirvError("cannot-write", fault);

@@ -27,6 +27,8 @@ export function openStore(address: string | URL, options: StoreOptions = {}): Sy
     throw new SpirvError("bad-store", `${shownPath(`${address}`)} is not a valid address${advice}`);
   }
   const base = new URL(address, page);
+  if (base.protocol === "file:")
+    throw new SpirvError("bad-store", `${shownUrl(base)} is no server: for a folder, use decodeFile or openStoreAt`);
   return new SymbolStore({
     location: shownUrl(base),
     onWarning: options.onWarning,

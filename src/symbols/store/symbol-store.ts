@@ -78,7 +78,7 @@ export class SymbolStore {
     return found.map((entry) => listed.get(entry.id) ?? entry);
   }
 
-  /** The same, without the search for the entries' names and builds. */
+  /** The entries that have a key, as `find` gives them, but without the search for their names and builds. */
   async findQuickly(text: string, signal?: AbortSignal): Promise<StoreEntry[]> {
     const key = keyOf(text);
     if (key === null)

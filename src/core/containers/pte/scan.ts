@@ -9,7 +9,7 @@ import { FlatBuffer, type Range, type Table } from "../flatbuffer.js";
 import { type Context, type FoundModule, type FoundVgf, type Report, vgfAt } from "../found.js";
 import { scanVgf } from "../vgf/scan.js";
 import { type Candidate, ProgramSlot, scanCandidates } from "./inline.js";
-import { PlanSlot, readSteps } from "./steps.js";
+import { PlanSlot } from "./steps.js";
 
 const WHAT = "the ExecuTorch program";
 const BUNDLED_PROGRAM = 2;
@@ -176,7 +176,7 @@ export function* scanPte(context: Context, report: Report, base = 0, end = Infin
     for (const [index, module] of modules.entries()) report({ ...module, index });
     throw error;
   }
-  context.steps = yield* readSteps(buffer, program);
+  if (context.tables) context.steps = yield* context.tables.steps(buffer, program);
   yield* scanVgfs(context, buffer, vgfs, candidates, report);
   yield* reader.require(extent.fileEnd, WHAT);
 }

@@ -9,15 +9,16 @@ import {
   type FoundVgf,
   type Report,
   scanModule,
+  type TableReaders,
 } from "../found.js";
-import { readBindingNames } from "./names.js";
 import { isVgf, parseSections, readModuleTable, type Section, SPIRV_CODE, VGF_HEADER_BYTES } from "./tables.js";
-import { readWeightPlaces } from "./weights.js";
+
+type SectionParser = (buffer: FlatBuffer) => Parse<void>;
 
 const LONGEST_KEPT = 1 << 24;
 
 /** Runs `parse` on a section's tables. On a stream, the section is held as far as they reach, and no further. */
-function* inSection(context: Context, section: Section, parse: (buffer: FlatBuffer) => Parse<void>): Parse<void> {
+function* inSection(context: Context, section: Section, parse: SectionParser): Parse<void> {
   const { reader } = context;
   if (section.end === section.start) return;
   yield* reader.skipTo(section.start);
@@ -86,16 +87,16 @@ export function* scanVgf(context: Context, vgf: FoundVgf, report: Report): Parse
 
   const found = new Map<number, FoundModule>();
   let names = new Map<number, BindingName[]>();
-  const parsers: ((buffer: FlatBuffer) => Parse<void>)[] = [
-    (buffer) =>
-      scanModuleTable(context, buffer, vgf, (tableIndex, module) => {
-        module.bindingNames = names.get(tableIndex) ?? [];
-        module.home = { vgf, tableIndex };
-        found.set(tableIndex, module);
-        report(module);
-      }),
+  const scanModules = (buffer: FlatBuffer): Parse<void> =>
+    scanModuleTable(context, buffer, vgf, (tableIndex, module) => {
+      module.bindingNames = names.get(tableIndex) ?? [];
+      module.home = { vgf, tableIndex };
+      found.set(tableIndex, module);
+      report(module);
+    });
+  const otherParsers = (tables: TableReaders): SectionParser[] => [
     function* (buffer) {
-      names = yield* readBindingNames(buffer);
+      names = yield* tables.bindingNames(buffer);
       for (const [tableIndex, module] of found) module.bindingNames = names.get(tableIndex) ?? [];
       vgf.sequence = yield* keep(context, buffer.start, buffer.end);
     },
@@ -103,10 +104,11 @@ export function* scanVgf(context: Context, vgf: FoundVgf, report: Report): Parse
       vgf.resources = yield* keep(context, buffer.start, buffer.end);
     },
     function* (buffer) {
-      vgf.weights = yield* readWeightPlaces(context, buffer);
+      vgf.weights = yield* tables.weightPlaces(context, buffer);
     },
   ];
-  for (const [number, section] of [...sections.entries()].sort((a, b) => a[1].start - b[1].start))
-    yield* inSection(context, section, parsers[number]);
+  const parsers = [scanModules, ...(context.tables ? otherParsers(context.tables) : [])];
+  for (const [number, parse] of [...parsers.entries()].sort(([a], [b]) => sections[a].start - sections[b].start))
+    yield* inSection(context, sections[number], parse);
   for (const section of sections) yield* reader.require(section.end, section.what);
 }

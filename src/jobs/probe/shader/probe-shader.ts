@@ -22,7 +22,7 @@ const KERNEL_CAPABILITY = 6;
 export interface ShaderProbeOptions {
   /** Report each instruction that makes a NaN from operands that have none. */
   nan?: boolean;
-  /** The same, for infinities. */
+  /** Report each instruction that makes an infinity from operands that have none. */
   inf?: boolean;
   /** Variables or members to print, such as "light.colour". */
   print?: string[];
