@@ -23,7 +23,7 @@ function acceptingUndefined(node) {
 
 const holdsOptions = (node) =>
   ts.isParameter(node) ||
-  ((ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) && node.name.text.endsWith("Options"));
+  ((ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) && /(Options|Names)$/.test(node.name.text));
 
 const forUsers = (context) => (file) => {
   const visit = (node, isOption) => {

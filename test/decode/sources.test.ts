@@ -36,6 +36,16 @@ describe.each([
     expect(decode(source())).rejects.toMatchObject({ code: "source-failed", message: expect.stringMatching(message) }),
   );
 
+  test("gives what arrived of a download that broke off, if asked", async () => {
+    const broken = async function* () {
+      yield bytes.subarray(0, -4);
+      throw new Error("reset");
+    };
+    await expect(decode(broken())).rejects.toMatchObject({ code: "source-failed" });
+    const model = await decode(broken(), { partial: true });
+    expect([model.partial, await lineOf(model)]).toEqual([true, 5]);
+  });
+
   test("stops waiting for a promised response at an abort", () =>
     expect(decode(new Promise(() => {}), { signal: AbortSignal.timeout(5) })).rejects.toMatchObject({
       name: "TimeoutError",

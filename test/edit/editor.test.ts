@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { opcodeName } from "../../src/core/grammar/names.js";
 import { decode, decodeSync } from "../../src/entry/index.js";
+import { Instructions } from "../../src/entry/instructions.js";
 import { type Editor, editModule, strip } from "../../src/entry/write.js";
 import { assemble, bigEndian, instructionsOf } from "../support/builder.js";
 import { graphModule, line, NAMED, shaderModule } from "../support/modules.js";
@@ -227,6 +228,9 @@ test("dropped constants and mistaken operands are refused", async () => {
   expect(() => edit.add("OpName", "x", "x")).toThrow(/operand 1 of OpName must be a word/);
   expect(() => edit.uint(2 ** 32)).toThrow(/does not fit/);
   expect(() => edit.before({ row: -1 })).toThrow(/no instruction at row -1/);
+  expect(() => edit.remove(new Instructions(decodeSync(shaderModule("").bytes).modules[0]).byId(1))).toThrow(
+    /another module/,
+  );
   for (const call of ["before", "after", "replace", "remove"]) expect(() => edit[call](5)).toThrow(/an id or a row/);
 });
 

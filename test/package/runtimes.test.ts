@@ -15,7 +15,11 @@ import { mustRun } from "../support/tools.js";
 const path = scratch();
 const runtime = (name: string) => resolve(`.toolchains/bin/${name}`);
 const model = readFileSync("examples/tiny-net.vgf");
-const FILES = { plain: model, gzipped: gzipSync(model), other: Buffer.from("no model") };
+const FILES = {
+  plain: model,
+  gzipped: Buffer.concat([model.subarray(0, 6000), model.subarray(6000)].map((part) => gzipSync(part))),
+  other: Buffer.from("no model"),
+};
 const EXPECTED = [LOADED, { ...LOADED, loaded: FILES.gzipped.length }, { loaded: 8, fault: "wrong-magic" }];
 
 beforeAll(() => void installPacked(path("")));

@@ -74,7 +74,9 @@ describe("a server whose indexes may lack an upload", () => {
   test.each([true, false])("finds the modules of both jobs that shared a build's name (ids: %s)", async (id) => {
     const first = await job({ "a.spv": shader(5).bytes }, { build: "x", id });
     const bucket = upload(first, await job({ "b.spv": shader(6, 1).bytes }, { build: "x", id }));
-    expect(await lineIn(first.out(), (await serveFolder(bucket)).address, "x")).toBe(5);
+    const { address } = await serveFolder(bucket);
+    expect(await lineIn(first.out(), address, "x")).toBe(5);
+    await expect(lineIn(first.out(), address, "y")).rejects.toThrow(/no build called "y"/);
   });
 });
 

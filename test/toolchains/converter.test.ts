@@ -30,12 +30,12 @@ describe.each(["model-converter-0.10", "model-converter"])("%s", (converter) => 
     const expected = {
       ABS: ["net/front/Abs", null, null],
       ADD: ["model.py:12:5", "model.py", 12],
-      SUB: ["net/mid/Sub;model.py:13:9", "model.py", 13],
+      SUB: ["net/mid/Sub", "model.py", 13],
       // The converter drops the place inside a name, and the whole of a call site.
       TANH: ["net/mid/Tanh", null, null],
       EXP: [null, null, null],
       ERF: ["net/back/Erf", null, null],
-      LOG: ["net/back/Log;net/back/Inner;model.py:16:1", "model.py", 16],
+      LOG: ["net/back/Log;net/back/Inner", "model.py", 16],
       SIGMOID: [null, null, null],
       CEIL: ["model.py:18:2", "model.py", 18],
       FLOOR: [`locations.mlir:${floorLine}:8`, "locations.mlir", floorLine],

@@ -170,7 +170,7 @@ test("the Python example drives the command as a co-process", () => {
       "999",
     ]);
   expect(run("examples/tiny-net.vgf").text).toBe(
-    "%65: AVG_POOL2D of 'tiny/head/Pool;tiny_net.py:15:9', stride [1, 1]\n%999: not found\n",
+    "%65: AVG_POOL2D of 'tiny/head/Pool', stride [1, 1]\n%999: not found\n",
   );
   expect(run("missing.vgf").log).toContain("RuntimeError: cannot read missing.vgf");
 });

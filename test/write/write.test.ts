@@ -292,7 +292,8 @@ describe("a name that looks like a place", () => {
 
   test.each([
     ["model/split:1:2", "model/split:1:2", null],
-    [{ name: "block.conv:1:2" }, "block.conv:1:2", null],
+    ["encoder.attn:1:2", "encoder.attn:1:2", null],
+    [{ name: "block.py:1:2" }, "block.py:1:2", null],
     ["model/split:1:2;net.py:8:9", "model/split:1:2", "net.py"],
     [{ fused: ["block.conv:1:2", place] }, "block.conv:1:2", "net.py"],
     [{ fused: ["stem", { ...place, file: "script" }] }, "stem", "script"],

@@ -7,8 +7,9 @@ import type { Parse, Step } from "../io/reader.js";
 import { release, watched } from "../io/watched-input.js";
 import type { Session } from "./session.js";
 
-function endsFileEarly(error: unknown, input: Input): error is SpirvError {
-  return isSpirvError(error, "truncated") || (!!input.isCutByFailure && isSpirvError(error, "source-failed"));
+/** A download that breaks off is a file that is cut short. */
+function endsFileEarly(error: unknown): error is SpirvError {
+  return isSpirvError(error, "truncated") || isSpirvError(error, "source-failed");
 }
 
 /** Gives a parser the bytes that it asks for, and yields the modules that it finds. */
@@ -16,7 +17,7 @@ async function* feed<T>(parser: Parse<T>, input: Input, session: Session): Async
   const { found, pacer, options, summary } = session;
   let cut: SpirvError | undefined;
   const endEarly = (error: unknown): null => {
-    if (!options.partial || !endsFileEarly(error, input)) throw error;
+    if (!options.partial || !endsFileEarly(error)) throw error;
     [cut, summary.partial] = [error, true];
     return null;
   };

@@ -35,7 +35,7 @@ export abstract class LoaderStream<Module extends { index: number }, Model> {
       this.modules.splice(this.modules.findLastIndex(({ index }) => index < module.index) + 1, 0, module);
       return options.onModule?.(module);
     };
-    const input = { ...tap.input, expectedSize: options.totalBytes || null, isCutByFailure: true };
+    const input = { ...tap.input, expectedSize: Number(options.totalBytes) || null };
     this.model = decode(input, onModule).finally(() => tap.stop());
     this.model.catch(() => {});
   }

@@ -15,7 +15,7 @@ export interface ReadOptions {
   engine?: EngineName;
   /** Copy what is needed from a whole buffer. By default it is borrowed, and must not change afterwards. */
   copy?: boolean;
-  /** Give what a cut-short file still holds, marked as partial, instead of failing. */
+  /** Give what a cut-short file or a broken download still holds, marked as partial, instead of failing. */
   partial?: boolean;
   /** Changes to the limits on a file's size. */
   limits?: { [Name in keyof Limits]?: Limits[Name] | undefined };

@@ -122,7 +122,9 @@ export function framesOf(part: NamePart): Frame[] {
   return part.kind === "location" && part.line > 0 ? [{ function: null, file: part.file, line: part.line }] : [];
 }
 
-/** Whether a part that reads as a place, such as `model/split:1:2`, has nothing that looks like a file. */
+const SOURCE_FILE = /\.(py|pyi|ipynb|mlir|tosa|tflite|onnx|pb|pt2?|c|cc|cpp|h|hpp|cu|rs|jl|js|ts|txt)$|^<.*>$|^-$/i;
+
+/** Whether a part that reads as a place, such as `model/split:1:2` or `encoder.attn:1:2`, names no file that a model comes from. */
 export function isDoubtfulPlace(part: NamePart): boolean {
-  return part.kind === "location" && !/\.[a-z]\w*$|^<.*>$|^-$/i.test(part.file);
+  return part.kind === "location" && !SOURCE_FILE.test(part.file);
 }

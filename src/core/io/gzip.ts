@@ -4,6 +4,7 @@ import { messageOf, SpirvError } from "../base/errors.js";
 import { type Limits, limitExceeded } from "../base/limits.js";
 import { gzipPieces } from "./gzip-pieces.js";
 import { type Input, streamInput } from "./input.js";
+import { nextTask } from "./pacing.js";
 
 interface Decompression {
   reader: ReadableStreamDefaultReader<Uint8Array>;
@@ -63,6 +64,8 @@ async function* inflate(compressed: Input, received: Uint8Array[], limits: Limit
   try {
     let lastWord = NO_BYTES;
     for await (const piece of gzipPieces(concat(received), compressed)) {
+      // If another member starts here, the write fails, and workerd then drops the output that has not been read yet.
+      if (isGzip(piece)) await nextTask();
       if (piece.length > 0) await write(piece);
       // A member's last word is its length, so this was no damage but the end of one.
       if (failure?.code === "bad-gzip" && u32At(lastWord, 0) === (produced - current.start) >>> 0) {
@@ -88,9 +91,8 @@ async function* inflate(compressed: Input, received: Uint8Array[], limits: Limit
 /** `received` is what has already been taken from a stream. The caller still closes `compressed`. */
 export function gunzip(compressed: Input, received: Uint8Array[], limits: Limits): Input {
   const chunks = inflate(compressed, received, limits);
-  const input = streamInput(
+  return streamInput(
     () => chunks.next(),
     () => chunks.return(undefined),
   );
-  return { ...input, isCutByFailure: compressed.isCutByFailure };
 }

@@ -23,8 +23,6 @@ export interface Input {
   /** For progress: the size, or what an HTTP header claims. */
   expectedSize: number | null;
   whole?: Uint8Array;
-  /** Its failure only means that the file ends there, as when a loader cancels its download. */
-  isCutByFailure?: boolean;
   /**
    * Null at the end. A stream ignores the arguments. The bytes are valid until the next call.
    * `ahead` is how much will be read in all from here on without a jump, if that is known.

@@ -1,10 +1,10 @@
 const LONGEST_TURN_MS = 8;
 
-/** Resolves after the event loop has had a turn. Browsers throttle timers, so they get a message instead. */
+/** Resolves after the event loop has had a turn. Browsers throttle timers, so they get a message instead. In workerd, a message gives no turn. */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     if (typeof setImmediate === "function") setImmediate(resolve);
-    else if (typeof MessageChannel === "undefined") setTimeout(resolve);
+    else if (!globalThis.location) setTimeout(resolve);
     else {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = (): void => {

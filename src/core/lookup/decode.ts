@@ -11,10 +11,12 @@ import { LookupModule } from "./module.js";
 /** Options for `DebugInfoStream`. */
 export interface LookupStreamOptions extends ReadOptions, StreamOptions<LookupModule> {}
 
-/** Left unread, they would give a stripped module with no lines and no reason. */
-function sessionFor(options: ReadOptions & { sidecar?: unknown; store?: unknown }): Session {
-  if (options.sidecar || options.store)
-    throw new RangeError('a sidecar or store needs the entry point "spirv-debuginfo"');
+/** Left unread, these would give a stripped module with no lines, or a refused request, and no reason. */
+const MAIN_OPTIONS = ["sidecar", "store", "headers", "timeout", "fetch"];
+
+function sessionFor(options: ReadOptions): Session {
+  const [name] = Object.entries(options).find(([key, value]) => value && MAIN_OPTIONS.includes(key)) ?? [];
+  if (name) throw new RangeError(`the option "${name}" needs the entry point "spirv-debuginfo"`);
   return new Session(options);
 }
 

@@ -87,7 +87,7 @@ export class LookupModule {
    * The text of a source line, which is null unless the module embeds it. Lines count from 1, and follow `#line`.
    * The end of the file's path is enough, if only one of the module's files ends so.
    * @example
-   * module.sourceLine("waves.glsl", 11); // "    float dist = length(p - source);"
+   * console.log(module.sourceLine("waves.glsl", 11));
    * @group Start here
    */
   sourceLine(file: string, line: number): string | null {

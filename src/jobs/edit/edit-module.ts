@@ -15,6 +15,10 @@ function wordsOf({ code, offset }: SpirvModule, row: number): Uint32Array {
 /**
  * Starts to change a module, which itself stays as it is. With a sidecar, the result has the debug info in it.
  * A module from a stream or a file must have been decoded with `keepConstants`, if it has long constants.
+ * @example
+ * const edit = editModule(module);
+ * edit.add("OpName", 143, "heat");
+ * const { bytes } = edit.finish();
  */
 export function editModule(module: SpirvModule): Editor {
   if (module.partial) throw new SpirvError("truncated", "a module that is cut short cannot be edited", module.offset);

@@ -29,14 +29,9 @@ const enum Order {
 /** An edited module. */
 export interface Edited {
   /** In the module's own byte order. */
-  bytes: Uint8Array;
+  bytes: Uint8Array<ArrayBuffer>;
   /** For each instruction that was kept: from the byte where it started to the byte where it starts now. */
   offsets: Map<number, number>;
-}
-
-function rowOf(target: Target): number {
-  if (typeof target === "object") return target.row;
-  throw new TypeError(`${target} could be an id or a row: give instructionsOf(module).byId(id), or { row }`);
 }
 
 /** Adds, removes and replaces whole instructions. Ids that the module has never change. */
@@ -122,12 +117,12 @@ export class Editor {
 
   /** The nearest place before an instruction where code may go: after a block's phis and variables, and before its merge. */
   before(target: Target): Cursor {
-    return this.#inBody(rowOf(target), rowOf(target), Order.Before);
+    return this.#inBody(this.#rowOf(target), target.row, Order.Before);
   }
 
   /** The nearest place after an instruction where code may go. After one that ends a block, it is just before that. */
   after(target: Target): Cursor {
-    const row = rowOf(target);
+    const row = this.#rowOf(target);
     if (this.code.isTerminator(row)) return this.before(target);
     return this.#inBody(row, row + 1, Order.AfterPrevious);
   }
@@ -140,12 +135,12 @@ export class Editor {
   /** Removes an instruction, and gives its place. Use `define` there to keep its id. */
   replace(target: Target): Cursor {
     this.remove(target);
-    return this.at(rowOf(target), Order.Instead);
+    return this.at(target.row, Order.Instead);
   }
 
   /** Removes an instruction. Its names and decorations go too, and the types, constants and strings that only it used. */
   remove(target: Target): void {
-    this.splice.removed[this.#existing(rowOf(target))] = 1;
+    this.splice.removed[this.#rowOf(target)] = 1;
   }
 
   /** Gives the edited module. The editor's work ends here. */
@@ -179,14 +174,20 @@ export class Editor {
     return this.#definitions.get(id) ?? this.code.words(this.code.rowOf(id));
   }
 
-  #existing(row: number): number {
-    if (this.code.ids[row] === undefined) throw new RangeError(`the module has no instruction at row ${row}`);
+  #rowOf(target: Target & { id?: number | null; opcode?: number }): number {
+    if (typeof target !== "object")
+      throw new TypeError(`${target} could be an id or a row: give instructionsOf(module).byId(id), or { row }`);
+    const { code } = this;
+    const { row, id, opcode } = target;
+    if (code.ids[row] === undefined) throw new RangeError(`the module has no instruction at row ${row}`);
+    if (opcode !== undefined && (opcode !== code.opcode(row) || (id ?? 0) !== code.ids[row]))
+      throw new RangeError(`the instruction at row ${row} is another module's`);
     return row;
   }
 
   #inBody(anchor: number, wanted: number, order: Order): Cursor {
     const { code } = this;
-    if (!code.bodyAt(this.#existing(anchor))) return this.at(wanted, order);
+    if (!code.bodyAt(anchor)) return this.at(wanted, order);
     const row = placeForCode(code, wanted);
     return this.#cursor((opcode) => {
       if (opcode === Op.GraphSetOutputARM) return { row: (code.bodyAt(anchor)?.end ?? 0) - 1, order: Order.Before };

@@ -58,7 +58,7 @@ export function encode(op: string, result: number, operands: readonly NewOperand
   let isOpenEnded = false;
   const take = (): NewOperand => {
     if (next < operands.length) return operands[next++];
-    throw new RangeError(`${op} needs more than ${operands.length} operands, a type included but no result id`);
+    throw new RangeError(`${op} needs more than ${operands.length} operands, any result id aside`);
   };
   const put = (operand: NewOperand, kind: string, enumeration?: Enumeration): void => {
     if (kind === "s" && typeof operand !== "number") {
@@ -87,9 +87,7 @@ export function encode(op: string, result: number, operands: readonly NewOperand
   };
   walk(signatureOf(opcode) ?? []);
   if (!isOpenEnded && next < operands.length)
-    throw new RangeError(
-      `${op} takes ${next} operands here, a type included but no result id, and was given ${operands.length}`,
-    );
+    throw new RangeError(`${op} takes ${next} operands here, any result id aside, and was given ${operands.length}`);
   while (next < operands.length) put(operands[next++], "n");
   if (words.length > MOST_WORDS)
     throw new SpirvError("cannot-write", `${op} has too many operands for one instruction`);

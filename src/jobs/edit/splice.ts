@@ -1,5 +1,5 @@
 // The words of a module, and the instructions to take out of them and put in. Every other word stays as it was.
-import { bytesOf, copyWords, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../../core/base/bytes.js";
+import { copyWords, HEADER_WORDS, SPIRV_MAGIC, swapWords, u32At } from "../../core/base/bytes.js";
 import type { InstructionTable } from "../../core/code/table.js";
 import { type RemovedRuns, RunWriter } from "../../symbols/sidecar/removed-runs.js";
 
@@ -34,7 +34,7 @@ function removedRunsOf(words: Uint32Array, stretches: Stretch[]): RemovedRuns {
 
 export interface Built {
   /** The edited module, in its own byte order. */
-  bytes: Uint8Array;
+  bytes: Uint8Array<ArrayBuffer>;
   /** Copies the instructions that were left out, which only a sidecar needs. */
   removedRuns(): RemovedRuns;
   /** For each instruction that is kept: its byte before, and its byte after. */
@@ -93,7 +93,7 @@ export class Splice {
     for (const each of added) output.set(each.words, each.at);
     if (this.bigEndian) swapWords(output);
     return {
-      bytes: bytesOf(output),
+      bytes: new Uint8Array(output.buffer),
       removedRuns: () => removedRunsOf(words, stretches),
       offsets: () => this.offsetsIn(stretches),
     };

@@ -178,10 +178,11 @@ export class SymbolStore {
   }
 
   async #inBuild(key: string, signal?: AbortSignal): Promise<StoreEntry[]> {
-    const listed = (await this.#entries(signal)).filter((entry) => hasKey(entry, key));
+    const entries = await this.#entries(signal);
+    const listed = entries.filter((entry) => hasKey(entry, key));
     const isSettled = listed.some((entry) => isSettledBy(entry, key));
     // When two jobs share a build's name, the build's index is that of the one that uploaded last.
-    const asksKey = !isSettled && (await mayLackBuilds(this.#files, signal));
+    const asksKey = entries.length > 0 && !isSettled && (await mayLackBuilds(this.#files, signal));
     const others = (asksKey ? (await this.#byKey(key, signal)).entries : []).filter(
       (entry) => isSettledBy(entry, key) || entry.builds.includes(this.#build as string),
     );
