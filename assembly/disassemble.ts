@@ -1,16 +1,20 @@
-// Words in, assembly text out, for every instruction whose shape has a plan.
+// Words in, assembly text out. It leaves floats, unusual text and whatever the grammar lacks to its driver.
+import { Op } from "../src/core/grammar/op.generated";
 import {
   DIGITS_AT,
-  NAMES_AT,
+  GRAMMAR_NAMES_AT,
+  IS_NON_SEMANTIC,
+  Kind,
   OPCODE_COLUMN,
-  Slot,
+  OPERANDS_AT,
+  Result,
+  SetField,
   SPACES_AT,
-  STOP_ROWS_AT,
-  STOP_WORD_AT,
   TEXT_AT,
   TEXT_BYTES,
-  WINDOW_AT,
-} from "../src/core/scan/kernel-protocol";
+  TEXT_END,
+} from "../src/core/scan/pass-protocol";
+import { addressIn, entryIn, opcodeEntry, traitsOf } from "./grammar";
 import {
   byteAt,
   copyLoosely,
@@ -22,16 +26,23 @@ import {
   setWord,
   wordAt,
 } from "./memory";
-import { planOf } from "./shapes";
+import { fieldOf, freeAt, idOf, isRemoved, opcodeOf, operandRow, rowOf, rows, setOf, startOf, wordOf } from "./module";
+import { OPERAND_BYTES, splitOperands } from "./operands";
 
-export { planOf, setPlan } from "./shapes";
+export { prepareGrammar } from "./grammar";
+export { index, rowOf, tagRecords } from "./module";
 
+const LINE_FEED = 10;
+const SPACE = 32;
 const QUOTE = 34;
 const PERCENT = 37;
 const MINUS = 45;
 const BACKSLASH = 92;
+const BAR = 124;
 /** " = " */
 const EQUALS = 0x203d20;
+/** The most text that one word can become: a long name, or a mask with every bit set. */
+const MOST_BYTES_PER_WORD = 2048;
 
 export function prepare(): void {
   for (let value = 0; value < 10000; value++) {
@@ -65,91 +76,119 @@ function unsigned(out: i32, value: i32): i32 {
   return fourDigits(fourDigits(leadingDigits(out, high), middle, high), value, middle);
 }
 
-function nameOf(id: i32, namedIds: i32): i32 {
-  return id >= 0 && id < namedIds ? wordAt(NAMES_AT + (id << 2)) : 0;
-}
-
-function idText(out: i32, id: i32, namedIds: i32): i32 {
-  const name = nameOf(id, namedIds);
-  if (name === 0) return unsigned(out, id);
+function nameText(out: i32, name: i32): i32 {
   copyLoosely(out, name + 4, wordAt(name));
   return out + wordAt(name);
 }
 
-/** The indent, and `%id = ` so that it ends at the opcode's column. */
-function result(out: i32, id: i32, namedIds: i32): i32 {
-  copyLoosely(out, SPACES_AT, OPCODE_COLUMN);
-  if (id === 0) return out + OPCODE_COLUMN;
-  const name = nameOf(id, namedIds);
-  const above = overTenThousand(id);
-  let width = above === 0 ? digitCount(id) : 4 + digitCount(above);
-  if (above >= 10000) width = 8 + digitCount(overTenThousand(above));
-  if (name !== 0) width = wordAt(name);
-  const start = width + 4 < OPCODE_COLUMN ? out + OPCODE_COLUMN - 4 - width : out;
-  setByte(start, PERCENT);
-  const end = idText(start + 1, id, namedIds);
-  setFourBytes(end, EQUALS);
-  return end + 3;
+/** Like every writer below, it gives 0 for what the driver must write. */
+function entryText(out: i32, entry: i32): i32 {
+  return entry === 0 ? 0 : nameText(out, wordAt(GRAMMAR_NAMES_AT + ((wordAt(entry + 4) >>> 16) << 2)));
 }
 
-/** A string of printable ASCII whose NUL is in the last word. For any other, 0. */
-function text(start: i32, from: i32, end: i32): i32 {
+/** The driver lists the ids' names by row. */
+function idText(out: i32, id: i32): i32 {
+  const row = rowOf(id);
+  if (row < 0) return 0;
+  setByte(out, PERCENT);
+  const name = wordAt(freeAt + (row << 2));
+  return name === 0 ? unsigned(out + 1, id) : nameText(out + 1, name);
+}
+
+/** The indent, and `%id = ` so that it ends at the opcode's column. */
+function result(out: i32, id: i32): i32 {
+  const width = id === 0 ? 0 : idText(out, id) - out + 3;
+  const start = width < OPCODE_COLUMN ? out + OPCODE_COLUMN - width : out;
+  copyLoosely(out, SPACES_AT, OPCODE_COLUMN);
+  if (id !== 0) setFourBytes(idText(start, id), EQUALS);
+  return start + width;
+}
+
+function maskText(start: i32, table: i32, value: i32): i32 {
+  let out = entryText(start, entryIn(table, value & -value));
+  for (let rest = value & (value - 1); rest !== 0 && out !== 0; rest &= rest - 1) {
+    setByte(out, BAR);
+    out = entryText(out + 1, entryIn(table, rest & -rest));
+  }
+  return out;
+}
+
+/** spirv-as takes a number for any non-semantic instruction, and a name only with the operands of its grammar. */
+function extendedText(out: i32, row: i32, number: i32): i32 {
+  const set = setOf(row);
+  const entry = entryIn(fieldOf(set, SetField.Names), number);
+  const isNamed = (set & IS_NON_SEMANTIC) === 0 || (entry !== 0 && startOf(row + 1) - startOf(row) >= addressIn(entry));
+  return isNamed ? entryText(out, entry) : unsigned(out, number);
+}
+
+/** Only of an integer of 32 bits. */
+function constantText(out: i32, row: i32, value: i32): i32 {
+  const typed = opcodeOf(row) === Op.Switch ? operandRow(row, 1) : row;
+  const type = (traitsOf(opcodeOf(typed)) & 3) === 2 ? operandRow(typed, 1) : -1;
+  if (opcodeOf(type) !== Op.TypeInt || wordOf(type, 2) !== 32) return 0;
+  if (value >= 0 || wordOf(type, 3) !== 1) return unsigned(out, value);
+  setByte(out, MINUS);
+  return unsigned(out + 1, -value | 0);
+}
+
+/** Only of printable ASCII whose NUL is in the last word. */
+function quotedText(start: i32, from: i32, end: i32): i32 {
   // So that no run of text passes the end.
-  if (byteAt(end - 1) !== 0) return 0;
-  let out = start;
-  for (let at = from; at < end; at++) {
+  if (byteAt(end - 1) !== 0 || (end - from) << 1 > TEXT_END - MOST_BYTES_PER_WORD - start) return 0;
+  setByte(start, QUOTE);
+  let out = start + 1;
+  for (let at = from; byteAt(at) !== 0; ) {
     const plain = copyPlain(out, at);
     out += plain;
     at += plain;
-    const byte = byteAt(at);
-    if (byte === 0) return at >= end - 4 ? out : 0;
-    if (byte !== QUOTE && byte !== BACKSLASH) return 0;
-    setByte(out++, BACKSLASH);
-    setByte(out++, byte);
+    if (byteAt(at) === QUOTE || byteAt(at) === BACKSLASH) {
+      setByte(out++, BACKSLASH);
+      setByte(out++, byteAt(at++));
+    } else if (byteAt(at) !== 0) return 0;
   }
-  return 0;
+  setByte(out, QUOTE);
+  return out + 1;
 }
 
-/** One line. Returns its end, or 0 if the driver must write it. */
-function line(start: i32, instruction: i32, end: i32, plan: i32, namedIds: i32): i32 {
-  const resultWord = wordAt(plan);
-  let out = result(start, resultWord === 0 ? 0 : wordAt(instruction + (resultWord << 2)), namedIds);
-  for (let step = plan + 4; out !== 0; ) {
-    const header = wordAt(step);
-    const slot = header & 255;
-    const operand = instruction + (((header >> 8) & 255) << 2);
-    const length = header >>> 16;
-    copyLoosely(out, step + 4, length);
-    out += length;
-    step += (length + 7) & ~3;
-    const value = wordAt(operand);
-    if (slot === Slot.Id) out = idText(out, value, namedIds);
-    else if (slot === Slot.End) return out;
-    else if (slot === Slot.Text) out = text(out, operand, end);
-    else if (slot === Slot.Unsigned || value >= 0) out = unsigned(out, value);
-    else {
-      setByte(out, MINUS);
-      out = unsigned(out + 1, -value | 0);
-    }
-  }
-  return 0;
+/** `end` is where the operand's words end. */
+function operandText(out: i32, row: i32, operand: i32, end: i32): i32 {
+  const kind = wordAt(operand);
+  const at = wordAt(operand + 4);
+  const value = wordAt(at);
+  if (kind === Kind.Id) return idText(out, value);
+  if (kind === Kind.Integer) return unsigned(out, value);
+  if (kind === Kind.Extended) return extendedText(out, row, value);
+  if (kind === Kind.Enum) return entryText(out, entryIn(wordAt(operand + 8), value));
+  if (kind === Kind.Mask) return maskText(out, wordAt(operand + 8), value);
+  if (kind === Kind.Text) return quotedText(out, at, end);
+  return kind === Kind.Constant && end === at + 4 ? constantText(out, row, value) : 0;
 }
 
-/** Writes from word `from` of the window, up to word `to`, a full buffer, or an instruction that it cannot. Returns the bytes written. */
-export function write(from: i32, to: i32, namedIds: i32): i32 {
-  const end = WINDOW_AT + (to << 2);
-  let at = WINDOW_AT + (from << 2);
+function line(start: i32, row: i32): i32 {
+  let out = entryText(result(start, idOf(row)), opcodeEntry(opcodeOf(row)));
+  for (
+    let operand = OPERANDS_AT, last = splitOperands(row) - OPERAND_BYTES;
+    operand <= last;
+    operand += OPERAND_BYTES
+  ) {
+    if (out === 0 || out > TEXT_END - MOST_BYTES_PER_WORD) return 0;
+    if (wordAt(operand) === Kind.Result) continue;
+    setByte(out, SPACE);
+    out = operandText(out + 1, row, operand, operand === last ? startOf(row + 1) : wordAt(operand + OPERAND_BYTES + 4));
+  }
+  if (out !== 0) setByte(out++, LINE_FEED);
+  return out;
+}
+
+/** Writes from a row on, up to a full buffer, a marked row, or one that it cannot. Gives how many bytes it wrote. */
+export function write(first: i32): i32 {
   let out = TEXT_AT;
-  let rows = 0;
-  for (; at < end && out < TEXT_AT + TEXT_BYTES; rows++) {
-    const plan = planOf(at);
-    const next = at + ((wordAt(at) >>> 16) << 2);
-    const lineEnd = plan === 0 ? 0 : line(out, at, next, plan, namedIds);
-    if (lineEnd === 0) break;
-    out = lineEnd;
-    at = next;
+  let row = first;
+  for (; row < rows && out < TEXT_AT + TEXT_BYTES && !isRemoved(row); row++) {
+    const end = line(out, row);
+    if (end === 0) break;
+    out = end;
   }
-  setWord(STOP_WORD_AT, (at - WINDOW_AT) >> 2);
-  setWord(STOP_ROWS_AT, rows);
+  setWord(Result.NextRow, row);
   return out - TEXT_AT;
 }

@@ -63,3 +63,11 @@ export function findControlOr(from: number, byte: number): number {
   while (bytes[at] >= 32 && bytes[at] !== byte) at++;
   return at;
 }
+
+export function copyBytes(to: number, from: number, length: number): void {
+  bytes.copyWithin(to, from, from + length);
+}
+
+export function clearBytes(from: number, length: number): void {
+  bytes.fill(0, from, from + length);
+}

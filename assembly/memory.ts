@@ -82,3 +82,12 @@ export function findControlOr(from: i32, byte: i32): i32 {
   }
   return at + ctz(hits);
 }
+
+/** The two ranges may overlap. */
+export function copyBytes(to: i32, from: i32, length: i32): void {
+  memory.copy(to, from, length);
+}
+
+export function clearBytes(from: i32, length: i32): void {
+  memory.fill(from, 0, length);
+}

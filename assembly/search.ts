@@ -1,5 +1,5 @@
 // Which instructions hold some bytes.
-import { MATCHES_AT, NEEDLE_AT, WINDOW_AT } from "../src/core/scan/kernel-protocol";
+import { MATCHES_AT, NEEDLE_AT, WINDOW_AT } from "../src/core/scan/search-protocol";
 import { byteAt, findPair, setWord, wordAt } from "./memory";
 
 /** Lists the rows, among a window of `words` words, that hold the needle's `length` bytes. Returns how many do. */

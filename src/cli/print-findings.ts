@@ -1,15 +1,7 @@
 import { groupBy } from "../core/base/collections.js";
-import {
-  binaryPlace,
-  type FileFindings,
-  type Finding,
-  findingsIn,
-  toSarif,
-  withoutRepeats,
-} from "../jobs/export/findings.js";
-import { Repository } from "../node/repository.js";
+import { binaryPlace, type FileFindings, type Finding, findingsIn, withoutRepeats } from "../jobs/export/findings.js";
 import { type Flags, oneOf } from "./arguments.js";
-import { plural, print, printJson } from "./output.js";
+import { plural, print } from "./output.js";
 
 const MOST_OF_A_KIND = 5;
 
@@ -35,11 +27,4 @@ export function printFindings(files: FileFindings[], { all }: Flags): void {
     if (alike.length > MOST_OF_A_KIND)
       print(`  and ${alike.length - MOST_OF_A_KIND} more like these; --all lists them`);
   }
-}
-
-/** Code scanning wants paths from the repository's root. */
-export function printSarif(files: FileFindings[], failures: string[]): void {
-  const repository = new Repository();
-  const pathOf = (path: string): string => repository.pathOf(path);
-  printJson(toSarif(files, { pathOf, sourceOf: (name, place) => repository.sourceOf(name, place), failures }));
 }

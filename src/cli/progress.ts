@@ -1,3 +1,5 @@
+import type { Progress } from "../core/driver/options.js";
+
 const QUIET_MS = 400;
 const REDRAW_MS = 100;
 
@@ -21,4 +23,14 @@ export async function withStatusLine<T>(work: (show: (text: string) => void) => 
   } finally {
     clearProgress();
   }
+}
+
+export function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
+  const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  return withStatusLine((show) =>
+    work(({ bytesRead, totalBytes }) => {
+      const share = totalBytes ? ` of ${mebibytes(totalBytes)} (${Math.floor((100 * bytesRead) / totalBytes)}%)` : "";
+      show(`reading ${mebibytes(bytesRead)}${share}`);
+    }),
+  );
 }

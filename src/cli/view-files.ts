@@ -24,7 +24,7 @@ import type { StoreSearch } from "../symbols/store/search.js";
 import { fitTimings } from "../viewer/files/fit-timings.js";
 import { type Preload, type PreloadedFile, ROUTES, type Role } from "../viewer/preload.js";
 import { type Flags, UsageError, wholeNumber } from "./arguments.js";
-import { decodeOptions, httpOptions } from "./open.js";
+import { decodeOptions, httpOptions } from "./decode-options.js";
 import { warnerOnce } from "./output.js";
 import { readTextFile } from "./read-text.js";
 import { isTable } from "./timings-folders.js";

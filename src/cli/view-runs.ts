@@ -11,7 +11,7 @@ import { isFolder } from "../node/walk.js";
 import type { PreloadedFile } from "../viewer/preload.js";
 import { ANOTHER_BUILD, type Results, reportsIn, runErrors } from "../viewer/runs/results.js";
 import { type Flags, UsageError } from "./arguments.js";
-import { scanOptions } from "./open.js";
+import { scanOptions } from "./decode-options.js";
 import { allOf } from "./view-excerpts.js";
 
 /** How the files are read, so that a served page follows them. */

@@ -2,8 +2,9 @@
 import type { WriteFileOptions } from "../node/rewrite.js";
 import { isStandardOutput } from "../node/same-file.js";
 import { Exit, type Flags } from "./arguments.js";
-import { scanOptions, withProgress } from "./open.js";
+import { scanOptions } from "./decode-options.js";
 import { print, printJson } from "./output.js";
+import { withProgress } from "./progress.js";
 
 export function withOptions<T>(flags: Flags, work: (options: WriteFileOptions) => Promise<T>): Promise<T> {
   return withProgress((onProgress) => work({ ...scanOptions(flags), module: flags.module, onProgress }));

@@ -41,7 +41,7 @@ export type { SourceFile, Unit } from "../core/shader/sources.js";
 export type { Member, SourceType } from "../core/shader/types.js";
 export type { Piece, Variable, VariableInScope } from "../core/shader/variable.js";
 export { accessAt, currentVariables, findBinding } from "../model/accesses.js";
-export type { Diagnostic, DiagnosticCode } from "../model/check/checker.js";
+export type { Diagnostic, DiagnosticCode } from "../model/check/diagnostic.js";
 export { type CodeRuns, codeRuns, type Extent } from "../model/code-runs.js";
 export { DebugInfoStream, type DebugInfoStreamOptions, decode, streamModules } from "../model/decode/decode.js";
 export { decodeSync } from "../model/decode/decode-sync.js";

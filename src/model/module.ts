@@ -15,7 +15,7 @@ import { isType, type SourceType } from "../core/shader/types.js";
 import type { Variable } from "../core/shader/variable.js";
 import { buildIdentifierOf, debugIdOf } from "../symbols/sidecar/debug-id.js";
 import { checkModule } from "./check/check.js";
-import type { Diagnostic } from "./check/checker.js";
+import type { Diagnostic } from "./check/diagnostic.js";
 import { Finder } from "./find/finder.js";
 import { type DebugRecord, rawRecord } from "./raw-record.js";
 import { Resolver } from "./resolver.js";

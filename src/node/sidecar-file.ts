@@ -2,8 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
-import { isSpirvError, SpirvError } from "../core/base/errors.js";
-import { isSidecar } from "../core/containers/mix-ups.js";
+import { isSpirvError } from "../core/base/errors.js";
 import type { StripPlan } from "../jobs/write/strip-plan.js";
 import type { SyncOptions } from "../model/decode/options.js";
 import { sameEntry } from "../symbols/sidecar/matching.js";
@@ -19,27 +18,10 @@ import { decodeFile } from "./decode-file.js";
 import { fileError } from "./files.js";
 import { otherSourceIn } from "./rebuilds.js";
 import { behindLinks, inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
+import { refusal } from "./sidecar-guard.js";
 import { startOf } from "./walk.js";
 
 const isStoredFile = (path: string): boolean => !isStandardOutput(path) && !!statsOf(path)?.isFile();
-
-function refusal(fault: string, cause?: unknown): SpirvError {
-  const message = `${fault}: give another name, or replace it with the option "force"`;
-  return new SpirvError("cannot-write", message, undefined, { cause });
-}
-
-export function expectNoSidecarAt(path: string, canBeForced = false): void {
-  let start: Uint8Array;
-  try {
-    start = startOf(path);
-  } catch {
-    // An output need not be readable.
-    return;
-  }
-  if (!isSidecar(start)) return;
-  const fault = `${path} is a sidecar, which may be the only copy of its debug info`;
-  throw canBeForced ? refusal(fault) : new SpirvError("cannot-write", `${fault}: give another name`);
-}
 
 /** The path where `strip` is to keep what it removes, and the sidecar that is there now. */
 export class SidecarFile {

@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import { shownPath } from "../core/base/addresses.js";
-import { SpirvError } from "../core/base/errors.js";
 import { type EarlierEntries, planStrip, type StripOptions } from "../jobs/write/strip-plan.js";
 import type { StoreEntry } from "../symbols/store/entry.js";
 import { rewrite, type WriteFileOptions } from "./rewrite.js";
 import { expectApart, statsOf } from "./same-file.js";
-import { expectNoSidecarAt, SidecarFile } from "./sidecar-file.js";
+import { SidecarFile } from "./sidecar-file.js";
+import { expectNoSidecarAt } from "./sidecar-guard.js";
 import type { StripTarget } from "./store/strip-target.js";
+import { withTarget } from "./store/with-target.js";
 
 /** Options for `stripFile`. */
 export interface StripFileOptions extends WriteFileOptions, StripOptions {
@@ -30,17 +31,6 @@ export interface StripResult {
   keptReflection: boolean;
   /** Whether it had been stripped already, into another sidecar or store, so that this one has no debug info for it. */
   wasStripped: boolean;
-}
-
-/** A store's code needs Node's crypto and zlib, which are slow to load. */
-export async function withTarget<T>(
-  options: StripFileOptions,
-  work: (store: StripTarget | undefined) => Promise<T>,
-): Promise<T> {
-  const { store, build } = options;
-  if (store !== undefined) return (await import("./store/strip-target.js")).StripTarget.inTurn(store, options, work);
-  if (build !== undefined) throw new SpirvError("cannot-write", 'the option "build" needs a store to write to');
-  return work(undefined);
 }
 
 /** The entries that it adds to `store` are not yet listed in a build. */

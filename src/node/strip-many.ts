@@ -1,20 +1,21 @@
 // Strips a whole build. Most of its files are small, and cost more to open and to rename than to strip.
-import { lstatSync, renameSync, rmSync, statSync } from "node:fs";
+import { type BigIntStats, lstatSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { hasScheme } from "../core/base/addresses.js";
 import { SpirvError } from "../core/base/errors.js";
 import { Pacer } from "../core/io/pacing.js";
-import { joinPieces, openBytes } from "../jobs/write/pieces.js";
-import { planStrip } from "../jobs/write/strip-plan.js";
+import { Passes } from "../core/scan/passes.js";
+import { Stripping } from "../jobs/write/strip.js";
 import type { StoreEntry } from "../symbols/store/entry.js";
 import { expectPath, makeFolder, temporaryBeside, writeNewFile } from "./atomic-write.js";
 import { type Access, accessFor } from "./file-access.js";
 import { fileError, localPath } from "./files.js";
 import { behindLinks } from "./same-file.js";
-import { expectNoSidecarAt } from "./sidecar-file.js";
+import { expectNoSidecarAt } from "./sidecar-guard.js";
 import { SmallFiles } from "./small-files.js";
 import type { StripTarget } from "./store/strip-target.js";
-import { type StripFileOptions, type StripResult, stripInto, withTarget } from "./strip-file.js";
+import { withTarget } from "./store/with-target.js";
+import type { StripFileOptions, StripResult } from "./strip-file.js";
 import { commonFolder, filesUnder, isFolder, isInside } from "./walk.js";
 
 /** Options for `stripFiles`. */
@@ -40,6 +41,11 @@ export interface StrippedFile extends StripResult {
 /** With what it added to the store, which is listed once every file is done. */
 export interface Outcome {
   result: StrippedFile;
+  entries: StoreEntry[];
+}
+
+interface Stripped extends StripResult {
+  bytes: Uint8Array;
   entries: StoreEntry[];
 }
 
@@ -118,7 +124,7 @@ export class Stripper {
     const outcomes: [number, Outcome | null][] = [];
     for (let at = take(); at !== undefined && !this.options.signal?.aborted; at = take()) {
       try {
-        outcomes.push([at, this.stripIfSmall(jobs[at])]);
+        outcomes.push([at, await this.stripIfSmall(jobs[at])]);
       } catch (cause) {
         outcomes.push([at, failed(jobs[at], cause)]);
       }
@@ -132,6 +138,7 @@ export class Stripper {
   async stripLarge(job: StripJob): Promise<Outcome> {
     const { file, output, name } = job;
     try {
+      const { stripInto } = await import("./strip-file.js");
       const { entries, ...result } = await stripInto(this.store, file, output, { ...this.options, name });
       return { result: { file, output, ...result }, entries };
     } catch (cause) {
@@ -164,8 +171,8 @@ export class Stripper {
   }
 
   /** Null for what needs `stripFile`'s care: a large, gzipped or text file, or an output that is a link. */
-  private stripIfSmall({ file, output, name }: StripJob): Outcome | null {
-    const { options, store } = this;
+  private async stripIfSmall({ file, output, name }: StripJob): Promise<Outcome | null> {
+    const { options } = this;
     const small = this.files.read(file);
     // A missing input must not leave a folder behind.
     if (!small) statSync(file);
@@ -175,17 +182,9 @@ export class Stripper {
     if (!small || output.endsWith(".gz") || (replaced && !replaced.isFile())) return null;
     if (replaced && !options.force) expectNoSidecarAt(output, true);
     const { stats } = small;
-    const opened = openBytes(small.bytes, options);
-    const plan = planStrip(opened, options, store?.earlier);
-    const entries = store?.add(plan, name, stats) ?? [];
-    const bytes = joinPieces(opened, plan.pieces);
-    const result = {
-      file,
-      output,
-      removedBytes: plan.removedBytes,
-      keptReflection: plan.keptReflection,
-      wasStripped: plan.wasStripped,
-    };
+    const { bytes, entries, ...facts } =
+      this.stripBare(small.bytes) ?? (await this.stripDecoded(small.bytes, name, stats));
+    const result = { file, output, ...facts };
     this.waiting.push({
       result,
       bytes,
@@ -194,6 +193,27 @@ export class Stripper {
     });
     this.waitingBytes += bytes.length;
     return { result, entries };
+  }
+
+  /** With no store to describe it to, a bare module need not be decoded. Null for any other file. */
+  private stripBare(original: Uint8Array): Stripped | null {
+    const passes = !this.store && Passes.ofBare(original, this.options);
+    if (!passes) return null;
+    const stripping = new Stripping(passes, { reflection: this.options.reflection, keeps: false });
+    const { bytes } = stripping.finish(false);
+    const removedBytes = original.length - bytes.length;
+    return { bytes, entries: [], removedBytes, keptReflection: stripping.keepsReflection, wasStripped: false };
+  }
+
+  private async stripDecoded(original: Uint8Array, name: string, stats: BigIntStats): Promise<Stripped> {
+    const { options, store } = this;
+    const { joinPieces, openBytes } = await import("../jobs/write/pieces.js");
+    const { planStrip } = await import("../jobs/write/strip-plan.js");
+    const opened = openBytes(original, options);
+    const plan = planStrip(opened, options, store?.earlier);
+    const { pieces, removedBytes, keptReflection, wasStripped } = plan;
+    const entries = store?.add(plan, name, stats) ?? [];
+    return { bytes: joinPieces(opened, pieces), entries, removedBytes, keptReflection, wasStripped };
   }
 }
 

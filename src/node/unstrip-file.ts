@@ -13,7 +13,7 @@ import { writeAtomically } from "./atomic-write.js";
 import { readDebugInfo } from "./debug-info-file.js";
 import { gzipped, rewrite, type WriteFileOptions } from "./rewrite.js";
 import { expectApart } from "./same-file.js";
-import { expectNoSidecarAt } from "./sidecar-file.js";
+import { expectNoSidecarAt } from "./sidecar-guard.js";
 import { searchOf, storedAt } from "./store/open.js";
 
 /** Options for `unstripFile`. */

@@ -3,7 +3,7 @@ import type { Names } from "../jobs/write/names.js";
 import { planAddUnits, planAnnotate, planEmbed } from "../jobs/write/plans.js";
 import type { NewUnit } from "../jobs/write/units.js";
 import { rewrite, type WriteFileOptions } from "./rewrite.js";
-import { expectNoSidecarAt } from "./sidecar-file.js";
+import { expectNoSidecarAt } from "./sidecar-guard.js";
 
 /** `annotate`, on files. Here and below, `output` may be `input`, and weights are copied a piece at a time. */
 export async function annotateFile(

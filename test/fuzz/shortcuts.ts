@@ -1,22 +1,24 @@
 // Each fast path must give what the plain one gives, with either engine, however damaged the module.
 
 import assert from "node:assert/strict";
+import { Passes } from "../../src/core/scan/passes.js";
 import { decodeSync, findableLines, findableNames, type SpirvModule } from "../../src/entry/index.js";
 import { OperandSpans } from "../../src/entry/instructions.js";
 import { friendlyNames } from "../../src/jobs/disassemble/friendly-names.js";
 import { InstructionWriter } from "../../src/jobs/disassemble/instruction-writer.js";
 import { writeAllRows } from "../../src/jobs/disassemble/kernel-writer.js";
 import { TextBuffer } from "../../src/jobs/disassemble/text-buffer.js";
-import { Splice } from "../../src/jobs/edit/splice.js";
-import { countUses, idPositions } from "../../src/jobs/edit/uses.js";
+import { checkModule } from "../../src/model/check/check.js";
+import { isPlainlySound } from "../../src/model/check/plainly-sound.js";
 import type { Random } from "../support/random.js";
 import { mutateText, pick } from "./mutate.js";
 
-/** The kernel's text, however small the module; null if it declines. */
-export function kernelText({ code }: SpirvModule, names: Map<number, string> | null = null) {
+/** The kernel's text, however small the module. */
+export function kernelText(module: SpirvModule, names: Map<number, string> | null = null) {
+  const { code } = module.resolver;
   const out = new TextBuffer();
   const chunks = Array.from(writeAllRows(code, new InstructionWriter(code, out, names), out), (chunk) => chunk.slice());
-  return Buffer.concat([...chunks, out.take()]).toString("latin1") || null;
+  return Buffer.concat([...chunks, out.take()]).toString("latin1");
 }
 
 function compareDisassembly(module: SpirvModule, rawId: boolean) {
@@ -28,22 +30,37 @@ function compareDisassembly(module: SpirvModule, rawId: boolean) {
     writer.write(row, code.allWords(row) ?? code.words(row));
     out.endLine();
   }
-  const text = kernelText(module, names);
-  if (text !== null || (rawId && code.count > 0)) assert.equal(text, Buffer.from(out.take()).toString("latin1"));
+  assert.equal(kernelText(module, names), Buffer.from(out.take()).toString("latin1"));
 }
 
-function compareUses(random: Random, module: SpirvModule, bytes: Uint8Array) {
-  const { code } = module;
-  const splice = new Splice(code, bytes.subarray(0, module.byteLength));
+/** The sweep takes nothing that `OperandSpans` finds in an instruction that stays. */
+function compareSweep(random: Random, { code, byteLength }: SpirvModule, bytes: Uint8Array) {
+  const passes = new Passes([bytes.subarray(0, byteLength)], code.engine);
+  assert.equal(passes.count, code.count);
+  const chosen = Uint8Array.from(code.ids, () => Number(random(8) === 0));
+  passes.removed.set(chosen);
+  passes.sweep([]);
   const spans = new OperandSpans(code);
-  const fates = Uint8Array.from(code.ids, () => random(3));
-  const expected = new Uint32Array(2 * code.count);
-  for (const [row, fate] of fates.entries()) {
-    const words = splice.wordsOf(row);
-    for (const at of fate < 2 ? idPositions(spans.read(row, words)) : []) expected[2 * code.rowOf(words[at]) + fate]++;
+  for (let row = 0; row < code.count; row++) {
+    assert.equal(passes.rowOf(code.ids[row]), code.rowOf(code.ids[row]));
+    assert.equal(passes.isDebug(row), code.isDebug(row));
+    if (passes.removed[row]) continue;
+    const { count, kinds, starts, words } = spans.read(row, code.allWords(row) ?? code.words(row));
+    for (let at = 0; at < count; at++) {
+      const target = ["id", "type", "unknown"].includes(kinds[at]) ? code.rowOf(words[starts[at]]) : -1;
+      // A record that lost an operand goes too, wherever it is used.
+      const wasSwept = passes.removed[target] && !chosen[target] && !code.setName(target);
+      assert.ok(!wasSwept || /^Op(String|Source[CE]|ModuleP)/.test(code.opName(row)), `row ${row} uses row ${target}`);
+    }
   }
-  const ofFirstDefinitions = (uses: Uint32Array) => uses.filter((_, at) => code.rowOf(code.ids[at >> 1]) === at >> 1);
-  assert.deepEqual(ofFirstDefinitions(countUses(splice, spans, fates)), ofFirstDefinitions(expected));
+}
+
+/** The rules find nothing in the rows that the kernel passes. */
+function compareChecks(module: SpirvModule, bytes: Uint8Array) {
+  const { code, shader } = module.resolver;
+  assert.deepEqual(module.diagnostics, checkModule(code, shader, 0, code.ids.keys()));
+  const passes = Passes.ofBare(bytes, { engine: code.engine });
+  if (passes && isPlainlySound(passes)) assert.deepEqual(module.diagnostics, []);
 }
 
 function compareFinds(random: Random, open: () => SpirvModule) {
@@ -71,7 +88,8 @@ export function compareShortcuts(random: Random, bytes: Uint8Array) {
   for (const engine of ["wasm", "js"] as const) {
     const open = () => decodeSync(bytes, { engine, keepConstants: true, copy: random(2) === 0 }).modules[0];
     compareDisassembly(open(), random(2) === 0);
-    compareUses(random, open(), bytes);
+    compareSweep(random, open(), bytes);
+    compareChecks(open(), bytes);
     compareFinds(random, () => decodeSync(bytes, { engine, copy: random(2) === 0 }).modules[0]);
   }
 }

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { graph, shader } from "../../bench/generators.js";
 import { SOURCE as DISASSEMBLE } from "../../src/core/scan/disassemble.generated.js";
 import { compileWasm } from "../../src/core/scan/kernel.js";
+import { SOURCE as PASSES } from "../../src/core/scan/passes.generated.js";
 import { SOURCE as SEARCH } from "../../src/core/scan/search.generated.js";
 import { searchWindow } from "../../src/core/scan/search-kernel.js";
-import { SOURCE as USES } from "../../src/core/scan/uses.generated.js";
 import { decodeSync } from "../../src/entry/index.js";
 import { suggest } from "../../src/entry/reports.js";
 import { mutateModule } from "../fuzz/mutate.js";
@@ -18,7 +18,7 @@ import { seeded } from "../support/random.js";
 const ENGINES = ["wasm", "js"] as const;
 
 test("each kernel compiles, so that none is JS unnoticed", () => {
-  for (const { wasm } of [DISASSEMBLE, SEARCH, USES])
+  for (const { wasm } of [DISASSEMBLE, PASSES, SEARCH])
     expect(WebAssembly.Module.imports(compileWasm(wasm))).toMatchObject([{ kind: "memory" }]);
 });
 
@@ -44,7 +44,7 @@ test.each(ENGINES)("%s writes numbers of every length", (engine) => {
   const builder = new ModuleBuilder().op("OpTypeInt", 1, 32, 1).op("OpConstant", 1, 2, 0);
   for (const number of numbers) builder.op("OpConstant", 1, number || 3, number);
   const module = decodeSync(builder.build(), { engine }).modules[0];
-  const lines = kernelText(module)?.split("\n").slice(2, -1);
+  const lines = kernelText(module).split("\n").slice(2, -1);
   expect(lines).toEqual(numbers.map((number) => `${`%${number || 3}`.padStart(12)} = OpConstant %1 ${number | 0}`));
 });
 

@@ -6,8 +6,8 @@ import { compareModels, compareRun } from "../../node/probe/compare.js";
 import { statsOf } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
+import { scanOptions } from "../decode-options.js";
 import { percent } from "../grouping.js";
-import { scanOptions } from "../open.js";
 import { plural, print, printJson, printTable } from "../output.js";
 
 const MOST_DETAILS = 6;

@@ -10,7 +10,8 @@ import { type Arguments, Exit, UsageError } from "../arguments.js";
 import { eachFileIn } from "../folders.js";
 import { openModel } from "../open.js";
 import { print, printJson, warn } from "../output.js";
-import { findingsFormat, printFindings, printSarif } from "../print-findings.js";
+import { findingsFormat, printFindings } from "../print-findings.js";
+import { printSarif } from "../print-sarif.js";
 
 function verdictOf({ lost, uncertain, removed }: Diff): string {
   const doubts = uncertain.length > 0 ? `; ${uncertain.length} uncertain` : "";

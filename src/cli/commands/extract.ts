@@ -1,8 +1,9 @@
 import { shownPath } from "../../core/base/addresses.js";
 import { extractFile } from "../../node/extract-file.js";
 import { type Arguments, Exit, required } from "../arguments.js";
-import { httpOptions, scanOptions, withProgress } from "../open.js";
+import { httpOptions, scanOptions } from "../decode-options.js";
 import { print, printJson } from "../output.js";
+import { withProgress } from "../progress.js";
 
 export async function extract({ operands: [file], flags }: Arguments): Promise<Exit> {
   const folder = required(flags, "out");

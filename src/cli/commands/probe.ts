@@ -1,7 +1,7 @@
 import { countText } from "../../jobs/text/describe.js";
 import { isStandardOutput } from "../../node/same-file.js";
 import { type Arguments, bindingOf, Exit, type Flags, required, UsageError, withFlagNames } from "../arguments.js";
-import { decodeOptions } from "../open.js";
+import { decodeOptions } from "../decode-options.js";
 import { plural, print, printJson, warn } from "../output.js";
 
 const SHADER_PROBES = ["nan", "inf", "print", "counts"] as const;

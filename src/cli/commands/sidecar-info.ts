@@ -1,7 +1,7 @@
 import { readDebugInfo } from "../../node/debug-info-file.js";
 import { parseSidecar, sidecarVersion } from "../../symbols/sidecar/sidecar.js";
 import { Exit, type Flags } from "../arguments.js";
-import { scanOptions } from "../open.js";
+import { scanOptions } from "../decode-options.js";
 import { plural, print, printJson } from "../output.js";
 
 /** `info`, on a sidecar. */

@@ -8,7 +8,8 @@ import { expectApart, isStandardOutput } from "../../node/same-file.js";
 import { sourcesUnder, writeSources } from "../../node/source-files.js";
 import { embedSourcesInFile } from "../../node/write-files.js";
 import { type Arguments, Exit, required } from "../arguments.js";
-import { openModel, scanOptions } from "../open.js";
+import { scanOptions } from "../decode-options.js";
+import { openModel } from "../open.js";
 import { plural, print, printJson, warn, warnerOnce } from "../output.js";
 
 interface Listed extends SourceFile {

@@ -6,8 +6,8 @@ import type { StoreEntry } from "../../symbols/store/entry.js";
 import { buildsText, entryLabel, keysOf } from "../../symbols/store/entry.js";
 import { StoreSearch } from "../../symbols/store/search.js";
 import { type Arguments, Exit, type Flags, required, UsageError } from "../arguments.js";
+import { httpOptions, scanOptions } from "../decode-options.js";
 import { failureOf } from "../failure.js";
-import { httpOptions, scanOptions } from "../open.js";
 import { plural, print, printJson, printTable, warn } from "../output.js";
 
 const DIGITS_SHOWN = 16;

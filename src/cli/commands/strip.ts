@@ -3,11 +3,11 @@ import { sum } from "../../core/base/collections.js";
 import { messageAbout } from "../../core/base/errors.js";
 import { addressOf, localPath } from "../../node/files.js";
 import { isSameFile } from "../../node/same-file.js";
-import { type StripResult, stripFile } from "../../node/strip-file.js";
+import type { StripResult } from "../../node/strip-file.js";
 import type { StripFilesOptions } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, required, storesIn, UsageError, wholeNumber } from "../arguments.js";
-import { scanOptions } from "../open.js";
+import { scanOptions } from "../decode-options.js";
 import { plural, print, printJson, warn } from "../output.js";
 import { report, withOptions } from "../writing.js";
 
@@ -98,6 +98,7 @@ export async function strip({ operands, flags }: Arguments): Promise<Exit> {
   const { sidecar } = flags;
   const settings = stripOptions(flags, input !== "-" && isSameFile(input, output));
   const { store } = settings;
+  const { stripFile } = await import("../../node/strip-file.js");
   const result = await withOptions(flags, (options) => stripFile(input, output, { ...options, ...settings, sidecar }));
   warnOf([{ ...result, output }]);
   warnOfNoIds(flags, store, operands);

@@ -8,11 +8,12 @@ import { tensorText } from "../../jobs/text/describe.js";
 import { moduleLabel } from "../../model/choose-module.js";
 import { isFolder, startsAs } from "../../node/walk.js";
 import { type Arguments, Exit, UsageError } from "../arguments.js";
-import { warnOfCut } from "../open.js";
+import { warnOfCut } from "../decode-options.js";
 import { plural, print, printJson, warn } from "../output.js";
-import { findingsFormat, printFindings, printSarif } from "../print-findings.js";
+import { findingsFormat, printFindings } from "../print-findings.js";
 import { printSegments, printSteps, tablePlace } from "../print-segments.js";
-import { type JobName, type Results, survey } from "../threads/survey.js";
+import { survey } from "../threads/survey.js";
+import type { JobName, Results } from "../threads/survey-file.js";
 
 /** For one file the JSON is its result; for several, or a folder, it is `{files: [{file, …}]}`. */
 async function runSurvey<Name extends JobName>(
@@ -111,7 +112,7 @@ export async function info(args: Arguments): Promise<Exit> {
   return runSurvey("info", args, (files) => files.forEach(show));
 }
 
-export function check({ operands, flags }: Arguments): Promise<Exit> {
+export async function check({ operands, flags }: Arguments): Promise<Exit> {
   const format = findingsFormat(flags);
   const errorsIn = ({ diagnostics }: Results["check"]): number =>
     diagnostics.filter(({ severity }) => severity === "error").length;
@@ -125,7 +126,7 @@ export function check({ operands, flags }: Arguments): Promise<Exit> {
   return runSurvey(
     "check",
     { operands, flags: { ...flags, json: format === "json" ? "" : undefined } },
-    format === "sarif" ? printSarif : show,
+    format === "sarif" ? (await import("../print-sarif.js")).printSarif : show,
     (result) => errorsIn(result) > 0,
   );
 }

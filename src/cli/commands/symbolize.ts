@@ -14,9 +14,10 @@ import { searchOf } from "../../node/store/open.js";
 import { isFolder } from "../../node/walk.js";
 import { keyOf } from "../../symbols/store/entry.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, storesIn, UsageError } from "../arguments.js";
+import { decodeOptions } from "../decode-options.js";
 import { failureOf } from "../failure.js";
 import { liveLog } from "../live-log.js";
-import { decodeOptions, openModel, quoters } from "../open.js";
+import { openModel, quoters } from "../open.js";
 import { flush, print, warn, write, writeBytes } from "../output.js";
 import { type Line, lineText } from "../stdin-lines.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
-import { expectNoSidecarAt } from "../../node/sidecar-file.js";
+import { expectNoSidecarAt } from "../../node/sidecar-guard.js";
 import type { Preload } from "../../viewer/preload.js";
 import { type Arguments, Exit, wholeNumber } from "../arguments.js";
 import { flush, print, printJson } from "../output.js";

@@ -2,8 +2,8 @@ import { expectApart } from "../../node/same-file.js";
 import { unstripFile } from "../../node/unstrip-file.js";
 import { annotateFile } from "../../node/write-files.js";
 import { type Arguments, type Exit, required, storesIn, UsageError } from "../arguments.js";
+import { httpOptions } from "../decode-options.js";
 import { readNames } from "../names-input.js";
-import { httpOptions } from "../open.js";
 import { report, withOptions } from "../writing.js";
 
 export async function annotate({ operands: [file], flags }: Arguments): Promise<Exit> {

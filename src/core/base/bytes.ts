@@ -55,6 +55,11 @@ export function swapWord(word: number): number {
   return ((word << 24) | ((word & 0xff00) << 8) | ((word >>> 8) & 0xff00) | (word >>> 24)) >>> 0;
 }
 
+/** From a file's first four bytes. */
+export function isBareModule(start: Uint8Array): boolean {
+  return u32At(start, 0) === SPIRV_MAGIC || u32At(start, 0) === swapWord(SPIRV_MAGIC);
+}
+
 export function swapWords(words: Uint32Array, from = 0, to: number = words.length): void {
   for (let at = from; at < to; at++) words[at] = swapWord(words[at]);
 }
@@ -64,6 +69,12 @@ export function stringBytes(words: Uint32Array, from: number, to: number): Uint8
   const bytes = new Uint8Array(words.buffer, words.byteOffset + 4 * Math.min(from, to), 4 * Math.max(to - from, 0));
   const nul = bytes.indexOf(0);
   return nul < 0 ? bytes : bytes.subarray(0, nul);
+}
+
+export function stringWords(bytes: Uint8Array): number[] {
+  const words = new Uint32Array((bytes.length >> 2) + 1);
+  bytesOf(words).set(bytes);
+  return Array.from(words);
 }
 
 export function hasZeroByte(word: number): boolean {

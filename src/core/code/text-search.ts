@@ -1,7 +1,7 @@
 import { lastAtOrBelow } from "../base/collections.js";
 import type { Tag } from "../grammar/tags.js";
-import { WINDOW_WORDS } from "../scan/kernel-protocol.js";
 import { searchWindow } from "../scan/search-kernel.js";
+import { WINDOW_WORDS } from "../scan/search-protocol.js";
 import type { IndexedCode } from "./indexed-code.js";
 
 /** The rows of one tag whose bytes hold any of some texts. It decodes nothing, and may stop once it has `enough`. */

@@ -1,4 +1,4 @@
-import { SPIRV_MAGIC, swapWord, u32At } from "../base/bytes.js";
+import { isBareModule } from "../base/bytes.js";
 import { limitExceeded } from "../base/limits.js";
 import type { Parse } from "../io/reader.js";
 import { type ContainerKind, type Context, type Report, scanModule, vgfAt } from "./found.js";
@@ -11,10 +11,6 @@ export interface Format {
   /** From a file's first eight bytes. */
   matches(start: Uint8Array): boolean;
   scan(context: Context, report: Report): Parse<void>;
-}
-
-function isBareModule(start: Uint8Array): boolean {
-  return u32At(start, 0) === SPIRV_MAGIC || u32At(start, 0) === swapWord(SPIRV_MAGIC);
 }
 
 function scanBareModule(context: Context, report: Report): Parse<void> {

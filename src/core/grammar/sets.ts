@@ -1,5 +1,6 @@
 import { parseNumbered } from "./numbered.js";
 import * as tables from "./sets.generated.js";
+import { Tag } from "./tags.js";
 
 /** What a set is for. "draft" is the earlier graph set, whose record numbers mean other things. */
 export type SetKind = "shader" | "graph" | "draft" | "other";
@@ -57,9 +58,13 @@ export class InstructionSet {
     return this.layouts[number];
   }
 
-  numberOf(name: string): number | undefined {
+  numbers(): number[] {
     this.entries ??= parseNumbered(this.table);
-    return [...this.entries.keys()].find((number) => this.layout(number)?.name === name);
+    return [...this.entries.keys()];
+  }
+
+  numberOf(name: string): number | undefined {
+    return this.numbers().find((number) => this.layout(number)?.name === name);
   }
 }
 
@@ -110,6 +115,12 @@ const SETS = new Map<string, InstructionSet>([
   ["SPV_AMD_shader_explicit_vertex_parameter", other(tables.AMD_VERTEX_PARAMETER)],
   ["SPV_AMD_shader_trinary_minmax", other(tables.AMD_TRINARY)],
 ]);
+
+/** Every set that `setNamed` can give. */
+export const knownSets = (): InstructionSet[] => [UNKNOWN_SET, ...SETS.values()];
+
+/** The tag of a debug set's unknown records. */
+export const SET_TAGS = { shader: Tag.ShaderRecord, graph: Tag.GraphRecord, draft: Tag.DraftRecord } as const;
 
 export function setNamed(importName: string): InstructionSet {
   return SETS.get(importName) ?? SETS.get(importName.slice(0, importName.lastIndexOf(".") + 1)) ?? UNKNOWN_SET;

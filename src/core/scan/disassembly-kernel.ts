@@ -1,77 +1,72 @@
 // Drives assembly/disassemble.ts.
+import { sum } from "../base/collections.js";
 import { SOURCE } from "./disassemble.generated.js";
-import { type EngineName, type Kernel, startKernel } from "./kernel.js";
-import { DECIDERS_AT, NAMES_AT, PLANS_AT, STOP_ROWS_AT, STOP_WORD_AT, TEXT_AT, WINDOW_AT } from "./kernel-protocol.js";
-import { type ShapeExports, Shapes } from "./shapes.js";
+import type { EngineName, Kernel } from "./kernel.js";
+import { bytesNeeded, KernelPool, LoadedModule, type ModuleExports, type Pieces } from "./loaded-module.js";
+import { GRAMMAR_NAMES } from "./names.generated.js";
+import { GRAMMAR_NAMES_AT, Result, TEXT_AT, TEXT_END } from "./pass-protocol.js";
 
-interface Exports extends ShapeExports {
+interface Exports extends ModuleExports {
   prepare(): void;
-  write(from: number, to: number, namedIds: number): number;
+  write(row: number): number;
 }
 
-const KEPT_KERNEL_BYTES = 1 << 22;
+const bytesFor = (name: string): number => (name.length + 7) & ~3;
 
-const spares = new Map<EngineName, Kernel<Exports>>();
-
-/** With no shapes taught. V8 runs a second JS kernel at half the speed of the first, so one is kept between uses. */
-function takeKernel(engine: EngineName, bytes: number): Kernel<Exports> {
-  const spare = spares.get(engine);
-  if (spare && bytes <= KEPT_KERNEL_BYTES) {
-    spares.delete(engine);
-    spare.bytes.fill(0, DECIDERS_AT, PLANS_AT);
-    return spare;
+/** Writes a list of `count` names at an address. They are ASCII. */
+function listNames(
+  { bytes, words }: Kernel<Exports>,
+  at: number,
+  count: number,
+  names: Iterable<[number, string]>,
+): void {
+  let next = at + 4 * count;
+  bytes.fill(0, at, next);
+  for (const [number, name] of names) {
+    words[at / 4 + number] = next;
+    words[next / 4] = name.length;
+    for (let char = 0; char < name.length; char++) bytes[next + 4 + char] = name.charCodeAt(char);
+    next += bytesFor(name);
   }
-  const kernel = startKernel<Exports>(SOURCE, engine, Math.max(bytes, KEPT_KERNEL_BYTES));
+}
+
+const pool = /* @__PURE__ */ new KernelPool<Exports>(SOURCE, (kernel) => {
+  const names = GRAMMAR_NAMES.split(",");
+  listNames(kernel, GRAMMAR_NAMES_AT, names.length, names.entries());
   kernel.exports.prepare();
-  return kernel;
-}
+});
 
-/** Writes the text of instructions whose shapes it has been taught. It makes `disasm` of an 8.5 MB shader 2.5 times as fast. */
-export class DisassemblyKernel {
-  readonly shapes: Shapes;
-
-  private constructor(
+/** Writes the text of the usual instructions. */
+export class DisassemblyKernel extends LoadedModule<Exports> {
+  /** `names` are by id. `skipped` rows are left to the caller. */
+  constructor(
     private readonly engine: EngineName,
-    private readonly kernel: Kernel<Exports>,
-    private readonly namedIds: number,
+    pieces: Pieces,
+    names: Map<number, string>,
+    skipped: number[],
   ) {
-    this.shapes = new Shapes(kernel);
+    super(
+      pool.take(engine, bytesNeeded(pieces, TEXT_END) + sum(Array.from(names.values(), bytesFor))),
+      pieces,
+      TEXT_END,
+    );
+    const byRow = Array.from(names, ([id, name]): [number, string] => [this.rowOf(id), name]);
+    listNames(
+      this.kernel,
+      this.result(Result.List),
+      this.count,
+      byRow.filter(([row]) => row >= 0),
+    );
+    for (const row of skipped) this.removed[row] = 1;
   }
 
-  /** With the names in its memory; null if their ids are too sparse for a table of `mostIds`. */
-  static start(engine: EngineName, names: Map<number, string>, mostIds: number): DisassemblyKernel | null {
-    let namedIds = 0;
-    let nameBytes = 0;
-    for (const [id, name] of names) {
-      namedIds = Math.max(namedIds, id + 1);
-      nameBytes += (name.length + 7) & ~3;
-    }
-    let next = NAMES_AT + 4 * namedIds;
-    if (namedIds > mostIds || next + nameBytes > 2 ** 30) return null;
-    const kernel = takeKernel(engine, next + nameBytes + 16);
-    kernel.bytes.fill(0, NAMES_AT, next);
-    const { bytes, words } = kernel;
-    for (const [id, name] of names) {
-      words[NAMES_AT / 4 + id] = next;
-      words[next / 4] = name.length;
-      for (let at = 0; at < name.length; at++) bytes[next + 4 + at] = name.charCodeAt(at);
-      next += (name.length + 7) & ~3;
-    }
-    return new DisassemblyKernel(engine, kernel, namedIds);
-  }
-
-  load(window: Uint32Array): void {
-    this.kernel.words.set(window, WINDOW_AT / 4);
-  }
-
-  /** From a word of the window. Gives the word where it stopped, and text that its next call overwrites. */
-  write(from: number, end: number): { word: number; rows: number; text: Uint8Array<ArrayBuffer> } {
-    const { exports, bytes, words } = this.kernel;
-    const text = bytes.subarray(TEXT_AT, TEXT_AT + exports.write(from, end, this.namedIds));
-    return { word: words[STOP_WORD_AT / 4], rows: words[STOP_ROWS_AT / 4], text };
+  /** Gives text that its next call overwrites, and the row where it stopped. The text is empty at a row that it cannot write. */
+  write(row: number): { text: Uint8Array<ArrayBuffer>; next: number } {
+    const text = this.kernel.bytes.subarray(TEXT_AT, TEXT_AT + this.kernel.exports.write(row));
+    return { text, next: this.result(Result.NextRow) };
   }
 
   release(): void {
-    if (this.kernel.bytes.length === KEPT_KERNEL_BYTES) spares.set(this.engine, this.kernel);
+    pool.giveBack(this.engine, this.kernel);
   }
 }

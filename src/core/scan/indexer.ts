@@ -4,12 +4,11 @@ import { SpirvError } from "../base/errors.js";
 import { limitExceeded, type MemoryBudget } from "../base/limits.js";
 import { Op } from "../grammar/op.generated.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
-import { setNamed } from "../grammar/sets.js";
+import { SET_TAGS, setNamed } from "../grammar/sets.js";
 import { Tag } from "../grammar/tags.js";
 import type { Engine } from "./engine.js";
 import { BULK_HEAD, BULK_THRESHOLD, MAX_DEBUG_SETS, State, TAG_COUNT, WINDOW_WORDS } from "./protocol.js";
 
-const SET_TAGS = { shader: Tag.ShaderRecord, graph: Tag.GraphRecord, draft: Tag.DraftRecord };
 const BYTES_PER_ROW = 9;
 const BYTES_PER_LINK = 8;
 /** Word offsets are stored in 32 bits. */

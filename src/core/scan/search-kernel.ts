@@ -1,7 +1,7 @@
 import { cached } from "../base/collections.js";
 import { type EngineName, type Kernel, startKernel } from "./kernel.js";
-import { LONGEST_NEEDLE, MATCHES_AT, NEEDLE_AT, SEARCH_BYTES, WINDOW_AT } from "./kernel-protocol.js";
 import { SOURCE } from "./search.generated.js";
+import { LONGEST_NEEDLE, MATCHES_AT, NEEDLE_AT, SEARCH_BYTES, WINDOW_AT } from "./search-protocol.js";
 
 type Search = Kernel<{ search(words: number, length: number): number }>;
 

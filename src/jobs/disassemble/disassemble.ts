@@ -30,7 +30,7 @@ export interface DisassembleOptions {
   reuseChunks?: boolean;
 }
 
-/** For fewer instructions, starting a kernel and teaching it costs more than it saves. */
+/** For fewer instructions, starting a kernel costs more than it saves. */
 const LEAST_KERNEL_ROWS = 4096;
 
 /** Which rows are shown, where not all are; and which of them were asked for. */
@@ -84,7 +84,8 @@ function* chunksOf(
       `; SPIR-V\n; Version: ${module.version}\n; Generator: ${producer}; ${module.generator & 0xffff}\n; Bound: ${module.bound}\n; Schema: 0\n`,
     );
 
-  const isWritten = shown === null && code.count >= LEAST_KERNEL_ROWS && (yield* writeAllRows(code, writer, out));
+  const isWritten = shown === null && code.count >= LEAST_KERNEL_ROWS;
+  if (isWritten) yield* writeAllRows(module.resolver.code, writer, out);
   let gap: "before" | "none" | "open" = "before";
   for (let row = 0; !isWritten && row < code.count; row++) {
     if (shown?.[row] === 0) {

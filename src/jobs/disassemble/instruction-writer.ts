@@ -5,7 +5,7 @@ import { OperandSpans } from "../../core/code/operand-spans.js";
 import type { InstructionTable } from "../../core/code/table.js";
 import { opcodeName } from "../../core/grammar/names.js";
 import { FIRST_OPERAND, setNamed, TRANSLATOR_SET } from "../../core/grammar/sets.js";
-import { OPCODE_COLUMN } from "../../core/scan/kernel-protocol.js";
+import { OPCODE_COLUMN } from "../../core/scan/pass-protocol.js";
 import { float32Text, literalText } from "./number-text.js";
 import { digitCount, type TextBuffer } from "./text-buffer.js";
 
@@ -14,8 +14,7 @@ const MOST_BYTES_PER_WORD = 1024;
 const [SPACE, PERCENT, BANG] = [32, 37, 33];
 
 export class InstructionWriter {
-  /** The operands of the instruction that was written last. */
-  readonly spans: OperandSpans;
+  private readonly spans: OperandSpans;
 
   constructor(
     private readonly code: InstructionTable,
@@ -57,7 +56,7 @@ export class InstructionWriter {
   }
 
   /** The text of an operand that is an enumerant, an opcode or an extended instruction; null or empty if it has none. */
-  nameOfOperand(row: number, operand: number): string | null {
+  private nameOfOperand(row: number, operand: number): string | null {
     const { spans } = this;
     const [kind, value] = [spans.kinds[operand], spans.words[spans.starts[operand]]];
     if (kind === "extended") return this.extendedName(row, value);

@@ -11,7 +11,7 @@ import { encode, hasResult, type NewOperand, opcodeOf } from "./encode.js";
 import { completeInterfaces } from "./interfaces.js";
 import { endOf, placeAfterLabel, placeForCode, Section, sectionOf } from "./layout.js";
 import { numberWords } from "./numbers.js";
-import { type Built, Splice } from "./splice.js";
+import { Splice } from "./splice.js";
 import { sweep } from "./sweep.js";
 
 /** The largest bound that every consumer must accept. */
@@ -147,12 +147,11 @@ export class Editor {
   finish(): Edited {
     completeInterfaces(this);
     if (this.splice.removed.includes(1)) sweep(this);
-    const { bytes, offsets } = this.build();
-    return { bytes, offsets: offsets() };
+    return { bytes: this.build(), offsets: this.splice.offsets() };
   }
 
   /** @internal As it stands, for the writers that sweep for themselves. */
-  build(): Built {
+  build(): Uint8Array<ArrayBuffer> {
     return this.splice.build(this.#bound);
   }
 

@@ -1,5 +1,5 @@
 // Makes an instruction's words from its name and operands, by the grammar.
-import { bytesOf } from "../../core/base/bytes.js";
+import { stringWords } from "../../core/base/bytes.js";
 import { clip, SpirvError } from "../../core/base/errors.js";
 import { opcodeNamed } from "../../core/grammar/names.js";
 import { type Enumeration, type Field, signatureOf } from "../../core/grammar/signatures.js";
@@ -25,12 +25,6 @@ export function encodeText(text: string | Uint8Array, what: string): Uint8Array 
   if (typeof text === "string" && /\p{Surrogate}/u.test(text))
     throw new SpirvError("cannot-write", `${what} is not valid Unicode`);
   return bytes;
-}
-
-export function stringWords(bytes: Uint8Array): number[] {
-  const words = new Uint32Array((bytes.length >> 2) + 1);
-  bytesOf(words).set(bytes);
-  return Array.from(words);
 }
 
 export function opcodeOf(op: string): number {

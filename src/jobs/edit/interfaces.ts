@@ -4,8 +4,8 @@ import { addTo } from "../../core/base/collections.js";
 import { interfaceOf } from "../../core/code/entry-points.js";
 import { OperandSpans } from "../../core/code/operand-spans.js";
 import { Op } from "../../core/grammar/op.generated.js";
+import { idsInAdded } from "./added-ids.js";
 import type { Edit } from "./cursor.js";
-import { idsInAdded } from "./uses.js";
 
 const [INPUT, OUTPUT, FUNCTION] = [1, 3, 7];
 /** Before this version, only inputs and outputs are listed. */

@@ -41,7 +41,7 @@ const SECTIONS = new Map(OPCODES.flatMap((opcodes, section) => opcodes.map((opco
 export const sectionOf = (opcode: number): Section => SECTIONS.get(opcode) ?? Section.Types;
 
 /** The first row after a section. */
-export function endOf(code: InstructionTable, section: Section): number {
+export function endOf(code: Pick<InstructionTable, "count" | "opcode">, section: Section): number {
   if (section === Section.Code) return code.count;
   let row = 0;
   while (row < code.count && sectionOf(code.opcode(row)) <= section) row++;

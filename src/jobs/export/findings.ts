@@ -1,6 +1,6 @@
 // What `check` and `diff` find, in one form for terminals and for code scanning.
 import { groupBy } from "../../core/base/collections.js";
-import type { Diagnostic } from "../../model/check/checker.js";
+import type { Diagnostic } from "../../model/check/diagnostic.js";
 import { type Diff, VERDICTS } from "../diff/change.js";
 import { hex } from "../text/describe.js";
 import { urlOf } from "./source-map.js";

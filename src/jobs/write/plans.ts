@@ -25,7 +25,7 @@ function editorFor(file: OpenFile, module: SpirvModule): Editor {
 function editOne(file: OpenFile, { module }: WriteOptions, edit: (editor: Editor) => void): Piece[] {
   const editor = editorFor(file, chooseModule(file.model, module));
   edit(editor);
-  return withModules(file, new Map([[editor.module.index, editor.build().bytes]]));
+  return withModules(file, new Map([[editor.module.index, editor.build()]]));
 }
 
 export function planAnnotate(file: OpenFile, names: Names, options: WriteOptions): Piece[] {
@@ -45,7 +45,7 @@ export function planEmbed(
   const embedded = chosenModules(file.model, options.module).flatMap((module) => {
     const editor = editorFor(file, module);
     const files = embedInModule(editor, read, options.onWarning);
-    if (files.length > 0) edits.set(module.index, editor.build().bytes);
+    if (files.length > 0) edits.set(module.index, editor.build());
     return files;
   });
   return { pieces: withModules(file, edits), embedded: [...new Set(embedded)] };

@@ -1,22 +1,22 @@
 // HLSL's semantics and type names. They are not debug info, since some engines bind inputs and resources by them.
 
-import type { InstructionTable } from "../../core/code/table.js";
 import { Op } from "../../core/grammar/op.generated.js";
-import type { Splice } from "../edit/splice.js";
+import type { Passes } from "../../core/scan/passes.js";
 
 const [COUNTER_BUFFER, USER_SEMANTIC, USER_TYPE] = [5634, 5635, 5636];
 const OF_MEMBERS = [Op.MemberDecorate, Op.MemberDecorateString];
 
-function rowsDecorating(code: InstructionTable, decorations: number[]): number[] {
+function rowsDecorating(code: Passes, decorations: number[]): number[] {
   return code
     .rowsWith(Op.Decorate, Op.DecorateId, Op.DecorateString, ...OF_MEMBERS)
     .filter((row) => decorations.includes(code.word(row, OF_MEMBERS.includes(code.opcode(row)) ? 3 : 2)));
 }
 
-export const reflectionRows = (code: InstructionTable): number[] => rowsDecorating(code, [USER_SEMANTIC, USER_TYPE]);
+export const reflectionRows = (code: Passes): number[] => rowsDecorating(code, [USER_SEMANTIC, USER_TYPE]);
 
 /** Removes the decorations, and the extensions that only they needed. */
-export function removeReflection({ code, removed }: Splice): void {
+export function removeReflection(code: Passes): void {
+  const { removed } = code;
   const rows = reflectionRows(code);
   if (rows.length === 0) return;
   for (const row of rows) removed[row] = 1;

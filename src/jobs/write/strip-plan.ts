@@ -4,20 +4,18 @@ import { concat, decodeUtf8 } from "../../core/base/bytes.js";
 import { NO_BYTES, sum } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
 import { artifactPathsIn } from "../../core/containers/pte/artifact-paths.js";
+import { Passes } from "../../core/scan/passes.js";
 import { chosenModules } from "../../model/choose-module.js";
 import { decodeSync } from "../../model/decode/decode-sync.js";
 import type { SpirvModule } from "../../model/module.js";
-import { debugIdRows } from "../../symbols/sidecar/debug-id.js";
 import { hashOf } from "../../symbols/sidecar/hash.js";
 import { entriesFor } from "../../symbols/sidecar/matching.js";
 import { originalModule } from "../../symbols/sidecar/original.js";
 import type { SidecarEntry } from "../../symbols/sidecar/sidecar.js";
-import { Editor } from "../edit/editor.js";
 import type { OpenFile, Piece } from "./pieces.js";
 import type { WriteOptions } from "./plans.js";
-import { reflectionRows } from "./reflection.js";
 import { type Edits, withModules } from "./replace.js";
-import { buildWithDebugId, stripModule } from "./strip.js";
+import { Stripping } from "./strip.js";
 
 /** Options for the functions that strip. */
 export interface StripOptions extends WriteOptions {
@@ -41,6 +39,7 @@ export interface StrippedModule {
   entry(): SidecarEntry;
   /** The earlier entry that is part of the new one. */
   carried?: SidecarEntry;
+  keepsReflection?: boolean;
 }
 
 export interface StripPlan {
@@ -71,44 +70,35 @@ function unchanged(module: SpirvModule, bytes: Uint8Array, carried?: SidecarEntr
   return { name: module.name, bytes, isChanged: false, described, debugId, entry, carried };
 }
 
-function losesDebugInfo({ code, splice: { removed } }: Editor): boolean {
-  const ids = debugIdRows(code);
-  return removed.some((isGone, row) => isGone && code.isDebug(row) && !ids.includes(row));
-}
-
 function stripOne(module: SpirvModule, stored: Uint8Array, job: Job, carried?: SidecarEntry): StrippedModule {
-  const edit = (described: SpirvModule, original: Uint8Array): Editor => {
-    const editor = new Editor(described, original);
-    stripModule(editor, job);
-    return editor;
-  };
-  let editor = edit(module, stored);
+  const mark = (bytes: Uint8Array): Stripping => new Stripping(new Passes([bytes], module.code.engine), job);
+  let stripping = mark(stored);
+  const { keepsReflection } = stripping;
   const artifactPaths = job.artifactPaths.length > 0 || !carried ? job.artifactPaths : carried.artifactPaths;
-  if (!editor.splice.removed.includes(1))
-    return unchanged(module, stored, carried?.runs.count ? { ...carried, artifactPaths } : carried);
-  let original = stored;
+  if (!stripping.isChanged)
+    return {
+      ...unchanged(module, stored, carried?.runs.count ? { ...carried, artifactPaths } : carried),
+      keepsReflection,
+    };
+  let [original, described] = [stored, module];
   if (carried?.runs.count) {
     // It is stripped afresh from its original, so that one entry holds all that it has lost.
     original = originalModule(stored, carried.runs);
-    editor = edit(decodeSync(original).modules[0], original);
-  } else if (job.keeps && module.debugId && !losesDebugInfo(editor)) {
+    [described] = decodeSync(original).modules;
+    stripping = mark(original);
+  } else if (job.keeps && module.debugId && !stripping.losesDebugInfo) {
     const fault = `module ${module.index} was stripped before, and its debug info is not in this sidecar or store`;
     throw new SpirvError("cannot-write", `${fault}: strip the original instead`, module.offset);
   }
-  const { bytes, removedRuns, debugId } =
+  const { bytes, runs, debugId } =
     job.keeps && job.id !== false
-      ? buildWithDebugId(editor, original, artifactPaths)
-      : { ...editor.build(), debugId: null };
+      ? stripping.finishWithId(original, artifactPaths)
+      : { ...stripping.finish(job.keeps), debugId: null };
   // A module that had less debug info than an id takes cannot be given one where it lies.
   if (debugId && !job.canGrow && bytes.length > stored.length)
     return stripOne(module, stored, { ...job, id: false }, carried);
-  const entry = (): SidecarEntry => ({
-    index: module.index,
-    hash: hashOf(bytes),
-    runs: removedRuns(),
-    artifactPaths,
-  });
-  return { name: module.name, bytes, isChanged: true, described: editor.module, debugId, entry, carried };
+  const entry = (): SidecarEntry => ({ index: module.index, hash: hashOf(bytes), runs, artifactPaths });
+  return { name: module.name, bytes, isChanged: true, described, debugId, entry, carried, keepsReflection };
 }
 
 const isOrphan = ({ debugId, isChanged, carried }: StrippedModule): boolean =>
@@ -140,7 +130,7 @@ export function planStrip(file: OpenFile, options: StripOptions, earlier?: Earli
     removedBytes: sum(modules.map(({ bytes }, index) => model.modules[index].byteLength - bytes.length)),
     modules,
     wasStripped: job.keeps && [...chosen].some(({ index }) => isOrphan(modules[index])),
-    keptReflection: !options.reflection && [...chosen].some(({ code }) => reflectionRows(code).length > 0),
+    keptReflection: modules.some(({ keepsReflection }) => keepsReflection),
   };
 }
 

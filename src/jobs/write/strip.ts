@@ -1,28 +1,25 @@
-import { swapWords } from "../../core/base/bytes.js";
+// Strips one module. The kernel marks, sweeps and copies; what stays is decided here.
+import { stringWords, swapWords } from "../../core/base/bytes.js";
 import { Op } from "../../core/grammar/op.generated.js";
-import { FIRST_OPERAND, SourceWord } from "../../core/grammar/sets.js";
+import { SourceWord } from "../../core/grammar/sets.js";
+import type { Insertion, Passes } from "../../core/scan/passes.js";
 import { BLANK_ID, debugIdRows, debugIdSpan, debugIdText, newDebugId } from "../../symbols/sidecar/debug-id.js";
-import type { Editor } from "../edit/editor.js";
-import { stringWords } from "../edit/encode.js";
+import type { RemovedRuns } from "../../symbols/sidecar/removed-runs.js";
+import { dropUnusedExtensions, insertion, mendGroups } from "../edit/after-sweep.js";
 import { endOf, Section } from "../edit/layout.js";
-import type { Built, Splice } from "../edit/splice.js";
-import { sweep } from "../edit/sweep.js";
-import { removeReflection } from "./reflection.js";
+import { reflectionRows, removeReflection } from "./reflection.js";
 
-/** They lead from a stripped module to its debug twin. */
-const KEPT_RECORDS = ["DebugBuildIdentifier", "DebugStoragePath"];
 /** Unknown, ESSL and GLSL are what a driver assumes when it is not told. */
 const LAST_DEFAULT_LANGUAGE = 2;
 
 /** Drivers act on the language, as Mesa does for HLSL's discard. So each stretch of one language leaves a bare OpSource. */
-function keepLanguages(editor: Editor): void {
-  const { code } = editor;
-  const language = (row: number): number => code.word(row, SourceWord.Language);
-  if (code.rowsWith(Op.Source).every((row) => language(row) <= LAST_DEFAULT_LANGUAGE)) return;
+function keepLanguages(passes: Passes): Insertion[] {
+  const language = (row: number): number => passes.word(row, SourceWord.Language);
+  if (passes.rowsWith(Op.Source).every((row) => language(row) <= LAST_DEFAULT_LANGUAGE)) return [];
 
   const stretches: { start: number; source: number; end: number }[] = [];
-  for (const row of code.rowsWith(Op.Source, Op.SourceContinued)) {
-    const isSource = code.opcode(row) === Op.Source;
+  for (const row of passes.rowsWith(Op.Source, Op.SourceContinued)) {
+    const isSource = passes.opcode(row) === Op.Source;
     let stretch = stretches.at(-1);
     if (isSource && (!stretch || language(stretch.source) !== language(row))) {
       stretch = { start: row, source: row, end: row };
@@ -32,51 +29,63 @@ function keepLanguages(editor: Editor): void {
     stretch.end = row + 1;
     if (isSource) stretch.source = row;
   }
-  for (const { start, source, end } of stretches) {
-    if (end === start + 1 && code.length(start) <= SourceWord.File) editor.splice.removed[start] = 0;
+  return stretches.flatMap(({ start, source, end }) => {
     // After the originals, so that with a sidecar they still come first, and `unstrip` knows it for ours.
-    else editor.at(end).add("OpSource", language(source), code.word(source, SourceWord.Version));
+    if (end > start + 1 || passes.length(start) > SourceWord.File)
+      return insertion(end, Op.Source, [language(source), passes.word(source, SourceWord.Version)]);
+    passes.removed[start] = 0;
+    return [];
+  });
+}
+
+/** A module whose debug info is marked to go, with whatever only that used. It holds until another module is loaded. */
+export class Stripping {
+  readonly isChanged: boolean;
+  /** Whether it will still have `UserSemantic` or `UserTypeGOOGLE`. */
+  readonly keepsReflection: boolean;
+  private readonly insertions: Insertion[];
+  private readonly debugIds: number[];
+
+  /** `keeps` says that what is removed goes into a sidecar or a store. */
+  constructor(
+    private readonly passes: Passes,
+    { reflection, keeps }: { reflection?: boolean; keeps: boolean },
+  ) {
+    this.debugIds = debugIdRows(passes);
+    this.keepsReflection = !reflection && reflectionRows(passes).length > 0;
+    if (reflection) removeReflection(passes);
+    passes.sweepDebugInfo(this.debugIds);
+    const groups = mendGroups(passes);
+    dropUnusedExtensions(passes);
+    this.insertions = [...keepLanguages(passes), ...groups];
+    this.isChanged = passes.removed.includes(1);
+    // An earlier id does not stand for the debug info that is being kept now.
+    if (keeps && this.isChanged) for (const row of this.debugIds) passes.removed[row] = 1;
   }
-}
 
-function removeDebugRows({ code, removed }: Splice): void {
-  for (let row = 0; row < removed.length; row++) if (code.isDebug(row)) removed[row] = 1;
-}
-
-/** Removes a module's debug info, and whatever only it used. */
-export function stripModule(editor: Editor, { reflection, keeps }: { reflection?: boolean; keeps: boolean }): void {
-  const { code, removed } = editor.splice;
-  removeDebugRows(editor.splice);
-  // A string may be another set's, as a format for debug printf is, so the sweep decides.
-  const strings = code.rowsWith(Op.String);
-  for (const row of strings) removed[row] = 0;
-  for (const row of KEPT_RECORDS.flatMap((name) => code.recordRows("shader", name))) {
-    removed[row] = 0;
-    for (const id of code.words(row, FIRST_OPERAND))
-      if (code.opName(code.rowOf(id)) === "DebugInfoNone") removed[code.rowOf(id)] = 0;
+  get losesDebugInfo(): boolean {
+    const { passes, debugIds } = this;
+    return passes.removed.some((isGone, row) => isGone && passes.isDebug(row) && !debugIds.includes(row));
   }
-  const ids = debugIdRows(code);
-  for (const row of ids) removed[row] = 0;
-  if (reflection) removeReflection(editor.splice);
-  sweep(editor, code.rowsWith(Op.ExtInstImport).concat(strings));
-  keepLanguages(editor);
-  // An earlier id does not stand for the debug info that is being kept now.
-  if (keeps && removed.includes(1)) for (const row of ids) removed[row] = 1;
-}
 
-/** Finishes a stripped module, with a debug id. */
-export function buildWithDebugId(
-  editor: Editor,
-  original: Uint8Array,
-  artifactPaths: Uint8Array,
-): Built & { debugId: string } {
-  editor.at(endOf(editor.code, Section.Strings)).add("OpSourceExtension", debugIdText(BLANK_ID));
-  const built = editor.build();
-  const { bytes } = built;
-  const debugId = newDebugId(original, [bytes, artifactPaths]);
-  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  if (editor.splice.bigEndian) swapWords(words);
-  words.set(stringWords(debugIdText(debugId)), debugIdSpan(words)[0] + 1);
-  if (editor.splice.bigEndian) swapWords(words);
-  return { ...built, debugId };
+  /** The runs are listed only on request. */
+  finish(listsRuns: boolean): { bytes: Uint8Array<ArrayBuffer>; runs: RemovedRuns } {
+    return this.passes.finish(
+      this.insertions.sort((a, b) => a.row - b.row),
+      listsRuns,
+    );
+  }
+
+  finishWithId(original: Uint8Array, artifactPaths: Uint8Array): ReturnType<Stripping["finish"]> & { debugId: string } {
+    const { passes } = this;
+    const idWords = (id: string): number[] => stringWords(debugIdText(id));
+    this.insertions.push(insertion(endOf(passes, Section.Strings), Op.SourceExtension, idWords(BLANK_ID)));
+    const { bytes, runs } = this.finish(true);
+    const debugId = newDebugId(original, [bytes, artifactPaths]);
+    const words = new Uint32Array(bytes.buffer);
+    if (passes.bigEndian) swapWords(words);
+    words.set(idWords(debugId), debugIdSpan(words)[0] + 1);
+    if (passes.bigEndian) swapWords(words);
+    return { bytes, runs, debugId };
+  }
 }

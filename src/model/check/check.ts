@@ -1,8 +1,12 @@
 import type { IndexedCode } from "../../core/code/indexed-code.js";
+import { piecesOf } from "../../core/code/pieces.js";
 import { Tag } from "../../core/grammar/tags.js";
+import { Passes } from "../../core/scan/passes.js";
 import type { ShaderInfo } from "../../core/shader/shader-info.js";
-import { Checker, type Diagnostic } from "./checker.js";
+import { Checker } from "./checker.js";
+import type { Diagnostic } from "./diagnostic.js";
 import { GraphRules } from "./graph-rules.js";
+import { allowsExtraOperands } from "./import-rules.js";
 import { ShaderRules } from "./shader-rules.js";
 
 /** A record that declares something has its own line. A line that is itself at fault is no place. */
@@ -16,19 +20,28 @@ function placeOf(shader: ShaderInfo, row: number, { code }: Diagnostic): Pick<Di
   return file && line ? { file, line } : {};
 }
 
-/** Every rule, with one pass over the extended instructions. `index` is the module's in its file. */
-export function checkModule(code: IndexedCode, shader: ShaderInfo, index: number): Diagnostic[] {
+/** The kernel passes most rows as sound, so that the rules need to look only at the rest. */
+function doubtfulRows(code: IndexedCode): Uint32Array {
+  return new Passes(piecesOf(code), code.engine).doubtfulRows(allowsExtraOperands);
+}
+
+/** Every rule. `index` is the module's in its file. */
+export function checkModule(
+  code: IndexedCode,
+  shader: ShaderInfo,
+  index: number,
+  rows: Iterable<number> = doubtfulRows(code),
+): Diagnostic[] {
   const checker = new Checker(code, index);
   checker.checkIdsAndImports();
   const graphRules = new GraphRules(checker);
   const shaderRules = new ShaderRules(checker, shader);
-  shaderRules.checkCoreInstructions();
-  const { tags } = code;
-  for (let row = 0; row < tags.length; row++) {
-    const tag = tags[row];
+  for (const row of rows) {
+    const tag = code.tags[row];
     if (tag >= Tag.ShaderRecord) shaderRules.checkRecord(row);
     else if (tag >= Tag.GraphRecord) graphRules.checkRecord(row);
     else if (tag >= Tag.DraftRecord || tag === Tag.ExtInst) checker.checkExtended(row);
+    else shaderRules.checkCoreInstruction(row);
   }
   if (code.importsSet("shader")) shaderRules.checkCycles();
   return checker.diagnostics

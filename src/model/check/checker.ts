@@ -1,50 +1,11 @@
-import { clip } from "../../core/base/errors.js";
-import type { IndexedCode } from "../../core/code/indexed-code.js";
+import { distinct } from "../../core/base/collections.js";
+import type { ImportedSet, IndexedCode } from "../../core/code/indexed-code.js";
 import { Op } from "../../core/grammar/op.generated.js";
-import { FIRST_OPERAND } from "../../core/grammar/sets.js";
+import { FIRST_OPERAND, type Layout } from "../../core/grammar/sets.js";
 import { Tag } from "../../core/grammar/tags.js";
-
-/** Codes are stable; messages may be reworded. */
-export type DiagnosticCode =
-  | "duplicate-id"
-  | "short-instruction"
-  | "missing-extension"
-  | "set-version"
-  | "draft-set"
-  | "unknown-record"
-  | "result-type"
-  | "operand-count"
-  | "undefined-id"
-  | "forward-reference"
-  | "operand-kind"
-  | "misplaced-record"
-  | "outside-graph"
-  | "tensor-index"
-  | "orphan-continuation"
-  | "line-range"
-  | "line-outside-text"
-  | "column-outside-text"
-  | "index-range"
-  | "cycle"
-  | "too-deep";
-
-/** A fault in a module's debug info. */
-export interface Diagnostic {
-  /** An error breaks a rule of the format; a warning can be understood all the same. */
-  severity: "error" | "warning";
-  /** The kind of fault. */
-  code: DiagnosticCode;
-  /** What is wrong, starting with the instruction's name. */
-  message: string;
-  /** The index of the module in its file. */
-  module: number;
-  /** The byte of the module where the instruction at fault starts. */
-  offset: number;
-  /** The source file that the instruction at fault is about, where it names one or has a line. */
-  file?: string;
-  /** With `file`: its line, from 1. */
-  line?: number;
-}
+import type { Diagnostic, DiagnosticCode } from "./diagnostic.js";
+import { importFaults } from "./import-rules.js";
+import type { Arity } from "./record-plans.js";
 
 const RELAXED = "SPV_KHR_relaxed_extended_instruction";
 
@@ -109,35 +70,43 @@ export class Checker {
     this.lacksRelaxed = false;
   }
 
+  /** Checks a record's result type and operand count. Undefined for one that cannot be checked any further. */
+  checkShape<Plan extends Arity>(
+    row: number,
+    layout: Layout | undefined,
+    planOf: (layout: Layout, imported: ImportedSet) => Plan,
+  ): Plan | undefined {
+    const { code } = this;
+    this.checkExtended(row);
+    const imported = code.setOf(row);
+    if (!layout || !imported) {
+      this.warn(row, "unknown-record", `its set has no record ${code.word(row, 4)}`);
+      return undefined;
+    }
+    const type = this.resolve(row, "Result Type", code.word(row, 1));
+    if (type >= 0 && code.opcode(type) !== Op.TypeVoid)
+      this.error(row, "result-type", "the result type must be OpTypeVoid");
+    const plan = planOf(layout, imported);
+    const { least, most } = plan;
+    const given = code.length(row) - FIRST_OPERAND;
+    if (given < least) this.error(row, "operand-count", `it has ${given} operands, and needs at least ${least}`);
+    // spirv-val lets extra operands by, as later versions may add them.
+    if (given > most) this.warn(row, "operand-count", `it has ${given} operands, and takes at most ${most}`);
+    return given >= least ? plan : undefined;
+  }
+
   /** What must hold for ids and imports before any record can be trusted. */
   checkIdsAndImports(): void {
     const { code } = this;
     const { ids } = code;
     for (let row = code.tabulateIds() ? ids.length : 0; row < ids.length; row++)
       if (ids[row] !== 0 && code.rowOf(ids[row]) !== row) this.error(row, "duplicate-id", "its id is already defined");
-    const extensions = new Set(code.rowsTagged(Tag.Extension).map((row) => code.literalString(row, 1)));
-    this.lacksRelaxed = !extensions.has(RELAXED);
-    for (const [id, { name, set, nonSemantic }] of code.imports) {
+    const extensions = distinct(code.rowsTagged(Tag.Extension).map((row) => code.literalString(row, 1)));
+    this.lacksRelaxed = !extensions.includes(RELAXED);
+    for (const [id, { name }] of code.imports) {
       const row = code.rowOf(id);
-      if (set.kind === "other" || row < 0) continue;
-      const needs = (extension: string): void => {
-        if (!extensions.has(extension))
-          this.error(row, "missing-extension", `${clip(name)} needs OpExtension "${extension}"`);
-      };
-      if (nonSemantic && code.data.version < 0x10600) needs("SPV_KHR_non_semantic_info");
-      if (set.kind === "graph") needs("SPV_ARM_graph");
-      if (set.kind === "draft")
-        this.warn(row, "draft-set", `${clip(name)} is an earlier draft, whose records are not read`);
-      else if (nonSemantic && !(setVersion(name) >= (set.kind === "graph" ? 1 : 100))) {
-        this.error(row, "set-version", `${clip(name)} does not end in a valid version`);
-      } else if (set.kind === "graph" && setVersion(name) > 1) {
-        this.warn(row, "set-version", `${clip(name)} is newer than this reader`);
-      }
+      for (const fault of row < 0 ? [] : importFaults(name, code.data.version, extensions))
+        this.error(row, fault.code, fault.message, fault.severity);
     }
   }
-}
-
-/** The number that ends an import's name; NaN if there is none. */
-export function setVersion(importName: string): number {
-  return Number(/DebugInfo\.(\d{1,9})$/.exec(importName)?.[1]);
 }

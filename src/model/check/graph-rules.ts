@@ -3,8 +3,9 @@ import { Op } from "../../core/grammar/op.generated.js";
 import { GraphWord } from "../../core/grammar/sets.js";
 import { Tag } from "../../core/grammar/tags.js";
 import { TensorTypes } from "../../core/graph/tensor-types.js";
-import { type Checker, setVersion } from "./checker.js";
-import { type Arity, arityOf, RecordShapes } from "./record-shapes.js";
+import type { Checker } from "./checker.js";
+import { setVersion } from "./import-rules.js";
+import { planOf } from "./record-plans.js";
 
 function expectTag(checker: Checker, row: number, word: GraphWord, operand: string, tag: Tag, wanted: string): number {
   const target = checker.resolve(row, operand, checker.code.word(row, word));
@@ -58,16 +59,17 @@ function checkTensor(checker: Checker, row: number, types: TensorTypes): void {
 
 export class GraphRules {
   private readonly types: TensorTypes;
-  private readonly shapes: RecordShapes<Arity>;
 
   constructor(private readonly checker: Checker) {
     this.types = new TensorTypes(checker.code);
-    this.shapes = new RecordShapes(checker, (layout, { name }) => arityOf(layout, setVersion(name) > 1));
   }
 
   checkRecord(row: number): void {
     const { checker } = this;
-    if (!this.shapes.check(row)) return;
+    if (
+      !checker.checkShape(row, checker.code.layoutOf(row), (layout, { name }) => planOf(layout, setVersion(name) > 1))
+    )
+      return;
     const tag = checker.code.tags[row];
     expectTag(checker, row, GraphWord.Name, "Name", Tag.String, "an OpString");
     if (tag === Tag.DebugGraph) expectTag(checker, row, GraphWord.Subject, "Graph", Tag.Graph, "an OpGraphARM");

@@ -1,7 +1,7 @@
+import { concat } from "../../core/base/bytes.js";
 import { cached } from "../../core/base/collections.js";
 import { clip } from "../../core/base/errors.js";
 import { Debug } from "../../core/grammar/tags.js";
-import { LineLengths } from "../../core/scan/line-lengths.js";
 import type { ShaderInfo } from "../../core/shader/shader-info.js";
 import type { Checker } from "./checker.js";
 
@@ -22,13 +22,23 @@ const HELD_TO_TEXT = [
   Debug.GlobalVariable,
 ];
 
+const [LINE_FEED, RETURN] = [10, 13];
+
+/** In bytes. What follows the last line end counts as a line here, even if it is empty. */
+function lineLengths(text: Uint8Array): number[] {
+  const lengths = [0];
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] !== LINE_FEED && text[at] !== RETURN) lengths[lengths.length - 1]++;
+    else if (text[at] === RETURN || text[at - 1] !== RETURN) lengths.push(0);
+  }
+  return lengths;
+}
+
 /** Holds lines and columns to the embedded text. */
 export class TextRules {
   /** By declaration, and by the pieces of its text. */
-  private readonly lengths = new Map<number | string, LineLengths | null>();
-  private readonly sureBySource = new Map<number, number>();
+  private readonly lengths = new Map<number | string, number[] | null>();
   private readonly textDeclarations = new Map<string, number>();
-  private last = { source: -1, sure: Infinity };
   /** Sources can share one long string, so only so much is read in all. */
   private budget = LONGEST_TEXT;
 
@@ -37,52 +47,28 @@ export class TextRules {
     private readonly shader: ShaderInfo,
   ) {}
 
-  /** `source` is the row of a DebugSource or an OpString. */
-  checkLine(row: number, source: number, line: number): void {
-    if (!this.isSure(source, line)) this.checkDoubtfulLine(row, source, line);
-  }
-
-  /** Whether a line needs no closer look. */
-  isSure(source: number, line: number): boolean {
-    if (source !== this.last.source) this.turnTo(source);
-    return line >= 0 && line <= this.last.sure;
-  }
-
   /** Counts as spirv-val does: in bytes, and with no regard for `#line`. False after a report. */
   checkColumn(row: number, source: number, line: number, column: number): boolean {
     if (column < 2) return true;
-    const length = this.lengthsOf(source)?.of(line);
+    const length = this.lengthsOf(source)?.[line - 1];
     if (length === undefined || column <= length + 1) return true;
     const fault = `column ${column} is past the end of line ${line}, which has ${length} bytes`;
     this.checker.error(row, "column-outside-text", `${fault}; ${REFUSED}`);
     return false;
   }
 
-  private turnTo(source: number): void {
-    this.last = { source, sure: cached(this.sureBySource, source, () => this.sureLinesOf(source)) };
-  }
-
-  /** How many lines a source is sure to have, numbered as they stand. */
-  private sureLinesOf(source: number): number {
-    const { records, sources } = this.shader;
-    const file = records.fileName(source);
-    const declaration = file === null ? -1 : this.textDeclaration(file);
-    if (declaration < 0) return Infinity;
-    if (records.code.tags[source] === Debug.Source && sources.pieces(source).length > 0 && declaration !== source)
-      return 0;
-    const lines = this.measure(declaration);
-    return lines && !lines.mayRenumber ? lines.count : 0;
-  }
-
-  private checkDoubtfulLine(row: number, source: number, line: number): void {
+  /** `source` is the row of a DebugSource or an OpString. */
+  checkLine(row: number, source: number, line: number): void {
     const { checker } = this;
     const { records, sources, sourceLines } = this.shader;
     const file = records.fileName(source);
-    if (file === null || !sources.text(file)) return;
+    // Line 0 is no line.
+    if (line === 0 || file === null || !sources.text(file)) return;
     // spirv-val holds only the non-semantic set to its text, and knows nothing of `#line`.
     const nonSemantic = checker.code.setOf(row)?.nonSemantic;
     const isHeld = nonSemantic && HELD_TO_TEXT.includes(checker.code.tags[row]);
-    const count = isHeld ? (this.lengthsOf(source)?.count ?? 0) : 0;
+    const lengths = (isHeld && this.lengthsOf(source)) || [];
+    const count = lengths.length - (lengths.at(-1) === 0 ? 1 : 0);
     const isMissing = !sourceLines.has(file, line);
     const isCertain = isMissing && nonSemantic && sourceLines.isPlain(file);
     if (!isCertain && count > 0 && line > count) {
@@ -101,24 +87,21 @@ export class TextRules {
   }
 
   /** Of a DebugSource's own text. */
-  private lengthsOf(source: number): LineLengths | null {
+  private lengthsOf(source: number): number[] | null {
     const { records } = this.shader;
     const hasText =
       records.code.tag(source) === Debug.Source && this.textDeclaration(records.fileName(source) ?? "") >= 0;
     return hasText ? this.measure(source) : null;
   }
 
-  private measure(declaration: number): LineLengths | null {
+  private measure(declaration: number): number[] | null {
     const { records, sources } = this.shader;
     return cached(this.lengths, declaration, () => {
       const pieces = sources.pieces(declaration);
       return cached(this.lengths, pieces.join(), () => {
         for (const [piece] of pieces) this.budget -= 4 * records.code.length(piece);
         if (pieces.length === 0 || this.budget < 0) return null;
-        return new LineLengths(
-          records.code.engine,
-          pieces.map(([piece, word]) => records.code.words(piece, word)),
-        );
+        return lineLengths(concat(pieces.map(([piece, word]) => records.code.stringBytes(piece, word))));
       });
     });
   }

@@ -4,7 +4,7 @@ import { probeShader, type ShaderProbe, type ShaderProbeOptions } from "../../jo
 import { writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { expectApart } from "../same-file.js";
-import { expectNoSidecarAt } from "../sidecar-file.js";
+import { expectNoSidecarAt } from "../sidecar-guard.js";
 import { startOf } from "../walk.js";
 
 /** `probeShader`, on files. With a sidecar or a store, the output has the debug info in it, and is as private as that. */

@@ -35,8 +35,8 @@ function idIn(instruction: Uint32Array): string | null {
 }
 
 /** The rows that hold a debug id. Strip leaves at most one. */
-export function debugIdRows(code: InstructionTable): number[] {
-  return code.rowsWith(Op.SourceExtension).filter((row) => !code.isRestored(row) && idIn(code.words(row)) !== null);
+export function debugIdRows(code: Pick<InstructionTable, "rowsWith" | "words"> & Partial<InstructionTable>): number[] {
+  return code.rowsWith(Op.SourceExtension).filter((row) => !code.isRestored?.(row) && idIn(code.words(row)) !== null);
 }
 
 export function debugIdOf(code: IndexedCode): string | null {

@@ -137,7 +137,7 @@ export function probeShader(
   }
   const editor = editModule(original);
   const { module } = editor;
-  const tag = sha256Of(concat([editor.build().bytes, new TextEncoder().encode(JSON.stringify(options))])).slice(0, 8);
+  const tag = sha256Of(concat([editor.build(), new TextEncoder().encode(JSON.stringify(options))])).slice(0, 8);
   const regions = regionsOf(module.code);
   const rows = chosenRows(
     module,
