@@ -3,6 +3,7 @@ import { Op } from "../src/core/grammar/op.generated";
 import { Debug, Tag } from "../src/core/grammar/tags";
 import { ALLOWS_EXTRA_OPERANDS, Also, Plan, SetField } from "../src/core/scan/pass-protocol";
 import { addressIn, entryIn } from "./grammar";
+import { constantAt, hasSureIndexes, isInteger } from "./indexes";
 import { setWord, wordAt } from "./memory";
 import {
   fieldOf,
@@ -27,12 +28,6 @@ function earlierRow(row: i32, word: i32): i32 {
   return target < row ? target : -1;
 }
 
-function isInteger(row: i32): bool {
-  const opcode = opcodeOf(row);
-  const isConstant = opcode === Op.Constant || opcode === Op.SpecConstant || opcode === Op.ConstantNull;
-  return isConstant && opcodeOf(operandRow(row, 1)) === Op.TypeInt;
-}
-
 function accepts(rule: i32, row: i32): bool {
   const tag = tagOf(row);
   if (((wordAt(rule + 4 + ((tag >> 5) << 2)) >> (tag & 31)) & 1) !== 0) return true;
@@ -50,9 +45,7 @@ function ruleAt(plan: i32, word: i32): i32 {
 /** A literal's or a constant's value. It is negative for one that is not plainly small, and 0 for no operand. */
 function numberAt(row: i32, plan: i32, word: i32): i32 {
   if (word === 0 || word >= lengthOf(row)) return 0;
-  if (ruleAt(plan, word) === 0) return wordOf(row, word);
-  const constant = operandRow(row, word);
-  return isInteger(constant) && lengthOf(constant) <= 4 ? wordOf(constant, 3) : -1;
+  return ruleAt(plan, word) === 0 ? wordOf(row, word) : constantAt(row, word);
 }
 
 function isSurePlace(source: i32, line: i32, column: i32): bool {
@@ -74,9 +67,9 @@ function hasSureMeaning(row: i32, plan: i32): bool {
   if (tagOf(row) === Debug.Line) return hasSureRange(row, plan);
   if (tagOf(row) === Debug.SourceContinued) return false;
   const indexesWord = wordAt(plan + Plan.Indexes);
-  if (wordAt(plan + Plan.Line) === 0) return indexesWord === 0 || indexesWord >= lengthOf(row);
+  if (indexesWord !== 0 && indexesWord < lengthOf(row)) return tagOf(row) === Debug.Value && hasSureIndexes(row);
   // A call's place has no source of its own to be held to.
-  if (wordAt(plan + Plan.Source) === 0) return true;
+  if (wordAt(plan + Plan.Line) === 0 || wordAt(plan + Plan.Source) === 0) return true;
   const line = numberAt(row, plan, wordAt(plan + Plan.Line));
   return isSurePlace(
     operandRow(row, wordAt(plan + Plan.Source)),
