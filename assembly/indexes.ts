@@ -3,18 +3,16 @@ import { Op } from "../src/core/grammar/op.generated";
 import { Debug } from "../src/core/grammar/tags";
 import { lengthOf, opcodeOf, operandRow, tagOf, wordOf } from "./module";
 
-/** The words of the records of NonSemantic.Shader.DebugInfo. */
-const enum Word {
-  Set = 3,
-  Variable = 5,
-  /** Of a variable or a member. */
-  Type = 6,
-  ElementType = 5,
-  ElementCount = 6,
-  Indexes = 8,
-  MemberFlags = 12,
-  Members = 14,
-}
+// The words of the records of NonSemantic.Shader.DebugInfo.
+const SET = 3;
+const VARIABLE = 5;
+const INDEXES = 8;
+/** Of a variable or a member. */
+const TYPE = 6;
+const ELEMENT_TYPE = 5;
+const ELEMENT_COUNT = 6;
+const MEMBER_FLAGS = 12;
+const MEMBERS = 14;
 
 const STATIC_MEMBER = 0x200;
 const MOST_MEMBERS = 256;
@@ -31,33 +29,33 @@ export function constantAt(row: i32, word: i32): i32 {
   return isInteger(constant) && lengthOf(constant) <= 4 ? wordOf(constant, 3) : -1;
 }
 
-/** -1 unless an operand refers to a record of the same import, which is then laid out as `Word` says. */
+/** -1 unless an operand refers to a record of the same import, which is then laid out as above. */
 function recordAt(row: i32, word: i32): i32 {
   const target = operandRow(row, word);
-  return wordOf(target, Word.Set) === wordOf(row, Word.Set) ? target : -1;
+  return wordOf(target, SET) === wordOf(row, SET) ? target : -1;
 }
 
 function memberType(composite: i32, index: i32): i32 {
   for (let at = 0; at <= index; at++) {
-    const member = recordAt(composite, Word.Members + at);
-    if (tagOf(member) !== Debug.TypeMember || (constantAt(member, Word.MemberFlags) & STATIC_MEMBER) !== 0) return -1;
+    const member = recordAt(composite, MEMBERS + at);
+    if (tagOf(member) !== Debug.TypeMember || (constantAt(member, MEMBER_FLAGS) & STATIC_MEMBER) !== 0) return -1;
   }
-  return recordAt(recordAt(composite, Word.Members + index), Word.Type);
+  return recordAt(recordAt(composite, MEMBERS + index), TYPE);
 }
 
 /** -1 if it cannot be told at once. */
 function partType(type: i32, index: i32): i32 {
   const tag = tagOf(type);
   if (tag === Debug.TypeComposite) return index < MOST_MEMBERS ? memberType(type, index) : -1;
-  const isFlatArray = tag === Debug.TypeArray && lengthOf(type) === Word.ElementCount + 1;
+  const isFlatArray = tag === Debug.TypeArray && lengthOf(type) === ELEMENT_COUNT + 1;
   const hasElements = isFlatArray || tag === Debug.TypeVector || tag === Debug.TypeMatrix;
-  return hasElements && index < constantAt(type, Word.ElementCount) ? recordAt(type, Word.ElementType) : -1;
+  return hasElements && index < constantAt(type, ELEMENT_COUNT) ? recordAt(type, ELEMENT_TYPE) : -1;
 }
 
 export function hasSureIndexes(value: i32): bool {
-  const variable = recordAt(value, Word.Variable);
-  let type = tagOf(variable) === Debug.LocalVariable ? recordAt(variable, Word.Type) : -1;
-  for (let word: i32 = Word.Indexes; word < lengthOf(value) && type >= 0; word++)
+  const variable = recordAt(value, VARIABLE);
+  let type = tagOf(variable) === Debug.LocalVariable ? recordAt(variable, TYPE) : -1;
+  for (let word = INDEXES; word < lengthOf(value) && type >= 0; word++)
     type = constantAt(value, word) < 0 ? -1 : partType(type, constantAt(value, word));
   return type >= 0;
 }

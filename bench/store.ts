@@ -6,34 +6,20 @@ import { createInterface } from "node:readline";
 import { decodeSync } from "spirv-debuginfo";
 import { decodeFile } from "spirv-debuginfo/node";
 import { seeded } from "../test/support/random.js";
-import { toolPath } from "../test/support/tools.js";
 import { COMMAND, peakOf, timeCommands } from "./commands.js";
 import { expectAnswer } from "./contenders.js";
 import { firstQuestion, type Subject, shader } from "./generators.js";
 import type { Figures } from "./jobs.js";
 import { race } from "./race.js";
-import { OPTIMIZER_FLAGS } from "./spirv-tools.js";
 
 const ROOT = "build/application";
 const MESSAGES_PER_SHADER = 10;
-const OPTIMIZER_SAMPLE = 500;
 
 const nameOf = (number: number): string => `pass${number >> 7}/shader${number}.spv`;
 
-function timeStripping(input: string, name: string, count: number): number {
+function stripInto(input: string, name: string, count: number): void {
   const words = [COMMAND, "strip", `${ROOT}/${input}`, "-o", `${ROOT}/${name}-shipped`, "--store", `${ROOT}/${name}`];
-  return timeCommands([[words, `wrote ${count} files`]], 1)[0];
-}
-
-/** A shell loop, one process for each file, on a sample of them. */
-function optimizerMsPerFile(): number | null {
-  const optimizer = toolPath("spirv-opt");
-  if (!optimizer) return null;
-  const files = Array.from({ length: OPTIMIZER_SAMPLE }, (_, number) => `built/${nameOf(number)}`);
-  const loop = `for f; do "$0" ${OPTIMIZER_FLAGS.join(" ")} "$f" -o "$f.stripped" || exit; done`;
-  const start = performance.now();
-  execFileSync("sh", ["-c", loop, optimizer, ...files], { cwd: ROOT });
-  return (performance.now() - start) / OPTIMIZER_SAMPLE;
+  timeCommands([[words, `wrote ${count} files`]], 1);
 }
 
 async function hashLookupGrowth(subject: Subject): Promise<number> {
@@ -120,12 +106,9 @@ export async function storeFigures(count: number, against?: string): Promise<Fig
     mkdirSync(`${ROOT}/built/pass${number >> 7}`, { recursive: true });
     writeFileSync(`${ROOT}/built/${nameOf(number)}`, bytes);
   }
-  const ours = timeStripping("built", "large", count) / count;
-  timeStripping("built/pass0", "small", 128);
-  const theirs = optimizerMsPerFile();
+  stripInto("built", "large", count);
+  stripInto("built/pass0", "small", 128);
   const figures = {
-    [`command: strip ${count.toLocaleString("en")} shaders into a store, times faster than spirv-opt on each`]:
-      theirs && theirs / ours,
     "one answer by hash: time from that store over one of 128": await hashLookupGrowth(subjects[0]),
     ...(await logFigures(subjects, against)),
   };

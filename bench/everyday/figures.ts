@@ -62,6 +62,7 @@ export async function folderFigures(folder: string): Promise<Figures> {
   const all = timePrograms(
     {
       strip: ours("strip", folder, "-o", `${OUTPUT}/shipped`),
+      inJs: ours("strip", folder, "-o", `${OUTPUT}/shipped`, "--engine", "js"),
       store: ours("strip", folder, "-o", `${OUTPUT}/shipped`, "--store", `${OUTPUT}/symbols`),
       optimizer: onEveryCore(`spirv-opt ${OPTIMIZER_FLAGS.join(" ")} "$f" -o "${OUTPUT}/\${f##*/}" || exit`),
       check: ours("check", folder),
@@ -87,6 +88,7 @@ export async function folderFigures(folder: string): Promise<Figures> {
     "input, MB": files.reduce((total, file) => total + statSync(file).size, 0) / 1e6,
     "strip the folder: times faster than spirv-opt": all.optimizer / all.strip,
     "strip it into a store: times faster than spirv-opt, which keeps nothing": all.optimizer / all.store,
+    "strip the folder: times faster in Wasm than in our JS": all.inJs / all.strip,
     "check the folder: times faster than spirv-val, which checks more": all.validator / all.check,
     "milliseconds for the folder: strip": all.strip,
     "milliseconds for the folder: strip into a store": all.store,

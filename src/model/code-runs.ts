@@ -28,8 +28,9 @@ export function codeRuns(module: SpirvModule, byLine = false): CodeRuns {
   const { code } = module;
   const [debugInfo, declarations] = [0, 1].map((): Extent => ({ instructions: 0, bytes: 0 }));
   const runs: (Extent & { row: number; place: unknown[] })[] = [];
+  const placeOf = module.resolver.placeFinder(true);
   const runOf = (row: number): Extent => {
-    const { function: name, file, line, callers } = module.resolver.locate(row);
+    const { function: name, file, line, callers } = placeOf(row);
     const place = [code.bodyAt(row), name, callers, byLine && file, byLine && line];
     if (!runs.at(-1)?.place.every((part, at) => part === place[at]))
       runs.push({ row, place, instructions: 0, bytes: 0 });

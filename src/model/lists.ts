@@ -40,12 +40,13 @@ export function lookupMany(module: SpirvModule, ids: ArrayLike<number>): Locatio
   const { length } = ids;
   const [layers, files, functions] = [0, 1, 2].map(() => new Array<string | null>(length).fill(null));
   const [offsets, lines, columns] = [-1, 0, 0].map((unknown) => new Float64Array(length).fill(unknown));
-  const { resolver } = module;
+  const { code } = module.resolver;
+  const placeOf = module.resolver.placeFinder(false);
   for (let at = 0; at < length; at++) {
-    const row = resolver.code.definingRow(ids[at]);
+    const row = code.definingRow(ids[at]);
     if (row < 0) continue;
-    const location = resolver.locate(row, false);
-    offsets[at] = location.offset;
+    const location = placeOf(row);
+    offsets[at] = code.offsetOf(row);
     layers[at] = location.layer;
     files[at] = location.file;
     lines[at] = location.line ?? 0;
@@ -63,12 +64,13 @@ export function forEachPlace(
   module: SpirvModule,
   visit: (start: number, end: number, line: Line | null, scope: LexicalScope | null) => void,
 ): void {
-  const { code } = module;
+  const { code, runStarts } = module.resolver;
   for (const body of code.bodies) {
     for (let start = body.start, end = start + 1; start < body.end; start = end++) {
       if (code.isDebug(start)) continue;
       const [line, scope] = [module.lineOf(start), module.scopeOf(start)];
-      while (end < body.end && module.lineOf(end) === line && module.scopeOf(end) === scope) end++;
+      while (end < body.end && (runStarts[end] < end || (module.lineOf(end) === line && module.scopeOf(end) === scope)))
+        end++;
       visit(start, end, line, scope);
     }
   }

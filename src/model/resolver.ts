@@ -5,12 +5,13 @@ import type { Location } from "../core/lookup/location.js";
 import { Locator } from "../core/lookup/locator.js";
 import { Accesses } from "../core/shader/accesses.js";
 import type { Variable } from "../core/shader/variable.js";
+import { runStartsOf } from "./places.js";
 
 /** The tables that the other questions about a module need, on top of those of a lookup. */
 export class Resolver extends Locator {
   /** What `instructionsOf` gave. */
   instructions?: unknown;
-  private readonly built: { accesses?: Accesses; attributes?: AttributeReader } = {};
+  private readonly built: { accesses?: Accesses; attributes?: AttributeReader; runStarts?: Uint32Array } = {};
 
   get accesses(): Accesses {
     this.built.accesses ??= new Accesses(this.shader);
@@ -20,6 +21,23 @@ export class Resolver extends Locator {
   get attributes(): AttributeReader {
     this.built.attributes ??= new AttributeReader(this.code);
     return this.built.attributes;
+  }
+
+  get runStarts(): Uint32Array {
+    this.built.runStarts ??= runStartsOf(this.code);
+    return this.built.runStarts;
+  }
+
+  /** For a pass over many rows. It gives one location for all the rows of a run, so its id, offset and name may be another's. */
+  placeFinder(withCallers: boolean): (row: number) => Location {
+    const { runStarts, hasGraphRecords } = this;
+    let [start, location]: [number, Location?] = [-1];
+    return (row) => {
+      // A graph's record can name any id.
+      if (!location || hasGraphRecords || runStarts[row] !== start) location = this.locate(row, withCallers);
+      start = runStarts[row];
+      return location;
+    };
   }
 
   get locations(): LazyList<Location> {

@@ -81,7 +81,7 @@ export function stripJobs(paths: string[], folder: string, { store, onWarning }:
   const jobs = new Map(files.map((file) => [relative(root, file), file]));
   return Array.from(jobs, ([name, file]) => {
     const output = join(folder, name);
-    const other = target === root ? undefined : jobs.get(relative(root, output));
+    const other = target === root || !isInside(join(target, name), root) ? undefined : jobs.get(relative(root, output));
     if (other !== undefined)
       throw new SpirvError(
         "cannot-write",

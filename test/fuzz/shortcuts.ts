@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Passes } from "../../src/core/scan/passes.js";
-import { decodeSync, findableLines, findableNames, type SpirvModule } from "../../src/entry/index.js";
+import { decodeSync, findableLines, findableNames, type Location, type SpirvModule } from "../../src/entry/index.js";
 import { OperandSpans } from "../../src/entry/instructions.js";
 import { friendlyNames } from "../../src/jobs/disassemble/friendly-names.js";
 import { InstructionWriter } from "../../src/jobs/disassemble/instruction-writer.js";
@@ -63,6 +63,17 @@ function compareChecks(module: SpirvModule, bytes: Uint8Array) {
   if (passes && isPlainlySound(passes)) assert.deepEqual(module.diagnostics, []);
 }
 
+/** Every row of a run has the place that it would have if it were asked about alone. */
+function comparePlaces(module: SpirvModule) {
+  const placeOf = module.resolver.placeFinder(true);
+  const gist = ({ offset, id, op, ...place }: Location) => place;
+  for (const [row, start] of module.resolver.runStarts.entries()) {
+    assert.deepEqual(gist(placeOf(row)), gist(module.resolver.locate(row)));
+    assert.equal(module.lineOf(row), module.lineOf(start));
+    assert.equal(module.scopeOf(row), module.scopeOf(start));
+  }
+}
+
 function compareFinds(random: Random, open: () => SpirvModule) {
   const indexed = open();
   for (let turn = 0; turn < 20; turn++) indexed.find("*");
@@ -90,6 +101,7 @@ export function compareShortcuts(random: Random, bytes: Uint8Array) {
     compareDisassembly(open(), random(2) === 0);
     compareSweep(random, open(), bytes);
     compareChecks(open(), bytes);
+    comparePlaces(open());
     compareFinds(random, () => decodeSync(bytes, { engine, copy: random(2) === 0 }).modules[0]);
   }
 }

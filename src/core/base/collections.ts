@@ -90,6 +90,19 @@ export function memoized<K, V>(make: (key: K) => V): (key: K) => V {
   return (key) => cached(made, key, make);
 }
 
+const PAGE_BITS = 6;
+
+/** The same for rows, from -1 on. Pages cost a single question no more than a Map does, and a pass over all rows far less. */
+export function memoizedByRow<V>(make: (row: number) => V): (row: number) => V {
+  const pages: V[][] = [];
+  return (row) => {
+    const [number, at] = [(row + 1) >> PAGE_BITS, (row + 1) & ((1 << PAGE_BITS) - 1)];
+    pages[number] ??= new Array(1 << PAGE_BITS);
+    if (pages[number][at] === undefined) pages[number][at] = make(row);
+    return pages[number][at];
+  };
+}
+
 /** An item whose key is null is left out. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K | null): Map<K, T[]> {
   const groups = new Map<K, T[]>();

@@ -57,6 +57,7 @@ export class IndexedCode implements InstructionTable {
   private readonly offsets: Uint32Array;
   private readonly byId: KeyIndex;
   private readonly setKinds: SetKind[];
+  private lastBody: Body | undefined;
   // The run of words that was read last.
   page: Uint32Array;
   private shift = 0;
@@ -92,9 +93,11 @@ export class IndexedCode implements InstructionTable {
   }
 
   bodyAt(row: number): Body | undefined {
+    if (this.lastBody && row >= this.lastBody.start && row < this.lastBody.end) return this.lastBody;
     this.built.bodyStarts ??= this.bodies.map(({ start }) => start);
     const at = lastAtOrBelow(this.built.bodyStarts, row);
-    return at >= 0 && row < this.bodies[at].end ? this.bodies[at] : undefined;
+    this.lastBody = at >= 0 && row < this.bodies[at].end ? this.bodies[at] : undefined;
+    return this.lastBody;
   }
 
   /** The same, for graphs alone. */

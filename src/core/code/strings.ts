@@ -1,4 +1,4 @@
-import { memoized } from "../base/collections.js";
+import { memoizedByRow } from "../base/collections.js";
 import { Tag } from "../grammar/tags.js";
 import type { ModuleData } from "../scan/module-data.js";
 import type { KeyIndex } from "./key-index.js";
@@ -14,7 +14,7 @@ interface Rows {
 
 /** OpStrings and OpNames, each decoded once, when first asked for. */
 export class Strings {
-  private readonly textAt = memoized((row: number) => this.code.literalString(row, 2));
+  private readonly textAt = memoizedByRow((row: number) => this.code.literalString(row, 2));
 
   constructor(private readonly code: Rows) {}
 

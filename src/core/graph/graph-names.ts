@@ -1,4 +1,4 @@
-import { distinct, memoized } from "../base/collections.js";
+import { distinct, memoizedByRow } from "../base/collections.js";
 import { type Frame, NO_FRAMES } from "../base/frames.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Strings } from "../code/strings.js";
@@ -42,7 +42,7 @@ export function firstLayer(names: readonly Name[]): string | null {
 /** The names that graph records give to ids. Each string is parsed once. */
 export class GraphNames {
   /** By the row of a string. */
-  private readonly nameAt = memoized((row: number): Name | null => {
+  private readonly nameAt = memoizedByRow((row: number): Name | null => {
     const text = this.strings.at(row);
     const name = text === null ? null : parseName(text);
     return name && { raw: name.raw, parts: name.parts, layer: name.layer, place: placeOf(name) };

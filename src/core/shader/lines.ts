@@ -1,4 +1,4 @@
-import { memoized } from "../base/collections.js";
+import { memoizedByRow } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import { Nearest } from "../code/nearest.js";
 import { Producer, producerOf } from "../grammar/producers.js";
@@ -71,7 +71,7 @@ export class Lines {
   private readonly coreLines?: InEffect;
   private declared?: Map<number, Line>;
   /** What an OpLine or DebugLine says; null if it is damaged. */
-  private readonly statedBy = memoized((row: number) => (row < 0 ? null : this.decode(row)));
+  private readonly statedBy = memoizedByRow((row: number) => (row < 0 ? null : this.decode(row)));
 
   constructor(
     private readonly records: Records,

@@ -1,3 +1,4 @@
+import { memoizedByRow } from "../base/collections.js";
 import type { IndexedCode } from "../code/indexed-code.js";
 import type { Strings } from "../code/strings.js";
 import {
@@ -116,9 +117,9 @@ export class Records {
   }
 
   /** The file of a DebugSource. Older producers put an OpString in its place. */
-  fileName(source: number): string | null {
-    return this.code.tag(source) === Debug.Source ? this.text(source, "File") : this.strings.at(source);
-  }
+  readonly fileName: (source: number) => string | null = memoizedByRow((source) =>
+    this.code.tag(source) === Debug.Source ? this.text(source, "File") : this.strings.at(source),
+  );
 
   fileOf(row: number): string | null {
     return this.fileName(this.target(row, "Source"));
