@@ -42,10 +42,10 @@ function jsOf(name) {
     resolveExtensions: [".host.ts", ".ts"],
     bundle: true,
     format: "esm",
-    minifySyntax: true,
+    minify: true,
     write: false,
   }).outputFiles;
-  return text.replace(/^export \{/m, "return {");
+  return text.replace(/export\{(.*)\};\s*$/, (_, names) => `return{${names.replace(/([\w$]+) as (\w+)/g, "$2:$1")}};`);
 }
 
 /** The grammar as the passes read it. The names are apart, since only disassembly loads them. */

@@ -1,5 +1,6 @@
 // Builds dist/. Libraries are bundled, so each entry point loads from a plain <script type="module">.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "rolldown";
 import { buildViewer } from "./build-viewer.js";
 import { buildWasm } from "./build-wasm.js";
@@ -40,11 +41,42 @@ const codeSplitting = {
   includeDependenciesRecursively: false,
   groups: [{ name: "core", test: (id) => core.has(id) && !id.endsWith("lookup.ts") }],
 };
+/** The files that some need at once, and not by a late import. */
+async function neededBy(...files) {
+  const ids = new Set(files.map((file) => resolve(file)));
+  const follow = {
+    name: "follow-imports",
+    buildEnd() {
+      for (const id of ids) for (const each of this.getModuleInfo(id)?.importedIds ?? []) ids.add(each);
+    },
+  };
+  await build({
+    input: files,
+    write: false,
+    external: [/^node:/],
+    platform: "browser",
+    logLevel: "silent",
+    plugins: [follow],
+  });
+  return ids;
+}
+// Each file costs the command time to start. So the decoder is two: what `check` and `strip` of a folder need too, and the rest.
+const decoder = await neededBy("src/node/decode-file.ts");
+const light = await neededBy("src/cli/commands/survey.ts", "src/node/strip-many.ts");
+const start = await neededBy("src/cli/main.ts");
+const commandSplitting = {
+  includeDependenciesRecursively: false,
+  groups: [
+    { name: "start", test: (id) => start.has(id) },
+    { name: "passes", test: (id) => decoder.has(id) && light.has(id) },
+    { name: "decoder", test: (id) => decoder.has(id) },
+  ],
+};
 const inputs = await Promise.all([
   bundle(LIBRARY, { format: "esm", chunkFileNames: "chunks/[name].js", codeSplitting }),
   bundle(LIBRARY, { ...COMMONJS, chunkFileNames: "chunks/[name].cjs", codeSplitting }),
   // The command is CommonJS, which Node starts sooner. It has chunks of its own, with none of the code that only the library uses.
-  bundle(COMMAND, { ...COMMONJS, chunkFileNames: "command/[name].cjs" }),
+  bundle(COMMAND, { ...COMMONJS, chunkFileNames: "command/[name].cjs", codeSplitting: commandSplitting }),
   buildViewer(),
 ]);
 chmodSync("dist/cli.cjs", 0o755);
