@@ -59,6 +59,8 @@ compilers() {
   once from_cargo naga naga-cli@30.0.1
   link naga naga
 
+  once from_pip wgpu wgpu==0.33.0
+
   once from_conda shaderc shaderc=2026.3
   link shaderc glslc
 

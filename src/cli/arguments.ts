@@ -63,12 +63,13 @@ export const FLAGS = {
   input: ["X.npy", "an input of the model, saved with numpy.save; it may repeat"],
   layers: ["GLOB", "only these layers, and those inside them; it may repeat"],
   none: ["", "add no outputs, for timing the model as it is"],
-  nan: ["", "report each instruction that makes a NaN from operands that have none"],
-  inf: ["", "the same, for infinities"],
+  nan: ["", "report where each NaN is made, or is first computed with"],
+  inf: ["", "report where each infinity is made"],
   print: ["NAME", "report a variable or member at the line that --at gives; it may repeat"],
-  counts: ["", "count how often each line runs, in a storage buffer"],
+  counts: ["", "count how often each line runs"],
   invocation: ["X,Y,Z", "only this thread, pixel or vertex"],
   file: ["FILE", "only the code of this source file; it may repeat"],
+  ignore: ["FILE:LINE", "leave this place out of a program's findings; it may repeat"],
   timings: ["TIMINGS", "colour by the cost in this file"],
   run: ["RESULTS", "a probe's folder after its run, or a probed shader's counts or log; it may repeat"],
   against: ["OTHER", "what the run is held to, an .npz or another run; or an earlier model to compare with"],
@@ -84,6 +85,8 @@ export type Flags = Partial<Record<Flag, string>>;
 export interface Arguments {
   operands: string[];
   flags: Flags;
+  /** Whether `--` came before all of the operands. */
+  isAfterDashes?: boolean;
 }
 
 const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
@@ -100,6 +103,7 @@ const JOINERS: Partial<Record<Flag, string>> = {
   print: "\n",
   file: "\n",
   run: "\n",
+  ignore: "\n",
   against: "\n",
 };
 
@@ -138,7 +142,11 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
       throw new UsageError(`--${flag} can be given only once`);
     flags[flag] = JOINERS[flag] && flags[flag] ? `${flags[flag]}${JOINERS[flag]}${given}` : given;
   }
-  return { operands: positionals, flags };
+  return {
+    operands: positionals,
+    flags,
+    isAfterDashes: tokens.find(({ kind }) => kind !== "option")?.kind === "option-terminator",
+  };
 }
 
 /** The library's messages name its options, which the command takes as flags. */

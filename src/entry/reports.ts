@@ -16,7 +16,8 @@ export { type DebugInfoKind, type FileInfo, info, type ModuleInfo } from "../job
 export { toNames } from "../jobs/export/names-file.js";
 export { type SourceMap, toSourceMap } from "../jobs/export/source-map.js";
 export type { PlacedStep, SourceLine } from "../jobs/export/steps.js";
-export { type CountedShader, type ExecutionRow, type Executions, executions } from "../jobs/profile/executions.js";
+export type { CountedShader } from "../jobs/profile/counts-buffer.js";
+export { type ExecutionRow, type Executions, executions } from "../jobs/profile/executions.js";
 export { type Overlay, profileToCsv, profileToFolded, profileToOverlay } from "../jobs/profile/formats.js";
 export { toLcov } from "../jobs/profile/lcov.js";
 export type { TimingsFile } from "../jobs/profile/matching.js";

@@ -39,6 +39,7 @@ test("the counts take the next binding, and not one that is in use", () => {
   expect(probe("--counts", "--binding", "0:0").stderr).toContain("binding 0:0 is in use, and 0:1 is free");
   expect(cli(["probe", "examples/ripple.spv", "-o", path("frag.spv"), "--counts", "--json"]).json().features).toEqual([
     "fragmentStoresAndAtomics",
+    "vulkanMemoryModelDeviceScope, if vulkanMemoryModel is on",
   ]);
 });
 

@@ -1,12 +1,24 @@
 // `profile`, for the buffer that a probe counted in.
 
-import type { CountedShader, Executions } from "../../jobs/profile/executions.js";
-import { executions, HIDDEN_COPIES, mayHideCopies } from "../../jobs/profile/executions.js";
+import { memoized } from "../../core/base/collections.js";
+import { counterFunction } from "../../jobs/probe/shader/marks.js";
+import type { CountedShader } from "../../jobs/profile/counts-buffer.js";
+import type { Executions } from "../../jobs/profile/executions.js";
+import {
+  HIDDEN_COPIES,
+  mayHideCopies,
+  plainRow,
+  type TracedRow,
+  tracedExecutions,
+} from "../../jobs/profile/executions.js";
 import { csvLine } from "../../jobs/profile/formats.js";
-import { toLcov } from "../../jobs/profile/lcov.js";
+import { lcovOf } from "../../jobs/profile/lcov.js";
 import { countText } from "../../jobs/text/describe.js";
 import { printable } from "../../jobs/text/printable.js";
+import type { SpirvModule } from "../../model/module.js";
+import { countsInFolder, isProgramFolder } from "../../node/probe/program/run-folder.js";
 import { sourcesUnder } from "../../node/source-files.js";
+import { filesUnder, isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
 import { isCountsFile } from "../counts-file.js";
 import { openModel, quoters } from "../open.js";
@@ -15,17 +27,34 @@ import { readTextFile } from "../read-text.js";
 
 const FOR_TIMINGS = ["depth", "frame", "column", "decimal", "graph", "skip", "stat", "max"] as const;
 
-/** Each module is followed by its runs' buffers. */
+/** A module, or a folder of them that were probed together. */
+async function modulesIn(path: string, flags: Flags): Promise<SpirvModule[]> {
+  const modules: SpirvModule[] = [];
+  for (const file of isFolder(path) ? filesUnder(path, { onWarning: warn }) : [path])
+    modules.push(...(await openModel(file, flags)).modules.slice(0, 1));
+  const counted = isFolder(path) ? modules.filter(({ code }) => counterFunction(code)) : modules;
+  if (counted.length === 0) throw new UsageError(`counts go with what probe --counts wrote, and ${path} is not that`);
+  return counted;
+}
+
+/** A program's folder has its own counts. Anything else is followed by its runs' buffers. */
 async function shadersIn(paths: string[], flags: Flags): Promise<CountedShader[]> {
   const shaders: CountedShader[] = [];
+  let buffers: Uint8Array[] | undefined;
   for (const [at, path] of paths.entries()) {
-    const last = shaders.at(-1);
-    if (last && (last.buffers.length === 0 || isCountsFile(path))) last.buffers.push(await readTextFile(path));
-    else if (at > 0 && at === paths.length - 1)
-      throw new UsageError(`${path} is not a probe's buffer, and has none after it`);
-    else shaders.push({ module: (await openModel(path, flags)).modules[0], buffers: [] });
+    if (isProgramFolder(path)) {
+      const found = countsInFolder(path);
+      shaders.push(...found.shaders);
+      if (found.uncounted > 0) warn(`${path} has no counts for ${plural(found.uncounted, "shader")} of the program`);
+    } else if (buffers && (buffers.length === 0 || isCountsFile(path))) buffers.push(await readTextFile(path));
+    else if (at === paths.length - 1)
+      throw new UsageError(`${path} is not a probe's buffer or a probed program's folder, and has no buffer after it`);
+    else {
+      const own: Uint8Array[] = [];
+      shaders.push(...(await modulesIn(path, flags)).map((module) => ({ module, buffers: own })));
+      buffers = own;
+    }
   }
-  if (shaders.some(({ module }) => !module)) throw new UsageError("counts go with the shader that probe wrote");
   return shaders;
 }
 
@@ -39,22 +68,20 @@ function pathsUnder(root: string, shaders: CountedShader[]): (file: string) => s
     file;
 }
 
-async function printRows({ by, rows }: Executions, shaders: CountedShader[], flags: Flags): Promise<void> {
-  const quotes = shaders.map(({ module }) => module).map(await quoters(flags));
-  const textOf = (file: string, line: number): string =>
-    quotes
-      .map((quote) => quote(file, line))
-      .find(Boolean)
-      ?.trim() ?? "";
-  const cells = rows.map(({ executions, name, file, line }) => [
+async function printRows(by: Executions["by"], rows: TracedRow[], flags: Flags): Promise<void> {
+  const quoter = memoized(await quoters(flags));
+  const cells = rows.map(({ executions, name, module, recordedFile, line }) => [
     countText(executions),
     name,
-    by === "line" ? textOf(file, line) : "",
+    by === "line" ? (quoter(module)(recordedFile, line)?.trim() ?? "") : "",
   ]);
   printTable([by === "line" ? " executions" : " calls", by, ""], cells);
   const ran = rows.filter((row) => row.executions > 0).length;
   print(`${ran} of ${plural(rows.length, by === "line" ? "line" : "function")} ran`);
-  if (ran === 0) warn("the buffer is all zeros: check that the probed shader ran, with the buffer at its binding");
+  if (ran === 0)
+    warn(
+      "the counts are all zeros: check that the shader ran and, for a probed file, that the buffer was at its binding",
+    );
 }
 
 export async function counts({ operands, flags }: Arguments): Promise<Exit> {
@@ -62,22 +89,23 @@ export async function counts({ operands, flags }: Arguments): Promise<Exit> {
   if (stray) throw new UsageError(`--${stray} is for timings, not for a probe's counts`);
   const format =
     oneOf(flags, "format", ["table", "json", "csv", "lcov"] as const) ?? (flags.json === undefined ? "table" : "json");
-  const by = oneOf(flags, "by", ["line", "function", "callee"] as const);
+  const by = oneOf(flags, "by", ["line", "function", "callee"] as const) ?? "line";
   const shaders = await shadersIn(operands, flags);
   if (shaders.some(({ module }) => mayHideCopies(module))) warn(HIDDEN_COPIES);
   if (shaders.length > 1 && shaders.some(({ module }) => module.sources.every(({ text }) => !text)))
     warn("a module has no source text, so check that all were compiled from one version of their sources");
-  const root = flags["source-root"];
-  if (format === "lcov") {
-    write(toLcov(shaders, root === undefined ? undefined : pathsUnder(root, shaders)));
-    return Exit.Success;
-  }
-  const result = executions(shaders, by);
-  if (format === "json") printJson(result);
-  else if (format === "csv")
-    writeEach(
-      [[result.by, "executions"], ...result.rows.map((row) => [printable(row.name), row.executions])].map(csvLine),
+  const rowsBy = (each: Executions["by"]): TracedRow[] => tracedExecutions(shaders, each, operands.some(isFolder));
+  const rows = rowsBy(by);
+  const second = rows.find(({ file, recordedFile }) => file !== recordedFile);
+  if (second)
+    warn(
+      `different texts have the name "${second.recordedFile}", so they are counted apart, as ${second.file} and so on`,
     );
-  else await printRows(result, shaders, flags);
+  const root = flags["source-root"];
+  if (format === "lcov") write(lcovOf(rowsBy, root === undefined ? (file): string => file : pathsUnder(root, shaders)));
+  else if (format === "json") printJson({ by, rows: rows.map(plainRow) });
+  else if (format === "csv")
+    writeEach([[by, "executions"], ...rows.map((row) => [printable(row.name), row.executions])].map(csvLine));
+  else await printRows(by, rows, flags);
   return Exit.Success;
 }

@@ -1,5 +1,11 @@
+import { sum } from "../../core/base/collections.js";
+import { formatOf } from "../../core/containers/formats.js";
+import type { ShaderProbeOptions } from "../../jobs/probe/shader/add-probes.js";
+import type { ShaderProbe } from "../../jobs/probe/shader/probe-shader.js";
 import { countText } from "../../jobs/text/describe.js";
+import type { FileOptions } from "../../node/decode-file.js";
 import { isStandardOutput } from "../../node/same-file.js";
+import { isFolder, startsAs } from "../../node/walk.js";
 import { type Arguments, bindingOf, Exit, type Flags, required, UsageError, withFlagNames } from "../arguments.js";
 import { decodeOptions } from "../decode-options.js";
 import { plural, print, printJson, warn } from "../output.js";
@@ -42,47 +48,86 @@ function invocationOf({ invocation }: Flags): number[] | undefined {
   throw new UsageError(`--invocation takes one to three whole numbers, such as 640,360; not "${invocation}"`);
 }
 
-async function ofShader(file: string, output: string, flags: Flags): Promise<void> {
+function probesOf(flags: Flags): ShaderProbeOptions {
   if (SHADER_PROBES.every((flag) => flags[flag] === undefined))
     throw new UsageError("give --nan, --inf, --print or --counts");
   if ((flags.print === undefined) !== (flags.at === undefined))
     throw new UsageError("--print NAME and --at FILE:LINE go together");
   if (flags.binding !== undefined && flags.counts === undefined) throw new UsageError("--binding is for --counts");
-  const probes = {
+  return {
     ...{ nan: flags.nan !== undefined, inf: flags.inf !== undefined, counts: flags.counts !== undefined },
     ...{ print: flags.print?.split("\n"), at: flags.at, function: flags.function, file: flags.file?.split("\n") },
     binding: flags.binding === undefined ? undefined : bindingOf(flags.binding),
     invocation: invocationOf(flags),
     onWarning,
   };
-  const { probeShaderFile } = await import("../../node/probe/probe-shader-file.js");
-  // The output holds all the debug info that it is given, so the variable's stores are not asked.
-  const options = decodeOptions(flags, flags.store === undefined ? [] : undefined);
-  const result = await probeShaderFile(file, output, probes, options);
-  if (isStandardOutput(output)) return;
-  if (flags.json !== undefined) {
-    printJson({ output, ...result });
-    return;
-  }
-  const { reports, counts, features } = result;
-  print(`wrote ${output}`);
+}
+
+/** The output holds all the debug info that it is given, so the variable's stores are not asked. */
+const optionsForOne = (flags: Flags): FileOptions => decodeOptions(flags, flags.store === undefined ? [] : undefined);
+
+/** Of many shaders, some may not be in the store. */
+function optionsForMany(flags: Flags): FileOptions {
+  const options = optionsForOne(flags);
+  return { ...options, store: options.store && [...[options.store].flat(), () => null] };
+}
+
+function printNeeds({ reports, counts, features }: ShaderProbe, subject: string): void {
   if (reports > 0)
     print(
-      `it can report from ${plural(reports, "place")}: turn on the validation layer's printf, and pipe the log through symbolize`,
+      `${subject} can report from ${plural(reports, "place")}: turn on the validation layer's printf, and pipe the log through symbolize`,
     );
   if (counts)
     print(
-      `it counts in a storage buffer of ${counts.bytes} bytes, all zeros at first, at set ${counts.set}, binding ${counts.binding}`,
+      `${subject} counts in a storage buffer of ${counts.bytes} bytes, all zeros at first, at set ${counts.set}, binding ${counts.binding}`,
     );
   if (features.length > 0) print(`the device needs: ${features.join("; ")}`);
 }
 
-export async function probe({ operands: [file, ...inputs], flags }: Arguments): Promise<Exit> {
-  const output = required(flags, "out");
+async function ofShader(file: string, output: string, flags: Flags): Promise<void> {
+  const { probeShaderFile } = await import("../../node/probe/probe-shader-file.js");
+  const result = await probeShaderFile(file, output, probesOf(flags), optionsForOne(flags));
+  if (isStandardOutput(output)) return;
+  if (flags.json !== undefined) printJson({ output, ...result });
+  else {
+    print(`wrote ${output}`);
+    printNeeds(result, "it");
+  }
+}
+
+async function ofFolder(paths: string[], output: string, flags: Flags): Promise<Exit> {
+  if (flags.sidecar !== undefined) throw new UsageError("a sidecar is for one file: for several, use --store");
+  const { probeFolder } = await import("../../node/probe/probe-folder.js");
+  const result = await probeFolder(paths, output, probesOf(flags), optionsForMany(flags));
+  const probed = result.files.filter(({ reason }) => reason === undefined);
+  for (const { file, reason } of result.files) if (reason) onWarning(`${file} was copied as it is: ${reason}`);
+  if (flags.json !== undefined) printJson({ output, ...result });
+  else {
+    print(`wrote ${output}, with ${probed.length} of its ${plural(result.files.length, "file")} probed`);
+    printNeeds({ ...result, reports: sum(probed.map(({ reports }) => reports)) }, "the folder");
+  }
+  return probed.length > 0 ? Exit.Success : Exit.Failure;
+}
+
+export async function probe({ operands, flags, isAfterDashes }: Arguments): Promise<number> {
+  const [file, ...inputs] = operands;
   const [forShader, forModel] = [FOR_SHADERS, FOR_MODELS].map((some) => some.find((flag) => flags[flag] !== undefined));
   if (forShader && forModel) throw new UsageError(`--${forShader} is for a shader, and --${forModel} for a model`);
+  // The dashes also let a file's name start with one.
+  if (isAfterDashes && !forModel && !startsAs(file, (start) => !!formatOf(start)))
+    return (await import("./probe-program.js")).probeProgram(operands, probesOf(flags), optionsForMany(flags), flags);
+  if (flags.ignore !== undefined) throw new UsageError("--ignore is for a program: probe FLAGS -- PROGRAM");
+  if (forShader && flags.out === undefined)
+    throw new UsageError("give -o OUT for the probed file, or put -- in front of a program to run");
+  const output = required(flags, "out");
+  const stray =
+    forShader &&
+    inputs.length > 0 &&
+    operands.find((each) => !isFolder(each) && !startsAs(each, (start) => !!formatOf(start)));
+  if (stray) throw new UsageError(`${stray} is no shader or folder: to run a program, put -- in front of it`);
+  if (forShader && (inputs.length > 0 || isFolder(file))) return ofFolder(operands, output, flags);
   if (inputs.length > 0 && flags.input === undefined)
-    throw new UsageError("probe takes one file; give a model's inputs with --input");
+    throw new UsageError("probe takes one model; give its inputs with --input");
   await (forShader ? ofShader(file, output, flags) : ofModel(file, output, inputs, flags));
   return Exit.Success;
 }

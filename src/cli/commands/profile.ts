@@ -149,7 +149,9 @@ function modulesNamedBy(path: string, model: Model, modules: SpirvModule[]): Spi
 }
 
 export async function profile({ operands: [file, ...rest], flags }: Arguments): Promise<Exit> {
-  if (flags.format === "lcov" || rest.some(isCountsFile))
+  if (rest.length === 0 && !isFolder(file))
+    throw new UsageError("usage: spirv-debuginfo profile FILE TIMINGS…; see --help");
+  if (flags.format === "lcov" || isFolder(file) || rest.some(isCountsFile))
     return (await import("./counts.js")).counts({ operands: [file, ...rest], flags });
   const { runs, otherFile } = runsIn(rest);
   const paths = runs.map((run) => run.join(" "));

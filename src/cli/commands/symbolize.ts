@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
 import { shownPath } from "../../core/base/addresses.js";
+import { isBareModule } from "../../core/base/bytes.js";
 import { isSpirvError } from "../../core/base/errors.js";
+import { REPORT_START } from "../../jobs/probe/shader/marks.js";
 import type { SymbolizedLine } from "../../jobs/symbolize/answers.js";
 import { LogSymbolizer } from "../../jobs/symbolize/log-symbolizer.js";
 import { noteOf } from "../../jobs/symbolize/notes.js";
@@ -11,7 +14,7 @@ import { hashesOf } from "../../model/summaries.js";
 import { statsOf } from "../../node/same-file.js";
 import { shadersUnder } from "../../node/shader-files.js";
 import { searchOf } from "../../node/store/open.js";
-import { isFolder } from "../../node/walk.js";
+import { filesUnder, isFolder, startsAs } from "../../node/walk.js";
 import { keyOf } from "../../symbols/store/entry.js";
 import { type Arguments, Exit, expectFreeStdin, type Flags, storesIn, UsageError } from "../arguments.js";
 import { decodeOptions } from "../decode-options.js";
@@ -20,6 +23,8 @@ import { liveLog } from "../live-log.js";
 import { openModel, quoters } from "../open.js";
 import { flush, print, warn, write, writeBytes } from "../output.js";
 import { type Line, lineText } from "../stdin-lines.js";
+
+const LONGEST_SHADER = 2 ** 28;
 
 /** The log's own bytes and line ends go through. Notes end as their line does, or else as `usualEnd`. */
 function withNotes({ bytes, end }: Line, notes: string[], usualEnd: string): Buffer[] {
@@ -68,6 +73,17 @@ async function shadersFor(paths: string[], flags: Flags, onError: (error: Error)
   if (shaders.length === 0)
     throw new UsageError(`there is no SPIR-V in ${(paths.length > 0 ? paths : stores).join(", ")}`);
   return shaders;
+}
+
+/** By its bytes, since decoding every shader of a folder for this would cost more than the log did. */
+function holdsProbe(paths: string[]): boolean {
+  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : path));
+  return files.some(
+    (file) =>
+      startsAs(file, isBareModule) &&
+      (statsOf(file)?.size ?? 0) < LONGEST_SHADER &&
+      readFileSync(file).includes(REPORT_START),
+  );
 }
 
 export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
@@ -127,5 +143,6 @@ export async function symbolize({ operands, flags }: Arguments): Promise<Exit> {
     } else for (const { notes: _, ...answer } of answers) print(JSON.stringify(answer));
     flush();
   }
+  if (symbolizer?.silence && holdsProbe(operands)) warn(symbolizer.silence);
   return reported.size > 0 ? Exit.Failure : Exit.Success;
 }

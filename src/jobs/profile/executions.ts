@@ -1,27 +1,17 @@
 // How often each line and function of a shader ran, from the buffer that its probe counted in.
-import { hasAscii, u32At, u64At } from "../../core/base/bytes.js";
 import { cached, groupBy, sum } from "../../core/base/collections.js";
 import { clip, SpirvError } from "../../core/base/errors.js";
 import { Op } from "../../core/grammar/op.generated.js";
-import { npyData } from "../../core/io/npy.js";
+import { Producer, producerOf } from "../../core/grammar/producers.js";
 import type { Variable } from "../../core/shader/variable.js";
 import type { SpirvModule } from "../../model/module.js";
 import { copiesOf, isPlumbing, leftovers } from "../probe/shader/copies.js";
-import { COUNTS_MAGIC, counterFunction, HEAD_WORDS } from "../probe/shader/marks.js";
-import { regionsOf } from "../probe/shader/regions.js";
 import { functionText } from "../text/describe.js";
-
-/** A probed shader, with the buffers of its runs. */
-export interface CountedShader {
-  /** As `probeShader` made it. */
-  module: SpirvModule;
-  /** Each is the buffer's bytes, or an .npy file of them. */
-  buffers: Uint8Array[];
-}
+import { type CountedShader, type Counts, readCounts } from "./counts-buffer.js";
 
 /** How often a line ran, or a function was called. */
 export interface ExecutionRow {
-  /** "light.glsl:42", "shade", or "shade (inlined into main)". */
+  /** "light.glsl:42", "shade", or "shade (inlined into main)". An overload has its line too, as in "shade:12". */
   name: string;
   /** As the producer spelled it. */
   file: string;
@@ -39,56 +29,14 @@ export interface Executions {
   rows: ExecutionRow[];
 }
 
-/** NaN stands for a count that is not known. */
-type Counts = Map<number, number>;
-
-function countersIn(given: Uint8Array, tag: string, size: number): Uint8Array {
-  const buffer = hasAscii(given, 1, "NUMPY") ? npyData(given, "the counts file") : given;
-  const isUntouched = buffer.subarray(0, size).every((byte) => byte === 0);
-  if (!isUntouched && u32At(buffer, 0) !== COUNTS_MAGIC)
-    throw new SpirvError(
-      "bad-timings",
-      "the counts are not a probe's buffer, from its first byte: give each module, and then its own buffers",
-      0,
-    );
-  if (!isUntouched && u32At(buffer, 4) !== Number.parseInt(tag, 16))
-    throw new SpirvError(
-      "timings-mismatch",
-      "the counts are from another probe: run this module, and read its buffer",
-      4,
-    );
-  if (buffer.length < size)
-    throw new SpirvError(
-      "truncated",
-      `the counts have ${buffer.length} bytes, and this probe needs ${size}`,
-      buffer.length,
-    );
-  return buffer;
+/** For the shader's own instructions that have a line. */
+function countsByRow(shader: CountedShader): Counts {
+  const { counts, isOriginal } = readCounts(shader);
+  return new Map([...counts].filter(([row]) => shader.module.lineOf(row)?.line && isOriginal(row)));
 }
 
-/** By row, for the shader's own instructions. */
-function countsByRow({ module, buffers }: CountedShader): Counts {
-  const { code } = module;
-  const counter = counterFunction(code);
-  if (!counter)
-    throw new SpirvError(
-      "timings-mismatch",
-      'the module has no counters: give the one that probe wrote with the option "counts"',
-    );
-  const isCount = (row: number): boolean => code.opcode(row) === Op.FunctionCall && code.word(row, 3) === counter.id;
-  const size = 4 * (HEAD_WORDS + 2 * code.rowsWith(Op.FunctionCall).filter(isCount).length);
-  const runs = buffers.map((buffer) => countersIn(buffer, counter.tag, size));
-  // What a probe adds has an id above the original's bound, or else stores one.
-  const isOriginal = (row: number): boolean =>
-    (code.opcode(row) === Op.Store ? code.word(row, 1) : code.ids[row]) < counter.bound;
-  const counts: Counts = new Map();
-  for (const region of regionsOf(code)) {
-    const word = code.integer(code.word(region.find(isCount) ?? -1, 4));
-    const count = word === null ? Number.NaN : sum(runs.map((run) => u64At(run, 4 * word)));
-    for (const row of region) if (module.lineOf(row)?.line && isOriginal(row)) counts.set(row, count);
-  }
-  return counts;
-}
+/** Overloads share a name, so a function's row also says which it is. */
+type OwnRow = ExecutionRow & { overload?: string };
 
 /** A line may lie in several regions, as a loop's header does. It ran as often as the busiest, in each copy. */
 function lineRows(module: SpirvModule, counts: Counts): ExecutionRow[] {
@@ -108,37 +56,62 @@ function lineRows(module: SpirvModule, counts: Counts): ExecutionRow[] {
 }
 
 /** Each copy of a function was called as often as its first instruction ran, which may be one that was inlined into it. */
-function callRows(module: SpirvModule, counts: Counts, byCallee: boolean): ExecutionRow[] {
+function callRows(module: SpirvModule, counts: Counts, byCallee: boolean): OwnRow[] {
   const { code, shader } = module.resolver;
-  const copies = new Map<string, ExecutionRow>();
+  const copies = new Map<string, OwnRow>();
   for (const row of [...counts.keys()].filter((each) => !isPlumbing(code, each)).sort((a, b) => a - b)) {
     const location = module.resolver.locate(row);
     const frames = [location, ...location.callers];
-    let site = shader.scopes.at(row)?.inlinedAt ?? -1;
+    const { scopes, records } = shader;
+    let { scope, inlinedAt: site } = scopes.at(row) ?? { scope: -1, inlinedAt: -1 };
     for (const { function: name, file, line } of frames) {
       const into = byCallee && site >= 0 ? ` (inlined into ${functionText(frames[frames.length - 1].function)})` : "";
       const executions = counts.get(row) ?? 0;
+      const described =
+        scope < 0 && site < 0 ? scopes.debugFunction(scopes.enclosingFunction(row)) : scopes.functionOf(scope);
+      const overload = `${records.number(described, "Line") ?? name}`;
       if (name !== null && file !== null && line !== null)
         cached(copies, `${code.bodyAt(row)?.id} ${site} ${name}`, () => ({
           name: functionText(name) + into,
           file,
           line,
           executions,
+          overload,
         }));
-      site = site < 0 ? -1 : shader.scopes.inlinedAt(site, "Inlined");
+      scope = site < 0 ? -1 : records.scope(site, "Scope");
+      site = site < 0 ? -1 : scopes.inlinedAt(site, "Inlined");
     }
   }
   return [...copies.values()];
 }
 
-/** Two shaders can record one name for two files, and then their lines must not be added up. */
-function expectSameText(modules: SpirvModule[], { file, line }: ExecutionRow): void {
-  const texts = new Set(modules.flatMap((module) => module.sourceLine(file, line)?.trim() ?? []));
-  if (texts.size > 1)
-    throw new SpirvError(
-      "timings-mismatch",
-      `the shaders have different text at ${clip(file)}:${line}, so they are not variants of one source`,
+/** Two shaders can record one name for two files, and then their lines must not be added up. Gives which file of that name each has, from 1. */
+function versionsOf(modules: SpirvModule[], lines: ExecutionRow[][], keepsApart: boolean): Map<string, number>[] {
+  const versions = new Map<string, Map<number, string>[]>();
+  return modules.map((module, at) => {
+    const own = Array.from(
+      groupBy(lines[at], ({ file }) => file),
+      ([file, rows]): [string, number] => {
+        const texts = rows.flatMap(({ line }): [number, string][] => {
+          const text = module.sourceLine(file, line);
+          return text === null ? [] : [[line, text.trim()]];
+        });
+        const known = cached(versions, file, () => []);
+        const clashWith = (other: Map<number, string>): number | undefined =>
+          texts.find(([line, text]) => (other.get(line) ?? text) !== text)?.[0];
+        const fitting = known.findIndex((other) => clashWith(other) === undefined);
+        if (fitting < 0 && known.length > 0 && !keepsApart)
+          throw new SpirvError(
+            "timings-mismatch",
+            `the shaders have different text at ${clip(file)}:${clashWith(known[0])}, so they are not variants of one source`,
+          );
+        const version = fitting < 0 ? known.push(new Map()) : fitting + 1;
+        for (const [line, text] of texts) known[version - 1].set(line, text);
+        return [file, version];
+      },
     );
+    return new Map(own);
+  });
 }
 
 /** With no text to go by, an edit still shows in the lines that declare the variables. A variant moves few of them. */
@@ -165,34 +138,53 @@ function expectSameDeclarations([first, ...others]: SpirvModule[]): void {
 export const HIDDEN_COPIES =
   "the module does not record inlining, so a function that was inlined twice counts as one: compile with -gVS, or with no -O";
 
-/** Whether a module has lines but no scopes, and has been through an optimiser, which leaves it no local variables. */
-export function mayHideCopies({ code }: SpirvModule): boolean {
+/** Whether a module has lines but no scopes, and has been through an optimiser, which leaves it no local variables. Naga inlines nothing. */
+export function mayHideCopies({ code, generator }: SpirvModule): boolean {
+  if (producerOf(generator) === Producer.Naga) return false;
   return !code.hasRecord("shader", "DebugScope") && code.rowsWith(Op.Variable).every((row) => !code.bodyAt(row));
 }
 
+/** A row, with a shader that has its text and the name that its file has there. */
+export interface TracedRow extends ExecutionRow {
+  module: SpirvModule;
+  recordedFile: string;
+}
+
+/** The shaders of a program need not be variants, so with `keepsApart` a second file of one name is `name#2`. Otherwise it is refused. */
+export function tracedExecutions(shaders: CountedShader[], by: Executions["by"], keepsApart: boolean): TracedRow[] {
+  const modules = shaders.map(({ module }) => module);
+  expectSameDeclarations(modules);
+  const counts = shaders.map(countsByRow);
+  const lines = modules.map((module, at) => lineRows(module, counts[at]));
+  const versions = versionsOf(modules, lines, keepsApart);
+  const parts = modules.flatMap((module, at) =>
+    (by === "line" ? lines[at] : callRows(module, counts[at], by === "callee")).map(
+      (row: OwnRow): OwnRow & TracedRow => {
+        const version = versions[at].get(row.file) ?? 1;
+        const file = version > 1 ? `${row.file}#${version}` : row.file;
+        return { ...row, module, recordedFile: row.file, file, name: by === "line" ? `${file}:${row.line}` : row.name };
+      },
+    ),
+  );
+  const rows = [...groupBy(parts, ({ file, name }) => `${file}\n${name}`).values()].flatMap((namesakes) =>
+    Array.from(groupBy(namesakes, ({ overload }) => overload ?? "").values(), (same): TracedRow => {
+      const { overload: _, ...row } = same[0];
+      const name = same.length < namesakes.length ? `${row.name}:${row.line}` : row.name;
+      return { ...row, name, executions: sum(same.map((each) => each.executions)) };
+    }),
+  );
+  const known = rows.filter((row) => !Number.isNaN(row.executions));
+  return known.sort((a, b) => b.executions - a.executions || a.file.localeCompare(b.file, "en") || a.line - b.line);
+}
+
+export const plainRow = ({ name, file, line, executions }: ExecutionRow): ExecutionRow => ({
+  name,
+  file,
+  line,
+  executions,
+});
+
 /** Adds up the counts of some runs, of one shader or of several variants of a source. */
 export function executions(shaders: CountedShader[], by: Executions["by"] = "line"): Executions {
-  expectSameDeclarations(shaders.map(({ module }) => module));
-  const parts = shaders.flatMap((shader) => {
-    const { module } = shader;
-    const counts = countsByRow(shader);
-    return (by === "line" ? lineRows(module, counts) : callRows(module, counts, by === "callee")).map((row) => ({
-      module,
-      row,
-    }));
-  });
-  const rows = Array.from(groupBy(parts, ({ row }) => `${row.file}\n${row.name}`).values(), (same) => {
-    const { row } = same[0];
-    if (by === "line")
-      expectSameText(
-        same.map(({ module }) => module),
-        row,
-      );
-    return { ...row, executions: sum(same.map((each) => each.row.executions)) };
-  });
-  const known = rows.filter((row) => !Number.isNaN(row.executions));
-  return {
-    by,
-    rows: known.sort((a, b) => b.executions - a.executions || a.file.localeCompare(b.file, "en") || a.line - b.line),
-  };
+  return { by, rows: tracedExecutions(shaders, by, false).map(plainRow) };
 }

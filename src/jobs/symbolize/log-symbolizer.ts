@@ -24,6 +24,11 @@ export class LogSymbolizer {
     return this.#answers.reports.summary;
   }
 
+  /** @internal For the end of the log: a note if no report has arrived. */
+  get silence(): string | null {
+    return this.#answers.reports.silence;
+  }
+
   /** Takes the next lines, without their line ends, and gives those that are ready, in order. Await each call before the next. */
   async add(lines: Iterable<string>): Promise<SymbolizedLine[]> {
     const answers = this.#answers;

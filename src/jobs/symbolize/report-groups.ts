@@ -2,9 +2,10 @@
 import { cached } from "../../core/base/collections.js";
 import type { SpirvModule } from "../../model/module.js";
 import { hasReports } from "../probe/shader/marks.js";
+import { originText } from "../probe/shader/origin-text.js";
 import { countText, describeLocation, type LineQuoter } from "../text/describe.js";
 import { noteOf } from "./notes.js";
-import { OVERFLOW, type Report, saidBy, subjectOf } from "./report-lines.js";
+import { OVERFLOW, PRINTF_OFF, type Report, saidBy, subjectOf } from "./report-lines.js";
 import type { MentionedLocation } from "./resolve.js";
 import type { ShaderSet } from "./shaders.js";
 import type { Work } from "./work.js";
@@ -43,6 +44,7 @@ export class ReportGroups {
   private readonly sites = new Map<string, Site>();
   private readonly groups = new Map<string, Group>();
   private hasOverflowed = false;
+  private isPrintfOff = false;
 
   constructor(
     private readonly shaders: ShaderSet,
@@ -68,10 +70,20 @@ export class ReportGroups {
 
   /** What to say of a line that is no report. */
   noticeOf(text: string): { problem: string; notes: string[] } | undefined {
+    if (PRINTF_OFF.test(text)) this.isPrintfOff = true;
     if (this.groups.size === 0 || !OVERFLOW.test(text)) return undefined;
     const notes = this.hasOverflowed ? [] : noteOf(OVERFLOW_NOTE);
     this.hasOverflowed = true;
     return { problem: OVERFLOW_NOTE, notes };
+  }
+
+  /** For the end of a log that should have held reports, and did not. */
+  get silence(): string | null {
+    if (this.groups.size > 0) return null;
+    const cause = this.isPrintfOff
+      ? "the log says that debug printf was turned off, as it is for a program of Vulkan 1.0"
+      : "either there was nothing to report, or the probed shader did not run with debug printf on";
+    return `no report arrived: ${cause}. probe FLAGS -- PROGRAM needs no printf, and says which shaders ran`;
   }
 
   /** If any line was reported more than once: a note for each line, in the order that they first were. */
@@ -94,8 +106,10 @@ export class ReportGroups {
     const { label, module } = this.modules.get(tag) ?? {};
     const location = module?.lookup(id);
     const place = module && location ? describeLocation(location, this.quoter(module)) : [NOT_GIVEN];
+    const origin = module && originText(module, report.text);
     const lines = [
       ...(place.length > 0 ? place : [`%${id}, which has no line`]),
+      ...(origin ? [origin] : []),
       ...(label && this.shaders.all.length > 1 ? [`in ${label}`] : []),
     ];
     const at = location?.line ? JSON.stringify([location.file, location.line, location.callers]) : location && id;

@@ -18,6 +18,8 @@ export interface ReportLine {
 
 export const OVERFLOW = /Debug Printf message was truncated/i;
 
+export const PRINTF_OFF = /Debug ?Printf is being disabled/i;
+
 export function reportIn(text: string): Report | undefined {
   const match = text.includes(REPORT_START) && REPORT.exec(text);
   return match ? { tag: match[1], id: Number(match[2]), text } : undefined;

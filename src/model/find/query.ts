@@ -36,7 +36,7 @@ export function parseQuery(text: string): Query {
   if (prefix === "inst:") return { kind: "instruction", number };
   // A bare hex number could as well be an offset as an id.
   if (prefix === "%" || (prefix === "" && !digits.includes("x"))) return { kind: "id", number };
-  const place = text.includes(":") ? /^(.+?):(\d{1,10})(?::(\d{1,10}))?$/s.exec(text) : null;
+  const place = text.includes(":") ? /^(.*?):(\d{1,10})(?::(\d{1,10}))?$/s.exec(text) : null;
   if (!place) return { kind: "name" };
   return { kind: "line", file: place[1], line: Number(place[2]), column: place[3] ? Number(place[3]) : null };
 }

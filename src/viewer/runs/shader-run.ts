@@ -1,5 +1,5 @@
 import { isSpirvError } from "../../core/base/errors.js";
-import { counterFunction, hasReports } from "../../jobs/probe/shader/marks.js";
+import { counterFunction, hasReports, isFault } from "../../jobs/probe/shader/marks.js";
 import { type ExecutionRow, executions } from "../../jobs/profile/executions.js";
 import type { SpirvModule } from "../../model/module.js";
 import type { Reports, Tally } from "./results.js";
@@ -14,7 +14,7 @@ export interface ShaderRun {
   opening?: string;
 }
 
-export const isNonFinite = ({ subject }: Tally): boolean => subject === "NaN" || subject === "infinity";
+export const isNonFinite = ({ subject }: Tally): boolean => isFault(subject);
 
 export function fitsCounts(module: SpirvModule, buffer: Uint8Array, onFault: (fault: unknown) => void): boolean {
   try {

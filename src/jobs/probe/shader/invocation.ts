@@ -3,6 +3,7 @@
 import { SpirvError } from "../../../core/base/errors.js";
 import { Decorated } from "../../../core/code/decorations.js";
 import { interfaceOf } from "../../../core/code/entry-points.js";
+import type { InstructionTable } from "../../../core/code/table.js";
 import { Op } from "../../../core/grammar/op.generated.js";
 import type { Cursor } from "../../edit/cursor.js";
 import type { Editor } from "../../edit/editor.js";
@@ -23,7 +24,7 @@ const [PRIMITIVE_ID, INVOCATION_ID, VERTEX_INDEX, INSTANCE_INDEX] = [7, 8, 42, 4
 const [GLOBAL_INVOCATION_ID, LAUNCH_ID] = [28, 5319].map((number) => integers(number, 3));
 const FRAG_COORD: BuiltIn = { number: 15, scalar: "OpTypeFloat", count: 4, used: 2 };
 
-export const enum Stage {
+const enum Stage {
   Vertex,
   TessellationControl,
   TessellationEvaluation,
@@ -31,6 +32,15 @@ export const enum Stage {
   Fragment,
   FirstOfRays = 5313,
   LastOfRays = 5318,
+}
+
+/** The features without which a module's stages may not write to memory. */
+export function storeFeaturesOf(code: InstructionTable): string[] {
+  const stages = code.rowsWith(Op.EntryPoint).map((row) => code.word(row, 1));
+  return [
+    ...(stages.includes(Stage.Fragment) ? ["fragmentStoresAndAtomics"] : []),
+    ...(stages.some((stage) => stage < Stage.Fragment) ? ["vertexPipelineStoresAndAtomics"] : []),
+  ];
 }
 
 function builtInsOf(stage: number): BuiltIn[] {
@@ -57,6 +67,20 @@ export class Invocation {
     this.variable = editor.add("OpVariable", editor.type("OpTypePointer", "Private", this.type), "Private");
     const entries = new Map(code.rowsWith(Op.EntryPoint).map((row) => [code.operandRow(row, 2), row]));
     for (const [start, entry] of entries) {
+      const inputsOf = (row: number): string =>
+        builtInsOf(code.word(row, 1))
+          .map((each) => [each.number, this.listedBy(row, each)])
+          .join();
+      if (
+        code
+          .rowsWith(Op.EntryPoint)
+          .some((row) => code.operandRow(row, 2) === start && inputsOf(row) !== inputsOf(entry))
+      )
+        throw new SpirvError(
+          "cannot-probe",
+          "entry points with different built-ins share one function: give each its own",
+          editor.module.offset + code.offsetOf(entry),
+        );
       const place = editor.after({ row: start });
       const numbers = builtInsOf(code.word(entry, 1)).flatMap((builtIn) => this.read(place, entry, builtIn));
       if (entries.size === 1 && wanted?.slice(numbers.length).some(Boolean))

@@ -1,5 +1,5 @@
 // How a probed module, its reports and its counters are known again.
-import { hasAscii, u32At } from "../../../core/base/bytes.js";
+import { bytesOf, hasAscii, u32At } from "../../../core/base/bytes.js";
 import type { InstructionTable } from "../../../core/code/table.js";
 import { Op } from "../../../core/grammar/op.generated.js";
 
@@ -12,9 +12,23 @@ export const reportFormat = (tag: string, text: string): string =>
   `${REPORT_START}${tag} id %u invocation %u,%u,%u: ${text}\n`;
 
 export const hasReports = (code: InstructionTable, tag = ""): boolean =>
-  code
-    .rowsWith(Op.String)
-    .some((row) => code.length(row) < 1024 && code.literalString(row, 2).startsWith(REPORT_START + tag));
+  code.rowsWith(Op.String).some((row) => hasAscii(bytesOf(code.words(row, 2)), 0, REPORT_START + tag));
+
+/** What the text of a report starts with, unless it prints a variable. */
+export const enum Subject {
+  Nan = "NaN",
+  Infinity = "infinity",
+  /** The first NaN that an invocation computes with, if it made none before. */
+  NanOperand = "NaN operand",
+  Unset = "unset value",
+}
+
+const FAULTS: readonly string[] = [Subject.Nan, Subject.Infinity, Subject.NanOperand, Subject.Unset];
+export const isFault = (subject: string): boolean => FAULTS.includes(subject);
+
+/** One of these ends a report of a NaN operand. The ids are of the first and the last read that gave a NaN. */
+export const READ_AT = "read at ids %u to %u";
+export const FROM_CONSTANT = "from a constant";
 
 /** The name of the function that counts holds the tag, and the bound that the module had before. */
 export const counterName = (tag: string, bound: number): string => `spirv-debuginfo.count.${tag}.${bound}`;

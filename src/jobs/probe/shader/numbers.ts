@@ -31,6 +31,24 @@ export function scalarTypeOf(editor: Editor, type: number): ScalarType | undefin
   return opcodeOf(words) === Op.TypeInt ? { kind: words[3] ? "signed" : "unsigned", width: words[2] } : undefined;
 }
 
+const FAST_MATH_DEFAULT = 6028;
+
+/** Otherwise a driver may cancel a conversion against the one that made its value, and lose an overflow. */
+export function keepExact(editor: Editor, id: number): void {
+  const { code } = editor;
+  // That mode rules out the older decoration.
+  if (code.rowsWith(Op.ExecutionModeId).some((row) => code.word(row, 2) === FAST_MATH_DEFAULT))
+    editor.add("OpDecorate", id, "FPFastMathMode", "None");
+  else editor.add("OpDecorate", id, "NoContraction");
+}
+
+export const valueOfId = ({ code }: Editor, id: number): Value => ({
+  id,
+  type: code.ids[code.typeRow(code.rowOf(id))] ?? 0,
+});
+
+export const isFloat = (editor: Editor, { type }: Value): boolean => scalarTypeOf(editor, type)?.kind === "float";
+
 /** The same value in 32 bits, if it has fewer. A module may be allowed to do nothing else with a narrow one. */
 export function widened(editor: Editor, place: Cursor, value: Value): Value {
   const { kind, width } = scalarTypeOf(editor, value.type) as ScalarType;
@@ -45,8 +63,7 @@ export function widened(editor: Editor, place: Cursor, value: Value): Value {
   }
   const type = parts ? editor.type("OpTypeVector", scalar, parts.count) : scalar;
   const id = place.add({ float: "OpFConvert", signed: "OpSConvert", unsigned: "OpUConvert" }[kind], type, value.id);
-  // Otherwise a driver may cancel this against the conversion that made the value, and lose its overflow.
-  if (kind === "float") editor.add("OpDecorate", id, "NoContraction");
+  if (kind === "float") keepExact(editor, id);
   return { type, id };
 }
 
@@ -76,15 +93,19 @@ export function formatOf(editor: Editor, type: number): string {
 }
 
 /** What `formatOf` takes for a scalar. The validation layer garbles a message with a double in it, so that goes as a float and as bits. */
-export function argumentsFor(editor: Editor, place: Cursor, { id, type }: Value): number[] {
-  const { kind, width } = scalarTypeOf(editor, type) as ScalarType;
+export function argumentsFor(editor: Editor, place: Cursor, value: Value): Value[] {
+  const { kind, width } = scalarTypeOf(editor, value.type) as ScalarType;
+  const add = (op: string, type: number, ...operands: number[]): Value => ({
+    type,
+    id: place.add(op, type, ...operands),
+  });
   const uint = editor.type("OpTypeInt", 32, 0);
-  if (kind === "bool") return [place.add("OpSelect", uint, id, editor.uint(1), editor.uint(0))];
-  if (kind !== "float" || width === 32) return [id];
-  const bits = place.add("OpBitcast", editor.type("OpTypeVector", uint, 2), id);
+  if (kind === "bool") return [add("OpSelect", uint, value.id, editor.uint(1), editor.uint(0))];
+  if (kind !== "float" || width === 32) return [value];
+  const bits = place.add("OpBitcast", editor.type("OpTypeVector", uint, 2), value.id);
   return [
-    place.add("OpFConvert", editor.type("OpTypeFloat", 32), id),
-    ...[1, 0].map((word) => place.add("OpCompositeExtract", uint, bits, word)),
+    add("OpFConvert", editor.type("OpTypeFloat", 32), value.id),
+    ...[1, 0].map((word) => add("OpCompositeExtract", uint, bits, word)),
   ];
 }
 

@@ -2,15 +2,17 @@
 import { distinct, groupBy } from "../../../core/base/collections.js";
 import { clip, SpirvError } from "../../../core/base/errors.js";
 import { Op } from "../../../core/grammar/op.generated.js";
+import { Producer, producerOf } from "../../../core/grammar/producers.js";
 import { endsWithPath, pathKey } from "../../../core/sources/paths.js";
 import { parseQuery } from "../../../model/find/query.js";
 import type { SpirvModule } from "../../../model/module.js";
 import type { Cursor } from "../../edit/cursor.js";
 import type { Editor } from "../../edit/editor.js";
 import { copiesOf } from "./copies.js";
-import { MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
-import type { Value } from "./numbers.js";
-import type { Reporter } from "./reporter.js";
+import { type LateIndex, MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
+import { partsOf } from "./numbers.js";
+import { readPart } from "./read-part.js";
+import { plainName, type Reporter } from "./reporter.js";
 import { Watcher } from "./watcher.js";
 
 /** By line, then by function and inlined copy: the rows of one file's code. */
@@ -33,24 +35,58 @@ function copiesByLine(module: SpirvModule, rows: number[], file: string): Map<nu
   return new Map(Array.from(lines, ([line, all]) => [line, copiesOf(module, all)]));
 }
 
-function read(editor: Editor, place: Cursor, { holder, storage, indexes, type: row }: Part): Value {
-  const type = editor.code.ids[row];
-  if (storage === null)
-    return { type, id: indexes.length > 0 ? place.add("OpCompositeExtract", type, holder, ...indexes) : holder };
-  const steps = indexes.map((index) => editor.uint(index));
-  const pointer =
-    steps.length > 0
-      ? place.add("OpAccessChain", editor.type("OpTypePointer", storage, type), holder, ...steps)
-      : holder;
-  return { type, id: place.add("OpLoad", type, pointer) };
+const KEPT_PRINTS = 16;
+/** Debug printf takes at most 255 values, and a double takes three. */
+const MOST_SCALARS = 64;
+
+const isSpecialised = (index: Part["indexes"][number]): index is LateIndex =>
+  typeof index === "object" && typeof index.value === "number";
+
+/** The leaves of each report. An element that a pipeline may not have is in a report of its own. */
+function batchesOf(editor: Editor, leaves: Part[]): Part[][] {
+  const scalarsIn = (type: number): number => {
+    const parts = partsOf(editor, type);
+    return parts ? parts.count * (partsOf(editor, parts.type)?.count ?? 1) : 1;
+  };
+  const elements = groupBy(leaves, ({ indexes }) =>
+    indexes
+      .filter(isSpecialised)
+      .map(({ value }) => value)
+      .join(),
+  );
+  return [...elements.values()].flatMap((own) => {
+    const batches: Part[][] = [];
+    let room = 0;
+    for (const leaf of own) {
+      const scalars = scalarsIn(editor.code.ids[leaf.type]);
+      if (scalars > room) [batches[batches.length], room] = [[], MOST_SCALARS];
+      batches[batches.length - 1].push(leaf);
+      room -= scalars;
+    }
+    return batches;
+  });
 }
 
-/** A name from the module must not become part of the format. */
-const plainName = (path: string): string =>
-  path
-    .replace(/^\./, "")
-    .slice(0, 200)
-    .replace(/[^\w.[\]]/g, "_");
+/** `missing` are the members that nothing holds. */
+function addPrint(reporter: Reporter, place: Cursor, about: number, leaves: Part[], missing: string[]): void {
+  const { editor } = reporter;
+  const bool = editor.type("OpTypeBool");
+  const tests: number[] = [];
+  const values = leaves.map((leaf) => readPart(editor, place, leaf, tests));
+  const guards = tests.length > 0 ? [tests.reduce((a, b) => place.add("OpLogicalAnd", bool, a, b))] : [];
+  const textOf = (formats: string[]): string =>
+    [
+      ...leaves.map((leaf, at) => `${plainName(leaf.path)} = ${formats[at]}`),
+      ...missing.map((member) => `${plainName(member)} = ?`),
+    ].join(", ");
+  reporter.add(place, {
+    about,
+    values,
+    guards,
+    messages: (formats) => [{ format: textOf(formats), kept: KEPT_PRINTS }],
+    conditions: (_body, _scalars, given) => given.map((holds) => ({ holds })),
+  });
+}
 
 function refusal(
   module: SpirvModule,
@@ -65,7 +101,7 @@ function refusal(
   if (misses.includes("no such member"))
     return new SpirvError(
       "no-match",
-      `${clip(stepsOf(path)[0])} has no member ${clip(path)}: a path takes members, single components, and numbers as indexes within the length`,
+      `${clip(stepsOf(path)[0])} has no member ${clip(path)}: a path takes members, single components, and as indexes either numbers within the length or, for what is in memory, integer variables`,
     );
   const nearest = [...lines.keys()]
     .sort((a, b) => Math.abs(a - line) - Math.abs(b - line) || b - a)
@@ -77,6 +113,7 @@ function refusal(
     inScope.length > 0
       ? `these are: ${clip(inScope.filter(Boolean).join(", "), 400)}`
       : "no variable is, so compile with full debug info";
+  const isNaga = producerOf(module.generator) === Producer.Naga;
   const fault =
     copies.length === 0
       ? `${at} has no code of its own`
@@ -84,7 +121,7 @@ function refusal(
         ? `several variables are called ${clip(stepsOf(path)[0])}, and the module does not say which is meant at ${at}`
         : misses.includes("no value")
           ? `${clip(path)} is optimised out at ${at}, is not set yet, or holds no numbers`
-          : `${clip(path)} is optimised out or not in scope at ${at}${nearest === undefined ? `, where ${others}` : ""}`;
+          : `${clip(path)} is ${isNaga ? "a `let`, for which naga records no name," : "optimised out"} or not in scope at ${at}${nearest === undefined ? `, where ${others}` : ""}`;
   const remedy =
     nearest === undefined
       ? "it can be seen at no line of that file"
@@ -155,13 +192,11 @@ export function addPrints(
       const about =
         code.ids[first] ||
         editor.before({ row: first }).add("OpCopyObject", editor.type("OpTypeInt", 32, 0), editor.uint(0));
-      const place = editor.before({ row });
-      const text = (formats: string[]): string =>
-        [
-          ...leaves.map((leaf, at) => `${plainName(leaf.path)} = ${formats[at]}`),
-          ...missing.map((member) => `${plainName(member)} = ?`),
-        ].join(", ");
-      reporter.add(place, { about, values: leaves.map((leaf) => read(editor, place, leaf)), text });
+      for (const [at, batch] of batchesOf(editor, leaves).entries())
+        addPrint(reporter, editor.before({ row }), about, batch, at === 0 ? missing : []);
     }
+    const last = sights[0].leaves.at(-1) as Part;
+    if (last.path !== path && last.indexes.some(isSpecialised))
+      onWarning?.(`the length of ${path} is specialised, and nothing after ${last.path} is printed`);
   }
 }

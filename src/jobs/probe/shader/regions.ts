@@ -7,11 +7,17 @@ import { Op } from "../../../core/grammar/op.generated.js";
 /** After one of these, an invocation may have ended, or may no longer write to memory. */
 const LEAVING = [
   ...[Op.Kill, Op.TerminateInvocation, Op.DemoteToHelperInvocation, Op.EmitMeshTasksEXT, Op.AbortKHR],
-  ...[Op.IgnoreIntersectionKHR, Op.TerminateRayKHR, Op.ReportIntersectionKHR],
+  ...[
+    Op.IgnoreIntersectionKHR,
+    Op.TerminateRayKHR,
+    Op.ReportIntersectionKHR,
+    Op.IgnoreIntersectionNV,
+    Op.TerminateRayNV,
+  ],
 ];
 
 /** Those instructions, and the calls that can reach one. */
-function leavingRows(code: InstructionTable): Set<number> {
+export function leavingRows(code: InstructionTable): Set<number> {
   const calls = new Map<number, number[]>();
   for (const row of code.rowsWith(Op.FunctionCall)) addTo(calls, code.word(row, 3), row);
   const rows = new Set(code.rowsWith(...LEAVING));

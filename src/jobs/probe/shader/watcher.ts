@@ -65,6 +65,7 @@ export class Watcher {
         variable,
         full,
         pieces.filter(({ id, optimizedOut }) => !optimizedOut && mayRead(code, place, id)),
+        (index) => this.indexAt(index, all, place),
       );
       if (!leaves) return "no such member";
       const isSet = ({ storage, holder }: Part): boolean =>
@@ -73,6 +74,18 @@ export class Watcher {
         return { row: place, leaves, missing: this.leaves.missing(variable, full, leaves) };
     }
     return "no value";
+  }
+
+  /** An integer that can be read in front of `row`. */
+  private indexAt(name: string, rows: number[], row: number): Part | undefined {
+    const sight = this.see(name, rows);
+    const [leaf, other] = typeof sight === "object" && sight.row <= row ? sight.leaves : [];
+    return leaf &&
+      !other &&
+      this.module.code.opcode(leaf.type) === Op.TypeInt &&
+      this.module.code.word(leaf.type, 2) === 32
+      ? leaf
+      : undefined;
   }
 
   /** A loop's header is read before each test, and not only before the loop. */
