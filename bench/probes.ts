@@ -1,7 +1,7 @@
-// What each probe costs a shader, as whole runs on lavapipe, compiling included.
+// What each probe costs a program, as whole runs on lavapipe, with the command's start and the driver's compiling.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { buildDispatcher, LAYERS, PRINTF, runUnderLayers } from "../test/support/layers.js";
+import { buildDispatcher, runUnderLayers } from "../test/support/layers.js";
 import { mustRun, spirvOpt } from "../test/support/tools.js";
 import { COMMAND } from "./commands.js";
 import type { Figures } from "./jobs.js";
@@ -24,10 +24,10 @@ const PROBES = [
   "--counts --function tone",
 ];
 
-function timeOf(shader: string, settings: string[]): number {
+function timeOf(command: string[]): number {
   const start = performance.now();
-  const log = runUnderLayers(settings, ["./run-shader", shader, `${WORKGROUPS}`], FOLDER);
-  if (/ failed\n/.test(log)) throw new Error(log);
+  const log = runUnderLayers([`XDG_CACHE_HOME=${FOLDER}`], command, FOLDER);
+  if (/ failed\n|nothing was probed/.test(log)) throw new Error(log);
   return performance.now() - start;
 }
 
@@ -35,14 +35,14 @@ export function probeFigures(): Figures {
   process.stderr.write("measuring probes\n");
   mkdirSync(FOLDER, { recursive: true });
   buildDispatcher(`${FOLDER}/run-shader`, "examples/run-shader.c");
-  const [original, probed] = [`${FOLDER}/original.spv`, `${FOLDER}/probed.spv`];
+  const original = `${FOLDER}/original.spv`;
   mustRun("glslang", ["--quiet", "-V", "-gVS", SOURCE, "-o", original]);
   writeFileSync(original, spirvOpt(readFileSync(original), "-O"));
+  const program = ["./run-shader", original, `${WORKGROUPS}`];
   return Object.fromEntries(
     PROBES.map((flags) => {
-      mustRun(process.execPath, [COMMAND, "probe", original, "-o", probed, ...flags.split(" ")]);
-      const settings = flags.includes("--counts") ? LAYERS : PRINTF;
-      const ratios = Array.from({ length: ROUNDS }, () => timeOf(probed, settings) / timeOf(original, settings));
+      const probed = [process.execPath, resolve(COMMAND), "probe", ...flags.split(" "), "--", ...program];
+      const ratios = Array.from({ length: ROUNDS }, () => timeOf(probed) / timeOf(program));
       return [`probe ${flags}: time over the original's`, median(ratios)];
     }),
   );

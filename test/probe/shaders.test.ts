@@ -57,6 +57,25 @@ test("what cannot be probed is refused", () => {
   expect(complaintOf(path("stripped.spv"), "--counts", "--sidecar", path("side", stripped.sidecar))).toBe("");
 });
 
+test("a place with no file name can be given back", () => {
+  const { bytes, ids } = shaderModule(`${line(7, "%blank")}\n%a = OpFNegate %float %one`, {
+    records: '%blank = DebugSource $""',
+  });
+  expect(moduleOf(bytes).find(":7")).toContainEqual(expect.objectContaining({ id: ids.a }));
+});
+
+test.each([
+  ["{", "is damaged"],
+  ['{"format": "spirv-debuginfo program", "version": 2}', "from a later release"],
+  [
+    '{"format": "spirv-debuginfo program", "version": 1, "unprobed": [], "shaders": [{"module": "../a.spv"}]}',
+    "is damaged",
+  ],
+])("a program's folder with the list %s is refused", (text, fault) => {
+  path("kept/program.json", text);
+  expect(cli(["profile", path("kept")])).toMatchObject({ status: 2, stderr: expect.stringContaining(fault) });
+});
+
 describe("a print", () => {
   const { bytes } = shaderModule(
     `DebugScope %dMain
@@ -164,6 +183,18 @@ describe("counts", () => {
     return { module, bufferOf };
   };
   const TEXT = "one\ntwo\nthree\nfour\nfive";
+
+  test("of two buffers in one file, or of one that did not start as zeros, are refused", () => {
+    const { module, bufferOf } = counted(TEXT);
+    const read = (buffer: Uint8Array) => () => executions([{ module, buffers: [buffer] }]);
+    expect(read(Buffer.concat([bufferOf(1), new Uint8Array(48), bufferOf(2)]))).toThrow(/a second buffer.*byte 64/);
+    expect(read(bufferOf(1).fill(0xcd, 8))).toThrow(/did not start as zeros/);
+  });
+
+  test.each(["OpIgnoreIntersectionNV", "OpTerminateRayNV"])("after %s have a counter of their own", (op) => {
+    const { bytes } = shaderModule(`${line(4)}\n%a = OpFNegate %float %one\n${op}\n%b = OpFNegate %float %a`);
+    expect(probeShader(moduleOf(bytes), { counts: true }).counts?.bytes).toBe(8 + 2 * 8);
+  });
 
   test("are added up over runs and variants", () => {
     const [first, second, third] = [counted(TEXT), counted(`${TEXT}\nsix`), counted(TEXT, 5)];
