@@ -60,7 +60,7 @@ export const FLAGS = {
   measure: ["FIGURE", "what ranks the rows: macs, weightBytes, activationBytes, bytes or instructions"],
   vgf: ["", "write the VGFs of a .pte, and not their modules"],
   graph: ["ID", "the graph that was run, where the timings fit several"],
-  input: ["X.npy", "an input of the model, saved with numpy.save; it may repeat"],
+  input: ["X.npy", "an input of the model, saved with numpy.save, or a recorded reference; it may repeat"],
   layers: ["GLOB", "only these layers, and those inside them; it may repeat"],
   none: ["", "add no outputs, for timing the model as it is"],
   nan: ["", "report where each NaN is made, or is first computed with"],

@@ -160,12 +160,12 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/probe.js")).probe,
   },
   compare: {
-    operands: "RUN REFERENCE",
-    summary: "the first layer where a probed run goes wrong, or the layers in which two models differ",
+    operands: "MODEL REFERENCE",
+    summary: "the layer where a model goes wrong, or the layers in which two models differ",
     details:
-      "RUN is a probe's folder, after its run. REFERENCE is an .npz keyed by module path, or another such folder.\nOr both are models. It exits 1 if a layer goes wrong, or differs.",
-    flags: [...WRITING, "all"],
-    examples: ["run activations.npz", "run-int8 run-float", "before.pte after.pte"],
+      "MODEL is run here, with Arm's scenario runner; or it is a probe's folder, after its run.\nREFERENCE is an .npz that was recorded at the export, one keyed by module path, or another run's folder.\nOr both are models. It exits 1 if a layer goes wrong or differs, and 2 if that could not be checked.",
+    flags: [...WRITING, "all", "input", "layers", "sidecar", "store", "build"],
+    examples: ["model.pte reference.npz", "run activations.npz", "run-int8 run-float", "before.pte after.pte"],
     load: async () => (await import("./commands/compare.js")).compare,
   },
   view: {

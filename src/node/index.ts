@@ -4,8 +4,8 @@
  */
 
 export type { LayerChange, ModelComparison } from "../jobs/compare/compare-models.js";
-export type { ComparedLayer, RunComparison } from "../jobs/compare/compare-run.js";
-export type { ProbedLayer } from "../jobs/probe/model/manifest.js";
+export type { ComparedLayer, LayerLoss, RunComparison } from "../jobs/compare/comparison.js";
+export type { ProbedLayer, Suspect } from "../jobs/probe/model/manifest.js";
 export type { ModelProbe } from "../jobs/probe/model/plan.js";
 export { decodeFile, type FileOptions } from "./decode-file.js";
 export { type Extracted, extractFile } from "./extract-file.js";

@@ -1,44 +1,41 @@
 import type { ModelComparison } from "../../jobs/compare/compare-models.js";
-import type { ComparedLayer, RunComparison } from "../../jobs/compare/compare-run.js";
+import type { ComparedLayer, LayerLoss, RunComparison } from "../../jobs/compare/comparison.js";
 import { EXACT_DB } from "../../jobs/compare/score.js";
-import { placeText } from "../../jobs/text/describe.js";
+import type { Suspect } from "../../jobs/probe/model/manifest.js";
 import { compareModels, compareRun } from "../../node/probe/compare.js";
 import { statsOf } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
-import { type Arguments, Exit, UsageError } from "../arguments.js";
-import { scanOptions } from "../decode-options.js";
+import { type Arguments, Exit, type Flags, UsageError, withFlagNames } from "../arguments.js";
+import { decodeOptions, scanOptions } from "../decode-options.js";
 import { percent } from "../grouping.js";
-import { plural, print, printJson, printTable } from "../output.js";
+import { plural, print, printJson, printTable, warn } from "../output.js";
 
 const MOST_DETAILS = 6;
 
 const sqnrText = ({ sqnr }: ComparedLayer): string =>
   sqnr === null ? "" : sqnr >= EXACT_DB ? "exact" : sqnr.toFixed(1);
-const shortPlace = ({ file, line }: ComparedLayer): string =>
-  file === null ? "" : `${file.split(/[\\/]/).at(-1)}:${line}`;
+const shortPlace = ({ file, line }: Suspect): string => (file === null ? "" : `${file.split(/[\\/]/).at(-1)}:${line}`);
 
-function printVerdict({ rows, first }: RunComparison): void {
-  const scored = rows.filter(({ sqnr }) => sqnr !== null);
-  if (!first) {
-    const lowest = scored.reduce((worst, row) => ((row.sqnr ?? 0) < (worst.sqnr ?? 0) ? row : worst));
-    const figure =
-      lowest.sqnr === EXACT_DB ? "all are exact" : `the lowest is ${lowest.layer}, at ${sqnrText(lowest)} dB`;
-    print(
-      `The error jumps at no layer. Of ${scored.length} that ${scored.length === 1 ? "was" : "were"} matched, ${figure}.`,
-    );
-    return;
-  }
-  const place = first.file === null ? "" : `, at ${placeText(first)}`;
-  const signs = [
-    first.sqnr !== null && `${sqnrText(first)} dB`,
-    first.saturated > 0.005 && `${percent(first.saturated)} saturated`,
-    first.nonFinite > 0 && `${plural(first.nonFinite, "value")} NaN or infinite`,
-  ];
-  print(`The first layer to go wrong is ${first.layer}${place}: ${signs.filter(Boolean).join(", ")}.`);
+function printLosses(losses: LayerLoss[], showsAll: boolean): void {
+  const shown = showsAll ? losses : losses.slice(0, MOST_DETAILS);
+  const figure = (sqnr: number): string => (sqnr >= EXACT_DB ? "exact" : sqnr.toFixed(1));
+  printTable(
+    [" own dB", " total dB", " saturated", "layer", "op", "line", ""],
+    shown.map((loss) => [
+      figure(loss.own),
+      figure(loss.total),
+      percent(loss.saturated),
+      loss.layer,
+      loss.op,
+      shortPlace(loss),
+      loss.notes.join("; "),
+    ]),
+  );
+  if (shown.length < losses.length)
+    print(`Those lose most, of ${plural(losses.length, "layer")}; --all lists them, and the device's figures.`);
 }
 
-function printRun(comparison: RunComparison, showsNotes: boolean): void {
-  const { rows, first } = comparison;
+function printRows({ rows, first }: RunComparison, showsNotes: boolean): void {
   const cells = rows.map((row) => [
     row === first ? ">" : "",
     sqnrText(row),
@@ -64,11 +61,22 @@ function printRun(comparison: RunComparison, showsNotes: boolean): void {
   const said = assumed.filter(([count]) => count > 0).map(([count, what]) => `${what} ${plural(count, "layer")}`);
   if (said.length > 0 && !showsNotes)
     print(`The comparison ${said.join(", and ")}; --all shows what it assumed for each.`);
-  printVerdict(comparison);
-  for (const caveat of comparison.caveats) print(caveat);
 }
 
-function printModels({ rows }: ModelComparison, showsAll: boolean): void {
+function printRun(comparison: RunComparison, showsAll: boolean): void {
+  const { rows, first, losses, summary, suspects, caveats } = comparison;
+  const isOfDevice = !losses || rows.some((row) => row === first);
+  if (isOfDevice || showsAll) printRows(comparison, showsAll);
+  if (losses && (!isOfDevice || showsAll)) printLosses(losses, showsAll);
+  for (const line of summary.split("\n")) print(line);
+  const places = suspects.map((place) =>
+    place.file === null || place.layer === shortPlace(place) ? place.layer : `${place.layer} (${shortPlace(place)})`,
+  );
+  if (places.length > 0) print(`The cause may ${first ? "also " : ""}be in ${places.join(", ")}.`);
+  for (const caveat of caveats) print(caveat);
+}
+
+function printModels({ rows, verdict }: ModelComparison, showsAll: boolean): void {
   for (const { layer, change, details } of rows) {
     print(`${change} ${layer}`);
     const shown = showsAll ? details : details.slice(0, MOST_DETAILS);
@@ -77,25 +85,47 @@ function printModels({ rows }: ModelComparison, showsAll: boolean): void {
   }
   print(
     rows.length === 0
-      ? "No layer differs."
+      ? verdict === "sound"
+        ? "No layer differs."
+        : "No layer differs, but what runs on the CPU was not checked, since its weights or steps are not in both files."
       : `${plural(rows.length, "layer")} ${rows.length === 1 ? "differs" : "differ"}.`,
   );
 }
 
+const STATUSES = { wrong: Exit.Finding, sound: Exit.Success, unchecked: Exit.Failure };
+
+async function compareModelHere(model: string, reference: string, flags: Flags): Promise<RunComparison> {
+  const { compareHere } = await import("../../node/probe/run-here.js");
+  return compareHere(model, reference, {
+    ...decodeOptions(flags),
+    module: flags.module,
+    input: flags.input?.split("\n"),
+    layers: flags.layers?.split("\n"),
+    onWarning: (message) => warn(withFlagNames(message)),
+  });
+}
+
 export async function compare({ operands: [first, second], flags }: Arguments): Promise<Exit> {
   const [isJson, showsAll] = [flags.json !== undefined, flags.all !== undefined];
-  if (isFolder(first) || (/\.npz$/i.test(second) && !statsOf(first))) {
-    if (flags.module !== undefined)
-      throw new UsageError("--module is for two models; give it to probe to pick a run's delegate");
-    const comparison = await compareRun(first, second, scanOptions(flags));
+  const isToRun = /\.npz$/i.test(second) && !!statsOf(first)?.isFile() && !/\.np[yz]$/i.test(first);
+  const stray = isToRun
+    ? undefined
+    : (["input", "layers", "sidecar"] as const).find((flag) => flags[flag] !== undefined);
+  if (stray) throw new UsageError(`--${stray} is for a model and its reference, an .npz`);
+  if (isToRun || isFolder(first) || (/\.npz$/i.test(second) && !statsOf(first))) {
+    if (flags.module !== undefined && !isToRun)
+      throw new UsageError("--module is for a model; give it to probe to pick a run's delegate");
+    const comparison = await (isToRun
+      ? compareModelHere(first, second, flags)
+      : compareRun(first, second, scanOptions(flags)));
     if (isJson) printJson(comparison);
     else printRun(comparison, showsAll);
-    return comparison.first ? Exit.Finding : Exit.Success;
+    return STATUSES[comparison.verdict];
   }
   if (isFolder(second) || [first, second].some((path) => /\.np[yz]$/i.test(path)))
-    throw new UsageError("compare takes two models, or a probe's folder and then its reference");
+    throw new UsageError("compare takes two models, or a model or a probe's folder and then its reference");
   const comparison = await compareModels(first, second, { ...scanOptions(flags), module: flags.module });
   if (isJson) printJson(comparison);
   else printModels(comparison, showsAll);
-  return comparison.rows.length > 0 ? Exit.Finding : Exit.Success;
+  return STATUSES[comparison.verdict];
 }

@@ -39,6 +39,11 @@ export function floatFormatOf(code: InstructionTable, type: number): FloatFormat
   return code.opcode(type) === Op.TypeFloat ? FORMATS[encodingOf(code, type) ?? ""] : undefined;
 }
 
+/** The value of some bits in an encoding such as "BFloat16KHR"; undefined for any other name. */
+export function encodedFloat(encoding: string): ((bits: number) => number) | undefined {
+  return Object.hasOwn(FORMATS, encoding) ? (bits): number => floatValue(FORMATS[encoding], bits, 0) : undefined;
+}
+
 const scratch = new DataView(new ArrayBuffer(8));
 
 function floatValue({ exponentBits, fractionBits, specials }: FloatFormat, low: number, high: number): number {

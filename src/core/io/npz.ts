@@ -2,7 +2,7 @@
 import { Reader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { hasAscii } from "../base/bytes.js";
 import { messageOf, SpirvError } from "../base/errors.js";
-import { type NumberArray, readNpy } from "./npy.js";
+import { holdsText, type NumberArray, readNpy } from "./npy.js";
 
 const LONGEST_ARRAY = 2 ** 31 - 1;
 
@@ -48,7 +48,9 @@ export async function openNpz(file: Seekable, name: string): Promise<ArrayArchiv
       const entry = entries.get(key) as (typeof files)[number];
       if (entry.uncompressedSize > LONGEST_ARRAY)
         throw new SpirvError("limit-exceeded", `"${key}" in ${name} is over 2 GiB`, entry.offset);
-      return readNpy(await entry.getData(new Uint8ArrayWriter()).catch(damaged(entry.offset)), `"${key}" in ${name}`);
+      const bytes = await entry.getData(new Uint8ArrayWriter()).catch(damaged(entry.offset));
+      // Such as a list of labels, which is no layer's result.
+      return holdsText(bytes) ? { shape: [0], type: "text", values: [] } : readNpy(bytes, `"${key}" in ${name}`);
     },
   };
 }

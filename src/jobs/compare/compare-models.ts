@@ -1,7 +1,6 @@
 // Which layers of two models differ, and how.
-import { addTo, distinct, memoized } from "../../core/base/collections.js";
+import { addTo, distinct, groupBy, memoized } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
-import type { Step } from "../../core/containers/found.js";
 import type { Operation } from "../../core/graph/types.js";
 import { chosenModules, type ModuleChoice } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
@@ -12,6 +11,7 @@ import { debugInfoAdvice } from "../text/advice.js";
 import { attributeText, tensorText } from "../text/describe.js";
 import type { OpenFile } from "../write/pieces.js";
 import { Constants } from "./constants.js";
+import { cpuChanges, fromTo } from "./cpu-changes.js";
 
 /** A layer that two models do not share as it is. */
 export interface LayerChange {
@@ -25,6 +25,8 @@ export interface LayerChange {
 
 /** What `compare --json` prints for two models. */
 export interface ModelComparison {
+  /** "wrong" if they differ; "unchecked" if they do not, as far as can be told, but some weights lie in other files. */
+  verdict: "wrong" | "sound" | "unchecked";
   /** In run order, with the removed layers last. */
   rows: LayerChange[];
 }
@@ -32,6 +34,8 @@ export interface ModelComparison {
 interface Placed extends Operation {
   module: SpirvModule;
   constants: Constants;
+  /** Where each operand comes from, by the layer and the operator that give it; null for a constant. */
+  sources: (string | null)[];
 }
 
 const CPU = "(CPU)";
@@ -54,13 +58,22 @@ function operatorsByLayer(file: OpenFile, fileName: string, choice?: ModuleChoic
     throw new SpirvError("no-match", `${fileName} has no layers to compare: ${advice[0] ?? "it has no ML graph"}`);
   const constantsOf = memoized((module: SpirvModule) => new Constants(file, module));
   const layers = new Map<string, Placed[]>();
-  for (const { name, module, operations } of namedLayers(modules))
-    for (const operation of operations) addTo(layers, name, { ...operation, module, constants: constantsOf(module) });
+  const named = namedLayers(modules);
+  const origins = new Map<string, string>();
+  for (const { index, graphs } of modules)
+    for (const [position, { id }] of graphs.flatMap(({ inputs }) => [...inputs.entries()]))
+      origins.set(`${index} ${id}`, `input ${position}`);
+  for (const { name, module, operations } of named)
+    for (const [op, alike] of groupBy(operations, (each) => each.op))
+      for (const [at, { id }] of alike.entries())
+        origins.set(`${module.index} ${id}`, `${op}${at > 0 ? ` ${at + 1}` : ""} of ${name}`);
+  for (const { name, module, operations } of named)
+    for (const operation of operations) {
+      const sources = operation.inputs.map(({ from }) => origins.get(`${module.index} ${from}`) ?? null);
+      addTo(layers, name, { ...operation, module, sources, constants: constantsOf(module) });
+    }
   return layers;
 }
-
-const fromTo = (what: string, before: string, after: string): string[] =>
-  before === after ? [] : [`${what}: ${before} -> ${after}`];
 
 /** The ratio of a RESCALE's input step to its output step, where that is one number. */
 function scaleText({ module, id }: Placed): string {
@@ -104,29 +117,17 @@ function layerChanges(before: Placed[], after: Placed[]): string[] {
   return distinct([...fromTo("operators", oldOps.join(" "), freshOps.join(" ")), ...changes]);
 }
 
-function cpuChanges(before: Step[], after: Step[]): string[] {
-  const [old, fresh] = [before, after].map((steps) =>
-    steps.map(({ op, delegate }) => op ?? `delegate ${delegate}`).join(", "),
+/** Both have the same operators, in the same order. */
+function wiringChanges(before: Placed[], after: Placed[]): string[] {
+  return after.flatMap(({ op, inputs, sources }, at) =>
+    sources.flatMap((source, position) =>
+      fromTo(
+        `${op} ${inputs[position].operand ?? `input ${position}`}`,
+        before[at].sources[position] ?? "a constant",
+        source ?? "a constant",
+      ),
+    ),
   );
-  if (old !== fresh) return fromTo("steps", old, fresh);
-  return after.flatMap((step, at) => [
-    ...fromTo(
-      `${step.op ?? `delegate ${step.delegate}`} weight bytes`,
-      `${before[at].weightBytes}`,
-      `${step.weightBytes}`,
-    ),
-    ...(["input", "output"] as const).flatMap((side) =>
-      (step[`${side}s`] ?? []).flatMap((_, port) => {
-        const [was, is] = [before[at], step].map((each) => {
-          const quantization = each[`${side}s`]?.[port]?.quantization;
-          return quantization
-            ? `scale ${Number(quantization.scale.toPrecision(7))}, zero point ${quantization.zeroPoint}`
-            : "not quantised";
-        });
-        return fromTo(`${side} ${port} of delegate ${step.delegate}`, was, is);
-      }),
-    ),
-  ]);
 }
 
 /** The files must have been decoded with their constants and the places of their weights. */
@@ -138,7 +139,13 @@ export function compareOpenModels(files: OpenFile[], names: string[], choice?: M
     const details = [`operators: ${(old ?? fresh ?? []).map(({ op }) => op).join(" ")}`];
     return { layer, change: fresh ? "added" : "removed", details };
   });
-  const [oldSteps, freshSteps] = files.map(({ model }) => model.steps);
-  if (oldSteps && freshSteps) rows.push({ layer: CPU, change: "changed", details: cpuChanges(oldSteps, freshSteps) });
-  return { rows: rows.filter(({ details }) => details.length > 0) };
+  // An operator that is added or removed rewires what follows it, which is then no news.
+  if (rows.every(({ change, details }) => change === "changed" && !details[0]?.startsWith("operators")))
+    for (const { layer, details } of rows)
+      details.push(...wiringChanges(before.get(layer) ?? [], after.get(layer) ?? []));
+  const { details, isWhole } = cpuChanges(files);
+  const changed = [...rows, { layer: CPU, change: "changed" as const, details }].filter(
+    (row) => row.details.length > 0,
+  );
+  return { verdict: changed.length > 0 ? "wrong" : isWhole ? "sound" : "unchecked", rows: changed };
 }

@@ -2,47 +2,25 @@
 import { distinct } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
 import { elementCount } from "../../core/base/shapes.js";
-import type { ProbedLayer, Tap } from "../probe/model/manifest.js";
+import { distinctPlaces, type Suspect, type Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
+import { lostChannels, lostText } from "./channels.js";
+import { type ComparedLayer, decibelText, layerText, type RunComparison, signsOf } from "./comparison.js";
 import { type Match, matchResult } from "./match.js";
-import { isSaturated, knownScale, NO_CLAMP, type Pairing, score } from "./score.js";
-import { type ProbeRun, type Reference, readResult, type Tensor } from "./tensors.js";
+import { compareRecorded } from "./recorded/compare-recorded.js";
+import { EXACT_DB, isSaturated, knownScale, NO_CLAMP, type Pairing, realValues, score } from "./score.js";
+import { isBlank, type ProbeRun, type Reference, readResult, type Tensor } from "./tensors.js";
 import {
-  firstWrong,
   inputLevels,
   isClipped,
+  type Judgement,
+  judge,
   jumps,
   type OwnFigures,
   type Scored,
   uncheckedBefore,
   unmatch,
 } from "./verdict.js";
-
-/** One layer of a run, beside its reference. */
-export interface ComparedLayer extends Pick<ProbedLayer, "layer" | "module" | "id" | "file" | "line"> {
-  /** The key of the tensor that it was held to; null if it could not be matched. The whole model's key is "". */
-  reference: string | null;
-  /** The signal-to-noise ratio, in dB. An exact result has 150. */
-  sqnr: number | null;
-  /** The largest error, in the reference's units. */
-  maxError: number | null;
-  /** The share of its values that lie at the ends of its integer range, from 0 to 1. */
-  saturated: number;
-  /** How many of its values are NaN or infinite. */
-  nonFinite: number;
-  /** What had to be worked out to compare it or, if it could not be matched, why not. */
-  notes: string[];
-}
-
-/** What `compare --json` prints for a run. */
-export interface RunComparison {
-  /** In run order. */
-  rows: ComparedLayer[];
-  /** The first layer where the error jumps; null if there is none. */
-  first: ComparedLayer | null;
-  /** Sentences that say where else the fault may be. */
-  caveats: string[];
-}
 
 function notesOn({ tap: { key, role, zeroPoint }, score, scaled }: Scored, match: Match): string[] {
   const fittedScale = scaled ? null : (score?.fittedScale ?? null);
@@ -113,13 +91,26 @@ async function scoreLayer(
         scaled: { factor: known / (fitted.fittedScale ?? 1), score: layer.score },
       });
   }
-  if (!match || (candidates.expected.length === 0 && jumps(layer, level, true)))
+  if (match && isBlank(match.reference)) {
+    unmatch(layer, `"${match.key}" in the reference is all zeros or NaNs`);
+    layer.hasBlankReference = true;
+  } else if (!match || (candidates.expected.length === 0 && jumps(layer, level, true)))
     unmatch(layer, await whyUnmatched(tap, reference));
-  else layer.notes = notesOn(layer, match);
+  else {
+    layer.notes = notesOn(layer, match);
+    // The pairs are in the result's order unless its own axes had to be reordered.
+    layer.lost =
+      tap.isModelOutput && !match.layout.text?.startsWith("the result")
+        ? lostChannels(result.shape, ...realValues(match))
+        : null;
+  }
   return [layer, layer.score ? match : undefined];
 }
 
-function rowOf({ tap, key, score, scaled, saturated, nonFinite, notes }: Scored, isFirst: boolean): ComparedLayer {
+function rowOf(
+  { tap, key, score, scaled, saturated, atTop, nonFinite, notes }: Scored,
+  isFirst: boolean,
+): ComparedLayer {
   const { layer, module, id, file, line, role } = tap;
   const { sqnr = null, maxError = null } = (isFirst && scaled?.score) || score || {};
   return {
@@ -131,7 +122,8 @@ function rowOf({ tap, key, score, scaled, saturated, nonFinite, notes }: Scored,
     reference: key,
     sqnr,
     maxError,
-    saturated,
+    // The flat tail of a GELU lies at the end of its range too, but nothing is cut off there.
+    saturated: score?.clippedShare ?? (tap.op === "TABLE" ? atTop : saturated),
     nonFinite,
     notes,
   };
@@ -151,11 +143,7 @@ function caveatsOn(layers: Scored[], first: number, hasEveryLayer: boolean, isPa
   const inputs = [layer, ...unchecked]
     .flatMap(({ tap }) => tap.after.map((at) => layers[at]))
     .filter(({ score }) => score);
-  const fitted =
-    isClipped(layer) || layer.nonFinite > 0 ? [] : inputs.filter(({ score }) => score?.fittedScale !== null);
   return [
-    unchecked.length > 0 && `The fault may also be in ${names(unchecked)}, just before it, which could not be matched.`,
-    fitted.length > 0 && `If only the scale of ${names(fitted)} were wrong, that would also show first here.`,
     !hasEveryLayer && "Only some layers were probed, so the fault may be in an earlier one.",
     hasEveryLayer &&
       inputs.length === 0 &&
@@ -165,13 +153,47 @@ function caveatsOn(layers: Scored[], first: number, hasEveryLayer: boolean, isPa
   ].filter((caveat) => typeof caveat === "string");
 }
 
+/** The lines inside and around a layer whose results were not saved, and the layers that the verdict could not rule out. */
+function suspectsOf(layers: Scored[], rows: ComparedLayer[], { first, suspects }: Judgement): Suspect[] {
+  const unsaved =
+    first < 0 ? [] : [first, ...uncheckedBefore(layers, first)].flatMap((at) => layers[at].tap.through ?? []);
+  const isNamed = ({ layer, line }: Suspect): boolean => layer === rows[first]?.layer && line === rows[first].line;
+  const isPlain = first >= 0 && isClipped(layers[first]);
+  return distinctPlaces([...(isPlain ? [] : unsaved), ...suspects.map((at) => rows[at])]).filter(
+    (place) => !isNamed(place),
+  );
+}
+
+function summaryOf(
+  { verdict, first, output }: Judgement,
+  layers: Scored[],
+  rows: ComparedLayer[],
+  isSure: boolean,
+): string {
+  const scored = rows.filter(({ sqnr }) => sqnr !== null).sort((a, b) => (a.sqnr ?? 0) - (b.sqnr ?? 0));
+  const lost = first === output && layers[first]?.lost;
+  if (verdict === "unchecked") return "Not checked: the reference is all zeros or NaNs where the run should end.";
+  if (first >= 0)
+    return `${isSure ? "The first layer to go wrong is" : "The error first shows at"} ${layerText(rows[first])}: ${signsOf(rows[first])}${lost ? `, but ${lostText(lost)}` : ""}.`;
+  if (verdict === "wrong")
+    return `The error jumps at no layer, but ${rows[output].layer} has drifted to ${signsOf(rows[output])}.`;
+  const lowest =
+    scored[0].sqnr === EXACT_DB
+      ? "all are exact"
+      : `the lowest is ${scored[0].layer}, at ${decibelText(scored[0].sqnr ?? 0)}`;
+  return `The error jumps at no layer. Of the ${rows.length} layers, ${scored.length} could be matched, and ${lowest}.`;
+}
+
 /** It holds a few tensors at a time. `onLayer` sees each layer's pair, if it has one. */
 export async function compareResults(
   run: ProbeRun,
   reference: Reference,
   { signal, onLayer }: { signal?: AbortSignal; onLayer?: (pairing: Pairing | undefined) => void } = {},
 ): Promise<RunComparison> {
-  const { hasEveryLayer, taps } = run.manifest;
+  const { hasEveryLayer, taps, graph } = run.manifest;
+  if (reference.recording) return compareRecorded(run, reference.recording, { signal, onLayer });
+  if (graph !== undefined && !reference.isRun)
+    throw new SpirvError("no-match", "the run was probed with a recorded reference, so compare it with that");
   const finder = new CandidateFinder(run.manifest, reference);
   const layers: Scored[] = [];
   while (layers.length < taps.length) {
@@ -180,14 +202,24 @@ export async function compareResults(
     layers.push(layer);
     onLayer?.(match);
   }
-  if (layers.every((each) => !each.score)) {
+  if (layers.every((each) => !each.score && !each.hasBlankReference)) {
     const named = layers.find(({ tap }) => reference.keys.includes(tap.key));
     const [ours, theirs] = [taps.map(({ key }) => key), reference.keys].map((keys) => keys.slice(0, 4).join(", "));
     const why = named?.notes[0] ?? `the run has ${ours}, and the reference has ${theirs}`;
     throw new SpirvError("no-match", `no layer fits the reference by name and shape: ${why}`);
   }
   const { isPartial } = finder;
-  const first = firstWrong(layers, { hasEveryLayer, isPartial });
+  const judgement = judge(layers, { hasEveryLayer, isPartial });
+  const { verdict, first } = judgement;
   const rows = layers.map((layer, at) => rowOf(layer, at === first));
-  return { rows, first: rows[first] ?? null, caveats: caveatsOn(layers, first, hasEveryLayer, isPartial) };
+  const suspects = suspectsOf(layers, rows, judgement);
+  const summary = summaryOf(judgement, layers, rows, suspects.length === 0);
+  return {
+    verdict,
+    summary,
+    rows,
+    first: rows[first] ?? null,
+    suspects,
+    caveats: caveatsOn(layers, first, hasEveryLayer, isPartial),
+  };
 }

@@ -14,6 +14,8 @@ export interface Layout {
 
 const same = (index: number): number => index;
 
+export const SAME_ORDER: Layout = { text: null, inResult: same, inReference: same };
+
 function ordersOf(axes: number[]): number[][] {
   if (axes.length <= 1) return [axes];
   return axes.flatMap((first) => ordersOf(axes.filter((axis) => axis !== first)).map((rest) => [first, ...rest]));
@@ -50,6 +52,5 @@ export function layoutsOf(result: number[], reference: number[]): Layout[] {
     }),
   );
   const isUsual = ({ text }: Layout): boolean => text === "NHWC" && result.length === 4;
-  const plain = { text: null, inResult: same, inReference: same };
-  return [...ofReference.filter(isUsual), plain, ...ofReference.filter((each) => !isUsual(each)), ...ofResult];
+  return [...ofReference.filter(isUsual), SAME_ORDER, ...ofReference.filter((each) => !isUsual(each)), ...ofResult];
 }

@@ -3,7 +3,7 @@ import type { Tap } from "../probe/model/manifest.js";
 import type { Candidates } from "./candidates.js";
 import { layoutsOf } from "./layouts.js";
 import { type Clamp, knownScale, NO_CLAMP, type Pairing, score } from "./score.js";
-import type { Reference, Tensor } from "./tensors.js";
+import { inUnitsOf, type Reference, type Tensor } from "./tensors.js";
 
 const SAMPLE = 4096;
 const RELU: Clamp = [0, Infinity];
@@ -22,6 +22,7 @@ export interface Match extends Pairing {
 }
 
 function clampsFor({ role }: Tap, result: Tensor, reference: Tensor): Clamp[] {
+  if (result.origin === reference.origin) return [NO_CLAMP];
   // Another run may have the same value, or have the ReLU fused into it.
   if (role === "before a clamp") return reference.origin === null ? [RELU] : [NO_CLAMP, RELU];
   // The quantiser leaves out a ReLU where 0 is the lowest value that a result can hold.
@@ -56,7 +57,7 @@ export async function matchResult(
   const usual: Match[] = [];
   const best: Match[] = [];
   for (const key of [...expected, ...possible]) {
-    const reference = await source.read(key);
+    const reference = inUnitsOf(result, tap, await source.read(key));
     const isExpected = expected.includes(key);
     const clamps = clampsFor(tap, result, reference);
     const ways = layoutsOf(result.shape, reference.shape).flatMap((layout) =>

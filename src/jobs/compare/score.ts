@@ -23,6 +23,10 @@ export interface Score {
   maxError: number;
   /** The share of the error that comes of values that lie beyond the integer range. */
   clippedError: number;
+  /** The share of the values that lie at an end of the integer range, where the reference's lie beyond it. */
+  clippedShare: number;
+  /** The mean of the error's square. */
+  noise: number;
   /** Whether the error is no more than one integer step, on average. */
   isRounding: boolean;
   /** How many values are NaN or infinite where the reference's are not. */
@@ -31,7 +35,7 @@ export interface Score {
   fittedScale: number | null;
 }
 
-const decibels = (signal: number, noise: number): number =>
+export const decibels = (signal: number, noise: number): number =>
   noise === 0 ? EXACT_DB : Math.max(Math.min(10 * Math.log10(signal / noise), EXACT_DB), -EXACT_DB);
 
 /** A value of 0 at the bottom of the range is what a ReLU gives, and is not saturation. */
@@ -101,7 +105,7 @@ export function score(pairing: Pairing, most = Infinity, known: number | null = 
   const { result } = pairing;
   const [got, wanted] = pairsOf(pairing, most);
   const [scale, offset] = known === null ? fitScale(pairing, got, wanted) : [known, 0];
-  let [count, total, signal, noise, clipped, maxError, newNonFinite] = [0, 0, 0, 0, 0, 0, 0];
+  let [count, total, signal, noise, clipped, maxError, newNonFinite, beyond] = [0, 0, 0, 0, 0, 0, 0, 0];
   for (let at = 0; at < got.length; at++) {
     if (!Number.isFinite(wanted[at])) continue;
     const isNumber = Number.isFinite(got[at]);
@@ -110,8 +114,10 @@ export function score(pairing: Pairing, most = Infinity, known: number | null = 
     total += wanted[at];
     signal += wanted[at] ** 2;
     noise += error ** 2;
-    if (isSaturated(result, got[at]) && Math.abs(wanted[at] - offset) > Math.abs(scale * got[at]))
+    if (isSaturated(result, got[at]) && Math.abs(wanted[at] - offset) > Math.abs(scale * got[at])) {
       clipped += error ** 2;
+      if (error > scale) beyond++;
+    }
     if (!isNumber) newNonFinite++;
     else if (error > maxError) maxError = error;
   }
@@ -120,6 +126,8 @@ export function score(pairing: Pairing, most = Infinity, known: number | null = 
     likeness: decibels(Math.max(signal - total ** 2 / (count || 1), 0), noise),
     maxError,
     clippedError: noise > 0 ? clipped / noise : 0,
+    clippedShare: beyond / (count || 1),
+    noise: noise / (count || 1),
     isRounding: !!result.limits && noise <= count * scale ** 2,
     newNonFinite,
     fittedScale: known === null ? scale : null,

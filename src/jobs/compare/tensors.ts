@@ -1,10 +1,12 @@
 // The tensors on both sides of a comparison.
 import { SpirvError } from "../../core/base/errors.js";
 import { elementCount } from "../../core/base/shapes.js";
+import { encodedFloat } from "../../core/code/constants.js";
 import type { NumberArray } from "../../core/io/npy.js";
 import type { ArrayArchive } from "../../core/io/npz.js";
 import { integerRange } from "../probe/model/formats.js";
 import type { Manifest, Tap } from "../probe/model/manifest.js";
+import { type Recording, recordingIn } from "../probe/model/recording.js";
 import { tensorText } from "../text/describe.js";
 
 export interface Tensor {
@@ -19,6 +21,8 @@ export interface Tensor {
   limits: [low: number, high: number] | null;
   /** Tensors with the same one share their scale. */
   origin: string | null;
+  /** Of an array in an archive, as NumPy names it. */
+  type?: string;
 }
 
 /** A probe's folder, after its run. */
@@ -34,12 +38,15 @@ export interface Reference {
   /** Whether a key names a probed layer's last result, and not a PyTorch module's output. */
   isRun: boolean;
   read(key: string): Promise<Tensor>;
+  /** Where it was recorded at the export. */
+  recording?: Recording;
 }
 
 export async function readResult(run: ProbeRun, tap: Tap): Promise<Tensor> {
   const { result, shape, elementType, zeroPoint, isUnsigned } = tap;
   const saved = await run.read(result);
-  if (saved.values.length !== elementCount(shape) || saved.type !== elementType) {
+  const decode = encodedFloat(elementType);
+  if (saved.values.length !== elementCount(shape) || (saved.type !== elementType && !decode)) {
     const found = tensorText({ shape: saved.shape, elementType: saved.type });
     throw new SpirvError(
       "bad-run",
@@ -47,9 +54,11 @@ export async function readResult(run: ProbeRun, tap: Tap): Promise<Tensor> {
     );
   }
   const origin = `${tap.code} ${tap.id}`;
-  if (!elementType.startsWith("int"))
-    return { shape, values: saved.values, scale: 1, hasZero: true, limits: null, origin };
-  const [min, max] = integerRange(isUnsigned ? `u${elementType}` : elementType);
+  if (!/^u?int/.test(elementType)) {
+    const values = decode ? Float64Array.from(saved.values, decode) : saved.values;
+    return { shape, values, scale: 1, hasZero: true, limits: null, origin };
+  }
+  const [min, max] = integerRange(isUnsigned ? elementType.replace(/^u?/, "u") : elementType);
   const zero = zeroPoint ?? 0;
   const values = Float64Array.from(saved.values).map((value) => (value < min ? value + max + 1 : value) - zero);
   const limits: Tensor["limits"] = max < 2 ** 16 ? [min - zero, max - zero] : null;
@@ -61,10 +70,23 @@ export function referenceOfRun(run: ProbeRun): Reference {
   return { keys: [...taps.keys()], isRun: true, read: (key) => readResult(run, taps.get(key) as Tap) };
 }
 
-export function referenceOfArchive({ keys, read }: ArrayArchive): Reference {
+export async function referenceOfArchive(archive: ArrayArchive, name: string): Promise<Reference> {
   return {
-    keys,
+    keys: archive.keys,
     isRun: false,
-    read: async (key) => ({ ...(await read(key)), scale: 1, hasZero: true, limits: null, origin: null }),
+    read: async (key) => ({ ...(await archive.read(key)), scale: 1, hasZero: true, limits: null, origin: null }),
+    recording: (await recordingIn(archive, name)) ?? undefined,
   };
 }
+
+/** An interpreter of the same quantised model, such as TFLite's, gives the very integers that the result should hold. */
+export function inUnitsOf(result: Tensor, tap: Tap, reference: Tensor): Tensor {
+  if (!result.limits || reference.type?.replace("uint", "int") !== tap.elementType.replace("uint", "int"))
+    return reference;
+  const values = Float64Array.from(reference.values, (value) => value - (tap.zeroPoint ?? 0));
+  return { ...result, shape: reference.shape, values };
+}
+
+/** Whether it has nothing to hold a result to. */
+export const isBlank = ({ values }: Pick<Tensor, "values">): boolean =>
+  !Array.prototype.some.call(values, (value: number) => value !== 0 && Number.isFinite(value));

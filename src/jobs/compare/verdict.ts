@@ -1,5 +1,6 @@
-// Where the error jumps.
+// The verdict on a run that is held to a reference by module, or to another run.
 import type { Tap } from "../probe/model/manifest.js";
+import type { LostChannels } from "./channels.js";
 import type { Score } from "./score.js";
 
 /** What a result shows with no reference. The first two are shares, and the others counts. */
@@ -20,6 +21,24 @@ export interface Scored extends OwnFigures {
   scaled?: { factor: number; score: Score };
   /** Whether either side is quantised, or of half precision. */
   isCoarse: boolean;
+  hasBlankReference?: boolean;
+  /** Only of the model's output. */
+  lost?: LostChannels | null;
+}
+
+export interface Coverage {
+  hasEveryLayer: boolean;
+  /** Whether the reference lacks some kinds of module. */
+  isPartial: boolean;
+}
+
+/** Layers are given by position, and -1 is none. */
+export interface Judgement {
+  verdict: "wrong" | "sound" | "unchecked";
+  first: number;
+  suspects: number[];
+  /** The layer that stands for the model's output. */
+  output: number;
 }
 
 /** A layer's signal-to-noise ratio is under `floor`, and at least `drop` under that of its inputs, in dB. */
@@ -36,6 +55,14 @@ const CLIPPED: Jump = { floor: 20, drop: 6 };
 const FINE: Jump = { floor: 45, drop: 25 };
 /** A sound layer clips a few outliers. */
 const MUCH_SATURATED = 0.01;
+/** A layer is about as good as an earlier one if it is within `slack` of that, or of `best`. */
+const AS_GOOD = { coarse: { best: 23, slack: 4 }, fine: { best: 100, slack: 20 } };
+/** A layer is far better than an earlier one by this much. */
+const FAR_BETTER = 12;
+const SOUND = { coarse: 20, fine: 60 };
+/** An output under this is wrong, however slowly it got there. */
+const DRIFTED = 6;
+const MOST_SUSPECTS = 8;
 
 /** The lowest ratio of the nearest scored layers that each is computed from; Infinity if there are none. */
 export function inputLevels(layers: Scored[]): number[] {
@@ -70,8 +97,8 @@ function followersOf(layers: Scored[], start: number): Score[] {
 function isShortLived(layers: Scored[], at: number, level: number): boolean {
   const { score, isCoarse } = layers[at];
   if (!score || score.newNonFinite > 0 || isClipped(layers[at])) return false;
-  const [best, slack] = isCoarse ? [23, 4] : [100, 20];
-  const sound = Math.max(Math.min(level, best) - slack, score.sqnr + 12);
+  const { best, slack } = isCoarse ? AS_GOOD.coarse : AS_GOOD.fine;
+  const sound = Math.max(Math.min(level, best) - slack, score.sqnr + FAR_BETTER);
   const followers = followersOf(layers, at);
   return followers.length > 0 && followers.every(({ likeness }) => likeness >= sound);
 }
@@ -105,17 +132,16 @@ function firstScaled(layers: Scored[], start: number): number {
 function recovers(layers: Scored[], start: number): boolean {
   const reached = new Set([start]);
   for (const [at, { tap }] of layers.entries()) if (tap.after.some((earlier) => reached.has(earlier))) reached.add(at);
-  return [...reached].slice(1).some((at) => (layers[at].score?.likeness ?? 0) >= (layers[at].isCoarse ? 20 : 60));
+  return [...reached]
+    .slice(1)
+    .some((at) => (layers[at].score?.likeness ?? 0) >= (layers[at].isCoarse ? SOUND.coarse : SOUND.fine));
 }
 
 /**
  * The position of the first layer to go wrong; -1 if none does. An error that does not last is rounding that the next layer
  * averages out, or else shows that the reference was another value, and then that layer is unmatched.
  */
-export function firstWrong(
-  layers: Scored[],
-  { hasEveryLayer, isPartial }: { hasEveryLayer: boolean; isPartial: boolean },
-): number {
+function firstWrong(layers: Scored[], { hasEveryLayer, isPartial }: Coverage): number {
   let levels = inputLevels(layers);
   for (const [at, layer] of layers.entries()) {
     if (layer.scaled && layer.key === "") return firstScaled(layers, at);
@@ -129,4 +155,39 @@ export function firstWrong(
     levels = inputLevels(layers);
   }
   return -1;
+}
+
+/** A fitted scale hides an error that is only one of scale, until a later layer adds or bends it. The nearest come first. */
+function fittedBefore(layers: Scored[], start: number): number[] {
+  if (isClipped(layers[start]) || layers[start].nonFinite > 0) return [];
+  const before = new Set([start]);
+  for (const at of before) for (const earlier of layers[at].tap.after) before.add(earlier);
+  return [...before].slice(1).filter((at) => (layers[at].score?.fittedScale ?? null) !== null);
+}
+
+/** The layers at which the ratio falls most. */
+function steepest(layers: Scored[]): number[] {
+  const levels = inputLevels(layers);
+  const fall = (at: number): number =>
+    Number.isFinite(levels[at]) ? levels[at] - (layers[at].score?.sqnr ?? Infinity) : 0;
+  return [...layers.keys()].filter((at) => fall(at) > 0).sort((a, b) => fall(b) - fall(a));
+}
+
+/** In turn: a jump in the error, an output that has lost channels or has drifted, and a reference that says nothing. */
+export function judge(layers: Scored[], coverage: Coverage): Judgement {
+  const first = firstWrong(layers, coverage);
+  const isHeld = ({ score, hasBlankReference }: Scored): boolean => !!score || !!hasBlankReference;
+  const own = layers.findIndex((layer) => layer.tap.isModelOutput && isHeld(layer));
+  const output = own >= 0 ? own : layers.findLastIndex(isHeld);
+  const wrong = (at: number, suspects: number[]): Judgement => ({
+    verdict: "wrong",
+    first: at,
+    suspects: suspects.slice(0, MOST_SUSPECTS),
+    output,
+  });
+  if (first >= 0) return wrong(first, [...uncheckedBefore(layers, first), ...fittedBefore(layers, first)]);
+  const { score, lost } = layers[output] ?? {};
+  if (!score) return { verdict: "unchecked", first, suspects: [], output };
+  if (score.sqnr < DRIFTED) return wrong(-1, steepest(layers));
+  return lost ? wrong(output, uncheckedBefore(layers, output)) : { verdict: "sound", first, suspects: [], output };
 }

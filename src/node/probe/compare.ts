@@ -2,17 +2,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shownPath } from "../../core/base/addresses.js";
 import { SpirvError } from "../../core/base/errors.js";
-import { resolveLimits } from "../../core/base/limits.js";
 import { compareOpenModels, type ModelComparison } from "../../jobs/compare/compare-models.js";
-import { compareResults, type RunComparison } from "../../jobs/compare/compare-run.js";
+import { compareResults } from "../../jobs/compare/compare-run.js";
+import type { RunComparison } from "../../jobs/compare/comparison.js";
 import { openRun } from "../../jobs/compare/open-run.js";
 import { type ProbeRun, type Reference, referenceOfArchive, referenceOfRun } from "../../jobs/compare/tensors.js";
 import { MANIFEST } from "../../jobs/probe/model/manifest.js";
 import type { SyncOptions } from "../../model/decode/options.js";
-import { withSource } from "../files.js";
 import { type WriteFileOptions, withFile } from "../rewrite.js";
-import { seekable } from "../seekable.js";
 import { isFolder } from "../walk.js";
+import { withArchive } from "./archive.js";
 import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
 
 function runIn(folder: string): ProbeRun {
@@ -35,16 +34,14 @@ export async function withRun<T>(
 ): Promise<T> {
   const run = runIn(folder);
   if (isFolder(reference)) return use(run, referenceOfRun(runIn(reference)));
-  const { openNpz } = await import("../../core/io/npz.js");
-  return withSource(reference, false, async (source) => {
-    const archive = await openNpz(await seekable(source, resolveLimits(limits), { signal }), shownPath(reference));
-    return use(run, referenceOfArchive(archive));
-  });
+  return withArchive(reference, { signal, limits }, async (archive, name) =>
+    use(run, await referenceOfArchive(archive, name)),
+  );
 }
 
 /**
- * Holds each layer of a probe's run to a reference, and names the first where the error jumps. `reference` is an `.npz`
- * of PyTorch's activations, keyed by module path, or the folder of another run.
+ * Holds each layer of a probe's run to a reference, and names the first where the error jumps. `reference` is an `.npz`,
+ * recorded at the export or keyed by module path, or the folder of another run.
  */
 export async function compareRun(
   folder: string,

@@ -1,15 +1,20 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { hasAscii } from "../../core/base/bytes.js";
 import { SpirvError } from "../../core/base/errors.js";
 import { readNpy } from "../../core/io/npy.js";
+import type { NamedArray } from "../../jobs/probe/model/inputs.js";
 import { MANIFEST } from "../../jobs/probe/model/manifest.js";
-import { type ModelProbe, type ModelProbeOptions, planProbe } from "../../jobs/probe/model/plan.js";
+import { type ModelProbe, type ModelProbeOptions, planProbe, type Recorded } from "../../jobs/probe/model/plan.js";
+import { recordingIn } from "../../jobs/probe/model/recording.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
 import { guardOf, isPrivate, makeFolderPrivate } from "../file-access.js";
 import { fileError } from "../files.js";
 import { chunksOf, withFile } from "../rewrite.js";
 import { expectApart, statsOf } from "../same-file.js";
+import { startsAs } from "../walk.js";
+import { withArchive } from "./archive.js";
 import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
 import { hashOfTimings, isOfRunner, timingsAround } from "./timings.js";
 
@@ -17,10 +22,24 @@ import { hashOfTimings, isOfRunner, timingsAround } from "./timings.js";
 export interface ProbeModelOptions
   extends ModelProbeOptions,
     Pick<FileOptions, "sidecar" | "store" | "build" | "engine" | "limits" | "signal" | "headers" | "timeout"> {
-  /** The paths of the model's inputs, as .npy files. */
+  /** The paths of the model's inputs, as .npy files; or of one recorded reference, which has those of every delegate. */
   input?: string[];
   /** Replace files in the folder that no earlier probe wrote. */
   force?: boolean;
+}
+
+/** Null unless the inputs are one recorded reference. */
+export async function recordedIn([path, other]: string[], options: ProbeModelOptions): Promise<Recorded | null> {
+  if (path === undefined || other !== undefined || !startsAs(path, (start) => hasAscii(start, 0, "PK"))) return null;
+  return withArchive(path, options, async (archive, name) => {
+    const recording = await recordingIn(archive, name);
+    if (!recording) return null;
+    const delegates: NamedArray[][] = recording.delegates.map(() => []);
+    for (const [call, inputs] of delegates.entries())
+      for (let key = `delegate/${call}/0`; archive.keys.includes(key); key = `delegate/${call}/${inputs.length}`)
+        inputs.push({ name: `"${key}" in ${name}`, ...(await archive.read(key)) });
+    return { recording, delegates };
+  });
 }
 
 /** What an earlier probe and its run left in the folder. */
@@ -60,7 +79,8 @@ function hideAs(folder: string, secrets: string[], input: string): void {
  */
 export async function probeModel(model: string, folder: string, options: ProbeModelOptions = {}): Promise<ModelProbe> {
   const { input = [], sidecar, store, force, signal } = options;
-  const arrays = input.map((name) => ({ name, ...readNpy(readWhole(name), name) }));
+  const arrays =
+    (await recordedIn(input, options)) ?? input.map((name) => ({ name, ...readNpy(readWhole(name), name) }));
   return withFile(model, folder, options, async (file) => {
     const secrets = typeof sidecar === "string" ? [sidecar] : [];
     const onStoreFile = (path: string): number => secrets.push(path);

@@ -29,7 +29,7 @@ async function referenceOf(file: InputFile): Promise<Reference> {
   if (file.role === "run") return referenceOfRun(runOf(file));
   const blob = file.data as Blob;
   const read = (offset: number, length: number): Uint8Array => bytesIn(blob.slice(offset, offset + length));
-  return referenceOfArchive(await openNpz({ size: blob.size, read }, file.name));
+  return referenceOfArchive(await openNpz({ size: blob.size, read }, file.name), file.name);
 }
 
 async function withWeights({ name, data }: InputFile): Promise<OpenFile> {

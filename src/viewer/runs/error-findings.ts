@@ -1,6 +1,6 @@
 // A run's errors, as findings about the model that was run.
-import { memoized } from "../../core/base/collections.js";
-import type { ComparedLayer } from "../../jobs/compare/compare-run.js";
+import { distinct, memoized } from "../../core/base/collections.js";
+import type { ComparedLayer } from "../../jobs/compare/comparison.js";
 import type { Histograms } from "../../jobs/compare/histograms.js";
 import { EXACT_DB } from "../../jobs/compare/score.js";
 import { layersOf } from "../../jobs/probe/model/layers.js";
@@ -37,7 +37,7 @@ function describe(row: ComparedLayer, histograms: Histograms | null, isFirst: bo
 }
 
 export function errorFindings(name: string, results: RunErrors, owner: OpenModel): Findings {
-  const { rows, first, caveats, histograms, against } = results;
+  const { rows, first, summary, suspects, caveats, histograms, against } = results;
   const layersIn = memoized((module: SpirvModule) => module.graphs.flatMap((graph) => layersOf(module, graph)));
   const inexact = rows.flatMap(({ sqnr }) => (sqnr === null || sqnr >= EXACT_DB ? [] : sqnr));
   const cold = Math.round(Math.max(CLOSE, ...inexact));
@@ -61,7 +61,13 @@ export function errorFindings(name: string, results: RunErrors, owner: OpenModel
     results,
     layers,
     first: layers[firstAt],
-    verdict: [first ? `The first layer to go wrong is ${first.layer}.` : "The error jumps at no layer.", ...caveats],
+    verdict: [
+      ...summary.split("\n"),
+      ...(suspects.length > 0
+        ? [`The cause may also be in ${distinct(suspects.map(({ layer }) => layer)).join(", ")}.`]
+        : []),
+      ...caveats,
+    ],
     scale: [`${cold} dB`, "0 dB"],
   };
 }

@@ -2,7 +2,8 @@
 import { cached } from "../../core/base/collections.js";
 import { splitLines } from "../../core/sources/source-lines.js";
 import type { ModelComparison } from "../../jobs/compare/compare-models.js";
-import { compareResults, type RunComparison } from "../../jobs/compare/compare-run.js";
+import { compareResults } from "../../jobs/compare/compare-run.js";
+import type { RunComparison } from "../../jobs/compare/comparison.js";
 import { type Histograms, histogramsOf } from "../../jobs/compare/histograms.js";
 import type { ProbeRun, Reference } from "../../jobs/compare/tensors.js";
 import { OVERFLOW, reportIn, saidBy, subjectOf } from "../../jobs/symbolize/report-lines.js";

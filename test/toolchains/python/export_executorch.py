@@ -27,14 +27,18 @@ MODELS: dict[str, tuple[Callable[[], nn.Module], tuple[int, ...], bool]] = {
 }
 
 
-def shorten_recorded_paths() -> None:
+def shortened(trace: str) -> str:
     """As -fdebug-prefix-map does for C, so that a fixture holds no path of the machine that made it."""
-    describe = TorchDebugSchema.from_node
     packages, here = sysconfig.get_path("purelib"), f"{Path(__file__).resolve().parent}/"
+    return trace.replace(packages, "venv/site-packages").replace(here, "")
+
+
+def shorten_recorded_paths() -> None:
+    describe = TorchDebugSchema.from_node
 
     def from_node(node: torch.fx.Node) -> TorchDebugSchema:
         info = describe(node)
-        info.stack_trace = [line.replace(packages, "venv/site-packages").replace(here, "") for line in info.stack_trace]
+        info.stack_trace = [shortened(line) for line in info.stack_trace]
         return info
 
     TorchDebugSchema.from_node = staticmethod(from_node)

@@ -1,10 +1,10 @@
 // ExecuTorch's Arm back ends record the folder that their intermediate files went to. No runtime reads it.
-import { DEFAULT_LIMITS, MemoryBudget } from "../../base/limits.js";
-import { type Parse, Reader } from "../../io/reader.js";
-import { FlatBuffer, type Range, unlessDamaged } from "../flatbuffer.js";
+import type { Parse, Reader } from "../../io/reader.js";
+import { FlatBuffer, type Range } from "../flatbuffer.js";
 import { ProgramSlot } from "./inline.js";
 import { bundledProgram, isBundle } from "./scan.js";
 import { PlanSlot } from "./steps.js";
+import { parseWhole, type WholeFile } from "./whole-file.js";
 
 const COMPILE_SPECS = 2;
 const [SPEC_KEY, SPEC_VALUE] = [0, 1];
@@ -27,10 +27,4 @@ function* findPaths(reader: Reader): Parse<Range[]> {
 }
 
 /** Where each delegate's `debug_artifact_path` lies in a `.pte`, in file order. Each follows a word with its length. */
-export function artifactPathsIn(file: { size: number; read(offset: number, length: number): Uint8Array }): Range[] {
-  const parser = unlessDamaged(findPaths(new Reader(new MemoryBudget(DEFAULT_LIMITS), file.size)));
-  for (let step = parser.next(); ; ) {
-    if (step.done) return step.value ?? [];
-    step = parser.next(step.value.kind === "read" ? file.read(step.value.offset, step.value.length) : undefined);
-  }
-}
+export const artifactPathsIn = (file: WholeFile): Range[] => parseWhole(file, findPaths) ?? [];

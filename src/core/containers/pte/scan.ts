@@ -36,7 +36,7 @@ export function isBundle(start: Uint8Array): boolean {
   return hasIdentifier(start, "BP");
 }
 
-function* readExtent(reader: Reader, base: number, end: number): Parse<Extent> {
+export function* readExtent(reader: Reader, base: number, end: number): Parse<Extent> {
   if (!hasAscii(yield* reader.read(base + 8, 4, WHAT), 0, "eh00"))
     return { programEnd: end, segmentBase: 0, fileEnd: 0 };
   const header = yield* reader.read(base, 40, WHAT);

@@ -29,7 +29,7 @@ function* namesAt(buffer: FlatBuffer, plan: Table, slot: PlanSlot): Parse<(strin
   return names;
 }
 
-function* readCalls(buffer: FlatBuffer, plan: Table): Parse<(Call & Pick<Step, "kind" | "delegate">)[]> {
+export function* readCalls(buffer: FlatBuffer, plan: Table): Parse<(Call & Pick<Step, "kind" | "delegate">)[]> {
   const operators = yield* namesAt(buffer, plan, PlanSlot.Operators);
   const calls = [];
   for (const chain of yield* buffer.elements(plan, PlanSlot.Chains)) {

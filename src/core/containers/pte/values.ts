@@ -42,6 +42,8 @@ export interface Value {
   tensor?: Pick<StepTensor, "shape" | "dimOrder" | "isDynamic">;
   /** Only for a constant. */
   weightBytes?: number;
+  /** Its number among the file's constants; 0 for one that lies in another file. */
+  constant?: number;
   /** The values in a list of tensors. */
   members?: number[];
 }
@@ -57,10 +59,10 @@ function* readTensor(buffer: FlatBuffer, table: Table): Parse<Value> {
   const tensor = { shape, dimOrder, isDynamic: (yield* buffer.scalar(table, TensorSlot.Dynamism, 1)) !== 0 };
   const extra = yield* buffer.child(table, TensorSlot.Extra);
   const isExternal = extra && (yield* buffer.scalar(extra, EXTRA_LOCATION, 1)) !== 0;
-  const hasData = isExternal || (yield* buffer.scalar(table, TensorSlot.Buffer, 4)) !== 0;
-  if (!hasData) return { tensor };
+  const constant = isExternal ? 0 : yield* buffer.scalar(table, TensorSlot.Buffer, 4);
+  if (!isExternal && constant === 0) return { tensor };
   const elementBytes = ELEMENT_BYTES[yield* buffer.scalar(table, TensorSlot.Type, 1)] ?? 1;
-  return { tensor, weightBytes: shape.reduce((total, size) => total * Math.max(size, 0), elementBytes) };
+  return { tensor, constant, weightBytes: shape.reduce((total, size) => total * Math.max(size, 0), elementBytes) };
 }
 
 export function* readValue(buffer: FlatBuffer, at: number): Parse<Value> {

@@ -12,7 +12,7 @@ interface Format {
 
 const format = (number: number, name: string, bytes: number): Format => ({ number, name: `VK_FORMAT_${name}`, bytes });
 
-/** The element types that both the scenario runner and NumPy have. */
+/** The element types that the scenario runner can save. NumPy has no names for the three encodings, and keeps their bits. */
 export const FORMATS: Readonly<Record<string, Format>> = {
   bool: format(1000460000, "R8_BOOL_ARM", 1),
   uint8: format(13, "R8_UINT", 1),
@@ -23,6 +23,9 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   uint32: format(98, "R32_UINT", 4),
   int32: format(99, "R32_SINT", 4),
   float32: format(100, "R32_SFLOAT", 4),
+  BFloat16KHR: format(1000460001, "R16_SFLOAT_FPENCODING_BFLOAT16_ARM", 2),
+  Float8E4M3EXT: format(1000460002, "R8_SFLOAT_FPENCODING_FLOAT8E4M3_ARM", 1),
+  Float8E5M2EXT: format(1000460003, "R8_SFLOAT_FPENCODING_FLOAT8E5M2_ARM", 1),
   int64: format(111, "R64_SINT", 8),
 };
 

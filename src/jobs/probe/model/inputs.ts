@@ -21,7 +21,7 @@ function wantedText({ label, shape, elementType, edge }: RunPort): string {
 }
 
 /** As ExecuTorch's kernel does: in single precision, with halves rounded to even. */
-function quantize(value: number, { scale, zeroPoint, min, max }: Quantization): number {
+export function quantize(value: number, { scale, zeroPoint, min, max }: Quantization): number {
   const steps = Math.fround(Math.fround(1 / Math.fround(scale)) * Math.fround(value));
   const rounded = Math.abs(steps % 1) === 0.5 ? 2 * Math.round(steps / 2) : Math.round(steps);
   return Math.min(Math.max(rounded + zeroPoint, min), max);
@@ -30,6 +30,7 @@ function quantize(value: number, { scale, zeroPoint, min, max }: Quantization): 
 export function inputFor(port: RunPort, given?: NamedArray): NumberArray {
   const { shape, elementType: type, edge } = port;
   if (!given) return { shape, type, values: new Uint8Array(elementCount(shape)) };
+  if (/KHR|EXT/.test(type)) throw new SpirvError("cannot-probe", `${wantedText(port)}, which an .npy file cannot give`);
   const refusal = (fault: string): SpirvError =>
     new SpirvError("bad-array", `${given.name} ${fault}, and ${wantedText(port)}`);
   const givenText = `is ${tensorText({ shape: given.shape, elementType: given.type })}`;
@@ -73,12 +74,33 @@ export function assignInputs(runs: Run[], arrays: NamedArray[]): Map<RunPort, Na
   if (fed.length > 0 && (fed.length === ports.length || arrays.length !== ports.length))
     return new Map(fed.map((port) => [port, arrays[positionOf(port)]]));
   if (arrays.length === ports.length) return new Map(ports.map((port, at) => [port, arrays[at]]));
-  const direct = runs.find(({ inputs }) => inputs.every((port) => positionOf(port) < Infinity))?.inputs;
+  const direct = runs.find(
+    ({ inputs }) => inputs.length > 0 && inputs.every((port) => positionOf(port) < Infinity),
+  )?.inputs;
   const wanted = direct?.toSorted((a, b) => positionOf(a) - positionOf(b)) ?? ports;
   const choose = runs.length > 1 && !direct ? ', or pick one delegate with the option "module"' : "";
   const count = `${wanted.length} .npy file${wanted.length === 1 ? "" : "s"}`;
   throw new SpirvError(
     "cannot-probe",
     `give ${count} with the option "input"${choose}: ${wanted.map(wantedText).join("; ")}`,
+  );
+}
+
+/** The inputs that were recorded for each delegate. `calls` are the delegates of the method, in the order that it calls them. */
+export function assignRecorded(
+  runs: Run[],
+  calls: (number | null)[],
+  recorded: NamedArray[][],
+): Map<RunPort, NamedArray> {
+  return new Map(
+    runs.flatMap(({ delegate, inputs }) => {
+      const given = recorded[calls.indexOf(delegate)];
+      if (calls.length !== recorded.length || given?.length !== inputs.length)
+        throw new SpirvError(
+          "no-match",
+          "the reference was recorded for other delegates than the model has: record it where this file is exported",
+        );
+      return inputs.map((port, at): [RunPort, NamedArray] => [port, given[at]]);
+    }),
   );
 }

@@ -30,6 +30,20 @@ export interface ProbedLayer {
   shape: number[];
 }
 
+/** A place that could be the cause of a wrong result. */
+export interface Suspect {
+  /** As `size` and `profile` name it. */
+  layer: string;
+  /** Its source file. */
+  file: string | null;
+  /** Its line there. */
+  line: number | null;
+}
+
+export const distinctPlaces = (places: Suspect[]): Suspect[] => [
+  ...new Map(places.map(({ layer, file, line }) => [`${layer} ${file} ${line}`, { layer, file, line }])).values(),
+];
+
 export interface Tap extends ProbedLayer {
   /** As a `Layer` has it. */
   key: string;
@@ -42,6 +56,8 @@ export interface Tap extends ProbedLayer {
   isModelOutput: boolean;
   /** The nearest taps that it is computed from, by position. */
   after: number[];
+  /** The work between those and it, whose results are not saved. */
+  through?: Suspect[];
   zeroPoint: number | null;
   isUnsigned: boolean;
   /** Only at a delegate's edge does a file say. */
@@ -59,6 +75,8 @@ export interface Manifest {
   /** The key of each call of a PyTorch module that has operators, probed or not. */
   modules: string[];
   taps: Tap[];
+  /** With a recorded reference: the id of its graph. Each tap's key is then a node's name. */
+  graph?: number;
   hasEveryLayer: boolean;
   /** Every other file that the probe wrote, or that its run writes. */
   files: string[];
@@ -83,6 +101,7 @@ function isSound({ delegates, modules, taps, files, earlierTimings = [] }: Manif
     ROLES.includes(tap.role) &&
     isListOf([tap.scale ?? 0, tap.zeroPoint ?? 0], "number") &&
     hasFormat(tap) &&
+    (tap.through ?? []).every(({ layer }) => typeof layer === "string") &&
     tap.after.every((earlier) => Number.isInteger(earlier) && earlier >= 0 && earlier < at);
   return (
     isListOf(delegates, "number") &&

@@ -1,15 +1,18 @@
 // What probing a model writes.
 import { sum } from "../../../core/base/collections.js";
+import { SpirvError } from "../../../core/base/errors.js";
 import { writeNpy } from "../../../core/io/npy.js";
 import type { Model } from "../../../model/model.js";
 import { sha256Of } from "../../../symbols/store/format.js";
+import { debugInfoAdvice } from "../../text/advice.js";
 import type { OpenFile, Piece } from "../../write/pieces.js";
 import type { WriteOptions } from "../../write/plans.js";
 import { expectKnownVgfs } from "../../write/vgf-version.js";
 import { bytesIn } from "./formats.js";
-import { assignInputs, inputFor, type NamedArray } from "./inputs.js";
+import { assignInputs, assignRecorded, inputFor, type NamedArray } from "./inputs.js";
 import { MANIFEST, manifestText, type ProbedLayer } from "./manifest.js";
 import { modelHash } from "./model-hash.js";
+import type { Recording } from "./recording.js";
 import { chooseRuns, type Run, type RunPort } from "./runs.js";
 import { SCENARIO, scenarioText, vgfName } from "./scenario.js";
 import { tappedVgf } from "./tapped-vgf.js";
@@ -31,6 +34,12 @@ export interface ModelProbe {
   outputs: string[];
   /** The memory that the added outputs need, on the device and again on the disk. */
   outputBytes: number;
+}
+
+/** A recorded reference, with the inputs of each delegate. */
+export interface Recorded {
+  recording: Recording;
+  delegates: NamedArray[][];
 }
 
 export interface ProbePlan {
@@ -56,20 +65,36 @@ function runsWithInputs(runs: Run[], given: Map<RunPort, NamedArray>, { onWarnin
 export function planProbe(
   file: OpenFile,
   described: Model,
-  arrays: NamedArray[],
+  inputs: NamedArray[] | Recorded,
   options: ModelProbeOptions,
   earlierTimings: string[] = [],
 ): ProbePlan {
   const isForTiming = options.layers?.length === 0;
   const chosen = chooseRuns(file.model, options.module);
   expectKnownVgfs(file);
-  const given = isForTiming && arrays.length === 0 ? new Map<RunPort, NamedArray>() : assignInputs(chosen, arrays);
+  const [arrays, recorded] = Array.isArray(inputs) ? [inputs] : [[], inputs];
+  const calls =
+    file.model.steps?.filter(({ method, kind }) => method === chosen[0].method && kind === "delegate") ?? [];
+  const given = recorded
+    ? assignRecorded(
+        chosen,
+        calls.map(({ delegate }) => delegate),
+        recorded.delegates,
+      )
+    : isForTiming && arrays.length === 0
+      ? new Map<RunPort, NamedArray>()
+      : assignInputs(chosen, arrays);
   const runs = isForTiming ? chosen : runsWithInputs(chosen, given, options);
   for (const unused of arrays.filter((each) => ![...given.values()].includes(each)))
     options.onWarning?.(`${unused.name} is not an input of the delegates that are probed`);
 
   const { method } = runs[0];
-  const segments = isForTiming ? [] : graphSegments(described, method);
+  const segments = isForTiming ? [] : graphSegments(described, method, recorded?.recording);
+  if (recorded && !isForTiming && segments.every(({ layers }) => layers.length === 0)) {
+    const advice = segments[0] && debugInfoAdvice(segments[0].module, file.model.container);
+    const fault = `${recorded.recording.name} was recorded for another export: record it again, in the process that writes this file`;
+    throw new SpirvError("no-match", advice ?? fault);
+  }
   const layers = segments.flatMap((each) =>
     runs.some(({ delegate }) => delegate === each.segment.delegate) ? each.layers : [],
   );
@@ -101,6 +126,7 @@ export function planProbe(
     delegates,
     modules: chooser.moduleKeys,
     taps,
+    ...(recorded && { graph: recorded.recording.graph }),
     hasEveryLayer: wanted.size === layers.length,
     files: [...files.keys(), ...outputs],
     ...(earlierTimings.length > 0 && { earlierTimings }),

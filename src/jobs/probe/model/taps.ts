@@ -12,7 +12,9 @@ import { safeName } from "../../text/entry-names.js";
 import { ownFrame, type Place } from "../../text/python-frames.js";
 import { fixedTensor, hasFormat } from "./formats.js";
 import { type Layer, layersOf, MOVES, usersByProducer } from "./layers.js";
-import type { Tap } from "./manifest.js";
+import { distinctPlaces, type Suspect, type Tap } from "./manifest.js";
+import { recordedLayersOf } from "./recorded-layers.js";
+import type { Recording } from "./recording.js";
 import type { Run, RunPort } from "./runs.js";
 import { encodingsOf } from "./zero-points.js";
 
@@ -31,13 +33,17 @@ export interface PlacedTap {
   isNew: boolean;
 }
 
+const MOST_UNSAVED = 16;
+
 /** The graph segments of one method, in run order. */
-export function graphSegments(model: Model, method: string | null): GraphSegment[] {
+export function graphSegments(model: Model, method: string | null, recording?: Recording): GraphSegment[] {
   return segmentsOf(model).flatMap((segment) => {
     const module = segment.method === method && segment.module !== null ? model.modules[segment.module] : undefined;
     const graph =
       module?.graphs.find(({ entryPoints }) => entryPoints.includes(segment.entryPoint ?? "")) ?? module?.graphs[0];
-    return module && graph ? { segment, module, graph, layers: layersOf(module, graph) } : [];
+    return module && graph
+      ? { segment, module, graph, layers: recording ? recordedLayersOf(graph, recording) : layersOf(module, graph) }
+      : [];
   });
 }
 
@@ -115,11 +121,24 @@ export class TapChooser {
     const byResult = new Map(layers.filter((layer) => this.wanted.has(layer)).map((layer) => [resultOf(layer), layer]));
     const [users, encodings, code] = [usersByProducer(graph), encodingsOf(module, graph), this.hashOf(module)];
 
+    // By operator: the places of the work between it and the nearest taps.
+    const unsaved = new Map<number, Suspect[]>();
+    const homes = new Map(layers.flatMap((layer) => layer.operations.map((operation) => [operation, layer])));
+    const placesOf = (operation: Operation): Suspect[] => {
+      const { file, line } = ownFrame(module.lookup(operation.id) as Location);
+      const layer = homes.get(operation)?.name;
+      return layer === undefined || line === null || MOVES.includes(operation.op) ? [] : [{ layer, file, line }];
+    };
+    const unsavedBefore = ({ inputs }: Operation): Suspect[] =>
+      distinctPlaces(inputs.flatMap(({ from }) => unsaved.get(from) ?? [])).slice(-MOST_UNSAVED);
+
     for (const operation of graph.operations) {
       const { id, op, inputs, results } = operation;
       const after = distinct(inputs.flatMap(({ from }) => nearest.get(from) ?? []));
       const layer = byResult.get(operation);
+      const through = unsavedBefore(operation);
       nearest.set(id, layer ? [this.placed.length] : after);
+      unsaved.set(id, layer ? [] : [...through, ...placesOf(operation)]);
       if (!layer) continue;
       const output = this.outputOf(run, home, id);
       const quantization = output?.edge?.quantization;
@@ -129,10 +148,13 @@ export class TapChooser {
         ...{ layer: layer.name, module: module.index, id, op, file, line },
         result: output?.file ?? `layer-${number}-${safeName(layer.key, "unnamed")}.npy`,
         ...fixedTensor(results[0], `layer ${layer.name}`),
+        // A graph's integers have no sign, but the VGF's own outputs do.
+        ...(output && { elementType: output.elementType }),
         key: layer.key,
         role: this.roleOf(module, layer, users.get(id) ?? [], !!output?.edge && output.edge.position === null),
         isModelOutput: output?.edge ? output.edge.position === 0 : output === run.outputs[0],
         after,
+        ...(through.length > 0 && { through }),
         zeroPoint: quantization?.zeroPoint ?? encodings.get(id)?.zeroPoint ?? null,
         isUnsigned: encodings.get(id)?.isUnsigned ?? false,
         scale: quantization?.scale ?? null,

@@ -6,7 +6,7 @@ import { usersByProducer } from "./layers.js";
 
 /** Their results are some of their first input's values. */
 const KEEP_VALUES = new Set(
-  "RESHAPE TRANSPOSE SLICE REVERSE TILE CONCAT PAD CLAMP MAX_POOL2D REDUCE_MAX REDUCE_MIN GATHER".split(" "),
+  "RESHAPE TRANSPOSE SLICE REVERSE TILE CONCAT PAD CLAMP MAX_POOL2D REDUCE_MAX REDUCE_MIN GATHER RESIZE".split(" "),
 );
 
 const KEPT_OPERAND = /^(input1?|values)$/;
@@ -21,8 +21,10 @@ export interface Encoding {
 const UNKNOWN: Encoding = { zeroPoint: null, isUnsigned: false };
 
 /** A pool with one zero point for both sides gives the same values whatever that is, and ExecuTorch may write a wrong one. */
-function keepsEncoding(module: SpirvModule, { id, op }: Operation): boolean {
-  if (op !== "AVG_POOL2D") return KEEP_VALUES.has(op);
+function keepsEncoding(module: SpirvModule, { id, op, inputs }: Operation): boolean {
+  // So does the division after a bilinear resize.
+  const isAfterResize = op === "RESCALE" && module.code.opName(module.code.rowOf(inputs[0]?.from ?? 0)) === "RESIZE";
+  if (op !== "AVG_POOL2D" && !isAfterResize) return KEEP_VALUES.has(op);
   const { input_zp: input, output_zp: output } = attributesOf(module, id);
   return `${input}` === `${output}`;
 }
@@ -50,7 +52,11 @@ export function encodingsOf(module: SpirvModule, graph: Graph): Map<number, Enco
   for (const { id } of graph.operations.toReversed()) {
     for (const user of users.get(id) ?? []) {
       const side = user.inputs.find(({ from }) => from === id)?.operand ?? "";
-      known.set(id, known.get(id) ?? (keepsEncoding(module, user) ? known.get(user.id) : stated(user, side)));
+      known.set(
+        id,
+        known.get(id) ??
+          (keepsEncoding(module, user) && KEPT_OPERAND.test(side) ? known.get(user.id) : stated(user, side)),
+      );
     }
   }
   return new Map(Array.from(known, ([id, encoding]) => [id, encoding ?? UNKNOWN]));

@@ -1,0 +1,72 @@
+// What comparing a run gives, and its wording.
+import type { ProbedLayer, Suspect } from "../probe/model/manifest.js";
+import { placeText } from "../text/describe.js";
+import { EXACT_DB } from "./score.js";
+
+/** One layer of a run, beside its reference. */
+export interface ComparedLayer extends Pick<ProbedLayer, "layer" | "module" | "id" | "file" | "line"> {
+  /** The key of the tensor that it was held to; null if it could not be matched. The whole model's key is "". */
+  reference: string | null;
+  /** The signal-to-noise ratio, in dB. An exact result has 150. */
+  sqnr: number | null;
+  /** The largest error, in the reference's units. */
+  maxError: number | null;
+  /** The share of its values that were cut off at the ends of its integer range, from 0 to 1. */
+  saturated: number;
+  /** How many of its values are NaN or infinite. */
+  nonFinite: number;
+  /** What had to be worked out to compare it or, if it could not be matched, why not. */
+  notes: string[];
+}
+
+/** What quantising costs one layer of a recorded reference. */
+export interface LayerLoss extends Suspect {
+  /** Its node in the exported graph. */
+  node: string;
+  /** That node's operator, such as "conv2d". */
+  op: string;
+  /** The ratio, in dB, of its result from exact inputs: what its own weights and scale leave. */
+  own: number;
+  /** The ratio of its result in the quantised graph, with all that it inherits. */
+  total: number;
+  /** The share of its values that its range cuts off, from 0 to 1. */
+  saturated: number;
+  /** Says which channels its scale rounds away, if many. */
+  notes: string[];
+}
+
+/** What `compare --json` prints for a run. */
+export interface RunComparison {
+  /** "unchecked" where the reference cannot tell. */
+  verdict: "wrong" | "sound" | "unchecked";
+  /** The verdict as a sentence, with what it covered. */
+  summary: string;
+  /** In run order. With a recorded reference, each is held to the exported graph. */
+  rows: ComparedLayer[];
+  /** The first layer to go wrong; null if there is none, or no one layer stands out. One that was not probed has -1 for its module. */
+  first: ComparedLayer | null;
+  /** The other places that could be the cause. */
+  suspects: Suspect[];
+  /** Sentences that say where else the fault may be. */
+  caveats: string[];
+  /** Only with a recorded reference: its layers, the one that loses most by itself first. */
+  losses?: LayerLoss[];
+}
+
+export const decibelText = (sqnr: number): string => (sqnr >= EXACT_DB ? "exact" : `${sqnr.toFixed(1)} dB`);
+
+export const layerText = (place: Suspect): string =>
+  `${place.layer}${place.file === null ? "" : `, at ${placeText(place)}`}`;
+
+export const saturatedText = (share: number): string | false =>
+  share > 0.005 && `${(100 * share).toFixed(1)}% saturated`;
+
+/** Such as "2.4 dB, 78.9% saturated". */
+export function signsOf({ sqnr, saturated, nonFinite }: ComparedLayer): string {
+  const signs = [
+    sqnr !== null && decibelText(sqnr),
+    saturatedText(saturated),
+    nonFinite > 0 && `${nonFinite} value${nonFinite === 1 ? "" : "s"} NaN or infinite`,
+  ];
+  return signs.filter(Boolean).join(", ");
+}
