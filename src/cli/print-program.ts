@@ -55,7 +55,7 @@ const times = (count: number): string => (count === 1 ? "once" : `${countText(co
 const under = (heading: string, lines: string[]): string[] => [heading, ...lines.map((line) => `  ${line}`)];
 
 function findingLines(
-  { subject, count, place: [place, ...rest], first, origin, shaders }: Finding,
+  { subject, count, place: [place, ...rest], first, origin, shaders, line }: Finding,
   namesShaders: boolean,
 ): string[] {
   const said = first.map(
@@ -68,17 +68,21 @@ function findingLines(
       ? [`and ${countText(count - first.length)} more: --invocation picks one`]
       : []),
     ...(origin ? [origin] : []),
-    ...(namesShaders ? [`in ${listOf(shaders)}`] : []),
+    ...(namesShaders && line !== null ? [`in ${listOf(shaders)}`] : []),
   ]);
 }
 
 function verdictOf({ run: { shaders, unprobed, devices }, probes, findings }: Summary): string {
   if (devices === 0) return "nothing was probed: the program made no Vulkan device, or did not load the layer";
   if (shaders.length === 0) return `nothing was probed${unprobed.length === 0 ? ": the program made no shader" : ""}`;
-  const { nan, inf, print, counts, invocation, file, function: name } = probes;
-  const asked = [nan && "NaNs", inf && "infinities", print?.join(" and "), counts && "counts"]
-    .filter(Boolean)
-    .join(", ");
+  const { nan, inf, print, invocation, file, function: name } = probes;
+  const asked = Array.from(
+    groupBy(
+      shaders.flatMap(({ probedFor }) => probedFor),
+      (what) => what,
+    ),
+    ([what, { length }]) => (length < shaders.length ? `${what} in ${length}` : what),
+  ).join(", ");
   const only = [name, ...(file ?? []), invocation && `invocation ${invocation}`].filter(Boolean).join(", ");
   const total = new Set([...shaders, ...unprobed].map(({ label }) => label)).size;
   const ran = shaders.filter(({ hasRun }) => hasRun);

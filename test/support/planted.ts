@@ -21,6 +21,21 @@ export const FAULTY = [
 
 export const SEVERAL_DELEGATES = ["sorting.float", "sorting.int8"];
 
+/** Those of export_recorded.py, with the layer that each has a fault in and the text of its line. */
+export const RECORDED: Record<string, [layer: string, text: string] | null> = {
+  "conv.int8": null,
+  "attention.int8": null,
+  "attention.float": null,
+  "detector.int8": null,
+  "sorting.int8": null,
+  "conv.int8.narrow.blocks.0.conv2": ["blocks.0.conv2", "self.conv2(branch)"],
+  "conv.int8.scaled.blocks.1.conv2": ["blocks.1.conv2", "self.conv2(branch)"],
+  "attention.int8.weights.attention.key": ["attention.key", "self.key(x)"],
+  "attention.float.subtract.": ["models.py:62", "mixed + self.mlp(mixed)"],
+  "detector.int8.wide.scores": ["scores", "self.scores(features)"],
+};
+
+export const recorded = (name: string) => `test/fixtures/recorded/${name}`;
 export const modelOf = (variant: string) => variant.split(".")[0];
 export const faultyLayerOf = (variant: string) => variant.split(".").slice(3).join(".") || null;
 export const planted = (name: string) => `test/fixtures/planted/${name}`;

@@ -66,6 +66,39 @@ describe.each([false, true])("optimised: %s", (isOptimised) => {
   });
 });
 
+test.each([
+  ["float w[4]; w[0] = 1.0;\nv[0] = w[bits[0]] * v[1];\nv[1] = w[bits[0] + 1] * v[1];", ["unset value 7"]],
+  ["vec3 p; p.xy = vec2(v[0]);\nv[1] = p.x + p.y;\nv[2] = length(p);", ["unset value 7"]],
+  ["vec2 p; p.x = v[0]; p.y = v[1];\nv[2] = length(p);", []],
+  ["v[0] = v[1] / v[2];\nv[3] = 0.0 / 0.0; memoryBarrierBuffer();\nv[4] = v[3] * 2.0;", ["NaN 5", "NaN operand 7"]],
+])("%j has %j", (body, places) => {
+  expect(placesOf(["--nan"], shaderOf(body))).toEqual(places);
+  expectValid(shaderOf(body), "--nan");
+});
+
+test("Slang's statement after a choice runs in every thread, and what can be printed is", () => {
+  const source = `[[vk::binding(0)]] RWStructuredBuffer<float> o;
+[shader("compute")][numthreads(8, 1, 1)]
+void main(uint3 id: SV_DispatchThreadID) {
+    float r = 0;
+    if (id.x < 6) r = 1;
+    if (id.x == 7) r = 2;
+    o[id.x] = r;
+}`;
+  mustRun("slangc", [path("join.slang", source), "-target", "spirv", "-g2", "-O0", "-o", path("join.spv")]);
+  const flags = ["--counts", "--print", "nothing", "--print", "r", "--at", "join.slang:6", "-o", "join"];
+  expect(findingsOf(flags, path("join.spv"))).toMatchObject([{ subject: "r", count: 8 }]);
+  const { rows } = cli(["profile", path("join"), "--json"]).json();
+  expect(rows.filter(({ line }) => line >= 5 && line <= 7).map(({ executions }) => executions)).toEqual([8, 8, 8]);
+});
+
+test("of two days' runs, lcov has the text that is under --source-root", () => {
+  for (const [day, statement] of ["v[0] = 1.0;", "v[1] = 2.0;\nv[2] = 3.0;"].entries())
+    probe(["--counts", "-o", `day-${day}`], ["./run-shader", shaderOf(statement)]);
+  const { stdout } = cli(["profile", path("day-0"), path("day-1"), "--format", "lcov", "--source-root", path("")]);
+  expect(stdout.match(/^(SF:.*|DA:[56],.*)/gm)).toEqual([`SF:${path("own.comp")}`, "DA:5,1", "DA:6,1"]);
+});
+
 test("each element of a matrix product is held to its own row and column", () => {
   const body =
     "v[0] = 0.0 / 0.0; v[1] = 1.0 / 0.0;\nmemoryBarrierBuffer();\nmat2 m = mat2(v[0], v[1], 1, 1);\nvec2 made = m * vec2(v[2], 1);\nv[3] = made.x; v[4] = made.y;";

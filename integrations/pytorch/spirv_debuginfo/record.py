@@ -75,8 +75,8 @@ def record_reference(
 ) -> None:
     """Saves every node's value for one input, as the float model and as the export compute it.
 
-    `model` is the float model. `exported` is what was given to `to_edge_transform_and_lower`, and `lowered` is what that
-    gave. `quantizer` is the one that prepared a quantised model. Call it in the process that exported them.
+    `model` is the float model. `exported` is what was given to `to_edge_transform_and_lower`, and `lowered` is its
+    result. `quantizer` is the one that prepared a quantised model. Call it in the process that exported them.
     """
     if any(each.training for each in model.modules()):
         raise ValueError("the model is in training mode: call model.eval() before you export it")

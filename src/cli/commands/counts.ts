@@ -1,6 +1,6 @@
 // `profile`, for the buffer that a probe counted in.
 
-import { memoized } from "../../core/base/collections.js";
+import { groupBy, memoized } from "../../core/base/collections.js";
 import { counterFunction } from "../../jobs/probe/shader/marks.js";
 import type { CountedShader } from "../../jobs/profile/counts-buffer.js";
 import type { Executions } from "../../jobs/profile/executions.js";
@@ -45,6 +45,7 @@ async function shadersIn(paths: string[], flags: Flags): Promise<CountedShader[]
     if (isProgramFolder(path)) {
       const found = countsInFolder(path);
       shaders.push(...found.shaders);
+      if (found.invocation) warn(`${path} counts only invocation ${found.invocation}`);
       if (found.uncounted > 0) warn(`${path} has no counts for ${plural(found.uncounted, "shader")} of the program`);
     } else if (buffers && (buffers.length === 0 || isCountsFile(path))) buffers.push(await readTextFile(path));
     else if (at === paths.length - 1)
@@ -58,14 +59,28 @@ async function shadersIn(paths: string[], flags: Flags): Promise<CountedShader[]
   return shaders;
 }
 
-/** Where a file is under `--source-root`, since genhtml must open it. */
-function pathsUnder(root: string, shaders: CountedShader[]): (file: string) => string {
+/** genhtml must open each file, so it gets only the text of that name which is under `--source-root`, or else which came first. */
+function lcovText(rowsBy: (by: "line" | "function") => TracedRow[], root: string | undefined): string {
   const paths: string[] = [];
-  const read = sourcesUnder(root, { onRead: (path) => paths.push(path), onWarning: warnerOnce() });
-  return (file) =>
-    (shaders.some(({ module }) => module.sources.some((source) => source.file === file) && read(file, module)) &&
-      paths.at(-1)) ||
-    file;
+  const read =
+    root === undefined
+      ? undefined
+      : sourcesUnder(root, { onRead: (path) => paths.push(path), onWarning: warnerOnce() });
+  const chosen = new Map<string, string>();
+  for (const [name, rows] of groupBy([...rowsBy("line"), ...rowsBy("function")], ({ recordedFile }) => recordedFile)) {
+    const texts = [...new Map(rows.map(({ file, module }) => [file, module]))];
+    const found = texts.find(([, module]) => read?.(name, module));
+    if (name !== "") chosen.set(found?.[0] ?? name, (found && paths.at(-1)) || name);
+    if (name === "") warn("lcov leaves out the shaders that have no file name");
+    else if (texts.length > 1)
+      warn(
+        `lcov has only one of the ${texts.length} texts of ${name}: ${found ? "that under --source-root" : "the first"}`,
+      );
+  }
+  return lcovOf(
+    (by) => rowsBy(by).filter(({ file }) => chosen.has(file)),
+    (file) => chosen.get(file) ?? file,
+  );
 }
 
 async function printRows(by: Executions["by"], rows: TracedRow[], flags: Flags): Promise<void> {
@@ -97,12 +112,12 @@ export async function counts({ operands, flags }: Arguments): Promise<Exit> {
   const rowsBy = (each: Executions["by"]): TracedRow[] => tracedExecutions(shaders, each, operands.some(isFolder));
   const rows = rowsBy(by);
   const second = rows.find(({ file, recordedFile }) => file !== recordedFile);
-  if (second)
+  if (second && format !== "lcov")
     warn(
       `different texts have the name "${second.recordedFile}", so they are counted apart, as ${second.file} and so on`,
     );
   const root = flags["source-root"];
-  if (format === "lcov") write(lcovOf(rowsBy, root === undefined ? (file): string => file : pathsUnder(root, shaders)));
+  if (format === "lcov") write(lcovText(rowsBy, root));
   else if (format === "json") printJson({ by, rows: rows.map(plainRow) });
   else if (format === "csv")
     writeEach([[by, "executions"], ...rows.map((row) => [printable(row.name), row.executions])].map(csvLine));

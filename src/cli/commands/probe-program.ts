@@ -53,7 +53,7 @@ export async function probeProgram(
   for (const query of flags.json === undefined ? ignored : [])
     if (!findings.some((finding) => finding.isIgnored && isAt(finding, query)))
       warn(`--ignore ${query.file}:${query.line} fits no finding`);
-  if (flags.out !== undefined) await writeRunFolder(flags.out, run, [...new Set(secrets)]);
+  if (flags.out !== undefined) await writeRunFolder(flags.out, run, [...new Set(secrets)], probes.invocation);
   if (run.status !== 0) return run.status;
   if (findings.some(({ subject, isIgnored }) => isFault(subject) && !isIgnored)) return Exit.Finding;
   return run.shaders.length === 0 ? Exit.Failure : Exit.Success;

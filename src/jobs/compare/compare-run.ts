@@ -181,7 +181,7 @@ function summaryOf(
     scored[0].sqnr === EXACT_DB
       ? "all are exact"
       : `the lowest is ${scored[0].layer}, at ${decibelText(scored[0].sqnr ?? 0)}`;
-  return `The error jumps at no layer. Of the ${rows.length} layers, ${scored.length} could be matched, and ${lowest}.`;
+  return `The error jumps at no layer. ${scored.length} of ${rows.length} could be matched, and ${lowest}.`;
 }
 
 /** It holds a few tensors at a time. `onLayer` sees each layer's pair, if it has one. */

@@ -55,8 +55,11 @@ export interface RunComparison {
 
 export const decibelText = (sqnr: number): string => (sqnr >= EXACT_DB ? "exact" : `${sqnr.toFixed(1)} dB`);
 
-export const layerText = (place: Suspect): string =>
-  `${place.layer}${place.file === null ? "" : `, at ${placeText(place)}`}`;
+/** Outside any module, a layer's name is its place. */
+export function layerText(place: Suspect): string {
+  if (place.file === null) return place.layer;
+  return placeText(place).endsWith(place.layer) ? placeText(place) : `${place.layer}, at ${placeText(place)}`;
+}
 
 export const saturatedText = (share: number): string | false =>
   share > 0.005 && `${(100 * share).toFixed(1)}% saturated`;

@@ -45,6 +45,8 @@ def export(variant: str, folder: Path) -> None:
     model = make().eval()
     example, *samples = [torch.randn(shape) for _ in range(9)]
     spec = debug_compile_spec("TOSA-1.0+INT" if precision == "int8" else "TOSA-1.0+FP")
+    # The .pte records this folder.
+    spec.dump_intermediate_artifacts_to(str(folder / variant))
     module, quantizer = with_fault(model, example, fault, path), None
     if precision == "int8":
         quantizer = VgfQuantizer(spec).set_global(get_symmetric_quantization_config())

@@ -16,7 +16,15 @@ import { layoutsOf } from "../layouts.js";
 import { NO_CLAMP, type Pairing, score } from "../score.js";
 import { type ProbeRun, readResult } from "../tensors.js";
 import { type Loss, lossOf, readRecorded, tensorOf } from "./losses.js";
-import { DIFFERS, type Figures, type Judgement, judge, lastingDifferences } from "./verdict.js";
+import {
+  DIFFERS,
+  type Figures,
+  GOOD_OUTPUT,
+  type Judgement,
+  judge,
+  lastingDifferences,
+  POOR_LAYER,
+} from "./verdict.js";
 
 const SAMPLE = 4096;
 /** A device may compute floats in half precision, at about 60 dB. This is the power of an error at 55. */
@@ -200,6 +208,9 @@ export async function compareRecorded(
         maxError: null,
         notes: [`it differs from ${row.reference}, but what follows agrees, so that is another value`],
       });
+  const losses = all.flatMap(lossRow).sort((a, b) => a.own - b.own);
+  const isRough =
+    judgement.verdict === "sound" && (all[judgement.output].loss?.total.sqnr ?? 0) < GOOD_OUTPUT.quantised;
   const first = judgement.first < 0 ? null : firstOf(all[judgement.first], judgement.cause === "device");
   return {
     verdict: judgement.verdict,
@@ -209,10 +220,14 @@ export async function compareRecorded(
     suspects: distinctPlaces(judgement.suspects.map((at) => all[at].layer)).filter(
       ({ layer, line }) => layer !== first?.layer || line !== first.line,
     ),
-    caveats:
-      hasEveryLayer && delegates.length === recording.delegates.length
-        ? []
-        : ["Only some layers were probed, so the device may differ in another."],
-    losses: all.flatMap(lossRow).sort((a, b) => a.own - b.own),
+    caveats: [
+      (!hasEveryLayer || delegates.length < recording.delegates.length) &&
+        "Only some layers were probed, so the device may differ in another.",
+      judgement.verdict === "sound" &&
+        losses[0]?.own < POOR_LAYER.quantised &&
+        `${layerText(losses[0])} keeps only ${decibelText(losses[0].own)} by itself, which this input's output does not show. Another input's may.`,
+      isRough && "That is rough, though no one layer is the cause: check that it is good enough for your task.",
+    ].filter((caveat) => typeof caveat === "string"),
+    losses,
   };
 }

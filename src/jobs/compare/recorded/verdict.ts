@@ -29,9 +29,9 @@ export interface Judgement {
 export const DIFFERS = 10;
 const STILL_SHOWS = 3;
 /** An output at least this good is sound, whatever any layer loses. */
-const GOOD_OUTPUT = { quantised: 20, float: 45 };
+export const GOOD_OUTPUT = { quantised: 20, float: 45 };
 /** Sound layers of eight bits keep 20 to 50 dB by themselves. */
-const POOR_LAYER = { quantised: 15, float: 45 };
+export const POOR_LAYER = { quantised: 15, float: 45 };
 /** An output under this is wrong, however many layers it took. */
 const DRIFTED = 10;
 /** A layer that loses nearly as much as the worst could be the cause too. */

@@ -17,6 +17,8 @@ export interface AddressedProbe {
   bytes: Uint8Array;
   module: SpirvModule;
   features: string[];
+  /** Such as "NaNs", or the name of a variable. */
+  probedFor: string[];
   places: number;
   sites: Site[];
   /** Its memory is the counts, if there are any, then the sites, and last a word that says whether it ran. */
@@ -52,11 +54,18 @@ export function probeForMemory(original: SpirvModule, options: ShaderProbeOption
     return new Uint8Array(view.buffer);
   };
   const { sites } = outlet;
+  const probedFor = [
+    options.nan ? "NaNs" : [],
+    options.inf ? "infinities" : [],
+    options.print ?? [],
+    options.counts ? "counts" : [],
+  ].flat();
   return {
     tag,
     bytes,
     module,
     features: storeFeaturesOf(code),
+    probedFor,
     places,
     sites,
     hasCounts: !!options.counts,

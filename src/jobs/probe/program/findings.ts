@@ -44,7 +44,7 @@ export function findingsOf(
       const location = module.lookup(site.id) as Location;
       const described = describeLocation({ ...location, column: null }, quoter(module));
       const place = location.line === null ? [...described, `%${site.id}, which has no line, in ${label}`] : described;
-      return { ...site, label, module, location, place, subject: site.format.split(/:| =/)[0] };
+      return { ...site, label, module, location, place };
     }),
   );
   const findings = Array.from(

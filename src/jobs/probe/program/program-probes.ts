@@ -23,6 +23,7 @@ export interface ShaderResult {
   tag: string;
   bytes: Uint8Array;
   module: SpirvModule;
+  probedFor: string[];
   places: number;
   hasRun: boolean;
   /** As a probed file's buffer has them; null without counts. */
@@ -120,7 +121,7 @@ export class ProgramProbes {
   async results(read: (device: number, offset: number, length: number) => Uint8Array): Promise<ShaderResult[]> {
     return (await Promise.all(this.shaders.values())).flatMap(({ label, warnings, probe, parts }) => {
       if (!probe || parts.size === 0) return [];
-      const { tag, bytes, module, places, sites, memoryBytes } = probe;
+      const { tag, bytes, module, probedFor, places, sites, memoryBytes } = probe;
       const views = Array.from(parts, ([device, offset]) => new DataView(read(device, offset, memoryBytes).buffer));
       const reports = sites.flatMap((site) => {
         const each = views.map((view) => reportsAt(site, view));
@@ -133,6 +134,7 @@ export class ProgramProbes {
         tag,
         bytes,
         module,
+        probedFor,
         places,
         hasRun,
         counts: probe.hasCounts ? countsIn(probe, views) : null,

@@ -98,12 +98,11 @@ export class Origins {
     return addFunction(editor, [uint, type], (body, [reader, id]) => {
       const tests = scalarsOf(editor, body, { id, type }).map((scalar) => addTests(editor, body, scalar).isNan);
       addIf(editor, body, addAny(editor, body, tests), () => {
-        const held = body.add("OpLoad", uint, first);
-        body.add(
-          "OpStore",
-          first,
-          body.add("OpSelect", uint, body.add("OpIEqual", this.bool, held, editor.uint(0)), reader, held),
-        );
+        addIf(editor, body, body.add("OpIEqual", this.bool, body.add("OpLoad", uint, first), editor.uint(0)), () => {
+          body.add("OpStore", first, reader);
+          // A NaN that it made before says nothing about this one.
+          body.add("OpStore", this.isExplained, editor.constant(this.bool, false));
+        });
         body.add("OpStore", last, reader);
       });
     });

@@ -12,6 +12,8 @@ export interface Message {
   format: string;
   /** How many of a place's reports memory has room for. */
   kept: number;
+  /** For a print: what was asked for. Otherwise the format starts with it. */
+  subject?: string;
 }
 
 export interface Outlet {
@@ -42,7 +44,7 @@ export interface Site extends Message {
 export interface SiteReports {
   id: number;
   count: number;
-  format: string;
+  subject: string;
   first: { invocation: number[]; text: string }[];
 }
 
@@ -111,5 +113,10 @@ export function reportsAt(site: Site, view: DataView): SiteReports {
     };
     first.push({ invocation: ["%u", "%u", "%u"].map(take).map(Number), text: site.format.replace(FORMATS, take) });
   }
-  return { id: site.id, format: site.format, count: Number(view.getBigUint64(4 * site.word, true)), first };
+  return {
+    id: site.id,
+    subject: site.subject ?? site.format.split(":")[0],
+    count: Number(view.getBigUint64(4 * site.word, true)),
+    first,
+  };
 }

@@ -8,7 +8,7 @@ import { parseQuery } from "../../../model/find/query.js";
 import type { SpirvModule } from "../../../model/module.js";
 import type { Cursor } from "../../edit/cursor.js";
 import type { Editor } from "../../edit/editor.js";
-import { copiesOf } from "./copies.js";
+import { copiesOf, joinCopies } from "./copies.js";
 import { type LateIndex, MOST_LEAVES, type Part, stepsOf } from "./leaves.js";
 import { partsOf } from "./numbers.js";
 import { readPart } from "./read-part.js";
@@ -25,12 +25,13 @@ function copiesByLine(module: SpirvModule, rows: number[], file: string): Map<nu
     const fault = chosen.length === 0 ? "no code is from" : "several files fit";
     throw new SpirvError(
       "no-match",
-      `${fault} ${clip(file)}: the module has ${clip(files.join(", "), 400) || "no lines"}`,
+      `${fault} ${clip(file)}: the module has ${clip(files.map((each) => each || "a file with no name, as in :42").join(", "), 400) || "no lines"}`,
     );
   }
+  const stray = joinCopies(module);
   const lines = groupBy(rows, (row) => {
     const line = module.lineOf(row);
-    return line?.line && chosen.includes(line.file) ? line.line : null;
+    return line?.line && !stray.has(row) && chosen.includes(line.file) ? line.line : null;
   });
   return new Map(Array.from(lines, ([line, all]) => [line, copiesOf(module, all)]));
 }
@@ -68,7 +69,14 @@ function batchesOf(editor: Editor, leaves: Part[]): Part[][] {
 }
 
 /** `missing` are the members that nothing holds. */
-function addPrint(reporter: Reporter, place: Cursor, about: number, leaves: Part[], missing: string[]): void {
+function addPrint(
+  reporter: Reporter,
+  place: Cursor,
+  about: number,
+  path: string,
+  leaves: Part[],
+  missing: string[],
+): void {
   const { editor } = reporter;
   const bool = editor.type("OpTypeBool");
   const tests: number[] = [];
@@ -83,7 +91,7 @@ function addPrint(reporter: Reporter, place: Cursor, about: number, leaves: Part
     about,
     values,
     guards,
-    messages: (formats) => [{ format: textOf(formats), kept: KEPT_PRINTS }],
+    messages: (formats) => [{ format: textOf(formats), kept: KEPT_PRINTS, subject: plainName(path) }],
     conditions: (_body, _scalars, given) => given.map((holds) => ({ holds })),
   });
 }
@@ -193,7 +201,7 @@ export function addPrints(
         code.ids[first] ||
         editor.before({ row: first }).add("OpCopyObject", editor.type("OpTypeInt", 32, 0), editor.uint(0));
       for (const [at, batch] of batchesOf(editor, leaves).entries())
-        addPrint(reporter, editor.before({ row }), about, batch, at === 0 ? missing : []);
+        addPrint(reporter, editor.before({ row }), about, path, batch, at === 0 ? missing : []);
     }
     const last = sights[0].leaves.at(-1) as Part;
     if (last.path !== path && last.indexes.some(isSpecialised))

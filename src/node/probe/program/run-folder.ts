@@ -18,6 +18,7 @@ const OWN_FILE = /^[\da-f]{8}(-[\da-f]{8})?\.(spv|bin)$/;
 interface Manifest {
   shaders: { label: string; module: string; counts: string | null }[];
   unprobed: unknown[];
+  invocation?: readonly number[];
 }
 
 export const isProgramFolder = (folder: string): boolean => existsSync(join(folder, MANIFEST));
@@ -49,7 +50,12 @@ export function prepareRunFolder(folder: string): void {
 }
 
 /** It replaces an earlier run, which stays whole until the new one is. The modules are as private as the `secrets` that they came from. */
-export async function writeRunFolder(folder: string, run: ProgramRun, secrets: string[]): Promise<void> {
+export async function writeRunFolder(
+  folder: string,
+  run: ProgramRun,
+  secrets: string[],
+  invocation?: readonly number[],
+): Promise<void> {
   const earlier = isProgramFolder(folder) ? filesOf(manifestIn(folder)) : [];
   const outputs: Output[] = [];
   const add = (name: string, bytes: Uint8Array): string => {
@@ -61,7 +67,7 @@ export async function writeRunFolder(folder: string, run: ProgramRun, secrets: s
     module: add(`${tag}.spv`, bytes),
     counts: counts && add(`${tag}-${sha256Of(counts).slice(0, 8)}.bin`, counts),
   }));
-  const manifest = { format: FORMAT, version: VERSION, ...run, shaders };
+  const manifest = { format: FORMAT, version: VERSION, ...run, invocation, shaders };
   add(MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 1)}\n`));
   await writeAtomically(outputs);
   const kept = new Set(filesOf(manifest));
@@ -69,7 +75,11 @@ export async function writeRunFolder(folder: string, run: ProgramRun, secrets: s
 }
 
 /** The shaders that were counted, and how many of the program's were not. */
-export function countsInFolder(folder: string): { shaders: CountedShader[]; uncounted: number } {
+export function countsInFolder(folder: string): {
+  shaders: CountedShader[];
+  uncounted: number;
+  invocation?: readonly number[];
+} {
   const manifest = manifestIn(folder);
   const shaders = manifest.shaders.flatMap(({ module, counts }) =>
     counts === null
@@ -77,6 +87,13 @@ export function countsInFolder(folder: string): { shaders: CountedShader[]; unco
       : { module: decodeSync(readWhole(join(folder, module))).modules[0], buffers: [readWhole(join(folder, counts))] },
   );
   if (shaders.length === 0)
-    throw new SpirvError("bad-run", `no shader in ${folder} was counted: run probe with the option "counts"`);
-  return { shaders, uncounted: manifest.shaders.length - shaders.length + manifest.unprobed.length };
+    throw new SpirvError(
+      "bad-run",
+      `no shader in ${folder} was counted: that takes probe with the option "counts", and shaders that have lines`,
+    );
+  return {
+    shaders,
+    uncounted: manifest.shaders.length - shaders.length + manifest.unprobed.length,
+    invocation: manifest.invocation,
+  };
 }
