@@ -15,7 +15,7 @@ describe("two models", () => {
 
   test("that are the same have no rows", () => {
     const { status, json } = changes("attention.int8", "attention.int8");
-    expect([status, json()]).toEqual([0, { rows: [] }]);
+    expect([status, json()]).toEqual([0, { verdict: "sound", rows: [] }]);
   });
 
   test("differ in the layer whose weights were shuffled, and no other", () => {

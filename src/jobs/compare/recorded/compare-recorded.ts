@@ -105,7 +105,7 @@ function figuresOf(all: Measured[]): Figures[] {
 
 function lossRow({ layer: { layer, file, line, key, op }, loss }: Measured): LayerLoss[] {
   if (!loss) return [];
-  const notes = loss.ownLost ? [lostText(loss.ownLost)] : [];
+  const notes = loss.ownLost && loss.own.sqnr >= POOR_LAYER.quantised ? [lostText(loss.ownLost)] : [];
   return [
     {
       layer,
