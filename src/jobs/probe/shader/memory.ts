@@ -10,8 +10,8 @@ const ADDRESSES_IN_CORE = 0x10500;
 const VULKAN_MEMORY_MODEL = 3;
 const [DEVICE_SCOPE, QUEUE_FAMILY_SCOPE] = [1, 5];
 
-export const hasVulkanModel = ({ code }: Editor): boolean =>
-  code.word(code.rowsWith(Op.MemoryModel)[0], 2) === VULKAN_MEMORY_MODEL;
+export const hasVulkanModel = (editor: Editor): boolean =>
+  editor.code.word(editor.code.rowsWith(Op.MemoryModel)[0], 2) === VULKAN_MEMORY_MODEL;
 
 function addBlock(editor: Editor, decoration: string): number {
   const array = editor.add("OpTypeRuntimeArray", editor.type("OpTypeInt", 32, 0));

@@ -42,10 +42,10 @@ export function keepExact(editor: Editor, id: number): void {
   else editor.add("OpDecorate", id, "NoContraction");
 }
 
-export const valueOfId = ({ code }: Editor, id: number): Value => ({
-  id,
-  type: code.ids[code.typeRow(code.rowOf(id))] ?? 0,
-});
+export function valueOfId(editor: Editor, id: number): Value {
+  const { code } = editor;
+  return { id, type: code.ids[code.typeRow(code.rowOf(id))] ?? 0 };
+}
 
 export const isFloat = (editor: Editor, { type }: Value): boolean => scalarTypeOf(editor, type)?.kind === "float";
 
