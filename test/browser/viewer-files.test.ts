@@ -340,7 +340,8 @@ describe("a saved page", () => {
       "--timings",
       path("t.csv", "id,time_ms\n18807,2"),
     );
-    expect(statSync(path("saved.html")).size).toBeLessThan(statSync(MOBILENET).size / 2);
+    const embedded = statSync(path("saved.html")).size - statSync("dist/viewer.html").size;
+    expect(embedded).toBeLessThan(statSync(MOBILENET).size / 4);
     await open(url);
     expect([await box("layer:mobilenet/block_0").locator(".share").textContent(), requests]).toEqual(["100%", []]);
   });

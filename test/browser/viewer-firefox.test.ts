@@ -62,5 +62,5 @@ test("a dropped run is compared", async () => {
       Buffer.from(bytes).toString("base64"),
     ]),
   );
-  await shows(".verdict p").toContain("The first layer to go wrong is blocks.0.conv2.");
+  await shows(".verdict p").toContainEqual(expect.stringContaining("The first layer to go wrong is blocks.0.conv2,"));
 });

@@ -40,7 +40,7 @@ const verdict = () => page.locator(".verdict p").first().innerText();
 
 async function expectTheFault() {
   expect([await verdict(), await facts("Layer"), await news()]).toEqual([
-    `The first layer to go wrong is ${LAYER}.`,
+    expect.stringContaining(`The first layer to go wrong is ${LAYER}, at models.py:76:`),
     [LAYER],
     "",
   ]);
@@ -117,7 +117,10 @@ describe("a model's run", () => {
 
   test("that is sound names no layer", async () => {
     await view(SOUND, "--run", `${RUNS}/sound`, "--against", ACTIVATIONS);
-    expect([await verdict(), await page.locator(".faulty").count()]).toEqual(["The error jumps at no layer.", 0]);
+    expect([await verdict(), await page.locator(".faulty").count()]).toEqual([
+      expect.stringContaining("The error jumps at no layer."),
+      0,
+    ]);
   });
 
   test("of another build, or that did not finish, colours nothing", async () => {

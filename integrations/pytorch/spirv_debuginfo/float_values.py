@@ -41,6 +41,8 @@ def float_values(
     values = values_of(module, inputs)
     name_of = origin_of if quantizer is not None else lambda node: node.name
     work = [node for node in module.graph.nodes if is_work(node) and node in values]
+    # The quantiser puts a cast straight after its input, while an export lists all inputs first.
+    work.sort(key=lambda node: node.op != "placeholder")
     work = fold_norms(work, values, {name_of(node) for node in nodes})
     # Names are numbered by operator, so one operator that differs renames those after it. The order still holds.
     if len(work) == len(nodes):

@@ -1,8 +1,9 @@
 """Writes the reference that docs/probes.md describes."""
 
 import json
+import operator
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -51,13 +52,19 @@ def delegate_inputs(lowered: EdgeProgramManager, inputs: list[Any]) -> list[list
     return [[values[given] for given in call.args[1:] if given in values] for call in calls]
 
 
+def recorded_inputs(node: fx.Node, recorded: set[fx.Node]) -> Iterator[fx.Node]:
+    """A node that gives a list, such as a split, has no value of its own, and stands for its inputs."""
+    for source in map(source_of, node.all_input_nodes):
+        yield from [source] if source in recorded else recorded_inputs(source, recorded)
+
+
 def describe(node: fx.Node, recorded: set[fx.Node]) -> dict[str, object]:
     quantize = quantizer_of(node)
-    sources = [source_of(given) for given in node.all_input_nodes]
+    op = "getitem" if node.target is operator.getitem else str(node.target)
     return {
         "name": node.name,
-        "op": "input" if node.op == "placeholder" else str(node.target),
-        "inputs": [source.name for source in sources if source in recorded],
+        "op": "input" if node.op == "placeholder" else op,
+        "inputs": [source.name for source in recorded_inputs(node, recorded)],
         "quantization": quantize and dict(zip(("scale", "zeroPoint", "min", "max"), quantize.args[1:5], strict=True)),
         "torch_info": {key: node.meta.get(key) for key in ("stack_trace", "nn_module_stack")},
     }

@@ -143,7 +143,8 @@ function firstOf({ layer, row, loss }: Measured, isOfDevice: boolean): ComparedL
 
 function summaryOf({ verdict, cause, first, output }: Judgement, all: Measured[], named: ComparedLayer | null): string {
   const [probed, held] = [all.filter(({ row }) => row).length, all.filter(({ row }) => row?.reference).length];
-  const agreement = `The device agrees with the exported graph in ${held} of the ${probed} layers that were probed`;
+  const rest = held < probed ? " (the rest could not be compared)" : "";
+  const agreement = `The device agrees with the exported graph in ${held} of the ${probed} layers that were probed${rest}`;
   const ofOutput = all[output]?.loss;
   const culprit = named && `${layerText(named)} (${all[first].layer.op})`;
   if (cause === "device" && named)
@@ -200,14 +201,16 @@ export async function compareRecorded(
   const figures = figuresOf(all);
   const judgement = judge(figures);
   const lasting = lastingDifferences(figures);
-  for (const [at, { row, excess }] of all.entries())
-    if (row && (excess ?? 0) > DIFFERS && !lasting.includes(at))
-      Object.assign(row, {
-        reference: null,
-        sqnr: null,
-        maxError: null,
-        notes: [`it differs from ${row.reference}, but what follows agrees, so that is another value`],
-      });
+  const passing = all.flatMap(({ row, excess }, at) =>
+    row && (excess ?? 0) > DIFFERS && !lasting.includes(at) ? row : [],
+  );
+  for (const row of passing)
+    Object.assign(row, {
+      reference: null,
+      sqnr: null,
+      maxError: null,
+      notes: [`it differs from ${row.reference}, but later layers differ by no more than quantising lost`],
+    });
   const losses = all.flatMap(lossRow).sort((a, b) => a.own - b.own);
   const isRough =
     judgement.verdict === "sound" && (all[judgement.output].loss?.total.sqnr ?? 0) < GOOD_OUTPUT.quantised;
@@ -226,6 +229,10 @@ export async function compareRecorded(
       judgement.verdict === "sound" &&
         losses[0]?.own < POOR_LAYER.quantised &&
         `${layerText(losses[0])} keeps only ${decibelText(losses[0].own)} by itself, which this input's output does not show. Another input's may.`,
+      judgement.verdict === "wrong" &&
+        judgement.cause !== "device" &&
+        passing.length > 0 &&
+        `The device may have a fault too, from ${layerText(passing[0])} on, which this loss would hide. Compare again once it is mended.`,
       isRough && "That is rough, though no one layer is the cause: check that it is good enough for your task.",
     ].filter((caveat) => typeof caveat === "string"),
     losses,
