@@ -28,6 +28,8 @@ export const RECORDED: Record<string, [layer: string, text: string] | null> = {
   "attention.float": null,
   "detector.int8": null,
   "sorting.int8": null,
+  "tokens.int8": null,
+  "tokens.int8.weights.fused": ["fused", "self.fused("],
   "conv.int8.narrow.blocks.0.conv2": ["blocks.0.conv2", "self.conv2(branch)"],
   "conv.int8.scaled.blocks.1.conv2": ["blocks.1.conv2", "self.conv2(branch)"],
   "attention.int8.weights.attention.key": ["attention.key", "self.key(x)"],

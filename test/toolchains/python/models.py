@@ -128,3 +128,17 @@ class Detector(nn.Module):
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         features = self.body(image)
         return self.squash(self.scores(features)), self.boxes(features) * 16
+
+
+class TokenNet(nn.Module):
+    """Its two inputs have one shape and type, and its fused projection is split."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words = nn.Embedding(50, 8)
+        self.fused = nn.Linear(8, 16)
+
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        gate, value = self.fused(self.words(ids)).chunk(2, -1)
+        result: Tensor = torch.sigmoid(gate) * value * mask.unsqueeze(-1).float()
+        return result
