@@ -232,7 +232,7 @@ export async function compareRecorded(
       judgement.verdict === "wrong" &&
         judgement.cause !== "device" &&
         passing.length > 0 &&
-        `The device may have a fault too, from ${layerText(passing[0])} on, which this loss would hide. Compare again once it is mended.`,
+        `This loss could hide a fault of the device, which first differs at ${layerText(passing[0])}. Compare again once it is mended.`,
       isRough && "That is rough, though no one layer is the cause: check that it is good enough for your task.",
     ].filter((caveat) => typeof caveat === "string"),
     losses,
