@@ -33,6 +33,7 @@ describe("with a recorded reference", () => {
       [],
     ],
     ["two layers lose about as much", [{ own: 9 }, { own: 7 }, { total: 5 }], "wrong", "layer", 1, [0]],
+    ["the float model lacks the layer before", [{}, { own: null }, { own: 2, total: 2 }], "wrong", "layer", 2, [1]],
     ["a poor layer leaves the output good", [{}, { own: 8 }, { total: 27 }], "sound", null, -1, []],
     ["the output drifts", [{ own: 18 }, { own: 17 }, { own: 19, total: 0.4 }], "wrong", "drift", -1, [1, 0, 2]],
     [

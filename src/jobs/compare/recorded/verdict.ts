@@ -67,8 +67,10 @@ function judgeOutput(layers: Figures[], output: number): Omit<Judgement, "output
   const [worst, ...rest] = before.toSorted((a, b) => ownOf(a) - ownOf(b));
   const kind = before.some((at) => layers[at].isQuantised) ? "quantised" : "float";
   if (likeness < GOOD_OUTPUT[kind] && ownOf(worst) < POOR_LAYER[kind]) {
-    const suspects = rest.filter((at) => ownOf(at) < ownOf(worst) + NEARLY).slice(0, MOST_SUSPECTS);
-    return { verdict: "wrong", cause: "layer", first: worst, suspects };
+    // A layer that the float model lacks has no loss of its own, and passes its error to the next that has.
+    const unmatched = ancestorsOf(layers, worst, ({ loss, inputs }) => !!loss || inputs.length === 0).slice(0, -1);
+    const suspects = [...unmatched.reverse(), ...rest.filter((at) => ownOf(at) < ownOf(worst) + NEARLY)];
+    return { verdict: "wrong", cause: "layer", first: worst, suspects: suspects.slice(0, MOST_SUSPECTS) };
   }
   if (total < DRIFTED)
     return { verdict: "wrong", cause: "drift", first: -1, suspects: [worst, ...rest].slice(0, MOST_SUSPECTS) };
