@@ -76,9 +76,9 @@ export function operandRow(row: i32, position: i32): i32 {
   return rowOf(wordOf(row, position));
 }
 
-/** What the driver has said of an import; 0 for any other row. */
+/** What the driver has said of an import; 0 for a row whose id is not one's. */
 export function importedSet(row: i32): i32 {
-  return tagOf(row) === Tag.Import ? wordAt(sets + (row << 2)) : 0;
+  return row < 0 ? 0 : wordAt(sets + (row << 2));
 }
 
 /** That of an extended instruction's import; 0 for any other row. */
@@ -106,6 +106,7 @@ function fillColumns(): i32 {
     const id = (traits & 3) === 0 ? 0 : wordOf(row, traits & 3);
     const tag = (traits & 255) >> 2;
     setWord(ids + (row << 2), id);
+    setWord(sets + (row << 2), 0);
     setByte(tags + row, tag);
     setMark(row, Mark.Kept);
     idBits |= id;
@@ -166,6 +167,9 @@ export function index(from: i32, to: i32, end: i32, randomOdd: i32): i32 {
 /** Once the driver has described each import. */
 export function tagRecords(): void {
   for (let row = 0; row < rows; row++) {
+    // The scanner knows an import by its id, even where an earlier instruction has that id too.
+    const first = tagOf(row) === Tag.Import ? rowOf(idOf(row)) : -1;
+    if (first >= 0 && importedSet(first) === 0) setWord(sets + (first << 2), importedSet(row));
     if (tagOf(row) !== Tag.ExtInst || operandRow(row, 3) > row) continue;
     const set = setOf(row);
     const number = wordOf(row, 4);

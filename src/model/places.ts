@@ -16,7 +16,8 @@ const enum Effect {
 const EFFECTS = new Uint8Array(LAST_TAG + 1);
 for (const tag of [Tag.Line, Tag.NoLine, Debug.Line, Debug.NoLine, Debug.Scope, Debug.NoScope])
   EFFECTS[tag] = Effect.Starts;
-for (const tag of [Tag.Function, Tag.Label, Tag.Variable, Tag.FunctionEnd]) EFFECTS[tag] = Effect.StandsAlone;
+for (const tag of [Tag.Function, Tag.Label, Tag.Variable, Tag.FunctionEnd, Tag.GraphEnd])
+  EFFECTS[tag] = Effect.StandsAlone;
 EFFECTS[Tag.Terminator] = Effect.Ends;
 
 /** For each row, the first of its run. The rows of a run have one line, scope and function. Outside functions, each is its own run. */

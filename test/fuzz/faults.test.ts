@@ -43,3 +43,9 @@ test("500 fuzz cases end in an answer or a SpirvError", async () => {
 
 test("a partial .pte has the same tables from a stream, when damage in one VGF hides a later one", async () =>
   expect(await runCase(9734)).toBe("decoded"));
+
+test.each([
+  ["debug info is stripped when an earlier instruction has its import's id", 3465],
+  ["the passes know such an import as the scanner does", 4158],
+  ["a graph's end that closes a function does not get the line before it", 4984],
+])("%s", async (_, number) => expect(await runCase(number)).toBe("decoded"));
