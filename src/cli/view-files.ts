@@ -101,7 +101,7 @@ export class ViewFiles {
     const store = keyed || sidecar ? [] : storesOf(options);
     const decodeFrom = async (file: RandomAccessSource): Promise<[Model, PreloadedFile["data"]]> => {
       const excerpts = flags.out === undefined && !keyed && !url ? undefined : recorded(file);
-      const decoded = await decodeInput(excerpts?.input ?? openInput(file), {
+      const decoded = await decodeInput(() => excerpts?.input ?? openInput(file), {
         sidecar,
         partial,
         build: flags.build,

@@ -1,4 +1,5 @@
 // The ways to name a file, in both entry points.
+import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as main from "../../src/entry/index.js";
@@ -91,6 +92,15 @@ test("a sidecar, and decodeFile's file, may be a file: URL", async () => {
   expect(await lineOf(main.decode(shipped, { sidecar }))).toBe(5);
   expect(await lineOf(decodeFile(shipped, { sidecar: sidecar.href }))).toBe(5);
   await expect(main.decode(shipped, { store: new URL(".", file) })).rejects.toThrow(/for a folder, use decodeFile/);
+});
+
+test("a file: URL is closed after a decode, and is not opened if an option is wrong", async () => {
+  const [opened, closed] = [vi.spyOn(fs, "openSync"), vi.spyOn(fs, "closeSync")];
+  onTestFinished(() => void vi.restoreAllMocks());
+  await main.decode(file);
+  await expect(main.decode(file, { store: new URL(".", file) })).rejects.toThrow(/for a folder/);
+  await expect(main.decode(file, { limits: { nothing: 1 } })).rejects.toThrow(/not a limit/);
+  expect([opened.mock.results.length, closed.mock.calls]).toEqual([1, [[opened.mock.results[0].value]]]);
 });
 
 test("the lookup entry point has four names, shares its error, and refuses what it would not read", async () => {

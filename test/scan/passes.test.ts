@@ -91,7 +91,7 @@ test("a huge module leaves no memory behind", () => {
     }
     async function heldAfter(rows) {
       job(rows);
-      for (let turn = 0; turn < 3; turn++) await new Promise((resolve) => setTimeout(resolve, 10)).then(gc);
+      for (let turn = 0; turn < 3; turn++) await new Promise((resolve) => setTimeout(resolve, 10)).then(() => gc());
       return process.memoryUsage().external;
     }
     heldAfter(10).then(async (before) => console.log((await heldAfter(3e6)) - before));`;

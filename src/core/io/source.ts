@@ -16,14 +16,16 @@ function urlIn(source: unknown): URL | undefined {
   throw notASource(`an address, and "${shownPath(source)}" is none; for a path, use decodeFile or a file: URL`);
 }
 
-/** Node's `fetch` cannot read these. */
+/** Node's `fetch` cannot read these. A `FileHandle` would end the process if a caller let go of a half-read generator. */
 async function openFileUrl(url: URL): Promise<Input> {
-  const file = await process.getBuiltinModule("fs").promises.open(url);
-  const read = async (offset: number, length: number): Promise<Uint8Array> => {
-    const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, offset);
-    return buffer.subarray(0, bytesRead);
+  const fs = process.getBuiltinModule("fs");
+  const { size } = fs.statSync(url);
+  const descriptor = fs.openSync(url, "r");
+  const read = (offset: number, length: number): Uint8Array => {
+    const bytes = new Uint8Array(length);
+    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, offset));
   };
-  return { ...openInput({ size: (await file.stat()).size, read }), close: () => file.close() };
+  return { ...openInput({ size, read }), close: () => fs.closeSync(descriptor) };
 }
 
 /** `openUrl` says how an address on a server is read. */

@@ -18,9 +18,12 @@ function open(source: Source, options: DecodeOptions): Promise<Input> {
   return openSource(source, new Pacer(options.signal), (url) => openUrl(url, options));
 }
 
-/** The file is read on while a module waits for its sidecar or store, so that a loader which shares it is never held up. */
+/**
+ * The file is read on while a module waits for its sidecar or store, so that a loader which shares it is never held up.
+ * It is opened last, so that a wrong option leaves nothing open.
+ */
 export async function decodeInput(
-  input: Input,
+  openInput: () => Input | Promise<Input>,
   options: DecodeOptions,
   onModule?: (module: SpirvModule) => unknown,
 ): Promise<Model> {
@@ -34,7 +37,7 @@ export async function decodeInput(
   };
   let described = symbols.ready;
   try {
-    for await (const found of drive(input, session)) {
+    for await (const found of drive(await openInput(), session)) {
       if (symbols.areAwaited) described = described.then(() => symbols.describe(found)).then(add);
       else add(moduleOf(found, session, options));
       pacer.watch(described);
@@ -57,7 +60,7 @@ export async function decodeInput(
  */
 export async function decode(source: Source, options: DecodeOptions = {}): Promise<Model> {
   const settings = withHeadersTied(options, source);
-  return decodeInput(await open(source, settings), settings);
+  return decodeInput(() => open(source, settings), settings);
 }
 
 /**
@@ -89,6 +92,6 @@ export async function* streamModules(source: Source, options: DecodeOptions = {}
  */
 export class DebugInfoStream extends LoaderStream<SpirvModule, Model> {
   constructor(options: DebugInfoStreamOptions = {}) {
-    super(options, async (input, onModule) => decodeInput(input, withHeadersTied(options), onModule));
+    super(options, async (input, onModule) => decodeInput(() => input, withHeadersTied(options), onModule));
   }
 }
