@@ -19,18 +19,16 @@ export const FLAGS = {
     "SIDE",
     "the file that holds what strip took out or, for reading, a twin: the module with its debug info left in",
   ],
+  sidecars: ["SIDE", "a sidecar or twin, which goes to whichever model it fits"],
   store: ["STORE", "a symbol store: a folder or, for reading, an address; by default, $SPIRV_DEBUGINFO_STORE"],
   build: ["NAME", "the named build of the store to add to, search or remove"],
   "no-id": ["", "write no debug id, so that builds with the same code ship the same bytes"],
   reflection: ["", "also remove UserSemantic and UserTypeGOOGLE, which some programs read"],
-  alias: ["HASH", "a further key for the module, such as a vendor's hash; it may repeat"],
+  alias: ["HASH", "a further key for the module, such as a vendor's hash"],
   partial: ["", "read what a cut-short file still holds"],
   engine: ["wasm|js", "the scanner to use"],
   limit: ["NAME=N,…", `change limits: ${Object.keys(DEFAULT_LIMITS).join(", ")}`],
-  header: [
-    "'NAME: VALUE'",
-    "send this to the first address, or with 'https://HOST NAME: VALUE' to that one; it may repeat",
-  ],
+  header: ["'NAME: VALUE'", "send this to the first address, or with 'https://HOST NAME: VALUE' to that one"],
   timeout: ["SECONDS", "how long a server may send nothing; 30 by default"],
   "source-root": ["DIR", "where to read sources that are not embedded; nothing outside it is read"],
   format: ["FORMAT", "what to write"],
@@ -46,7 +44,7 @@ export const FLAGS = {
   around: ["QUERY", "only what is near this id, offset, name or file:line"],
   context: ["N", "how many instructions --around shows on each side; 8 by default"],
   min: ["PERCENT", "exit 1 if a share is below this: 90%, 90 or 0.9; or for one share, instructions=90"],
-  max: ["MEASURE=N", "exit 1 if the total is over this budget, such as bytes=64KiB or ms=8; it may repeat"],
+  max: ["MEASURE=N", "exit 1 if the total is over this budget, such as bytes=64KiB or ms=8"],
   all: ["", "list every finding or detail, with none grouped or left out"],
   jobs: ["N", "worker threads for many files; by default, as many as will help"],
   names: ["NAMES.json", "the names to write, as dump --format names prints them"],
@@ -60,18 +58,18 @@ export const FLAGS = {
   measure: ["FIGURE", "what ranks the rows: macs, weightBytes, activationBytes, bytes or instructions"],
   vgf: ["", "write the VGFs of a .pte, and not their modules"],
   graph: ["ID", "the graph that was run, where the timings fit several"],
-  input: ["X.npy", "an input of the model, saved with numpy.save, or a recorded reference; it may repeat"],
-  layers: ["GLOB", "only these layers, and those inside them; it may repeat"],
+  input: ["X.npy", "an input of the model, saved with numpy.save, or a recorded reference"],
+  layers: ["GLOB", "only these layers, and those inside them"],
   none: ["", "add no outputs, for timing the model as it is"],
   nan: ["", "report where each NaN is made, or is first computed with"],
   inf: ["", "report where each infinity is made"],
-  print: ["NAME", "report a variable or member at the line that --at gives; it may repeat"],
+  print: ["NAME", "report a variable or member at the line that --at gives"],
   counts: ["", "count how often each line runs"],
   invocation: ["X,Y,Z", "only this thread, pixel or vertex"],
-  file: ["FILE", "only the code of this source file; it may repeat"],
-  ignore: ["FILE:LINE", "leave this place out of a program's findings; it may repeat"],
-  timings: ["TIMINGS", "colour by the cost in this file"],
-  run: ["RESULTS", "a probe's folder after its run, or a probed shader's counts or log; it may repeat"],
+  file: ["FILE", "only the code of this source file"],
+  ignore: ["FILE:LINE", "leave this place out of a program's findings"],
+  timings: ["TIMINGS", "colour by the cost in this file, or in a run's folder"],
+  run: ["RESULTS", "a probe's folder after its run, or a probed shader's counts or log"],
   against: ["OTHER", "what the run is held to, an .npz or another run; or an earlier model to compare with"],
   port: ["N", "the port to serve on; by default, any free one"],
   help: ["", "print this help"],
@@ -79,8 +77,34 @@ export const FLAGS = {
 
 export type Flag = keyof typeof FLAGS;
 
+/** These collect their values. Any other flag that is given twice must have the same value, since one would be lost. */
+const REPEATING = [
+  "against",
+  "alias",
+  "file",
+  "header",
+  "ignore",
+  "input",
+  "layers",
+  "limit",
+  "max",
+  "print",
+  "run",
+  "sidecars",
+  "store",
+  "timings",
+] as const;
+
+type RepeatingFlag = (typeof REPEATING)[number];
+type SingleFlag = Exclude<Flag, RepeatingFlag>;
+
 /** A flag that takes no value has the empty string. */
-export type Flags = Partial<Record<Flag, string>>;
+export type Flags = Partial<Record<SingleFlag, string> & Record<RepeatingFlag, string[]>>;
+
+export const mayRepeat = (flag: Flag): flag is RepeatingFlag => REPEATING.some((each) => each === flag);
+
+/** A command that reads two models takes a `--sidecar` for each. */
+export const spelled = (flag: Flag): string => (flag === "sidecars" ? "sidecar" : flag);
 
 export interface Arguments {
   operands: string[];
@@ -91,32 +115,13 @@ export interface Arguments {
 
 const SHORT: Partial<Record<Flag, string>> = { out: "o", help: "h", module: "m" };
 
-/** The flags that may repeat, and what joins their values. */
-const JOINERS: Partial<Record<Flag, string>> = {
-  limit: ",",
-  max: ",",
-  header: "\n",
-  store: "\n",
-  alias: "\n",
-  input: "\n",
-  layers: "\n",
-  print: "\n",
-  file: "\n",
-  run: "\n",
-  ignore: "\n",
-  against: "\n",
-};
-
-/** Someone who gives one of these twice means both, and would silently get the last. */
-const ONLY_ONCE: readonly Flag[] = ["at", "function", "invocation"];
-
 export function parseArguments(words: string[], allowed: readonly Flag[]): Arguments {
   const optionOf = (flag: Flag): { type: "string" | "boolean"; short?: string } => ({
     type: FLAGS[flag][0] ? "string" : "boolean",
     ...(SHORT[flag] && { short: SHORT[flag] }),
   });
   const options = {
-    ...Object.fromEntries(allowed.map((flag) => [flag, optionOf(flag)])),
+    ...Object.fromEntries(allowed.map((flag) => [spelled(flag), optionOf(flag)])),
     output: { type: "string" },
   } as const;
   // Not strict, since its own messages do not say what the command takes.
@@ -125,22 +130,22 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const { name, rawName, value, inlineValue } = token;
-    const flag = allowed.find((each) => each === (name === "output" ? "out" : name));
+    const flag = allowed.find((each) => spelled(each) === (name === "output" ? "out" : name));
     if (!flag)
       throw new UsageError(
-        `unknown option ${rawName}: this command takes ${allowed.map((each) => `--${each}`).join(", ")}`,
+        `unknown option ${rawName}: this command takes ${allowed.map((each) => `--${spelled(each)}`).join(", ")}`,
       );
     const [valueName] = FLAGS[flag];
     if (!valueName && value !== undefined) throw new UsageError(`${rawName} takes no value`);
     if (valueName && (value === undefined || (!inlineValue && /^-[-a-z]/i.test(value))))
       throw new UsageError(
-        `${rawName} needs a value: ${valueName}${value ? `; if that is "${value}", write --${flag}=${value}` : ""}`,
+        `${rawName} needs a value: ${valueName}${value ? `; if that is "${value}", write --${spelled(flag)}=${value}` : ""}`,
       );
     // `-o=x` is an old spelling of `-o x`.
     const given = inlineValue && rawName.length === 2 ? value.replace(/^=/, "") : (value ?? "");
-    if (ONLY_ONCE.includes(flag) && (flags[flag] ?? given) !== given)
-      throw new UsageError(`--${flag} can be given only once`);
-    flags[flag] = JOINERS[flag] && flags[flag] ? `${flags[flag]}${JOINERS[flag]}${given}` : given;
+    if (mayRepeat(flag)) flags[flag] = [...(flags[flag] ?? []), given];
+    else if ((flags[flag] ?? given) !== given) throw new UsageError(`--${flag} can be given only once`);
+    else flags[flag] = given;
   }
   return {
     operands: positionals,
@@ -154,20 +159,20 @@ export function withFlagNames(message: string): string {
   return message.replace(/the option "(\w+)"/g, (whole, name) => (Object.hasOwn(FLAGS, name) ? `--${name}` : whole));
 }
 
-export function required(flags: Flags, flag: Flag): string {
+export function required(flags: Flags, flag: SingleFlag): string {
   const value = flags[flag];
   if (!value) throw new UsageError(`this command needs --${flag} ${FLAGS[flag][0]}`);
   return value;
 }
 
-export function oneOf<T extends string>(flags: Flags, flag: Flag, choices: readonly T[]): T | undefined {
+export function oneOf<T extends string>(flags: Flags, flag: SingleFlag, choices: readonly T[]): T | undefined {
   const choice = choices.find((each) => each === flags[flag]);
   if (flags[flag] !== undefined && !choice)
     throw new UsageError(`--${flag} takes ${choices.join(", ")}, not "${flags[flag]}"`);
   return choice;
 }
 
-export function wholeNumber(flags: Flags, flag: Flag, least: number, most = 2 ** 32): number | undefined {
+export function wholeNumber(flags: Flags, flag: SingleFlag, least: number, most = 2 ** 32): number | undefined {
   const text = flags[flag]?.replace(/^%/, "");
   if (text === undefined) return undefined;
   if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most) {
@@ -183,21 +188,23 @@ export function bindingOf(text: string): [set: number, binding: number] {
 }
 
 export function limitsOf({ limit }: Flags): Partial<Limits> | undefined {
-  const pairs = limit?.split(",").map((pair) => {
-    const [name, value] = pair.split("=");
-    if (!Object.hasOwn(DEFAULT_LIMITS, name) || !value || !(Number(value) >= 0)) {
-      throw new UsageError(
-        `--limit takes NAME=N, where NAME is ${Object.keys(DEFAULT_LIMITS).join(", ")}; not "${pair}"`,
-      );
-    }
-    return [name, Number(value)];
-  });
+  const pairs = limit
+    ?.flatMap((list) => list.split(","))
+    .map((pair) => {
+      const [name, value] = pair.split("=");
+      if (!Object.hasOwn(DEFAULT_LIMITS, name) || !value || !(Number(value) >= 0)) {
+        throw new UsageError(
+          `--limit takes NAME=N, where NAME is ${Object.keys(DEFAULT_LIMITS).join(", ")}; not "${pair}"`,
+        );
+      }
+      return [name, Number(value)];
+    });
   return pairs && Object.fromEntries(pairs);
 }
 
 /** Each header with the origin that it is for, if it names one. */
 export function headersOf({ header }: Flags): { origin?: string; name: string; value: string }[] {
-  return (header?.split("\n") ?? []).map((line) => {
+  return (header ?? []).map((line) => {
     const match = /^\s*(?:(https?:\/\/\S+)\s+)?([\w!#$%&'*+.^`|~-]+)\s*:(?!\/\/)([\t\x20-\x7e]*)\r?$/i.exec(line);
     // The line is not quoted, since it may hold a secret.
     if (!match || (match[1] && !URL.canParse(match[1])))
@@ -209,16 +216,16 @@ export function headersOf({ header }: Flags): { origin?: string; name: string; v
 /** Ties each `--header` that names no origin to that of the first address among the files, the sidecar and the stores. */
 export function withHeaderOrigins({ operands, flags }: Arguments): Arguments {
   if (flags.header === undefined) return { operands, flags };
-  const first = firstAddress([operands, flags.sidecar, storesIn(flags)])?.origin;
+  const first = firstAddress([operands, flags.sidecar, flags.sidecars, storesIn(flags)])?.origin;
   const lines = headersOf(flags).map(({ origin = first, name, value }) => `${origin ?? ""} ${name}: ${value}`);
-  return { operands, flags: { ...flags, header: lines.join("\n") } };
+  return { operands, flags: { ...flags, header: lines } };
 }
 
 /** The variable may list several, a line or a `;` apart. */
 export function storesIn({ store }: Flags): string[] {
-  if (store?.split("\n").includes("")) throw new UsageError("--store needs a folder or an address");
+  if (store?.includes("")) throw new UsageError("--store needs a folder or an address");
   return (
-    store?.split("\n") ??
+    store ??
     process.env.SPIRV_DEBUGINFO_STORE?.split(/[;\n]/)
       .map((each) => each.trim())
       .filter(Boolean) ??

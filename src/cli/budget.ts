@@ -16,15 +16,17 @@ const SCALES: Readonly<Record<string, number>> = {
 export type Budget = [measure: string, most: number];
 
 export function budgetsOf({ max }: Flags, measures: readonly string[]): Budget[] {
-  return (max?.split(",") ?? []).map((pair) => {
-    const [, measure, number, scale = ""] =
-      /^(\w+)=(\d+(?:\.\d+)?(?:e\d+)?)(?:(k|[KMG]i?)B?)?$/.exec(pair.trim()) ?? [];
-    if (!measures.includes(measure))
-      throw new UsageError(
-        `--max takes MEASURE=N, with an N such as 1500, 2.5M or 64KiB, and one of ${measures.join(", ")}; not "${pair}"`,
-      );
-    return [measure, Number(number) * SCALES[scale]];
-  });
+  return (max ?? [])
+    .flatMap((list) => list.split(","))
+    .map((pair) => {
+      const [, measure, number, scale = ""] =
+        /^(\w+)=(\d+(?:\.\d+)?(?:e\d+)?)(?:(k|[KMG]i?)B?)?$/.exec(pair.trim()) ?? [];
+      if (!measures.includes(measure))
+        throw new UsageError(
+          `--max takes MEASURE=N, with an N such as 1500, 2.5M or 64KiB, and one of ${measures.join(", ")}; not "${pair}"`,
+        );
+      return [measure, Number(number) * SCALES[scale]];
+    });
 }
 
 /** A figure that is unknown passes no budget, and is over none. */

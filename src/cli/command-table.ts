@@ -164,17 +164,18 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     summary: "the layer where a model goes wrong, or the layers in which two models differ",
     details:
       "MODEL is run here, with Arm's scenario runner; or it is a probe's folder, after its run.\nREFERENCE is an .npz that was recorded at the export, one keyed by module path, or another run's folder.\nOr both are models. It exits 1 if a layer goes wrong or differs, and 2 if that could not be checked.",
-    flags: [...WRITING, "all", "input", "layers", "sidecar", "store", "build"],
+    flags: [...WRITING, "all", "input", "layers", "sidecars", "store", "build"],
     examples: ["model.pte reference.npz", "run activations.npz", "run-int8 run-float", "before.pte after.pte"],
     load: async () => (await import("./commands/compare.js")).compare,
   },
   view: {
     operands: "[FILE]",
     summary: "serve the viewer on loopback, or save it as one page",
+    details: "FILE may also be the folder that probe -o DIR -- PROGRAM kept.",
     flags: [
       "json",
       "module",
-      "sidecar",
+      "sidecars",
       "store",
       "build",
       "partial",
@@ -189,7 +190,8 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     ],
     examples: [
       "model.vgf --timings run.csv",
-      "model.pte --run run --against activations.npz",
+      "model.pte --run run --against reference.npz",
+      "run",
       "shader.spv --source-root src -o page.html",
     ],
     load: async () => (await import("./commands/view.js")).view,

@@ -1,4 +1,4 @@
-import { FLAGS } from "./arguments.js";
+import { FLAGS, mayRepeat, spelled } from "./arguments.js";
 import { COMMANDS } from "./command-table.js";
 
 const FOOTER = `FILE is a .spv, .vgf, .pte or .bpte, gzipped or not, or a C array of one; an HTTP(S) address; or - for standard input.
@@ -52,7 +52,7 @@ export function commandHelp(name: string): string {
 ${summary[0].toUpperCase()}${summary.slice(1)}${summary.endsWith("?") ? "" : "."}
 ${details ? `${details}\n` : ""}
 Options:
-${columns(flags.map((flag) => [`--${flag} ${FLAGS[flag][0]}`, FLAGS[flag][1]]))}
+${columns(flags.map((flag) => [`--${spelled(flag)} ${FLAGS[flag][0]}`, `${FLAGS[flag][1]}${mayRepeat(flag) ? "; it may repeat" : ""}`]))}
 Examples:
 ${examples(name)}
 ${FOOTER}`;

@@ -124,10 +124,6 @@ export function printTable(header: string[], rows: string[][], indent = ""): voi
   for (const row of table) write(`${indent}${row.map(pad).join("  ").trimEnd()}\n`);
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** A `warn` that says each thing only once. */
 export function warnerOnce(): (line: string) => void {
   const warned = new Set<string>();

@@ -1,7 +1,8 @@
 import { groupBy } from "../core/base/collections.js";
 import { binaryPlace, type FileFindings, type Finding, findingsIn, withoutRepeats } from "../jobs/export/findings.js";
+import { plural } from "../jobs/text/plural.js";
 import { type Flags, oneOf } from "./arguments.js";
-import { plural, print } from "./output.js";
+import { print } from "./output.js";
 
 const MOST_OF_A_KIND = 5;
 

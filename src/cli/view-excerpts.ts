@@ -1,5 +1,6 @@
 // Files as the page is given them: whole, or only the parts that a decode read.
 
+import { toBase64 } from "@exodus/bytes/base64.js";
 import { Column, NO_BYTES } from "../core/base/collections.js";
 import { SpirvError } from "../core/base/errors.js";
 import { DEFAULT_LIMITS } from "../core/base/limits.js";
@@ -9,16 +10,15 @@ import { type Input, openInput, type RandomAccessSource } from "../core/io/input
 import { Pacer } from "../core/io/pacing.js";
 import { readAll } from "../core/io/read-all.js";
 import { openUrl } from "../core/io/remote.js";
+import type { Excerpts } from "../jobs/view/preload.js";
 import { seekable } from "../node/seekable.js";
-import type { Excerpts } from "../viewer/preload.js";
 
 const LARGEST_SAVED = 2 ** 28;
 
-export const base64 = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+export const NO_DATA: Excerpts = { size: 0, ranges: [] };
 
 export function allOf(bytes: Uint8Array): Excerpts {
-  return { size: bytes.length, ranges: [{ offset: 0, bytes: base64(bytes) }] };
+  return { size: bytes.length, ranges: [{ offset: 0, bytes: toBase64(bytes) }] };
 }
 
 /** An input that keeps what a decode needs of a file. It keeps none of the read-ahead, which runs on into the weights. */
@@ -40,7 +40,7 @@ export function recorded(file: RandomAccessSource): { input: Input; saved(): Exc
   };
   const saved = (): Excerpts => ({
     size: file.size,
-    ranges: ranges.map(({ offset, bytes }) => ({ offset, bytes: base64(bytes.view()) })),
+    ranges: ranges.map(({ offset, bytes }) => ({ offset, bytes: toBase64(bytes.view()) })),
   });
   return { input: { ...source, read }, saved };
 }

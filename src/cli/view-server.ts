@@ -3,8 +3,8 @@ import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../core/base/errors.js";
+import { type Preload, ROUTES } from "../jobs/view/preload.js";
 import { chunksOf } from "../node/rewrite.js";
-import { type Preload, ROUTES } from "../viewer/preload.js";
 import { UsageError } from "./arguments.js";
 import type { ViewFiles } from "./view-files.js";
 
@@ -24,7 +24,7 @@ function begin(response: ServerResponse, status: number, type: string, length?: 
 /** A file that is half written is news for the page, which waits for the next change. */
 async function currentPreload(files: ViewFiles): Promise<Preload> {
   // Taken first, so that a change during the read is not missed.
-  const { version } = files;
+  const { version } = files.watched;
   return { ...(await files.preload().catch((error) => ({ files: [], error: messageOf(error) }))), version };
 }
 
@@ -36,7 +36,7 @@ async function answer(
 ): Promise<void> {
   const send = (type: string, text: string): void => void begin(response, 200, `${type}; charset=utf-8`).end(text);
   if (url === "/") send("text/html", pageWith(files && (await currentPreload(files))));
-  else if (files && url === ROUTES.version) send("text/plain", files.version);
+  else if (files && url === ROUTES.version) send("text/plain", files.watched.version);
   else if (files && url === ROUTES.preload) send("application/json", JSON.stringify(await currentPreload(files)));
   else if (files && url === ROUTES.file)
     await files.withModel((file) =>

@@ -3,7 +3,7 @@
  * @module spirv-debuginfo
  */
 
-export { type ErrorCode, SpirvError } from "../core/base/errors.js";
+export { type Choices, type ErrorCode, SpirvError } from "../core/base/errors.js";
 export type { Frame } from "../core/base/frames.js";
 export type { LazyList } from "../core/base/lazy-list.js";
 export { DEFAULT_LIMITS, type Limits } from "../core/base/limits.js";

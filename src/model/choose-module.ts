@@ -23,6 +23,8 @@ export function ambiguousModule(problem: string, modules: SpirvModule[]): SpirvE
   return new SpirvError(
     "which-module",
     `${problem}; choose one with the option "module": ${list}${modules.length > 50 ? ", …" : ""}`,
+    undefined,
+    { choices: { option: "module", values: modules.map(({ index }) => index) } },
   );
 }
 

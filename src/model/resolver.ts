@@ -61,7 +61,7 @@ export class Resolver extends Locator {
   }
 
   /** Whether a line is in effect at a row, or it is a global variable. The line of a label, function or type is only inferred. */
-  private hasStatedLine(row: number): boolean {
+  hasStatedLine(row: number): boolean {
     const { code } = this;
     if (this.hasGraphRecords && code.links.first(code.ids[row]) >= 0 && this.locate(row, false).line !== null)
       return true;

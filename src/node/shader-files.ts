@@ -2,35 +2,24 @@
 
 import { readFileSync } from "node:fs";
 import { shownPath } from "../core/base/addresses.js";
-import { addTo } from "../core/base/collections.js";
-import { isSpirvError, messageAbout, SpirvError } from "../core/base/errors.js";
+import { messageAbout, SpirvError } from "../core/base/errors.js";
 import { resolveLimits } from "../core/base/limits.js";
 import { formatOf } from "../core/containers/formats.js";
 import { isSidecar } from "../core/containers/mix-ups.js";
-import { filterOf } from "../jobs/symbolize/fingerprints.js";
+import { hashesInSidecar, type ModuleFile, modulesIn, type Pair, type Pairs, pairUp } from "../jobs/store/pairs.js";
 import type { Shader } from "../jobs/symbolize/shader.js";
 import { storedShader } from "../jobs/symbolize/shaders.js";
-import { debugInfoAdvice } from "../jobs/text/advice.js";
 import { shareOf } from "../jobs/write/debug-info.js";
-import { moduleLabel } from "../model/choose-module.js";
 import { decode } from "../model/decode/decode.js";
 import type { DecodeOptions } from "../model/decode/options.js";
 import { withHeadersTied } from "../model/decode/options.js";
-import type { SpirvModule } from "../model/module.js";
-import { hashesOf } from "../model/summaries.js";
-import { wasMadeFrom } from "../symbols/sidecar/debug-id.js";
-import type { ModulePlace } from "../symbols/sidecar/matching.js";
-import type { ModuleHashes } from "../symbols/sidecar/module-hashes.js";
-import { parseSidecar } from "../symbols/sidecar/sidecar.js";
 import { keyOf } from "../symbols/store/entry.js";
 import { readDebugInfo } from "./debug-info-file.js";
 import { decodeFile } from "./decode-file.js";
 import { fileError, withSource } from "./files.js";
 import { modifiedAt } from "./same-file.js";
 import { seekable } from "./seekable.js";
-import { sourceNamesOf } from "./store/new-entries.js";
 import { searchOf, storesOf } from "./store/open.js";
-import { likelyTwins, type Outline, outlineOf } from "./twins.js";
 import { filesUnder, isFolder, startOf } from "./walk.js";
 
 /** Options for `shadersUnder`. */
@@ -38,25 +27,6 @@ export interface ShaderFileOptions
   extends Pick<DecodeOptions, "engine" | "limits" | "signal" | "headers" | "fetch" | "timeout" | "onWarning"> {
   /** Called for each file that cannot be read, which is then passed over. By default, the first such error is thrown. */
   onError?: (error: SpirvError, path: string) => void;
-}
-
-/** A module, by where it lies. Only facts about it are kept, since there may be thousands. */
-export interface ModuleFile
-  extends Pick<SpirvModule, "name" | "offset" | "byteLength" | "debugId" | "buildIdentifier"> {
-  place: ModulePlace;
-  path: string;
-  label: string;
-  hashes: ModuleHashes;
-  hasLocations: boolean;
-  sources: string[];
-  filter: Uint8Array;
-  outline: Outline;
-}
-
-export interface Pair {
-  module: ModuleFile;
-  /** A sidecar's path, or a twin. */
-  debugInfo?: string | ModuleFile;
 }
 
 /** A module's bytes, and its own share of its sidecar or twin. */
@@ -77,63 +47,16 @@ export async function readPair(
   return { shipped, sidecar: whole && shareOf(shipped, module.place, whole, options) };
 }
 
-async function modulesIn(path: string, options: ShaderFileOptions): Promise<ModuleFile[]> {
-  const { container, modules } = await decodeFile(path, { ...options, store: undefined, hashes: true });
-  return modules.map((module) => ({
-    path,
-    label: modules.length > 1 ? `${shownPath(path)}, module ${moduleLabel(module)}` : shownPath(path),
-    place: { index: module.index, count: modules.length },
-    debugId: module.debugId,
-    name: module.name,
-    offset: module.offset,
-    byteLength: module.byteLength,
-    buildIdentifier: module.buildIdentifier,
-    hashes: hashesOf(module) as ModuleHashes,
-    hasLocations: debugInfoAdvice(module, container) === null,
-    sources: sourceNamesOf(module),
-    filter: filterOf(module.code),
-    outline: outlineOf(module.code),
-  }));
-}
-
-async function twinsOf(module: ModuleFile, alike: ModuleFile[], options: ShaderFileOptions): Promise<ModuleFile[]> {
-  const { buildIdentifier, debugId } = module;
-  const isOfBuild = (twin: ModuleFile): boolean =>
-    buildIdentifier === null
-      ? !debugId || wasMadeFrom(debugId, Buffer.from(twin.hashes.sha256, "hex"))
-      : buildIdentifier === twin.buildIdentifier;
-  const twins: ModuleFile[] = [];
-  for (const debugInfo of alike.filter(isOfBuild)) {
-    try {
-      await readPair({ module, debugInfo }, options);
-      twins.push(debugInfo);
-    } catch (error) {
-      if (!isSpirvError(error, "bad-sidecar")) throw error;
-    }
-  }
-  return twins;
-}
-
-/** A module that several sidecars or twins fit is in several pairs. `twins` are the modules that are another's. */
-export async function pairsUnder(
-  paths: string[],
-  options: ShaderFileOptions,
-): Promise<{ pairs: Pair[]; twins: Set<ModuleFile>; strays: string[] }> {
+export async function pairsUnder(paths: string[], options: ShaderFileOptions): Promise<Pairs> {
   const isOurs = (start: Uint8Array): boolean => isSidecar(start) || !!formatOf(start);
   const modules: ModuleFile[] = [];
   const sidecars = new Map<string, string[]>();
-  const strays = new Set<string>();
   for (const path of new Set(
     paths.flatMap((each) => (isFolder(each) ? filesUnder(each, { ...options, isWanted: isOurs }) : each)),
   )) {
     try {
-      if (isSidecar(startOf(path))) {
-        for (const hash of new Set(
-          parseSidecar(readFileSync(path)).entries.map((entry) => Buffer.from(entry.hash).toString("hex")),
-        ))
-          addTo(sidecars, hash, path);
-        strays.add(path);
-      } else for (const module of await modulesIn(path, options)) modules.push(module);
+      if (isSidecar(startOf(path))) sidecars.set(path, hashesInSidecar(readFileSync(path)));
+      else modules.push(...modulesIn(path, await decodeFile(path, { ...options, store: undefined, hashes: true })));
     } catch (cause) {
       options.signal?.throwIfAborted();
       const { code, message } = fileError("read", path, cause);
@@ -145,27 +68,7 @@ export async function pairsUnder(
     }
   }
 
-  const described = new Map(
-    modules.filter(({ hasLocations }) => hasLocations).map((each) => [each.hashes.sha256, each]),
-  );
-  const alikeTo = likelyTwins([...described.values()]);
-  const twinsByHash = new Map<string, ModuleFile[]>();
-  const pairs: Pair[] = [];
-  const twins = new Set<ModuleFile>();
-  for (const module of modules) {
-    const own = sidecars.get(module.hashes.sha256) ?? [];
-    const alike = module.hasLocations ? [] : alikeTo(module.outline);
-    const fitting = twinsByHash.get(module.hashes.sha256) ?? (await twinsOf(module, alike, options));
-    twinsByHash.set(module.hashes.sha256, fitting);
-    for (const path of own) strays.delete(path);
-    for (const twin of fitting) twins.add(twin);
-    for (const debugInfo of own.length > 0 ? own : fitting.length > 0 ? fitting : [undefined])
-      pairs.push({ module, debugInfo });
-  }
-  // A copy of a twin is no shipped module either.
-  const twinHashes = new Set(Array.from(twins, ({ hashes }) => hashes.sha256));
-  for (const module of modules) if (twinHashes.has(module.hashes.sha256)) twins.add(module);
-  return { pairs, twins, strays: [...strays] };
+  return pairUp(modules, sidecars, (pair) => readPair(pair, options));
 }
 
 /**

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, relative, resolve, sep } from "node:path";
 import { isSpirvError } from "../core/base/errors.js";
+import { otherSourceIn } from "../jobs/write/rebuilds.js";
 import type { StripPlan } from "../jobs/write/strip-plan.js";
 import type { SyncOptions } from "../model/decode/options.js";
 import { sameEntry } from "../symbols/sidecar/matching.js";
@@ -16,7 +17,6 @@ import {
 import type { Output } from "./atomic-write.js";
 import { decodeFile } from "./decode-file.js";
 import { fileError } from "./files.js";
-import { otherSourceIn } from "./rebuilds.js";
 import { behindLinks, inRealFolder, isSameFile, isStandardOutput, statsOf } from "./same-file.js";
 import { refusal } from "./sidecar-guard.js";
 import { startOf } from "./walk.js";

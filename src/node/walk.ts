@@ -14,8 +14,8 @@ export function isFolder(path: string): boolean {
 }
 
 /** The first bytes of a regular file; none if it is empty, or anything else. */
-export function startOf(path: string): Uint8Array {
-  const start = new Uint8Array(16);
+export function startOf(path: string, length = 16): Uint8Array {
+  const start = new Uint8Array(length);
   if (isStandardOutput(path) || !statsOf(path)?.isFile()) return start.subarray(0, 0);
   const descriptor = openSync(path, "r");
   try {
@@ -26,9 +26,9 @@ export function startOf(path: string): Uint8Array {
 }
 
 /** False for a file that cannot be read. */
-export function startsAs(path: string, isWanted: (start: Uint8Array) => boolean): boolean {
+export function startsAs(path: string, isWanted: (start: Uint8Array) => boolean, length?: number): boolean {
   try {
-    return isWanted(startOf(path));
+    return isWanted(startOf(path, length));
   } catch {
     return false;
   }

@@ -5,7 +5,7 @@ const FIELDS = ["file", "module", "graph", "cost", "by", "q", "at"] as const;
 
 /** `by` is what the table groups by, `q` is the search, and `at` is the selection, spelled as its view likes. */
 export type Address = Partial<Record<(typeof FIELDS)[number], string>> & {
-  /** The build that `at` was chosen in. Only the history has it, so that Back can follow a rebuild. */
+  /** The build that `at` was chosen in. Only the history has it, so that Back knows an entry from before a rebuild. */
   build?: string;
 };
 
@@ -72,8 +72,7 @@ export function go(change: Address, isSmallStep = false): void {
 export function amend(change: Address): void {
   const before = current;
   current = { ...current, ...change };
-  // An entry that has a build keeps it while its place is the same, since a rewrite can cancel the next Back.
-  if (rewrite === undefined && (hashOf(current) !== hashOf(before) || !before.build))
+  if (rewrite === undefined && (hashOf(current) !== hashOf(before) || current.build !== before.build))
     history.replaceState({ build: current.build }, "", hashOf(current));
 }
 

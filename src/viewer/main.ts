@@ -1,23 +1,27 @@
 // Starts the app, and gives it the files that are preloaded, picked or dropped.
 import { App } from "./app.js";
+import { type Dropped, droppedFiles } from "./files/drops.js";
 import { openPreloaded } from "./files/follow.js";
-import { droppedFiles, type InputFile, inputFile } from "./files/input-file.js";
+import { sortFiles } from "./files/sort-files.js";
 import { byId } from "./ui/dom.js";
 import { failure, say } from "./ui/messages.js";
 import { switchThemeWith } from "./ui/theme.js";
 
 const { workspace } = new App();
 
-function take(files: Promise<InputFile[]>): void {
-  files
-    .then((list) => (list.length > 0 ? workspace.add(list) : undefined))
-    .catch((error) => say("news", [failure("Cannot open that", error)]));
+async function take(dropped: Dropped[] | Promise<Dropped[]>): Promise<void> {
+  try {
+    const { files, messages } = await sortFiles(await dropped);
+    if (files.length + messages.length > 0) await workspace.add(files, messages);
+  } catch (error) {
+    say("news", [failure("Cannot open that", error)]);
+  }
 }
 
 const picker = byId<HTMLInputElement>("picker");
 byId("open").addEventListener("click", () => picker.click());
 picker.addEventListener("change", () => {
-  take(Promise.all(Array.from(picker.files ?? [], inputFile)));
+  take(Array.from(picker.files ?? [], (file) => [file.name, file]));
   picker.value = "";
 });
 

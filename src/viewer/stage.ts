@@ -1,14 +1,18 @@
 import { cached } from "../core/base/collections.js";
 import { counterFunction } from "../jobs/probe/shader/marks.js";
 import { HIDDEN_COPIES, mayHideCopies } from "../jobs/profile/executions.js";
+import { mix } from "../jobs/symbolize/fingerprints.js";
 import { debugInfoAdvice } from "../jobs/text/advice.js";
 import { parseQuery } from "../model/find/query.js";
+import type { SpirvModule } from "../model/module.js";
 import { type Address, address, amend } from "./address.js";
+import { GIVE_BY_DROPPING } from "./files/input-file.js";
 import type { Part } from "./files/open-model.js";
 import type { Workspace } from "./files/workspace.js";
 import { Folds } from "./graph/folds.js";
 import { GraphView } from "./graph/graph-view.js";
 import { describeMiss } from "./queries.js";
+import type { ShaderRun } from "./runs/shader-runs.js";
 import { sameItems } from "./same-items.js";
 import { SearchBox } from "./search-box.js";
 import { SegmentFlow } from "./segments/segment-flow.js";
@@ -17,7 +21,7 @@ import { ShaderView } from "./shader/shader-view.js";
 import { heading } from "./ui/details.js";
 import { byId, setChildren } from "./ui/dom.js";
 import { keepFocus } from "./ui/focus.js";
-import { pageText, say } from "./ui/messages.js";
+import { type Message, say } from "./ui/messages.js";
 import type { View } from "./view.js";
 
 /** Each holds on to its module. */
@@ -27,6 +31,8 @@ interface Visit {
   part: Part;
   view: View;
   flow: SegmentFlow;
+  /** It differs whenever a line or an id may mean something else. */
+  build: string;
   /** The source texts that it was made with. */
   texts: string[];
   /** What its overlays were made of. */
@@ -45,8 +51,27 @@ function keepLatest<T>(kept: Map<string, T>, key: string, value: T): void {
   for (const oldest of [...kept.keys()].slice(0, -MOST_VISITS)) kept.delete(oldest);
 }
 
+function buildOf({ code }: SpirvModule): string {
+  let hash = 0;
+  for (let row = 0; row < code.count; row++) hash = code.words(row).reduce(mix, hash);
+  return `${code.count} ${hash}`;
+}
+
 const isSamePlace = (a: Address, b: Address): boolean =>
   (["at", "q", "cost", "by"] as const).every((field) => (a[field] ?? "") === (b[field] ?? ""));
+
+/** What limits the view of a part. */
+function adviceOn({ module, graph, owner: { model } }: Part, run: ShaderRun | undefined): Message[] {
+  const notes = [
+    !graph && counterFunction(module.code) && mayHideCopies(module) && HIDDEN_COPIES,
+    model.partial && "the file is cut short, so this is partial",
+    debugInfoAdvice(module, model.container, GIVE_BY_DROPPING),
+  ];
+  return [
+    ...(run?.warnings.map((text) => ({ text, isError: true })) ?? []),
+    ...notes.flatMap((note) => (note ? { text: note.replace(/^./, (first) => first.toUpperCase()) } : [])),
+  ];
+}
 
 /** Shows a part at the address. The user's place in each outlasts a rebuild, and a visit to another. */
 export class Stage {
@@ -54,10 +79,6 @@ export class Stage {
   private readonly folds = new Map<string, Folds>();
   /** By label, the latest last. */
   private readonly visits = new Map<string, Visit>();
-  private readonly builds = new WeakMap<Part, string>();
-  private buildCount = 0;
-  /** By build, the latest last. */
-  private readonly views = new Map<string, View>();
   private shown?: Visit;
 
   constructor(private readonly workspace: Workspace) {}
@@ -75,7 +96,7 @@ export class Stage {
     if (isBack) amend({ ...earlier.place, cost: address().cost ?? earlier.place.cost, by: address().by });
     const staysPut = !!earlier && isSamePlace(address(), earlier.place) && (!isAsked || earlier !== left);
     shown.isGone = staysPut && earlier.isGone;
-    this.follow(shown);
+    this.follow(shown, earlier);
 
     this.overlay(shown);
     this.select(shown, staysPut, isAsked);
@@ -97,28 +118,33 @@ export class Stage {
     const { workspace } = this;
     const { part, view } = shown;
     const { cost, by } = address();
-    const lenses = [...workspace.timesOf(part), ...workspace.runs.findingsOf(part), ...view.ownMeasures];
+    const comparisons = workspace.runs.ofModels.findingsOf(part.owner);
+    const own = comparisons.filter(({ parts }) => parts.includes(part));
+    const lenses = [...workspace.timesOf(part), ...own, ...view.ownMeasures];
     const chosen = lenses.find(({ name }) => name === cost) ?? lenses[0];
-    const run = workspace.runs.shaderRunOf(part);
-    const overlaid = [chosen, by, run, ...lenses];
+    const shaderRuns = workspace.runs.ofShaders.all;
+    const run = shaderRuns.find((each) => each.part === part);
+    const overlaid = [chosen, by, run, ...lenses, ...comparisons];
     if (sameItems(shown.overlaid, overlaid)) return;
     shown.overlaid = overlaid;
     showSegments(shown.flow, (each) => workspace.timesOf(each)[0]);
-    view.show({ lenses, chosen, by, run });
+    view.show({ lenses, chosen, by, comparisons, run, shaderRuns });
+    say("advice", adviceOn(part, run));
   }
 
-  /** Finds a selection that was made in an earlier build. */
-  private follow(shown: Visit): void {
-    const { at, build } = address();
-    const own = cached(this.builds, shown.part, () => `${performance.timeOrigin} ${this.buildCount++}`);
-    // Nothing is known of the builds from before a reload.
-    if (at && build !== own && build?.startsWith(`${performance.timeOrigin} `)) {
-      const view = this.views.get(build);
-      amend({ at: view && shown.view.follow(at, view) });
-      shown.isGone = !address().at;
+  /**
+   * Only the latest selection is followed into a new build. An address from an earlier build leads to that selection,
+   * since its own line or id may now be another.
+   */
+  private follow(shown: Visit, earlier: Visit | undefined): void {
+    const { at, build = shown.build } = address();
+    if (at && earlier && build !== shown.build) {
+      const latest = earlier.place.at;
+      const isRebuilt = earlier.build !== shown.build;
+      amend({ at: latest && isRebuilt ? shown.view.follow(latest, earlier.view) : latest });
+      shown.isGone = latest ? !address().at : earlier.isGone;
     }
-    amend({ build: own });
-    keepLatest(this.views, own, shown.view);
+    amend({ build: shown.build });
   }
 
   private select(shown: Visit, staysPut: boolean, isAsked: boolean): void {
@@ -158,8 +184,8 @@ export class Stage {
   }
 
   private open(part: Part): Visit {
-    const { module, owner, label } = part;
-    const sources = this.workspace.sourcesOf(part).texts;
+    const { module, label } = part;
+    const sources = this.workspace.sources.of(part).texts;
     const texts = Array.from(sources.values(), ({ text }) => text);
     if (this.shown?.part === part && sameItems(texts, this.shown.texts)) return this.shown;
 
@@ -174,16 +200,18 @@ export class Stage {
         )
       : new ShaderView(module, (file) => sources.get(file)?.text ?? null);
     setChildren(byId("view"), [view.element]);
-    const notes = [
-      !graph && counterFunction(module.code) && mayHideCopies(module) && HIDDEN_COPIES,
-      owner.model.partial && "the file is cut short, so this is partial",
-      debugInfoAdvice(module, owner.model.container),
-    ];
-    say(
-      "advice",
-      notes.flatMap((note) => (note ? { text: pageText(note).replace(/^./, (first) => first.toUpperCase()) } : [])),
-    );
-    this.shown = { part, view, flow, texts, overlaid: [], query: "", matches: [], place: {}, isGone: false };
+    this.shown = {
+      part,
+      view,
+      flow,
+      build: buildOf(module),
+      texts,
+      overlaid: [],
+      query: "",
+      matches: [],
+      place: {},
+      isGone: false,
+    };
     keepLatest(this.visits, label, this.shown);
     return this.shown;
   }

@@ -1,6 +1,6 @@
 import type { Measure } from "./cost/measure.js";
 import type { Findings } from "./runs/findings.js";
-import type { ShaderRun } from "./runs/shader-run.js";
+import type { ShaderRun } from "./runs/shader-runs.js";
 import type { Child } from "./ui/dom.js";
 
 /** What is shown on top of a module. */
@@ -10,7 +10,11 @@ export interface Overlays {
   chosen?: Measure | Findings;
   /** What the table groups by. */
   by?: string;
+  /** Of all the parts of its model. */
+  comparisons: Findings[];
   run?: ShaderRun;
+  /** Of all the open shaders. */
+  shaderRuns: ShaderRun[];
 }
 
 /** What the page asks of each kind of view. A place is a selection, as the address spells it. */

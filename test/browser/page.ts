@@ -71,8 +71,8 @@ export async function drop(...files: (string | [name: string, contents: Uint8Arr
 }
 
 /** The files of a folder, named as they are when it is dropped. */
-export const folder = (path: string) =>
-  readdirSync(path).map((name): [string, Uint8Array] => [`${basename(path)}/${name}`, readFileSync(`${path}/${name}`)]);
+export const folder = (path: string, as = basename(path)) =>
+  readdirSync(path).map((name): [string, Uint8Array] => [`${as}/${name}`, readFileSync(`${path}/${name}`)]);
 
 /** Gives the count, such as "1 of 20". */
 export async function search(text: string) {
@@ -97,6 +97,9 @@ export const facts = (section: string) =>
   texts(panel().getByRole("region", { name: section, exact: true }).locator("li"));
 export const rows = (list: string, filter = "") => page.getByRole("listbox", { name: list }).locator(`.row${filter}`);
 export const news = async () => (await texts(page.locator("#news .message"))).join("\n");
+export const advice = async () => (await texts(page.locator("#advice .message"))).join("\n");
+export const options = (menu: string) => texts(page.getByLabel(menu, { exact: true }).locator("option"));
+export const overview = () => panel().getByRole("button", { name: "Overview" }).click();
 export const summary = () => page.locator(".costs .summary").innerText();
 export const box = (place: string | number) => page.locator(`.box[data-place="${place}"]`);
 export const chosen = (menu: string) => page.getByLabel(menu, { exact: true }).locator(":checked").innerText();

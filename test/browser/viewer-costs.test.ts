@@ -80,6 +80,7 @@ test("a cost that two layers share is shown as both's", async () => {
       .locator(".name")
       .evaluate((cell) => cell.scrollWidth <= cell.clientWidth),
   ).toBe(true);
+  await page.getByRole("button", { name: "Fit" }).click();
   await box(62).click();
   expect([
     await box(62).locator(".share").textContent(),

@@ -45,13 +45,16 @@ const overlaps = () =>
   });
 
 describe("the picture", () => {
-  test("of MobileNetV2 opens as a whole that can be read, with cost on its folded groups", async () => {
+  test("of MobileNetV2 opens at its start, and fits whole, with cost on its folded groups", async () => {
     await view(MOBILENET);
     expect([
       await page.locator(".layer.folded").count(),
       await page.locator(".node").count(),
       await overlaps(),
     ]).toEqual([35, 2, 0]);
+    expect([await isInView("layer:mobilenet/block_0"), (await transform())[2]]).toEqual([true, 1]);
+    await shoot("opening");
+    await page.getByRole("button", { name: "Fit" }).click();
     expect([await isInView("layer:mobilenet/block_0"), await isInView("output:0")]).toEqual([true, true]);
     expect((await transform())[2]).toBeGreaterThan(0.6);
     // 112 × 112 × 32 × (27 + 9 + 16) of 300,775,552 multiply-accumulates.
@@ -307,7 +310,7 @@ test("segments show how a model's modules connect", async () => {
   expect([await facts("Comes from segment"), await facts("Used by"), await chosen("Measure")]).toEqual([
     ["graph_partition_0"],
     [expect.stringContaining("after/Concat")],
-    "EmulationLayerPipeline_1.json",
+    "segments-timings",
   ]);
   await shoot("segments");
   await strip.getByRole("button").click();

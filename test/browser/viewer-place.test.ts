@@ -131,14 +131,34 @@ describe("a recompile", () => {
     expect(await title()).toBe("Gone");
   });
 
-  test("is followed by Back too", async () => {
+  test("is followed once: Back and Forward lead to the selection, and never move it", async () => {
     await view(path("back.spv", built(statements)));
     await sourceRow("statement 5;").click();
     await sourceRow("statement 8;").click();
     path("back.spv", built(["// a comment", ...statements]));
     await eventually(title).toBe("main.comp:10");
+    for (const step of ["back", "forward", "back", "forward", "back"] as const) {
+      await page.evaluate(
+        (way) =>
+          new Promise((done) => {
+            addEventListener("popstate", done, { once: true });
+            history[way]();
+          }).then(() => {}),
+        step,
+      );
+      expect([await title(), await statement()]).toEqual(["main.comp:10", "statement 8;"]);
+    }
+    await sourceRow("statement 2;").click();
+    await sourceRow("statement 3;").click();
     await page.goBack();
-    await eventually(statement).toBe("statement 5;");
+    await eventually(statement).toBe("statement 2;");
+  });
+
+  test("takes the nearest line of the change, when the selected one became several", async () => {
+    await view(path("split.spv", built(statements)));
+    await sourceRow("statement 5;").click();
+    path("split.spv", built(statements.toSpliced(5, 1, "// why", "first half;", "second half;")));
+    await eventually(statement).toBe("first half;");
   });
 
   test("is waited for before an edited source is shown, and a source that is newer is warned of", async () => {

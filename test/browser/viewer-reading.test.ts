@@ -65,6 +65,7 @@ test("picking a row marks each of its operators", async () => {
   expect(await page.locator(".node.related .name").allTextContents()).toEqual(
     names.filter((name) => name === "CONV2D"),
   );
+  await page.getByRole("button", { name: "Fit" }).click();
   await box(62).click();
   expect(await page.locator(".related").count()).toBe(0);
 });
@@ -85,4 +86,21 @@ test("what long names start with is dropped from them all, and shown once", asyn
   const shown = await texts(rows("Costs", " .name"));
   expect(shown.filter((name) => name !== "(no layer)").sort()).toEqual(names.map((name) => `…${name}`));
   expect(await page.locator(".columns .name").innerText()).toBe("Layer bert.encoder.layer.…");
+});
+
+test("a graph opens, and a search zooms, to text that can be read", async () => {
+  const smallest = () =>
+    page
+      .locator(".box text")
+      .evaluateAll((all) =>
+        Math.min(...all.map((text) => Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)),
+      );
+  for (const file of ["examples/tiny-net.vgf", "examples/accuracy/sound.pte"]) {
+    await view(file);
+    expect(await smallest()).toBeGreaterThanOrEqual(10);
+    await page.getByRole("button", { name: "Unfold all" }).click();
+    await page.getByRole("button", { name: "Fit" }).click();
+    await search("CONV2D");
+    expect(await smallest()).toBeGreaterThanOrEqual(10);
+  }
 });

@@ -1,11 +1,11 @@
 // What probes found, in the viewer. The results are of real runs, and the faults are the ones that were planted.
 import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { decodeSync } from "../../src/entry/index.js";
 import { weightsOf } from "../../src/model/weights.js";
 import { cli, scratch } from "../support/command.js";
-import { planted } from "../support/planted.js";
+import { planted, recorded } from "../support/planted.js";
 import {
   BLANK,
   chosen,
@@ -15,11 +15,13 @@ import {
   folder,
   news,
   open,
+  options,
   page,
   panel,
   rows,
   saved,
   shoot,
+  summary,
   texts,
   title,
   view,
@@ -37,6 +39,21 @@ const unpacked = (name: string): [string, Uint8Array] => [
   gunzipSync(readFileSync(planted(`${name}.pte.gz`))),
 ];
 const verdict = () => page.locator(".verdict p").first().innerText();
+
+const badge = () => page.locator(".verdict .badge").innerText();
+
+/** An .npy of int8, with noise that is `decibels` under its spread. */
+function withNoise(file: Uint8Array, decibels: number) {
+  const start = 10 + Buffer.from(file).readUInt16LE(8);
+  const values = new Int8Array(Uint8Array.from(file.subarray(start)).buffer);
+  const mean = values.reduce((total, value) => total + value, 0) / values.length;
+  const size =
+    Math.sqrt(values.reduce((total, value) => total + (value - mean) ** 2, 0) / values.length) * 10 ** (-decibels / 20);
+  const noisy = values.map((value, at) =>
+    Math.max(-128, Math.min(127, Math.round(value + size * Math.SQRT2 * Math.sin(at * at)))),
+  );
+  return Buffer.concat([file.subarray(0, start), new Uint8Array(noisy.buffer)]);
+}
 
 async function expectTheFault() {
   expect([await verdict(), await facts("Layer"), await news()]).toEqual([
@@ -115,6 +132,38 @@ describe("a model's run", () => {
     await expectTheFault();
   });
 
+  test("stays when its model is dropped again, gzipped or not", async () => {
+    await open(saved(path("again.html"), FAULTY, ...RUN));
+    await drop(FAULTY);
+    await expectTheFault();
+    await open(BLANK);
+    await drop(["model.pte.gz", gzipSync(readFileSync(FAULTY))], ...folder(`${RUNS}/miscalibrated`), ACTIVATIONS);
+    await expectTheFault();
+  });
+
+  test("that fails is not replaced by a sound one of its name", async () => {
+    await open(BLANK);
+    await drop(FAULTY, SOUND, ACTIVATIONS);
+    await drop(...folder(`${RUNS}/miscalibrated`, "run"));
+    await drop(...folder(`${RUNS}/sound`, "run"));
+    expect([await badge(), await chosen("Measure")]).toEqual(["Sound", "Error of run (2) against activations.npz"]);
+    await page.getByLabel("Module or graph").selectOption("miscalibrated.pte");
+    expect([await badge(), await verdict()]).toEqual(["Wrong", expect.stringContaining(LAYER)]);
+  });
+
+  test("whose output has drifted is marked as wrong, though no layer is", async () => {
+    // Each layer keeps a little less of its signal than the one before, so there is no jump.
+    const { taps } = JSON.parse(readFileSync(`${RUNS}/sound/probe.json`, "utf8"));
+    const noisy = folder(`${RUNS}/sound`, "run").map(([name, bytes]): [string, Uint8Array] => {
+      const at = taps.findIndex(({ result }) => name === `run/${result}`);
+      return [name, at < 0 ? bytes : withNoise(bytes, 22 - (18 * at) / (taps.length - 1))];
+    });
+    await open(BLANK);
+    await drop(SOUND, ...noisy, ACTIVATIONS);
+    expect([await badge(), await verdict()]).toEqual(["Wrong", expect.stringContaining("has drifted")]);
+    await shoot("drifted");
+  });
+
   test("that is sound names no layer", async () => {
     await view(SOUND, "--run", `${RUNS}/sound`, "--against", ACTIVATIONS);
     expect([await verdict(), await page.locator(".faulty").count()]).toEqual([
@@ -134,6 +183,100 @@ describe("a model's run", () => {
     await drop(...folder(`${RUNS}/sound`).slice(1));
     expect(await news()).toContain("did not finish");
     expect(await page.locator(".findings").count()).toBe(0);
+  });
+});
+
+describe("a recorded reference", () => {
+  const [MODEL, REFERENCE] = ["pte.gz", "npz"].map((kind) => recorded(`conv.int8.narrow.${LAYER}.${kind}`));
+
+  test.each(["given", "dropped"])(
+    "shows what quantising loses and what the device does, when it is %s",
+    async (how) => {
+      if (how === "given") await view(MODEL, "--run", `${RUNS}/narrow`, "--against", REFERENCE);
+      else {
+        await open(BLANK);
+        await drop(MODEL, REFERENCE, ...folder(`${RUNS}/narrow`));
+      }
+      const { losses, rows: device } = cli(["compare", `${RUNS}/narrow`, REFERENCE, "--json"]).json();
+      const figure = (sqnr: number) => (sqnr >= 150 ? "exact" : `${sqnr.toFixed(1)} dB`);
+      const [loss, own] = [losses, device].map((list) => list.find(({ layer }) => layer === LAYER));
+      expect([await badge(), await facts("Layer"), await texts(rows("Findings", '[aria-selected="true"]'))]).toEqual([
+        "Wrong",
+        [LAYER],
+        [`${LAYER} ${figure(loss.own)} ${figure(own.sqnr)}`],
+      ]);
+      expect([
+        (await facts(`What quantising loses in ${LAYER}`))[0],
+        (await facts("The device, against the exported graph"))[0],
+      ]).toEqual([`by itself ${figure(loss.own)}`, `SQNR ${figure(own.sqnr)}`]);
+      expect(await page.locator(".box.picked.faulty").count()).toBe(1);
+      await shoot("recorded");
+      await page.getByLabel("Measure").selectOption({ index: 1 });
+      expect(await texts(rows("Findings", '[aria-selected="true"]'))).toEqual([
+        `${LAYER} ${figure(own.sqnr)} ${figure(loss.own)}`,
+      ]);
+    },
+  );
+});
+
+describe("a model of two delegates", () => {
+  const [MODEL, REFERENCE] = ["pte.gz", "npz"].map((kind) => recorded(`sorting.int8.${kind}`));
+  const show = (module: number) => page.getByLabel("Module or graph").selectOption({ index: module });
+  const copy = (name: string, as: string, change = (_: string, bytes: Uint8Array) => bytes) =>
+    folder(`${RUNS}/${name}`, as).map(([file, bytes]) => path(file, change(file, bytes))) && path(as);
+
+  test("shows each its own run's verdict, and opens at the one that is wrong", async () => {
+    const broken = copy("delegate-0", "a/run", (file, bytes) =>
+      file.endsWith(".npy") ? Buffer.from(bytes).fill(127, bytes.length - 32) : bytes,
+    );
+    await view(MODEL, "--run", broken, "--run", copy("delegate-1", "b/run"), "--against", REFERENCE);
+    expect([await chosen("Module or graph"), await badge()]).toEqual([expect.stringContaining("module 0"), "Wrong"]);
+    expect((await options("Measure")).join()).not.toContain("b/run");
+    await show(1);
+    expect([await badge(), await page.locator(".verdict").innerText()]).toEqual([
+      "Rough",
+      expect.stringMatching(/covers 1 of the model's 2 graphs[\s\S]*Another run goes wrong: .* a\/run/),
+    ]);
+    expect((await facts("Findings")).map((text) => text.split(" ")[0]).sort()).toEqual(["Rough", "Wrong"]);
+    await shoot("delegates");
+  });
+
+  test("gives no all-clear to one that was not run", async () => {
+    await view(MODEL, "--run", `${RUNS}/delegate-1`, "--against", REFERENCE);
+    await show(0);
+    expect([await page.locator(".verdict").count(), await panel().innerText()]).toEqual([
+      0,
+      expect.stringContaining("No run that is open covers this graph"),
+    ]);
+  });
+
+  test.each(["given", "dropped"])(
+    "takes its probes' folders of timings as profile does, when they are %s",
+    async (how) => {
+      for (const at of [0, 1]) copy(`timed-${at}`, `timed/${at}`);
+      if (how === "given") await view(MODEL, "--timings", path("timed"));
+      else {
+        await view(MODEL);
+        await drop(...[0, 1].flatMap((at) => folder(`${RUNS}/timed-${at}`, `timed/${at}`)));
+      }
+      // The layer's own file has each operator's time in each of three runs, of which the first warms up.
+      for (const at of [0, 1]) {
+        const { samples } = JSON.parse(
+          readFileSync(`${RUNS}/timed-${at}/EmulationLayerPipeline_0.json`, "utf8").replace("\0", ""),
+        );
+        const kept = samples.slice(samples.length / 3);
+        const microseconds = (1000 * kept.reduce((total, sample) => total + sample.time_ms, 0)) / 2;
+        await show(at);
+        expect(await summary()).toContain(`${Number(microseconds.toPrecision(3))} µs in all`);
+      }
+      expect(await news()).toContain("as a warm-up");
+    },
+  );
+
+  test("refuses the timings of another model's probe", async () => {
+    await view(SOUND);
+    await drop(...folder(`${RUNS}/timed-0`));
+    expect(await news()).toContain("is a probe of another model or build than sound.pte");
   });
 });
 
@@ -164,6 +307,38 @@ describe("two models", () => {
     expect(await verdict()).toBe("No layer differs.");
   });
 
+  test("are compared when they are gzipped, or stripped and have their sidecars", async () => {
+    const files = [before, after].flatMap(([name, bytes]) => {
+      cli([
+        "strip",
+        path(`whole/${name}`, bytes),
+        "-o",
+        path(`shipped/${name}`, ""),
+        "--sidecar",
+        path(`shipped/${name}.side`),
+      ]);
+      return [path(`shipped/${name}`, gzipSync(readFileSync(path(`shipped/${name}`)))), path(`shipped/${name}.side`)];
+    });
+    await open(BLANK);
+    await drop(...files.slice(0, 2));
+    await drop(...files.slice(2));
+    await page.getByLabel("Compare with").selectOption("conv.float.pte");
+    await expectTheChange();
+    await view(files[2], "--against", files[0], "--sidecar", files[1], "--sidecar", files[3]);
+    await expectTheChange();
+  });
+
+  test("of one name are told apart by their folders, or can both be kept", async () => {
+    await view(path("new/model.pte", after[1]), "--against", path("old/model.pte", before[1]));
+    expect(await chosen("Measure")).toBe("Changes since old/model.pte");
+    await open(BLANK);
+    await drop(["model.pte", before[1]]);
+    await drop(["model.pte", after[1]]);
+    await page.getByRole("button", { name: "Keep both" }).click();
+    await page.getByLabel("Compare with").selectOption("model.pte (earlier)");
+    await eventually(() => texts(rows("Findings"))).toEqual(["blocks.0.conv1 changed"]);
+  });
+
   test("are not compared where the page lacks one's weights", async () => {
     await open(saved(path("one.html"), path(...before)));
     await drop(after);
@@ -185,51 +360,10 @@ test("a .pte shows its CPU operators between its delegates, and each delegate op
   await cards.nth(3).click();
   expect(await chosen("Module or graph")).toContain("module 1");
   await shoot("steps");
+  await page.locator(".box.node").first().click();
+  const selected = await title();
+  await cards.nth(3).click();
+  expect([await title(), await page.locator(".box.picked").count()]).toEqual([selected, 1]);
   await cards.nth(2).click();
   expect(await page.locator("#segment-details").innerText()).toContain("aten::sort");
-});
-
-describe("a shader's run", () => {
-  const [SHADER, COUNTS, LOG] = ["spv", "counts", "log"].map((kind) => `${RUNS}/shade.${kind}`);
-  const gutter = async (text: string) =>
-    (await texts(rows("Source").filter({ hasText: text }).locator(".gutter > *"))).join(" ").trim();
-
-  test.each(["given", "dropped"])("shows executions and where NaNs began, when it is %s", async (how) => {
-    if (how === "given") await open(saved(path("shade.html"), SHADER, "--run", COUNTS, "--run", LOG));
-    else {
-      await open(BLANK);
-      await drop(COUNTS, ["output.txt", readFileSync(LOG)]);
-      await drop(SHADER);
-    }
-    // Eight threads run three lamps each, and thread 0 divides 0 by 0 for all three.
-    expect(await Promise.all(["float radius =", "for (", "total +=", "distance / radius"].map(gutter))).toEqual([
-      "11 8×",
-      "13 32×",
-      "14 24×",
-      "6 24× NaN",
-    ]);
-    expect([await title(), await facts("Reports")]).toEqual([
-      expect.stringContaining("OpFDiv"),
-      [
-        expect.stringMatching(/^NaN at shade.comp:6, 3 times. First in invocation 0,0,0/),
-        expect.stringMatching(/^infinity at shade.comp:6, 3 times/),
-      ],
-    ]);
-    await shoot("shader-run");
-  });
-
-  test("marks the lines that never ran", async () => {
-    const nothing = readFileSync(COUNTS).fill(0, 8);
-    await view(SHADER, "--run", path("none.bin", nothing));
-    expect([await gutter("total +="), (await facts("Never ran"))[0]]).toEqual(["14 0×", "shade.comp:6"]);
-    expect(await texts(rows("Source", ".unrun"))).toContainEqual(expect.stringContaining("total +="));
-    await shoot("shader-unrun");
-  });
-
-  test("is not shown on another module", async () => {
-    await view("examples/shade.spv");
-    await drop(COUNTS, LOG);
-    expect((await news()).match(/from a probe that is not open/g)).toHaveLength(2);
-    expect(await gutter("total +=")).toBe("14");
-  });
 });

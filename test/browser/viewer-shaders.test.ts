@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { shader } from "../../bench/generators.js";
-import { scratch } from "../support/command.js";
+import { cli, scratch } from "../support/command.js";
 import { line, shaderModule } from "../support/modules.js";
 import { samplePath } from "../support/tools.js";
 import { eventually, facts, page, panel, rows, search, shoot, texts, title, view } from "./page.js";
@@ -191,4 +191,15 @@ test("search takes what lookup and find take, and any part of what is shown", as
   for (const [text, answer] of Object.entries(expected))
     expect([await search(text), await title()], text).toEqual(answer);
   expect(await page.locator('.row:is(.own, .inlined, .found, [aria-selected="true"])').count()).toBe(0);
+});
+
+test("a line's instructions are those that find gives", async () => {
+  await view("examples/shade.spv");
+  for (const number of [6, 13, 14]) {
+    const found = cli(["find", "examples/shade.spv", `shade.comp:${number}`, "--json"]).json();
+    await page.evaluate((hash) => location.assign(hash), `#at=shade.comp:${number}`);
+    await eventually(title).toBe(`shade.comp:${number}`);
+    expect(await page.locator(".chip.own").innerText()).toBe(`${found.length} of this line`);
+    expect((await texts(rows("Instructions", ".own"))).join()).not.toContain("OpLabel");
+  }
 });

@@ -46,3 +46,27 @@ test("a recorded reference gives every delegate its inputs, and fits no other ex
     stderr: expect.stringContaining("recorded for another export"),
   });
 });
+
+test("stripped models are compared with their sidecars, in either order, or from a store", () => {
+  const [before, after] = ["conv.float", "conv.float.weights.blocks.0.conv1"].map((name) => {
+    const [shipped, sidecar] = [path(`${name}.pte.gz`), path(`${name}.side`)];
+    cli(["strip", planted(`${name}.pte.gz`), "-o", shipped, "--sidecar", sidecar, "--store", path("store")]);
+    return { shipped, sidecar: ["--sidecar", sidecar] };
+  });
+  const layers = (...words: string[]) =>
+    cli(["compare", ...words, "--json"])
+      .json()
+      .rows?.map(({ layer }) => layer);
+  const both = [before.shipped, after.shipped];
+  expect([
+    layers(...both, ...before.sidecar, ...after.sidecar),
+    layers(...both, ...after.sidecar, ...before.sidecar),
+    layers(planted("conv.float.pte.gz"), after.shipped, ...after.sidecar),
+    layers(...both, "--store", path("store")),
+  ]).toEqual(new Array(4).fill(["blocks.0.conv1"]));
+  expect(cli(["compare", ...both]).stderr).toContain("pass its --sidecar or --store");
+  cli(["strip", "examples/shade.spv", "-o", path("other.spv"), "--sidecar", path("other.side")]);
+  expect(cli(["compare", ...both, "--sidecar", path("other.side"), "--json"]).json().error.code).toBe(
+    "sidecar-mismatch",
+  );
+});

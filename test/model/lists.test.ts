@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
 import { countTextLines } from "../../src/core/sources/source-lines.js";
 import {
+  codeRuns,
   decodeSync,
   forEachPlace,
   listGraphs,
   listLocations,
   listVariables,
   listWeights,
+  lookupMany,
 } from "../../src/entry/index.js";
-import { graphModule, inlinedShader, NAMED, torchName } from "../support/modules.js";
+import { graphModule, inlinedShader, line, NAMED, shaderModule, torchName } from "../support/modules.js";
 
 const open = <Made extends { bytes: Uint8Array }>(made: Made) => ({
   ...made,
@@ -55,6 +57,47 @@ test("a shader's locations, variables and runs", () => {
     if (line) runs.push(`${module.code.opName(start)} ${line.file}:${line.line} ${scope?.function}`);
   });
   expect(runs).toEqual(["OpFAdd main.comp:5 main", "OpFMul lib/util.glsl:42 helper", "OpFNegate main.comp:8 main"]);
+});
+
+test("lookupMany gives a column for each field, in the order of the ids", () => {
+  const { module, ids, bytes } = open(inlinedShader());
+  const { offsets, ...rest } = lookupMany(module, [ids.product, 9999, ids.sum, ids.one]);
+  expect(Object.fromEntries(Object.entries(rest).map(([name, column]) => [name, [...column]]))).toEqual({
+    layers: [null, null, null, null],
+    files: ["lib/util.glsl", null, "main.comp", null],
+    lines: [42, 0, 5, 0],
+    columns: [3, 0, 3, 0],
+    functions: ["helper", null, "main", null],
+  });
+  // Each of these has its result id in its third word.
+  const idAt = (offset: number) => (offset < 0 ? offset : Buffer.from(bytes).readUInt32LE(offset + 8));
+  expect([...offsets].map(idAt)).toEqual([ids.product, -1, ids.sum, ids.one]);
+  const graph = open(graphModule(NAMED));
+  expect(lookupMany(graph.module, [graph.ids.ceil, graph.ids.abs]).layers).toEqual(["net/back/Add", "net/front/Abs"]);
+});
+
+test("codeRuns measures each run of one function, or of one line, and all else", () => {
+  const body = `DebugScope %dMain\n${line(5)}\n%a = OpFAdd %float %one %one\n${line(6)}\n%b = OpFNegate %float %a
+    DebugScope %dHelper %call\n${line(42, "%lib")}\n%c = OpFMul %float %b %b\n%d = OpFMul %float %c %c`;
+  const { module, bytes } = open(shaderModule(body, { records: "%call = DebugInlinedAt #7 %dMain" }));
+  const described = (byLine: boolean) => {
+    const { runs } = codeRuns(module, byLine);
+    return Array.from({ length: runs.length / 3 }, (_, at) => [
+      module.code.opName(runs[3 * at]),
+      runs[3 * at + 1],
+      runs[3 * at + 2],
+    ]);
+  };
+  // By the specification, OpFunction, OpFAdd and OpFMul have 5 words, OpFNegate 4, OpLabel 2, and the two that end a function 1.
+  const end = [
+    ["OpFMul", 3, 44],
+    ["OpFunctionEnd", 1, 4],
+  ];
+  expect(described(false)).toEqual([["OpFunction", 4, 64], ...end]);
+  // A label has the line of what follows it.
+  expect(described(true).slice(-4)).toEqual([["OpLabel", 2, 28], ["OpFNegate", 1, 16], ...end]);
+  const { debugInfo, declarations } = codeRuns(module);
+  expect(debugInfo.bytes + declarations.bytes).toBe(bytes.length - 20 - 64 - 44 - 4);
 });
 
 test.each([

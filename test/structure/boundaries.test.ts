@@ -18,8 +18,10 @@ const LAYERS = [
   "model model/decode",
   "jobs/text jobs/edit",
   "jobs/disassemble jobs/diff jobs/size jobs/profile jobs/export jobs/symbolize jobs/write jobs/probe jobs/compare",
+  "jobs/store jobs/program jobs/view",
   "entry",
-  "node cli viewer",
+  "node",
+  "cli viewer",
 ].map((row) => row.split(" "));
 const ENTRY_POINTS = [...readdirSync("src/entry").map((file) => `entry/${file}`), "node/index.ts"];
 
@@ -60,6 +62,15 @@ test("no folders, and no files, import each other in a cycle", () => {
   expect(inCycles(["ab", "bc", "cb", "cd"].map((edge) => [...edge]))).toEqual(["b > c", "c > b"]);
   expect(inCycles(imports.map(({ from, to }) => [folderOf(from), folderOf(to)]))).toEqual([]);
   expect(inCycles(imports.map(({ from, to }) => [nameOf(from), nameOf(to)]))).toEqual([]);
+});
+
+test("the command and the viewer share only jobs, and only the command and node/ use Node", () => {
+  const clients = ["cli", "viewer", "node"];
+  const between = imports.map(({ from, to }) => [folderOf(from), folderOf(to)]);
+  const edges = between.filter(([from, to]) => from !== to && clients.includes(from) && clients.includes(to));
+  expect([...new Set(edges.map((edge) => edge.join(" > ")))]).toEqual(["cli > node"]);
+  const usingNode = files.filter(({ text }) => /from "node:|\bBuffer\./.test(text));
+  expect([...new Set(usingNode.map(({ fileName }) => folderOf(fileName)))].sort()).toEqual(["cli", "node"]);
 });
 
 test("the kernels' addresses stay in scan/", () => {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { decodeSync } from "../../src/entry/index.js";
 import { AssemblyLines } from "../../src/jobs/disassemble/assembly-lines.js";
-import { timedSets } from "../../src/jobs/profile/timed-sets.js";
+import { readingsOf } from "../../src/jobs/profile/readings.js";
+import { shortestNames } from "../../src/jobs/view/names.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
 
 test("AssemblyLines gives one instruction's text, and reads its ids back", () => {
@@ -19,13 +20,18 @@ test("AssemblyLines gives one instruction's text, and reads its ids back", () =>
   ]);
 });
 
-test("timedSets keeps a cost that covers several operators whole", () => {
+test("a reading of timings keeps a cost that covers several operators whole", () => {
   const { bytes, ids } = graphModule(NAMED);
-  const [module] = decodeSync(bytes).modules;
-  const { unit, sets } = timedSets(module, "label,time_us\nnet/front/Abs;net/back/Add,3000\nnet/front/Fft,500\n");
-  expect([unit, ...sets.map(({ time, rows }) => [time, rows.map((row) => module.code.ids[row])])]).toEqual([
-    "ms",
-    [3, [ids.abs, ids.add, ids.ceil]],
-    [0.5, [ids.fft]],
-  ]);
+  const model = decodeSync(bytes);
+  const data = "label,time_us\nnet/front/Abs;net/back/Add,3000\nnet/front/Fft,500\n";
+  const [[{ costs }]] = readingsOf(model, { isRun: false, files: [{ name: "run.csv", data }] }, {});
+  expect([
+    costs.unit,
+    ...costs.charges.map(({ amount, rows }) => [amount, rows.map((row) => model.modules[0].code.ids[row])]),
+  ]).toEqual(["ms", [3, [ids.abs, ids.add, ids.ceil]], [0.5, [ids.fft]]]);
+});
+
+test("a file's name has as much of its path as tells it from the others", () => {
+  const paths = ["/w/a/run", "/w/b/run", "/w/b/x/log", "/w/c/x/log", "/w/model.pte", "/w/a/run"];
+  expect([...shortestNames(paths).values()]).toEqual(["a/run", "b/run", "b/x/log", "c/x/log", "model.pte"]);
 });

@@ -1,20 +1,25 @@
-import type { ModelComparison } from "../../jobs/compare/compare-models.js";
-import type { ComparedLayer, LayerLoss, RunComparison } from "../../jobs/compare/comparison.js";
+import { changesText, type ModelComparison } from "../../jobs/compare/compare-models.js";
+import {
+  type ComparedLayer,
+  type LayerLoss,
+  type RunComparison,
+  shortPlace,
+  suspectsText,
+} from "../../jobs/compare/comparison.js";
 import { EXACT_DB } from "../../jobs/compare/score.js";
-import type { Suspect } from "../../jobs/probe/model/manifest.js";
+import { plural } from "../../jobs/text/plural.js";
 import { compareModels, compareRun } from "../../node/probe/compare.js";
 import { statsOf } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, UsageError, withFlagNames } from "../arguments.js";
 import { decodeOptions, scanOptions } from "../decode-options.js";
 import { percent } from "../grouping.js";
-import { plural, print, printJson, printTable, warn } from "../output.js";
+import { print, printJson, printTable, warn } from "../output.js";
 
 const MOST_DETAILS = 6;
 
 const sqnrText = ({ sqnr }: ComparedLayer): string =>
   sqnr === null ? "" : sqnr >= EXACT_DB ? "exact" : sqnr.toFixed(1);
-const shortPlace = ({ file, line }: Suspect): string => (file === null ? "" : `${file.split(/[\\/]/).at(-1)}:${line}`);
 
 function printLosses(losses: LayerLoss[], showsAll: boolean): void {
   const shown = showsAll ? losses : losses.slice(0, MOST_DETAILS);
@@ -64,32 +69,23 @@ function printRows({ rows, first }: RunComparison, showsNotes: boolean): void {
 }
 
 function printRun(comparison: RunComparison, showsAll: boolean): void {
-  const { rows, first, losses, summary, suspects, caveats } = comparison;
+  const { rows, first, losses, summary, caveats } = comparison;
   const isOfDevice = !losses || rows.some((row) => row === first);
   if (isOfDevice || showsAll) printRows(comparison, showsAll);
   if (losses && (!isOfDevice || showsAll)) printLosses(losses, showsAll);
   for (const line of summary.split("\n")) print(line);
-  const places = suspects.map((place) =>
-    place.file === null || place.layer === shortPlace(place) ? place.layer : `${place.layer} (${shortPlace(place)})`,
-  );
-  if (places.length > 0) print(`The cause may ${first ? "also " : ""}be in ${places.join(", ")}.`);
+  for (const line of suspectsText(comparison)) print(line);
   for (const caveat of caveats) print(caveat);
 }
 
-function printModels({ rows, verdict }: ModelComparison, showsAll: boolean): void {
-  for (const { layer, change, details } of rows) {
+function printModels(comparison: ModelComparison, showsAll: boolean): void {
+  for (const { layer, change, details } of comparison.rows) {
     print(`${change} ${layer}`);
     const shown = showsAll ? details : details.slice(0, MOST_DETAILS);
     for (const detail of shown) print(`  ${detail}`);
     if (shown.length < details.length) print(`  and ${details.length - shown.length} more, which --all lists`);
   }
-  print(
-    rows.length === 0
-      ? verdict === "sound"
-        ? "No layer differs."
-        : "No layer differs, but what runs on the CPU was not checked, since its weights or steps are not in both files."
-      : `${plural(rows.length, "layer")} ${rows.length === 1 ? "differs" : "differ"}.`,
-  );
+  print(changesText(comparison));
 }
 
 const STATUSES = { wrong: Exit.Finding, sound: Exit.Success, unchecked: Exit.Failure };
@@ -98,9 +94,10 @@ async function compareModelHere(model: string, reference: string, flags: Flags):
   const { compareHere } = await import("../../node/probe/run-here.js");
   return compareHere(model, reference, {
     ...decodeOptions(flags),
+    sidecar: flags.sidecars?.[0],
     module: flags.module,
-    input: flags.input?.split("\n"),
-    layers: flags.layers?.split("\n"),
+    input: flags.input,
+    layers: flags.layers,
     onWarning: (message) => warn(withFlagNames(message)),
   });
 }
@@ -108,13 +105,15 @@ async function compareModelHere(model: string, reference: string, flags: Flags):
 export async function compare({ operands: [first, second], flags }: Arguments): Promise<Exit> {
   const [isJson, showsAll] = [flags.json !== undefined, flags.all !== undefined];
   const isToRun = /\.npz$/i.test(second) && !!statsOf(first)?.isFile() && !/\.np[yz]$/i.test(first);
-  const stray = isToRun
-    ? undefined
-    : (["input", "layers", "sidecar"] as const).find((flag) => flags[flag] !== undefined);
+  const stray = isToRun ? undefined : (["input", "layers"] as const).find((flag) => flags[flag] !== undefined);
   if (stray) throw new UsageError(`--${stray} is for a model and its reference, an .npz`);
   if (isToRun || isFolder(first) || (/\.npz$/i.test(second) && !statsOf(first))) {
     if (flags.module !== undefined && !isToRun)
       throw new UsageError("--module is for a model; give it to probe to pick a run's delegate");
+    if ((flags.sidecars?.length ?? 0) > Number(isToRun))
+      throw new UsageError(
+        isToRun ? "one model takes one --sidecar" : "--sidecar is for a model; a probe's folder has its layers' names",
+      );
     const comparison = await (isToRun
       ? compareModelHere(first, second, flags)
       : compareRun(first, second, scanOptions(flags)));
@@ -124,7 +123,11 @@ export async function compare({ operands: [first, second], flags }: Arguments): 
   }
   if (isFolder(second) || [first, second].some((path) => /\.np[yz]$/i.test(path)))
     throw new UsageError("compare takes two models, or a model or a probe's folder and then its reference");
-  const comparison = await compareModels(first, second, { ...scanOptions(flags), module: flags.module });
+  const comparison = await compareModels(first, second, {
+    ...decodeOptions(flags),
+    sidecar: flags.sidecars,
+    module: flags.module,
+  });
   if (isJson) printJson(comparison);
   else printModels(comparison, showsAll);
   return STATUSES[comparison.verdict];

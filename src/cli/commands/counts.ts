@@ -2,7 +2,7 @@
 
 import { groupBy, memoized } from "../../core/base/collections.js";
 import { counterFunction } from "../../jobs/probe/shader/marks.js";
-import type { CountedShader } from "../../jobs/profile/counts-buffer.js";
+import { type CountedShader, NOTHING_COUNTED } from "../../jobs/profile/counts-buffer.js";
 import type { Executions } from "../../jobs/profile/executions.js";
 import {
   HIDDEN_COPIES,
@@ -14,6 +14,7 @@ import {
 import { csvLine } from "../../jobs/profile/formats.js";
 import { lcovOf } from "../../jobs/profile/lcov.js";
 import { countText } from "../../jobs/text/describe.js";
+import { plural } from "../../jobs/text/plural.js";
 import { printable } from "../../jobs/text/printable.js";
 import type { SpirvModule } from "../../model/module.js";
 import { countsInFolder, isProgramFolder } from "../../node/probe/program/run-folder.js";
@@ -22,7 +23,7 @@ import { filesUnder, isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
 import { isCountsFile } from "../counts-file.js";
 import { openModel, quoters } from "../open.js";
-import { plural, print, printJson, printTable, warn, warnerOnce, write, writeEach } from "../output.js";
+import { print, printJson, printTable, warn, warnerOnce, write, writeEach } from "../output.js";
 import { readTextFile } from "../read-text.js";
 
 const FOR_TIMINGS = ["depth", "frame", "column", "decimal", "graph", "skip", "stat", "max"] as const;
@@ -93,10 +94,7 @@ async function printRows(by: Executions["by"], rows: TracedRow[], flags: Flags):
   printTable([by === "line" ? " executions" : " calls", by, ""], cells);
   const ran = rows.filter((row) => row.executions > 0).length;
   print(`${ran} of ${plural(rows.length, by === "line" ? "line" : "function")} ran`);
-  if (ran === 0)
-    warn(
-      "the counts are all zeros: check that the shader ran and, for a probed file, that the buffer was at its binding",
-    );
+  if (ran === 0) warn(NOTHING_COUNTED);
 }
 
 export async function counts({ operands, flags }: Arguments): Promise<Exit> {

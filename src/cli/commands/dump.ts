@@ -20,6 +20,7 @@ import {
   usersText,
   weightPlaceText,
 } from "../../jobs/text/describe.js";
+import { plural } from "../../jobs/text/plural.js";
 import { ownFrame } from "../../jobs/text/python-frames.js";
 import { chooseModule, labelWithMethod } from "../../model/choose-module.js";
 import type { SpirvModule } from "../../model/module.js";
@@ -29,7 +30,7 @@ import { weightsOf } from "../../model/weights.js";
 import { withWeightPlaces } from "../../node/decode-file.js";
 import { type Arguments, Exit, oneOf, UsageError } from "../arguments.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, printTable, writeEach } from "../output.js";
+import { print, printJson, printTable, writeEach } from "../output.js";
 import { printSegments, printSteps } from "../print-segments.js";
 import { printVariables } from "./vars.js";
 

@@ -1,13 +1,14 @@
 import { distinct, sum } from "../../core/base/collections.js";
 import type { Location } from "../../core/lookup/location.js";
 import { debugInfoAdvice } from "../../jobs/text/advice.js";
+import { plural } from "../../jobs/text/plural.js";
 import { findBinding } from "../../model/accesses.js";
 import type { SpirvModule } from "../../model/module.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, bindingOf, Exit, type Flags, UsageError } from "../arguments.js";
 import { eachFileIn, folderJson } from "../folders.js";
 import { openModel, quoters } from "../open.js";
-import { plural, printJson, warn } from "../output.js";
+import { printJson, warn } from "../output.js";
 import { advisor, asking, jsonOf, printLocation } from "../print-location.js";
 
 /** An ExecuTorch module's path matches its own operators, which people may take for all that lie under it. */

@@ -1,8 +1,11 @@
 // `probe FLAGS -- PROGRAM`.
-import { findingsOf, isAt } from "../../jobs/probe/program/findings.js";
-import { ProgramProbes } from "../../jobs/probe/program/program-probes.js";
+
 import type { ShaderProbeOptions } from "../../jobs/probe/shader/add-probes.js";
+import { findingsOf, isAt } from "../../jobs/probe/shader/findings.js";
 import { isFault } from "../../jobs/probe/shader/marks.js";
+import { programFolder } from "../../jobs/program/manifest.js";
+import { ProgramProbes } from "../../jobs/program/program-probes.js";
+import { loopsIn, summaryJson, summaryLines } from "../../jobs/program/summary.js";
 import { printable } from "../../jobs/text/printable.js";
 import { decode } from "../../model/decode/decode.js";
 import { type LineQuery, parseQuery } from "../../model/find/query.js";
@@ -15,7 +18,6 @@ import { storesOf } from "../../node/store/open.js";
 import { Exit, type Flags, UsageError, withFlagNames } from "../arguments.js";
 import { quoters } from "../open.js";
 import { warn, writeBytes } from "../output.js";
-import { loopsIn, summaryJson, summaryLines } from "../print-program.js";
 import { shippedFile } from "../shipped-file.js";
 
 function placeToIgnore(text: string): LineQuery {
@@ -32,7 +34,7 @@ export async function probeProgram(
 ): Promise<number> {
   const stray = (["binding", "sidecar", "module"] as const).find((flag) => flags[flag] !== undefined);
   if (stray) throw new UsageError(`--${stray} is for probing files, not a program`);
-  const ignored = flags.ignore?.split("\n").map(placeToIgnore) ?? [];
+  const ignored = flags.ignore?.map(placeToIgnore) ?? [];
   const quoter = await quoters(flags);
   const library = buildLayer(shippedFile("../integrations/vulkan"));
   if (flags.out !== undefined) prepareRunFolder(flags.out);
@@ -53,7 +55,7 @@ export async function probeProgram(
   for (const query of flags.json === undefined ? ignored : [])
     if (!findings.some((finding) => finding.isIgnored && isAt(finding, query)))
       warn(`--ignore ${query.file}:${query.line} fits no finding`);
-  if (flags.out !== undefined) await writeRunFolder(flags.out, run, [...new Set(secrets)], probes.invocation);
+  if (flags.out !== undefined) await writeRunFolder(flags.out, programFolder(summary, ignored), [...new Set(secrets)]);
   if (run.status !== 0) return run.status;
   if (findings.some(({ subject, isIgnored }) => isFault(subject) && !isIgnored)) return Exit.Finding;
   return run.shaders.length === 0 ? Exit.Failure : Exit.Success;

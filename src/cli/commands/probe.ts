@@ -3,12 +3,13 @@ import { formatOf } from "../../core/containers/formats.js";
 import type { ShaderProbeOptions } from "../../jobs/probe/shader/add-probes.js";
 import type { ShaderProbe } from "../../jobs/probe/shader/probe-shader.js";
 import { countText } from "../../jobs/text/describe.js";
+import { plural } from "../../jobs/text/plural.js";
 import type { FileOptions } from "../../node/decode-file.js";
 import { isStandardOutput } from "../../node/same-file.js";
 import { isFolder, startsAs } from "../../node/walk.js";
 import { type Arguments, bindingOf, Exit, type Flags, required, UsageError, withFlagNames } from "../arguments.js";
 import { decodeOptions } from "../decode-options.js";
-import { plural, print, printJson, warn } from "../output.js";
+import { print, printJson, warn } from "../output.js";
 
 const SHADER_PROBES = ["nan", "inf", "print", "counts"] as const;
 const FOR_SHADERS = [...SHADER_PROBES, "at", "binding", "invocation", "function", "file"] as const;
@@ -22,8 +23,8 @@ async function ofModel(file: string, output: string, inputs: string[], flags: Fl
   const result = await probeModel(file, output, {
     ...decodeOptions(flags),
     module: flags.module,
-    input: [...(flags.input?.split("\n") ?? []), ...inputs],
-    layers: flags.none === undefined ? flags.layers?.split("\n") : [],
+    input: [...(flags.input ?? []), ...inputs],
+    layers: flags.none === undefined ? flags.layers : [],
     force: flags.force !== undefined,
     onWarning,
   });
@@ -56,7 +57,7 @@ function probesOf(flags: Flags): ShaderProbeOptions {
   if (flags.binding !== undefined && flags.counts === undefined) throw new UsageError("--binding is for --counts");
   return {
     ...{ nan: flags.nan !== undefined, inf: flags.inf !== undefined, counts: flags.counts !== undefined },
-    ...{ print: flags.print?.split("\n"), at: flags.at, function: flags.function, file: flags.file?.split("\n") },
+    ...{ print: flags.print, at: flags.at, function: flags.function, file: flags.file },
     binding: flags.binding === undefined ? undefined : bindingOf(flags.binding),
     invocation: invocationOf(flags),
     onWarning,

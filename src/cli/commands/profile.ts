@@ -1,29 +1,26 @@
-import { basename } from "node:path";
 import { SpirvError } from "../../core/base/errors.js";
-import { WARM_UP_RATIO } from "../../jobs/profile/costs.js";
+import { arePartsOfOneRun } from "../../jobs/profile/folders.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../jobs/profile/formats.js";
-import { costsInOneOf, pipelineOf } from "../../jobs/profile/matching.js";
 import { NO_LOCATION } from "../../jobs/profile/namers.js";
 import { compareProfiles, type ProfileComparison, profileFrom } from "../../jobs/profile/profile.js";
-import { STATISTICS, statisticOf } from "../../jobs/profile/statistics.js";
-import { warmUpText } from "../../jobs/profile/timed-sets.js";
+import { matchTimings, type Timings } from "../../jobs/profile/readings.js";
+import { STATISTICS } from "../../jobs/profile/statistics.js";
 import type { Profile, ProfileOptions } from "../../jobs/profile/types.js";
-import { profileOfFiles, type RunProfile } from "../../jobs/profile/whole-run.js";
+import { firstRunNotes } from "../../jobs/profile/warm-up.js";
+import { omissionFrom, profileOfRun, type RunProfile } from "../../jobs/profile/whole-run.js";
 import { debugInfoAdvice } from "../../jobs/text/advice.js";
+import { plural } from "../../jobs/text/plural.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
-import { segmentsOf } from "../../model/segments.js";
-import { TimingsCheck } from "../../node/probe/timings.js";
+import { DISK } from "../../node/disk.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, type Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
 import { isCountsFile } from "../counts-file.js";
-import { httpOptions } from "../decode-options.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
-import { readTextFile } from "../read-text.js";
-import { arePartsOfOneRun, timingsIn } from "../timings-folders.js";
+import { print, printJson, printTable, warn, writeEach } from "../output.js";
+import { readTimings } from "../read-timings.js";
 
 function optionsOf(flags: Flags): ProfileOptions {
   return {
@@ -36,24 +33,18 @@ function optionsOf(flags: Flags): ProfileOptions {
   };
 }
 
-async function profileOfPaths(
-  paths: string[],
+function profileOf(
+  timings: Timings,
   { model, modules }: { model: Model; modules: SpirvModule[] },
-  check: TimingsCheck,
   options: ProfileOptions,
-): Promise<Profile | RunProfile> {
-  if (isFolder(paths[0])) {
-    const files = await Promise.all(paths.map((path) => timingsIn(path, check)));
-    return profileOfFiles(model, modules, files.flat(), options);
-  }
-  const timings = await readTextFile(paths[0]);
-  await check.expectOfModel(paths[0]);
-  return profileFrom(costsInOneOf(modulesNamedBy(paths[0], model, modules), timings, options), options);
+): Profile | RunProfile {
+  const matches = matchTimings(model, modules, timings, options);
+  return timings.isRun ? profileOfRun(model, matches, options) : profileFrom(matches[0].costs, options);
 }
 
 /** The operands after FILE: one run, two runs, or a run and then another model with its run. */
 function runsIn(operands: string[]): { runs: string[][]; otherFile?: string } {
-  if (arePartsOfOneRun(operands)) return { runs: [operands] };
+  if (arePartsOfOneRun(DISK, operands)) return { runs: [operands] };
   if (operands.length <= 2) return { runs: operands.map((path) => [path]) };
   if (operands.length === 3 && !isFolder(operands[1]))
     return { runs: [[operands[0]], [operands[2]]], otherFile: operands[1] };
@@ -105,47 +96,11 @@ function printComparison({ rows, unit, by, before, after }: ProfileComparison): 
   printTable([` before (${unit})`, " after", " change", " ", by], cells);
 }
 
-function warnOfFirstRun(result: Profile | RunProfile, { skip }: ProfileOptions, path = ""): void {
-  const say = (text: string): void => warn(`${path && `in ${path}, `}${text}`);
-  const warmUp = skip === undefined && warmUpText(result);
-  if (warmUp) say(`${warmUp}: --skip 0 keeps every run`);
-  const {
-    runTotals: [first, ...rest],
-    skippedTotals: { length: skipped },
-    stat,
-  } = result;
-  const usual = statisticOf("median", rest);
-  const isSlow = first > WARM_UP_RATIO * usual && (stat === "mean" || stat === "max");
-  const isFast = usual > WARM_UP_RATIO * first && (stat === "mean" || stat === "min");
-  if (usual === 0 || first === 0 || (!isSlow && !isFast)) return;
-  const ratio = isSlow
-    ? `${Math.round(first / usual)} times as long as`
-    : `1/${Math.round(usual / first)} of the time of`;
-  say(
-    `the first run${skipped > 0 ? " that was kept" : ""} took ${ratio} the others: --skip ${skipped + 1} leaves it out, and --stat median outvotes it`,
-  );
-}
-
-/** The emulation layer times no compute shader, so only a graph's file can be missing. */
-function omissionFrom(result: Profile | RunProfile, modules: SpirvModule[], path: string): string | null {
-  const graphs = new Set(modules.filter(({ code }) => code.bodies[0]?.kind === "graph").map(({ index }) => index));
-  const missing =
-    "segments" in result ? result.segments.filter(({ file, module }) => file === null && graphs.has(module ?? -1)) : [];
-  if (missing.length === 0) return null;
-  return `the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`;
-}
-
-/** One file is matched by what it fits, but the runner's name for it says which graph segment it is for. */
-function modulesNamedBy(path: string, model: Model, modules: SpirvModule[]): SpirvModule[] {
-  const pipeline = pipelineOf(basename(path));
-  const named = model.container === "vgf" && segmentsOf(model).filter(({ kind }) => kind === "graph")[pipeline ?? -1];
-  if (!named) return modules;
-  const chosen = modules.filter(({ index }) => index === named.module);
-  if (chosen.length > 0) return chosen;
-  throw new SpirvError(
-    "timings-mismatch",
-    `by its name, ${path} is for module ${named.module}, not module ${modules[0]?.index}`,
-  );
+function warnOfFirstRun(result: Profile | RunProfile, options: ProfileOptions, path = ""): void {
+  for (const { text, skip } of firstRunNotes(result, options.skip)) {
+    const remedy = skip === 0 ? "keeps every run" : "leaves it out, and --stat median outvotes it";
+    warn(`${path && `in ${path}, `}${text}: --skip ${skip} ${remedy}`);
+  }
 }
 
 export async function profile({ operands: [file, ...rest], flags }: Arguments): Promise<Exit> {
@@ -159,14 +114,14 @@ export async function profile({ operands: [file, ...rest], flags }: Arguments): 
   const options = optionsOf(flags);
   const budgets = budgetsOf(flags, ["time", "ms", "cycles", "units"]);
   const { model, modules } = await openModel(file, otherFile ? { ...flags, sidecar: undefined } : flags);
-  const checkOf = (path: string): TimingsCheck => new TimingsCheck(path, httpOptions(flags));
-  const result = await profileOfPaths(runs[0], { model, modules }, checkOf(file), options);
+  const result = profileOf(await readTimings(runs[0], file, flags), { model, modules }, options);
   const timed = timedModules(modules, result);
   const same = { ...options, by: result.by, depth: result.depth ?? undefined };
   const other = otherFile
     ? await openModel(otherFile, flags)
     : { model, modules: "segments" in result ? modules : timed };
-  const second = runs.length === 2 ? await profileOfPaths(runs[1], other, checkOf(otherFile ?? file), same) : undefined;
+  const second =
+    runs.length === 2 ? profileOf(await readTimings(runs[1], otherFile ?? file, flags), other, same) : undefined;
   const shown = second ? compareProfiles(result, second) : result;
 
   if (format === "json") printJson(shown);
@@ -183,7 +138,7 @@ export async function profile({ operands: [file, ...rest], flags }: Arguments): 
   let omission: string | null = null;
   for (const [at, each] of (second ? [result, second] : [result]).entries()) {
     warnOfFirstRun(each, options, second && paths[at]);
-    omission = omissionFrom(each, at === 0 ? modules : other.modules, paths[at]);
+    omission = "segments" in each ? omissionFrom(each, at === 0 ? modules : other.modules, paths[at]) : null;
     if (omission) warn(omission);
   }
   if (omission && flags.max !== undefined)

@@ -1,8 +1,9 @@
+import { plural } from "../../jobs/text/plural.js";
 import { readDebugInfo } from "../../node/debug-info-file.js";
 import { parseSidecar, sidecarVersion } from "../../symbols/sidecar/sidecar.js";
 import { Exit, type Flags } from "../arguments.js";
 import { scanOptions } from "../decode-options.js";
-import { plural, print, printJson } from "../output.js";
+import { print, printJson } from "../output.js";
 
 /** `info`, on a sidecar. */
 export async function sidecarInfo(file: string, flags: Flags): Promise<Exit> {

@@ -14,6 +14,7 @@ import {
 } from "../../jobs/size/size.js";
 import { debugInfoAdvice, noModulesAdvice } from "../../jobs/text/advice.js";
 import { countText } from "../../jobs/text/describe.js";
+import { plural } from "../../jobs/text/plural.js";
 import type { SpirvModule } from "../../model/module.js";
 import { moduleTable } from "../../model/segments.js";
 import { isFolder } from "../../node/walk.js";
@@ -22,7 +23,7 @@ import { budgetsOf, checkBudgets } from "../budget.js";
 import { eachFileIn } from "../folders.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, printTable, warn, writeEach } from "../output.js";
+import { print, printJson, printTable, warn, writeEach } from "../output.js";
 import { printSteps } from "../print-segments.js";
 
 const TITLES: Readonly<Record<Measure, string>> = {

@@ -1,6 +1,7 @@
 import type { SourceFile } from "../../core/shader/sources.js";
 import { splitLines } from "../../core/sources/source-lines.js";
 import { isShaderText, shaderFileName } from "../../jobs/text/entry-names.js";
+import { plural } from "../../jobs/text/plural.js";
 import { extractSources } from "../../jobs/write/extract-sources.js";
 import type { SpirvModule } from "../../model/module.js";
 import { moduleTable } from "../../model/segments.js";
@@ -10,7 +11,7 @@ import { embedSourcesInFile } from "../../node/write-files.js";
 import { type Arguments, Exit, required } from "../arguments.js";
 import { scanOptions } from "../decode-options.js";
 import { openModel } from "../open.js";
-import { plural, print, printJson, warn, warnerOnce } from "../output.js";
+import { print, printJson, warn, warnerOnce } from "../output.js";
 
 interface Listed extends SourceFile {
   /** Null for a VGF's GLSL or HLSL module. */

@@ -1,14 +1,15 @@
 import { addTo } from "../../core/base/collections.js";
+import { plural } from "../../jobs/text/plural.js";
 import { addToStore } from "../../node/store/add.js";
 import { openStoreAt } from "../../node/store/open.js";
-import { removeBuild, repairStore } from "../../node/store/repair.js";
+import { removeBuild, repairStore } from "../../node/store/tidy.js";
 import type { StoreEntry } from "../../symbols/store/entry.js";
 import { buildsText, entryLabel, keysOf } from "../../symbols/store/entry.js";
 import { StoreSearch } from "../../symbols/store/search.js";
 import { type Arguments, Exit, type Flags, required, UsageError } from "../arguments.js";
 import { httpOptions, scanOptions } from "../decode-options.js";
 import { failureOf } from "../failure.js";
-import { plural, print, printJson, printTable, warn } from "../output.js";
+import { print, printJson, printTable, warn } from "../output.js";
 
 const DIGITS_SHOWN = 16;
 
@@ -57,7 +58,7 @@ async function add(location: string, paths: string[], flags: Flags): Promise<Exi
   const options = {
     ...scanOptions(flags),
     ...httpOptions(flags),
-    aliases: flags.alias?.split("\n"),
+    aliases: flags.alias,
     build: flags.build,
     onError,
   };

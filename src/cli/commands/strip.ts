@@ -1,6 +1,7 @@
 import { hasScheme, shownPath } from "../../core/base/addresses.js";
 import { sum } from "../../core/base/collections.js";
 import { messageAbout } from "../../core/base/errors.js";
+import { plural } from "../../jobs/text/plural.js";
 import { addressOf, localPath } from "../../node/files.js";
 import { isSameFile } from "../../node/same-file.js";
 import type { StripResult } from "../../node/strip-file.js";
@@ -8,12 +9,12 @@ import type { StripFilesOptions } from "../../node/strip-many.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, required, storesIn, UsageError, wholeNumber } from "../arguments.js";
 import { scanOptions } from "../decode-options.js";
-import { plural, print, printJson, warn } from "../output.js";
+import { print, printJson, warn } from "../output.js";
 import { report, withOptions } from "../writing.js";
 
 /** Of the variable's stores, the first folder is written to. An address there is only for reading. */
 const folderToWrite = (flags: Flags): string | undefined =>
-  flags.store ?? storesIn(flags).find((each) => !hasScheme(localPath(each)));
+  flags.store?.[0] ?? storesIn(flags).find((each) => !hasScheme(localPath(each)));
 
 function storeToWrite(flags: Flags, replacesInput: boolean): string | undefined {
   const stores = storesIn(flags);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import type { Preload } from "../../jobs/view/preload.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { expectApart, isStandardOutput } from "../../node/same-file.js";
 import { expectNoSidecarAt } from "../../node/sidecar-guard.js";
-import type { Preload } from "../../viewer/preload.js";
 import { type Arguments, Exit, wholeNumber } from "../arguments.js";
 import { flush, print, printJson } from "../output.js";
 import { shippedFile } from "../shipped-file.js";
@@ -20,16 +20,16 @@ function pageWith(preload?: Preload): string {
 export async function view({ operands: [path], flags }: Arguments): Promise<Exit> {
   const { out, json } = flags;
   if (out !== undefined) {
-    expectApart([out], [path, flags.sidecar, flags.timings]);
+    expectApart([out], [path, ...(flags.sidecars ?? []), ...(flags.timings ?? [])]);
     expectNoSidecarAt(out);
   }
   const files = path === undefined ? undefined : new ViewFiles(path, flags);
   const preload = await files?.preload();
   if (out !== undefined) {
     // Which sources and timings there are is known only now.
-    expectApart([out], [...(files?.paths ?? [])]);
+    expectApart([out], [...(files?.watched.paths ?? [])]);
     const chunks = [Buffer.from(pageWith(preload))];
-    await writeAtomically([{ path: out, chunks, secrets: [...(files?.paths ?? [])] }]);
+    await writeAtomically([{ path: out, chunks, secrets: [...(files?.watched.paths ?? [])] }]);
     const stored = preload?.files.some((file) => Object.keys(file.stored ?? {}).length > 0);
     if (!isStandardOutput(out))
       json === undefined

@@ -81,6 +81,10 @@ export function hasZeroByte(word: number): boolean {
   return ((word - 0x01010101) & ~word & 0x80808080) !== 0;
 }
 
+/** An instruction's first word holds both. */
+export const lengthIn = (firstWord: number): number => firstWord >>> 16;
+export const opcodeIn = (firstWord: number): number => firstWord & 0xffff;
+
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -35,6 +35,14 @@ export type ErrorCode =
   | "cannot-probe"
   | "bad-run";
 
+/** The ways to settle an input that could be read in several. */
+export interface Choices {
+  /** The option to try again with, such as "module" or "column". */
+  option: string;
+  /** What it may be set to. */
+  values: (string | number)[];
+}
+
 /** Every failure on bad input. The message names the cause and, where there is one, the byte. */
 export class SpirvError extends Error {
   /** Always "SpirvError". */
@@ -43,11 +51,19 @@ export class SpirvError extends Error {
   readonly code: ErrorCode;
   /** The byte of the file (after decompression) at fault; 0 when the fault has no one place. */
   readonly fileOffset: number;
+  /** Where the input is ambiguous: the option that settles it, and its possible values. */
+  declare readonly choices?: Choices;
 
-  constructor(code: ErrorCode, message: string, fileOffset?: number, options?: ErrorOptions) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    fileOffset?: number,
+    options?: ErrorOptions & Pick<SpirvError, "choices">,
+  ) {
     super(withoutSecrets(fileOffset === undefined ? message : `${message} (at byte ${fileOffset})`), options);
     this.code = code;
     this.fileOffset = fileOffset ?? 0;
+    if (options?.choices) this.choices = options.choices;
   }
 }
 

@@ -1,8 +1,8 @@
-import { decodeUtf8, stringBytes } from "../base/bytes.js";
+import { decodeUtf8, lengthIn, opcodeIn, stringBytes } from "../base/bytes.js";
 import { distinct, lastAtOrBelow, NO_BYTES, NO_WORDS } from "../base/collections.js";
 import { isKnownOpcode, opcodeName } from "../grammar/names.js";
 import { Op } from "../grammar/op.generated.js";
-import { opcodeTable } from "../grammar/opcode-table.js";
+import { hasResultType, tagOfOpcode } from "../grammar/opcode-table.js";
 import {
   FIRST_OPERAND,
   type InstructionSet,
@@ -34,6 +34,18 @@ const RECORD_TAGS: Readonly<Record<DebugSetKind, readonly [number, number]>> = {
   shader: [Tag.ShaderRecord, LAST_TAG],
 };
 
+// Where operands lie in an instruction. A type's declaration has its own id where the others have their type.
+const TYPE_WORD = 1;
+const RESULT_WORD = 2;
+const SET_WORD = 3;
+const RECORD_WORD = 4;
+const SIGNEDNESS_WORD = 3;
+const LOW_VALUE_WORD = 3;
+const HIGH_VALUE_WORD = 4;
+
+/** Turning to another run this often shows a pass over the whole module, which is faster with the runs joined. */
+const ROWS_PER_TURN = 16;
+
 const TAGS_OF_ONE_OPCODE: readonly number[] = [Tag.String, Tag.Name, Tag.Line, Tag.Decorate, Tag.Constant];
 
 /** The instruction table, with the tags and links that the debug maps are built from. */
@@ -63,7 +75,6 @@ export class IndexedCode implements InstructionTable {
   private shift = 0;
   private runStart = 0;
   private runEnd = 0;
-  /** A turn for every sixteenth row shows a pass over the whole module, which is faster with the runs joined. */
   private turns = 0;
 
   constructor(readonly data: ModuleData) {
@@ -114,14 +125,7 @@ export class IndexedCode implements InstructionTable {
   definingRow(id: number): number {
     const row = this.rowOf(id);
     if (row >= 0 || !(id > 0 && id < this.data.bound)) return row;
-    this.built.unknownResults ??= new Map(
-      this.unknownRows.toReversed().map((each) => {
-        const first = this.operandRow(each, 1);
-        // Only a type's declaration starts with an id that nothing else defines, and it lies outside any function.
-        const word = first < 0 ? (this.bodyAt(each) ? 0 : 1) : this.opName(first).startsWith("OpType") ? 2 : 0;
-        return [word && this.word(each, word), each];
-      }),
-    );
+    this.built.unknownResults ??= new Map(this.unknownRows.toReversed().map((each) => [this.likelyResult(each), each]));
     return this.built.unknownResults.get(id) ?? -1;
   }
 
@@ -173,7 +177,7 @@ export class IndexedCode implements InstructionTable {
 
   rowsWith(...opcodes: number[]): number[] {
     // Most rows can be passed over by their tag, which saves reading their words.
-    const tags = opcodes.map((opcode) => opcodeTable()[opcode] >> 2);
+    const tags = opcodes.map((opcode) => tagOfOpcode(opcode));
     return this.spans.rows(
       (tag) => tags.includes(tag === Tag.Bulk ? Tag.Composite : tag >= Tag.DraftRecord ? Tag.ExtInst : tag),
       tags.every((tag) => TAGS_OF_ONE_OPCODE.includes(tag)) ? undefined : (row) => opcodes.includes(this.opcode(row)),
@@ -224,18 +228,18 @@ export class IndexedCode implements InstructionTable {
   opcode(row: number): number {
     if (!(row >= 0 && row < this.count)) return 0;
     const start = this.seek(row);
-    return this.page[start] & 0xffff;
+    return opcodeIn(this.page[start]);
   }
 
   length(row: number): number {
-    return this.tag(row) === Tag.Bulk ? BULK_HEAD : this.word(row, 0) >>> 16;
+    return this.tag(row) === Tag.Bulk ? BULK_HEAD : lengthIn(this.word(row, 0));
   }
 
   word(row: number, position: number): number {
     if (!(row >= 0 && row < this.count)) return 0;
     const start = this.seek(row);
     const { page } = this;
-    if (position >= page[start] >>> 16 || (position >= BULK_HEAD && this.tags[row] === Tag.Bulk)) return 0;
+    if (position >= lengthIn(page[start]) || (position >= BULK_HEAD && this.tags[row] === Tag.Bulk)) return 0;
     return page[start + position];
   }
 
@@ -250,7 +254,7 @@ export class IndexedCode implements InstructionTable {
     if (this.tag(row) !== Tag.Bulk) return this.words(row);
     const start = this.offsets[row];
     this.data.join?.();
-    return this.data.allWords?.subarray(start, start + (this.word(row, 0) >>> 16)) ?? null;
+    return this.data.allWords?.subarray(start, start + lengthIn(this.word(row, 0))) ?? null;
   }
 
   stretch(row: number, mostWords: number): Uint32Array {
@@ -266,12 +270,12 @@ export class IndexedCode implements InstructionTable {
       if (dropped === 0) return NO_WORDS;
       if (dropped > 0) end = row + dropped;
     }
-    const length = offsets[end - 1] - offsets[row] + (this.word(end - 1, 0) >>> 16);
+    const length = offsets[end - 1] - offsets[row] + lengthIn(this.word(end - 1, 0));
     return allWords?.subarray(offsets[row], offsets[row] + length) ?? this.page.subarray(start, start + length);
   }
 
   typeRow(row: number): number {
-    return row >= 0 && (opcodeTable()[this.opcode(row)] & 3) === 2 ? this.operandRow(row, 1) : -1;
+    return row >= 0 && hasResultType(this.opcode(row)) ? this.operandRow(row, TYPE_WORD) : -1;
   }
 
   operandRow(row: number, position: number): number {
@@ -281,7 +285,7 @@ export class IndexedCode implements InstructionTable {
   stringBytes(row: number, from: number): Uint8Array {
     if (row < 0) return NO_BYTES;
     const start = this.seek(row);
-    return stringBytes(this.page, start + from, start + (this.page[start] >>> 16));
+    return stringBytes(this.page, start + from, start + lengthIn(this.page[start]));
   }
 
   literalString(row: number, from: number): string {
@@ -292,7 +296,7 @@ export class IndexedCode implements InstructionTable {
   setOf(row: number): ImportedSet | undefined {
     const tag = this.tag(row);
     if (tag < Tag.DraftRecord && tag !== Tag.ExtInst) return undefined;
-    return this.length(row) < FIRST_OPERAND ? undefined : this.imports.get(this.word(row, 3));
+    return this.length(row) < FIRST_OPERAND ? undefined : this.imports.get(this.word(row, SET_WORD));
   }
 
   setName(row: number): string | null {
@@ -300,7 +304,7 @@ export class IndexedCode implements InstructionTable {
   }
 
   layoutOf(row: number): Layout | undefined {
-    return this.setOf(row)?.set.layout(this.word(row, 4));
+    return this.setOf(row)?.set.layout(this.word(row, RECORD_WORD));
   }
 
   opName(row: number): string {
@@ -314,12 +318,13 @@ export class IndexedCode implements InstructionTable {
   integerAt(row: number): number | null {
     const opcode = this.opcode(row);
     if (opcode !== Op.Constant && opcode !== Op.SpecConstant && opcode !== Op.ConstantNull) return null;
-    const type = this.operandRow(row, 1);
+    const type = this.operandRow(row, TYPE_WORD);
     if (this.opcode(type) !== Op.TypeInt) return null;
-    const signed = this.word(type, 3) === 1;
-    const low = this.word(row, 3);
-    if (this.length(row) <= 4) return signed ? low | 0 : low;
-    return low + (signed ? this.word(row, 4) | 0 : this.word(row, 4)) * 2 ** 32;
+    const signed = this.word(type, SIGNEDNESS_WORD) === 1;
+    const low = this.word(row, LOW_VALUE_WORD);
+    if (this.length(row) <= HIGH_VALUE_WORD) return signed ? low | 0 : low;
+    const high = this.word(row, HIGH_VALUE_WORD);
+    return low + (signed ? high | 0 : high) * 2 ** 32;
   }
 
   string(id: number): string | null {
@@ -336,9 +341,16 @@ export class IndexedCode implements InstructionTable {
     return (this.offsets[row] - this.shift) | 0;
   }
 
+  /** 0 for none. Only a type's declaration starts with an id that nothing else defines, and it lies outside any function. */
+  private likelyResult(row: number): number {
+    const first = this.operandRow(row, TYPE_WORD);
+    if (first < 0) return this.bodyAt(row) ? 0 : this.word(row, TYPE_WORD);
+    return this.opName(first).startsWith("OpType") ? this.word(row, RESULT_WORD) : 0;
+  }
+
   private turnTo(row: number): void {
     expectWords(this.data);
-    if (++this.turns === this.count >> 4) this.data.join?.();
+    if (++this.turns === Math.floor(this.count / ROWS_PER_TURN)) this.data.join?.();
     const { pages, firstRows, pageNumbers, shifts } = this.data.runs;
     const run = lastAtOrBelow(firstRows, row);
     this.page = pages[pageNumbers[run]];

@@ -66,6 +66,13 @@ export const KNOWN_OPCODES = 8192;
 
 let table: Uint8Array | undefined;
 
+const RESULT_BITS = 2;
+
+export const tagOfOpcode = (opcode: number): number => opcodeTable()[opcode] >> RESULT_BITS;
+
+/** Such an instruction has its type in word 1, and so its result in word 2. */
+export const hasResultType = (opcode: number): boolean => opcodeTable()[opcode] % (1 << RESULT_BITS) === 2;
+
 /** For each of the 65,536 opcodes, `tag << 2 | the word that holds its result id`. */
 export function opcodeTable(): Uint8Array {
   if (table) return table;
@@ -76,7 +83,7 @@ export function opcodeTable(): Uint8Array {
     table.fill(RESULT_SLOTS[at + 2], start, end);
   }
   for (const entry of taggedOpcodes()) {
-    for (let at = 1; at < entry.length; at++) table[entry[at]] |= entry[0] << 2;
+    for (let at = 1; at < entry.length; at++) table[entry[at]] |= entry[0] << RESULT_BITS;
   }
   return table;
 }

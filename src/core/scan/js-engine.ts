@@ -1,9 +1,10 @@
 // The twin of assembly/scan.ts, for where Wasm cannot run. It reads the caller's words in place, with no copy.
+
 import { NO_WORDS } from "../base/collections.js";
 import { opcodeTable } from "../grammar/opcode-table.js";
 import { Tag } from "../grammar/tags.js";
 import { type Engine, scratchIn } from "./engine.js";
-import { BULK_HEAD, BULK_THRESHOLD, SCALAR_CONSTANT, State, WINDOW_AT } from "./protocol.js";
+import { BULK_HEAD, BULK_THRESHOLD, SCALAR_CONSTANT, SetSlot, State, WINDOW_AT } from "./protocol.js";
 
 export function createJsEngine(): Engine {
   const scratch = scratchIn(new ArrayBuffer(WINDOW_AT));
@@ -13,8 +14,8 @@ export function createJsEngine(): Engine {
   let window = NO_WORDS;
 
   function laterSetTag(set: number, record: number): number {
-    const end = State.Sets + 3 * state[State.SetCount];
-    for (let slot = State.Sets + 3; slot < end; slot += 3) {
+    const end = State.Sets + SetSlot.Size * state[State.SetCount];
+    for (let slot = State.Sets + SetSlot.Size; slot < end; slot += SetSlot.Size) {
       if (state[slot] === set) return state[slot + 1] + (record < state[slot + 2] ? record + 1 : 0);
     }
     return Tag.ExtInst;
@@ -25,8 +26,8 @@ export function createJsEngine(): Engine {
     const base = baseOffset | 0;
     const setCount = state[State.SetCount];
     const firstSet = state[State.Sets];
-    const firstSetTag = state[State.Sets + 1];
-    const firstSetRecords = state[State.Sets + 2];
+    const firstSetTag = state[State.Sets + SetSlot.Tag];
+    const firstSetRecords = state[State.Sets + SetSlot.RecordCount];
     let at = from | 0;
     let row = state[State.Rows] | 0;
     let link = state[State.Links] | 0;

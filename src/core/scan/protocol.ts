@@ -13,8 +13,15 @@ export const enum State {
   SetCount = 5,
   /** A slot for each tag: one more than the window's last row that has it. */
   TagEnds = 6,
-  /** Triples: the id of an imported debug set, its tag, and its record count. The first is read even if there is none. */
+  /** The imported debug sets. The first is read even if there is none. */
   Sets = 182,
+}
+
+/** The slots of one of those sets, after its id. */
+export const enum SetSlot {
+  Tag = 1,
+  RecordCount = 2,
+  Size = 3,
 }
 
 export const MAX_DEBUG_SETS = 64;

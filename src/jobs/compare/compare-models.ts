@@ -1,4 +1,5 @@
 // Which layers of two models differ, and how.
+
 import { addTo, distinct, groupBy, memoized } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
 import type { Operation } from "../../core/graph/types.js";
@@ -9,6 +10,7 @@ import { delegatesOf } from "../../model/segments.js";
 import { layersOf } from "../probe/model/layers.js";
 import { debugInfoAdvice } from "../text/advice.js";
 import { attributeText, tensorText } from "../text/describe.js";
+import { plural } from "../text/plural.js";
 import type { OpenFile } from "../write/pieces.js";
 import { Constants } from "./constants.js";
 import { cpuChanges, fromTo } from "./cpu-changes.js";
@@ -38,6 +40,12 @@ interface Placed extends Operation {
   sources: (string | null)[];
 }
 
+interface Options {
+  module?: ModuleChoice;
+  /** How a stripped model's sidecar is given, for the advice. */
+  give?: string;
+}
+
 const CPU = "(CPU)";
 
 /** Each layer of some modules, under the name that a `LayerChange` has. */
@@ -50,10 +58,10 @@ export function namedLayers(modules: SpirvModule[]): { name: string; module: Spi
   });
 }
 
-function operatorsByLayer(file: OpenFile, fileName: string, choice?: ModuleChoice): Map<string, Placed[]> {
+function operatorsByLayer(file: OpenFile, fileName: string, { module: choice, give }: Options): Map<string, Placed[]> {
   const { model } = file;
   const modules = chosenModules(model, choice).filter((module) => module.graphs.length > 0);
-  const advice = modules.map((module) => debugInfoAdvice(module, model.container));
+  const advice = modules.map((module) => debugInfoAdvice(module, model.container, give));
   if (advice.every(Boolean))
     throw new SpirvError("no-match", `${fileName} has no layers to compare: ${advice[0] ?? "it has no ML graph"}`);
   const constantsOf = memoized((module: SpirvModule) => new Constants(file, module));
@@ -131,8 +139,8 @@ function wiringChanges(before: Placed[], after: Placed[]): string[] {
 }
 
 /** The files must have been decoded with their constants and the places of their weights. */
-export function compareOpenModels(files: OpenFile[], names: string[], choice?: ModuleChoice): ModelComparison {
-  const [before, after] = files.map((file, side) => operatorsByLayer(file, names[side], choice));
+export function compareOpenModels(files: OpenFile[], names: string[], options: Options = {}): ModelComparison {
+  const [before, after] = files.map((file, side) => operatorsByLayer(file, names[side], options));
   const rows = distinct([...after.keys(), ...before.keys()]).map((layer): LayerChange => {
     const [old, fresh] = [before.get(layer), after.get(layer)];
     if (old && fresh) return { layer, change: "changed", details: layerChanges(old, fresh) };
@@ -148,4 +156,11 @@ export function compareOpenModels(files: OpenFile[], names: string[], choice?: M
     (row) => row.details.length > 0,
   );
   return { verdict: changed.length > 0 ? "wrong" : isWhole ? "sound" : "unchecked", rows: changed };
+}
+
+export function changesText({ rows, verdict }: ModelComparison): string {
+  if (rows.length > 0) return `${plural(rows.length, "layer")} ${rows.length === 1 ? "differs" : "differ"}.`;
+  return verdict === "sound"
+    ? "No layer differs."
+    : "No layer differs, but what runs on the CPU was not checked, since its weights or steps are not in both files.";
 }

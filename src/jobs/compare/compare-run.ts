@@ -5,7 +5,7 @@ import { elementCount } from "../../core/base/shapes.js";
 import { distinctPlaces, type Suspect, type Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
 import { lostChannels, lostText } from "./channels.js";
-import { type ComparedLayer, decibelText, layerText, type RunComparison, signsOf } from "./comparison.js";
+import { type ComparedLayer, decibelText, layerText, ROUGH, type RunComparison, signsOf } from "./comparison.js";
 import { type Match, matchResult } from "./match.js";
 import { compareRecorded } from "./recorded/compare-recorded.js";
 import { EXACT_DB, isSaturated, knownScale, NO_CLAMP, type Pairing, realValues, score } from "./score.js";
@@ -13,6 +13,7 @@ import { isBlank, type ProbeRun, type Reference, readResult, type Tensor } from 
 import {
   inputLevels,
   isClipped,
+  isRough,
   type Judgement,
   judge,
   jumps,
@@ -220,6 +221,6 @@ export async function compareResults(
     rows,
     first: rows[first] ?? null,
     suspects,
-    caveats: caveatsOn(layers, first, hasEveryLayer, isPartial),
+    caveats: [...caveatsOn(layers, first, hasEveryLayer, isPartial), ...(isRough(layers, judgement) ? [ROUGH] : [])],
   };
 }

@@ -53,6 +53,8 @@ export interface RunComparison {
   losses?: LayerLoss[];
 }
 
+export const ROUGH = "That is rough, though no one layer is the cause: check that it is good enough for your task.";
+
 export const decibelText = (sqnr: number): string => (sqnr >= EXACT_DB ? "exact" : `${sqnr.toFixed(1)} dB`);
 
 /** Outside any module, a layer's name is its place. */
@@ -72,4 +74,15 @@ export function signsOf({ sqnr, saturated, nonFinite }: ComparedLayer): string {
     nonFinite > 0 && `${nonFinite} value${nonFinite === 1 ? "" : "s"} NaN or infinite`,
   ];
   return signs.filter(Boolean).join(", ");
+}
+
+export const shortPlace = ({ file, line }: Suspect): string =>
+  file === null ? "" : `${file.split(/[\\/]/).at(-1)}:${line}`;
+
+/** One sentence, or none. */
+export function suspectsText({ suspects, first }: RunComparison): string[] {
+  const places = suspects.map((place) =>
+    place.file === null || place.layer === shortPlace(place) ? place.layer : `${place.layer} (${shortPlace(place)})`,
+  );
+  return places.length > 0 ? [`The cause may ${first ? "also " : ""}be in ${places.join(", ")}.`] : [];
 }

@@ -191,3 +191,6 @@ export function judge(layers: Scored[], coverage: Coverage): Judgement {
   if (score.sqnr < DRIFTED) return wrong(-1, steepest(layers));
   return lost ? wrong(output, uncheckedBefore(layers, output)) : { verdict: "sound", first, suspects: [], output };
 }
+
+export const isRough = (layers: Scored[], { verdict, output }: Judgement): boolean =>
+  verdict === "sound" && (layers[output].score?.sqnr ?? 0) < SOUND.coarse;

@@ -2,13 +2,14 @@ import type { InstructionTable } from "../../core/code/table.js";
 import { Op } from "../../core/grammar/op.generated.js";
 import { producerName } from "../../core/grammar/producers.js";
 import type { GraphOutline } from "../../core/graph/types.js";
+import { hasLayers, hasLines } from "../../model/debug-info.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import type { Segment, TableEntry } from "../../model/segments.js";
 import { moduleTable, segmentsOf } from "../../model/segments.js";
 import { graphOutlines, hashesOf, hasSourceText } from "../../model/summaries.js";
 import type { ModuleHashes } from "../../symbols/sidecar/module-hashes.js";
-import { debugInfoAdvice, hasLayers, hasLines, noModulesAdvice } from "../text/advice.js";
+import { debugInfoAdvice, noModulesAdvice } from "../text/advice.js";
 import { type PlacedStep, placedSteps } from "./steps.js";
 
 /** A kind of debug info that a module may have. */

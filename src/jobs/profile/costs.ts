@@ -7,19 +7,7 @@ import { STATISTICS, type Statistic, statisticOf } from "./statistics.js";
 import { type Target, Targets } from "./targets.js";
 import { readTimings, type Timings } from "./timings.js";
 import type { ProfileOptions } from "./types.js";
-
-/** A driver compiles its pipelines in the first run. One that takes this many times the others' median is such a run. */
-export const WARM_UP_RATIO = 3;
-
-function warmUpsIn(totals: number[]): number {
-  const isWarmUp = (at: number): boolean => {
-    const usual = statisticOf("median", totals.slice(at + 1));
-    return usual > 0 && totals[at] > WARM_UP_RATIO * usual;
-  };
-  let count = 0;
-  while (count < totals.length - 1 && isWarmUp(count)) count++;
-  return count;
-}
+import { warmUpsIn } from "./warm-up.js";
 
 /** What each thing that was timed costs, as the mean, or another statistic, of the runs that are not skipped. */
 export class Costs implements Charges {

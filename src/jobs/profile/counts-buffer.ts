@@ -5,7 +5,7 @@ import { SpirvError } from "../../core/base/errors.js";
 import { Op } from "../../core/grammar/op.generated.js";
 import { npyData } from "../../core/io/npy.js";
 import type { SpirvModule } from "../../model/module.js";
-import { COUNTS_MAGIC, counterFunction, HEAD_WORDS } from "../probe/shader/marks.js";
+import { COUNTS_MAGIC, counterFunction, HEAD_WORDS, isOfProbe } from "../probe/shader/marks.js";
 import { regionsOf } from "../probe/shader/regions.js";
 
 /** A probed shader, with the buffers of its runs. */
@@ -57,6 +57,8 @@ function checked(given: Uint8Array, tag: number, start: number, end: number): Ui
 export function readCounts({ module: { code }, buffers }: CountedShader): {
   counts: Counts;
   isOriginal(row: number): boolean;
+  /** False if the shader wrote to none of the buffers. */
+  hasRun: boolean;
 } {
   const counter = counterFunction(code);
   if (!counter)
@@ -81,9 +83,9 @@ export function readCounts({ module: { code }, buffers }: CountedShader): {
     const count = call === undefined ? Number.NaN : sum(runs.map((run) => u64At(run, offsetOf(call))));
     for (const row of region) counts.set(row, count);
   }
-  // What a probe adds has an id above the original's bound, or else stores one.
-  return {
-    counts,
-    isOriginal: (row) => (code.opcode(row) === Op.Store ? code.word(row, 1) : code.ids[row]) < counter.bound,
-  };
+  const isWritten = (run: Uint8Array): boolean => u32At(run, first - 4 * HEAD_WORDS) === COUNTS_MAGIC;
+  return { counts, isOriginal: (row) => !isOfProbe(code, counter.bound, row), hasRun: runs.some(isWritten) };
 }
+
+export const NOTHING_COUNTED =
+  "the counts are all zeros: check that the shader ran and, for a probed file, that the buffer was at its binding";

@@ -99,10 +99,8 @@ export function dispatchedRows(operators: Operators, timings: Timings, graphId?:
       'the timings are of all its entry points, so leave out the option "graph"',
     );
   }
-  if (fits.length > 1)
-    throw new SpirvError(
-      "bad-timings",
-      `the timings fit graphs ${fits.map(({ graph }) => graph.id).join(" and ")}: choose one with the option "graph"`,
-    );
-  return fits[0].rows;
+  const values = fits.map(({ graph }) => graph.id);
+  if (values.length === 1) return fits[0].rows;
+  const message = `the timings fit graphs ${values.join(" and ")}: choose one with the option "graph"`;
+  throw new SpirvError("bad-timings", message, undefined, { choices: { option: "graph", values } });
 }

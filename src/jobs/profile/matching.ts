@@ -33,7 +33,7 @@ const RUNNER_NAME = /^(?:EmulationLayerPipeline_(\d+)|Graph_Pipeline_(\d+)_EL_Pe
 
 /** Which of the run's graph pipelines a file is named for. Compute segments are not counted. */
 export function pipelineOf(name: string): number | undefined {
-  const match = RUNNER_NAME.exec(name);
+  const match = RUNNER_NAME.exec(name.replace(/.*[\\/]/, ""));
   return match ? Number(match[1] ?? match[2]) : undefined;
 }
 
@@ -64,7 +64,7 @@ function onlyFit<Candidate, T>(
   return fits[0];
 }
 
-export function costsInOneOf(modules: SpirvModule[], data: TimingsFile["data"], options: ProfileOptions): Costs {
+function costsInOneOf(modules: SpirvModule[], data: TimingsFile["data"], options: ProfileOptions): Costs {
   return onlyFit(
     modules.length > 0 ? modules : [chooseModule({ modules })],
     (module) => new Costs(module, data, options),
@@ -79,9 +79,12 @@ function inFile<T>(name: string, read: () => T): T {
     return read();
   } catch (cause) {
     if (!isSpirvError(cause)) throw cause;
-    throw Object.assign(new SpirvError(cause.code, `${name}: ${cause.message}`, undefined, { cause }), {
-      fileOffset: cause.fileOffset,
-    });
+    throw Object.assign(
+      new SpirvError(cause.code, `${name}: ${cause.message}`, undefined, { cause, choices: cause.choices }),
+      {
+        fileOffset: cause.fileOffset,
+      },
+    );
   }
 }
 
@@ -149,7 +152,7 @@ function byDelegates(model: Model, modules: SpirvModule[], files: TimingsFile[],
     const run = ran.flatMap((use) =>
       graphs.filter(({ method, delegate }) => method === use.method && delegate === use.delegate),
     );
-    const segment = run[pipelineOf(name.replace(/.*[\\/]/, "")) ?? -1];
+    const segment = run[pipelineOf(name) ?? -1];
     if (!segment)
       throw new SpirvError("timings-mismatch", `${name} is for a graph segment that the model does not have`);
     if (timed.has(segment))
@@ -179,24 +182,48 @@ function byFit(model: Model, modules: SpirvModule[], files: TimingsFile[], optio
   });
 }
 
+/** A run in which one segment warmed up is left out of them all. */
+function keepSameRuns(matches: Match[]): void {
+  const costs = matches.map((match) => match.costs);
+  const runsIn = ({ skippedTotals, runTotals }: Costs): number => skippedTotals.length + runTotals.length;
+  const odd = matches.find((each) => each.costs.unit !== costs[0].unit || runsIn(each.costs) !== runsIn(costs[0]));
+  if (odd) {
+    const [first, other] = [matches[0], odd].map(({ file, costs }) => `${file} has ${runsIn(costs)} in ${costs.unit}`);
+    throw new SpirvError("bad-timings", `the files are not of the same runs: ${first}, and ${other}`);
+  }
+  const skip = Math.max(...costs.map(({ skippedTotals }) => skippedTotals.length));
+  for (const each of costs) each.leaveOut(skip);
+}
+
 /** With `modules` chosen, the runner's files for other segments are left out. */
-export function matchFiles(
-  model: Model,
-  modules: SpirvModule[],
-  files: TimingsFile[],
-  options: ProfileOptions,
-): Match[] {
+export function matchRun(model: Model, modules: SpirvModule[], files: TimingsFile[], options: ProfileOptions): Match[] {
   const isOfRunner =
     files.length > 0 &&
     model.container !== "spv" &&
     modules.length > 0 &&
     files.every(({ name }) => pipelineOf(name) !== undefined);
-  const matches = (files.some(({ ran }) => ran) ? byDelegates : isOfRunner ? byPipeline : byFit)(
-    model,
-    modules,
-    files,
-    options,
-  );
+  const matches = (
+    model.container === "pte" && files.some(({ ran }) => ran) ? byDelegates : isOfRunner ? byPipeline : byFit
+  )(model, modules, files, options);
   if (matches.length === 0) throw new SpirvError("bad-timings", "no timings file is for a module that can be read");
+  keepSameRuns(matches);
   return matches;
+}
+
+/** One file is matched by what it fits, unless its probe or the runner's name for it says which graph segment it is for. */
+export function matchFile(model: Model, modules: SpirvModule[], file: TimingsFile, options: ProfileOptions): Match {
+  const { name, data, ran } = file;
+  const [probed] = ran && model.container === "pte" ? byDelegates(model, modules, [file], options) : [];
+  if (probed) return probed;
+  if (ran && model.container === "pte")
+    throw new SpirvError("timings-mismatch", `by its probe, ${name} is not for module ${modules[0]?.index}`);
+  const graphs = model.container === "vgf" ? segmentsOf(model).filter(({ kind }) => kind === "graph") : [];
+  const segment = graphs[pipelineOf(name) ?? -1];
+  const named = segment ? modules.filter(({ index }) => index === segment.module) : modules;
+  if (segment && named.length === 0)
+    throw new SpirvError(
+      "timings-mismatch",
+      `by its name, ${name} is for module ${segment.module}, not module ${modules[0]?.index}`,
+    );
+  return { file: name, segment, costs: costsInOneOf(named, data, options) };
 }

@@ -1,5 +1,5 @@
 import { Column } from "../../core/base/collections.js";
-import { SpirvError } from "../../core/base/errors.js";
+import { type Choices, SpirvError } from "../../core/base/errors.js";
 import type { Text } from "../../core/io/text-input.js";
 import { withEncodingFault } from "../../core/io/text-input.js";
 import { Cells } from "./cells.js";
@@ -28,11 +28,12 @@ export interface Table {
 const DELIMITERS = [",", ";", "\t", "|"];
 const LONGEST_PREAMBLE = 200;
 
-export function badTimings(message: string, place?: Place): SpirvError {
+export function badTimings(message: string, place?: Place, choices?: Choices): SpirvError {
   return new SpirvError(
     "bad-timings",
     `in the timings, ${place ? `${place.where}: ` : ""}${withEncodingFault(message)}`,
     place?.offset,
+    { choices },
   );
 }
 

@@ -100,8 +100,11 @@ function costColumn({ header, count, cell }: Table, known: number[], wanted?: st
     columns = [...header.keys()].filter((at) => counts.includes(at) || isRival(at));
   }
   if (columns.length === 1) return columns[0];
+  const values = columns.map((at) => header[at]);
   throw badTimings(
-    `it is ambiguous which column is the time: pick ${columns.map((at) => header[at]).join(" or ")} with the option "column"`,
+    `it is ambiguous which column is the time: pick ${values.join(" or ")} with the option "column"`,
+    undefined,
+    { option: "column", values },
   );
 }
 
@@ -119,6 +122,7 @@ function readTimes(
     throw badTimings(
       `"${clip(table.cell(mark.doubtful, column))}" is ambiguous, as its mark may be decimal or for thousands: say which with the option "decimal"`,
       table.placeOf(mark.doubtful),
+      { option: "decimal", values: [".", ","] },
     );
   }
   const hasUnits = someRow(table, (row) => table.cell(row, column).slice(0, 64).endsWith("s"));

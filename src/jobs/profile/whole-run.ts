@@ -1,14 +1,13 @@
 // One profile from the timing files of several segments.
 
 import { sum } from "../../core/base/collections.js";
-import { SpirvError } from "../../core/base/errors.js";
 import { chosenModules, type ModuleChoice } from "../../model/choose-module.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { segmentsOf } from "../../model/segments.js";
+import { plural } from "../text/plural.js";
 import { timedInstructions, timedStacks } from "./breakdown.js";
-import type { Costs } from "./costs.js";
-import { type Match, matchFiles, type TimingsFile } from "./matching.js";
+import { type Match, matchRun, type TimingsFile } from "./matching.js";
 import { summarize } from "./profile.js";
 import type { Profile, ProfileOptions } from "./types.js";
 
@@ -63,23 +62,8 @@ function timedSegments(model: Model, matches: Match[]): TimedSegment[] {
   return [...listed, ...timed.filter((_, at) => !matches[at].segment)];
 }
 
-export function profileOfFiles(
-  model: Model,
-  modules: SpirvModule[],
-  files: TimingsFile[],
-  options: ProfileOptions,
-): RunProfile {
-  const matches = matchFiles(model, modules, files, options);
+export function profileOfRun(model: Model, matches: Match[], options: ProfileOptions): RunProfile {
   const costs = matches.map((match) => match.costs);
-  const runsIn = ({ skippedTotals, runTotals }: Costs): number => skippedTotals.length + runTotals.length;
-  const odd = matches.find((each) => each.costs.unit !== costs[0].unit || runsIn(each.costs) !== runsIn(costs[0]));
-  if (odd) {
-    const [first, other] = [matches[0], odd].map(({ file, costs }) => `${file} has ${runsIn(costs)} in ${costs.unit}`);
-    throw new SpirvError("bad-timings", `the files are not of the same runs: ${first}, and ${other}`);
-  }
-  // A run in which one segment warmed up is left out of them all.
-  const skip = Math.max(...costs.map(({ skippedTotals }) => skippedTotals.length));
-  for (const each of costs) each.leaveOut(skip);
   return {
     ...summarize(costs, options),
     segments: timedSegments(model, matches),
@@ -99,5 +83,13 @@ export function profileRun(
     module?: ModuleChoice;
   } = {},
 ): RunProfile {
-  return profileOfFiles(model, chosenModules(model, options.module), files, options);
+  return profileOfRun(model, matchRun(model, chosenModules(model, options.module), files, options), options);
+}
+
+/** The emulation layer times no compute shader, so only a graph's file can be missing. `path` is what the files came from. */
+export function omissionFrom({ segments }: RunProfile, modules: SpirvModule[], path: string): string | null {
+  const graphs = new Set(modules.filter(({ code }) => code.bodies[0]?.kind === "graph").map(({ index }) => index));
+  const missing = segments.filter(({ file, module }) => file === null && graphs.has(module ?? -1));
+  if (missing.length === 0) return null;
+  return `the total leaves out ${plural(missing.length, "graph segment")}, for which ${path} has no file`;
 }

@@ -49,6 +49,54 @@ const within = (shaders: Shader[], others?: Shader[]): Shader[] => {
   return allowed ? shaders.filter((shader) => allowed.has(shader)) : shaders;
 };
 
+/** What points to a message's shader, before any shader is opened. */
+interface Leads {
+  /** By its name or hash. */
+  named?: Known;
+  /** From earlier messages with the same handle. */
+  known?: Known;
+  ofPipeline: Shader[];
+  /** A file's name that no shader has. That shader may have been renamed. */
+  stranger?: string;
+  /** Those that it cannot be a new name of: if `blur_h.spv` was given, it is not the unknown `blur_v.spv`. */
+  kin: Shader[];
+}
+
+const isOfUnknown = ({ named, known }: Leads): boolean => !named && known?.shaders.length === 0;
+
+function notGivenText({ evidence }: Clues, { stranger }: Leads): string | null {
+  const subject = subjectOf(evidence);
+  return (
+    subject && `this is about ${stranger === undefined ? "a shader that" : `${clip(stranger)}, which`} was not given`
+  );
+}
+
+/** Where to look, from the narrowest. A quoted instruction is better evidence than a handle, which may have been used again. */
+function poolsOf({ evidence }: Clues, { named, known, ofPipeline }: Leads, allowed: Known): Known[] {
+  const remembered = within(known?.shaders ?? [], named?.shaders);
+  const byHandle: Known[] = [
+    { shaders: within(remembered, ofPipeline), tie: named?.tie ?? "pipeline" },
+    { shaders: remembered, tie: named?.tie ?? known?.tie ?? "contents" },
+  ];
+  if (remembered.length > 0 && evidence.kind !== "quote") return byHandle;
+  return [...byHandle, { shaders: ofPipeline, tie: named?.tie ?? "pipeline" }, allowed];
+}
+
+/** For shaders that were found by their contents: whether the message also names their source. */
+function tieOf(fits: Fit[], clues: Clues): Tie {
+  const isCalled = (name: string): boolean =>
+    fits.some(({ resolution }) => resolution.module.units.some(({ file }) => file && areAlike(file, name)));
+  if (clues.moduleNames.some(isCalled)) return "name";
+  return clues.of("source").some(({ file }) => file) ? "source" : "contents";
+}
+
+/** A position may have been counted in another form of the module, so its absence rules nothing out. */
+const isConclusive = ({ fits, isCut }: Search, { evidence }: Clues): boolean =>
+  evidence.kind === "quote" || isResource(evidence) || (fits.length > 0 && !isCut);
+
+const unknownNameIn = ({ moduleNames, pipelineNames }: Clues, { ofPipeline }: Leads): string | undefined =>
+  moduleNames[0] ?? (ofPipeline.length > 0 ? undefined : pipelineNames[0]);
+
 export class Chooser {
   private handles = new Handles();
   /** The result of each search of them all, since a log repeats itself. */
@@ -62,72 +110,71 @@ export class Chooser {
   }
 
   *choose(clues: Clues): Work<Choice> {
-    const { evidence, moduleNames, pipelineNames } = clues;
-    const isQuote = evidence.kind === "quote";
-    const subject = subjectOf(evidence);
-    const handle = handleIn(clues);
-    const known = this.handles.recall(handle);
+    const leads = this.leadsIn(clues);
+    const allowed = this.allowedBy(clues, leads);
+    if (!allowed) return { ...NO_FIT, absence: notGivenText(clues, leads) };
+    const [pool, found] = yield* this.firstToFit(poolsOf(clues, leads, allowed), clues);
+    const tie = pool.tie === "contents" ? tieOf(found.fits, clues) : pool.tie;
+    if (!isOfUnknown(leads) && isConclusive(found, clues))
+      this.handles.remember(handleIn(clues), { shaders: found.possible, tie });
+    const subject = subjectOf(clues.evidence);
+    return {
+      ...found,
+      tie,
+      doubt: yield* this.doubtOf(found, tie, clues, leads),
+      unknownName: tie === "contents" ? unknownNameIn(clues, leads) : undefined,
+      absence:
+        leads.kin.length > 0
+          ? notGivenText(clues, leads)
+          : subject && `${subject} is not in ${this.listOf(pool.shaders)}`,
+    };
+  }
+
+  private leadsIn(clues: Clues): Leads {
+    const { all, names } = this.shaders;
     const named = this.shaders.namedIn(clues);
-    const hasNames = this.shaders.all.some(({ names }) => names?.length);
-    const stranger = named || !hasNames ? undefined : moduleNames.find(isFileName);
-    const notGiven =
-      subject && `this is about ${stranger === undefined ? "a shader that" : `${clip(stranger)}, which`} was not given`;
-    if (!isQuote && !named && (known ? known.shaders.length === 0 : stranger !== undefined))
-      return { ...NO_FIT, absence: notGiven };
+    const stranger = named || !all.some((each) => each.names?.length) ? undefined : clues.moduleNames.find(isFileName);
+    return {
+      named,
+      known: this.handles.recall(handleIn(clues)),
+      ofPipeline: within(
+        clues.pipelineNames.flatMap((name) => names.ofPipeline(name)),
+        named?.shaders,
+      ),
+      stranger,
+      kin: stranger === undefined ? [] : all.filter((shader) => isSiblingOf(shader, stranger)),
+    };
+  }
 
-    const needsHash = !named && clues.of("key").some(({ isRequired }) => isRequired);
-    const mayHaveHash = needsHash ? this.shaders.all.filter(({ keys }) => !keys?.length) : this.shaders.all;
-    if (mayHaveHash.length === 0) return { ...NO_FIT, absence: notGiven };
+  /** Undefined if the message's names or hash rule out every shader. A quoted instruction outweighs a strange name. */
+  private allowedBy(clues: Clues, { named, known, stranger, kin }: Leads): Known | undefined {
+    if (named) return named;
+    const isOfAnother = known ? known.shaders.length === 0 : stranger !== undefined;
+    if (isOfAnother && clues.evidence.kind !== "quote") return undefined;
+    const { all } = this.shaders;
+    const needsHash = clues.of("key").some(({ isRequired }) => isRequired);
+    const unhashed = needsHash ? all.filter(({ keys }) => !keys?.length) : all;
+    if (unhashed.length === 0) return undefined;
+    return { shaders: kin.length > 0 ? unhashed.filter((shader) => !kin.includes(shader)) : unhashed, tie: "contents" };
+  }
 
-    // If `blur_h.spv` was given, an unknown `blur_v.spv` is no new name for it. Any other shader may have been renamed.
-    const kin = stranger === undefined ? [] : this.shaders.all.filter((shader) => isSiblingOf(shader, stranger));
-    const rest = kin.length > 0 ? mayHaveHash.filter((shader) => !kin.includes(shader)) : mayHaveHash;
-    const allowed: Known = named ?? { shaders: rest, tie: "contents" };
-    const ofPipeline = within(
-      pipelineNames.flatMap((name) => this.shaders.names.ofPipeline(name)),
-      named?.shaders,
-    );
-    const remembered = within(known?.shaders ?? [], named?.shaders);
-    // From the narrowest. An instruction is better evidence than a handle, which may have been used again.
-    const pools: Known[] = [
-      { shaders: within(remembered, ofPipeline), tie: named?.tie ?? "pipeline" },
-      { shaders: remembered, tie: named?.tie ?? known?.tie ?? "contents" },
-      ...(remembered.length > 0 && !isQuote ? [] : [{ shaders: ofPipeline, tie: named?.tie ?? "pipeline" }, allowed]),
-    ];
-    let [pool, found]: [Known, Search] = [allowed, NO_FIT];
-    for (const each of pools.filter(({ shaders }) => shaders.length > 0)) {
-      [pool, found] = [each, yield* this.search(each.shaders, clues)];
-      if (found.possible.length > 0) break;
+  /** If none has a shader that may fit, this gives the last that has any shaders. */
+  private *firstToFit(pools: Known[], clues: Clues): Work<[Known, Search]> {
+    let result: [Known, Search] = [pools[pools.length - 1], NO_FIT];
+    for (const pool of pools.filter(({ shaders }) => shaders.length > 0)) {
+      result = [pool, yield* this.search(pool.shaders, clues)];
+      if (result[1].possible.length > 0) break;
     }
-    const { fits, possible, isCut } = found;
-    const isUnknown = !named && known?.shaders.length === 0;
-    const isCalled = (name: string): boolean =>
-      fits.some(({ resolution }) => resolution.module.units.some(({ file }) => file && areAlike(file, name)));
-    const tie =
-      pool.tie !== "contents"
-        ? pool.tie
-        : moduleNames.some(isCalled)
-          ? "name"
-          : clues.of("source").some(({ file }) => file)
-            ? "source"
-            : "contents";
-    // A position may have been counted in another form of the module, so its absence rules nothing out.
-    if (!isUnknown && (isQuote || isResource(evidence) || (fits.length > 0 && !isCut)))
-      this.handles.remember(handle, { shaders: possible, tie });
+    return result;
+  }
 
-    const isOtherOpcode = evidence.kind === "offset" && fits[0]?.resolution.agrees === false;
-    const doubts = [
-      isUnknown && "an earlier message about this shader fitted none that was given",
-      isOtherOpcode && "the message names another opcode than is at that byte",
-      tie === "contents" &&
-        (yield* this.hasStage(ofPipeline, clues)) &&
-        `${this.listOf(ofPipeline)}, after which the pipeline is named, lacks it`,
-    ];
-    const unknownName =
-      tie === "contents" ? (moduleNames[0] ?? (ofPipeline.length > 0 ? undefined : pipelineNames[0])) : undefined;
-    const absence = kin.length > 0 ? notGiven : subject && `${subject} is not in ${this.listOf(pool.shaders)}`;
-    const doubt = doubts.find((each) => typeof each === "string");
-    return { fits, possible, isCut, tie, doubt, unknownName, absence };
+  private *doubtOf({ fits }: Search, tie: Tie, clues: Clues, leads: Leads): Work<string | undefined> {
+    if (isOfUnknown(leads)) return "an earlier message about this shader fitted none that was given";
+    if (clues.evidence.kind === "offset" && fits[0]?.resolution.agrees === false)
+      return "the message names another opcode than is at that byte";
+    if (tie === "contents" && (yield* this.hasStage(leads.ofPipeline, clues)))
+      return `${this.listOf(leads.ofPipeline)}, after which the pipeline is named, lacks it`;
+    return undefined;
   }
 
   private listOf(shaders: Shader[]): string {

@@ -1,5 +1,3 @@
-// Picks a probe's reports out of a log, with the lines that the validation layer puts around each. There may be millions.
-import { clip } from "../../core/base/errors.js";
 import { REPORT, REPORT_START } from "../probe/shader/marks.js";
 import { unwrap } from "./unwrap.js";
 
@@ -16,10 +14,6 @@ export interface ReportLine {
   report: Report;
 }
 
-export const OVERFLOW = /Debug Printf message was truncated/i;
-
-export const PRINTF_OFF = /Debug ?Printf is being disabled/i;
-
 export function reportIn(text: string): Report | undefined {
   const match = text.includes(REPORT_START) && REPORT.exec(text);
   return match ? { tag: match[1], id: Number(match[2]), text } : undefined;
@@ -30,12 +24,12 @@ export const subjectOf = ({ text, tag }: Report): string =>
   /: ([^:=]*?) ?[:=]/.exec(text.slice(text.indexOf(tag)))?.[1] ?? "";
 
 /** Its invocation and values, without what the log wrapped them in. */
-export function saidBy({ text }: Report): string {
-  const [, , , invocation, values] =
+export function saidBy({ text }: Report): { invocation: number[]; text: string } {
+  const [, , , invocation = "", values = ""] =
     unwrap(text)
       .map((line) => REPORT.exec(line))
       .find(Boolean) ?? [];
-  return `${invocation}: ${clip(values ?? "", 400)}`;
+  return { invocation: invocation.split(",").map(Number), text: values };
 }
 
 const BEFORE_REPORT = /\[ [\w-]*DEBUG-PRINTF \]|DebugPrintf:\W*$/;

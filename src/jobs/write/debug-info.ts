@@ -2,16 +2,13 @@
 
 import { isSpirvError, SpirvError } from "../../core/base/errors.js";
 import { isSidecar } from "../../core/containers/mix-ups.js";
-import { moduleLabel } from "../../model/choose-module.js";
 import { decodeSync } from "../../model/decode/decode-sync.js";
 import type { SyncOptions } from "../../model/decode/options.js";
-import type { SpirvModule } from "../../model/module.js";
 import { hashOf } from "../../symbols/sidecar/hash.js";
 import { atSamePlace, entriesFor, type ModulePlace } from "../../symbols/sidecar/matching.js";
 import { originalModule } from "../../symbols/sidecar/original.js";
 import { bareSidecar, isTwin, parseSidecar } from "../../symbols/sidecar/sidecar.js";
 import { openBytes } from "./pieces.js";
-import type { WriteOptions } from "./plans.js";
 import type { Original } from "./strip-plan.js";
 
 type Options = Pick<SyncOptions, "engine" | "limits">;
@@ -60,10 +57,4 @@ export function originalOf(
   if (!share || !isSidecar(share)) return share && { bytes: share };
   const [{ runs, artifactPaths }] = parseSidecar(share).entries;
   return { bytes: originalModule(module, runs), artifactPaths };
-}
-
-/** A sidecar that was written for one module of a file has nothing for the others. */
-export function warnOfStripped(modules: SpirvModule[], { onWarning }: WriteOptions): void {
-  const which = `module${modules.length === 1 ? "" : "s"} ${modules.map(moduleLabel).join(", ")}`;
-  if (modules.length > 0) onWarning?.(`no debug info was found for ${which}, which may still be stripped`);
 }

@@ -2,16 +2,14 @@
 
 import { asBytes, isShared } from "../../core/base/bytes.js";
 import { type Bytes, notASource } from "../../core/io/input.js";
-import { chosenModules } from "../../model/choose-module.js";
 import { serializeSidecar } from "../../symbols/sidecar/sidecar.js";
-import { debugInfoAdvice } from "../text/advice.js";
-import { originalOf, warnOfStripped } from "./debug-info.js";
 import type { SourceReader } from "./embed.js";
 import type { Names } from "./names.js";
 import { joinPieces, openBytes } from "./pieces.js";
 import { planAddUnits, planAnnotate, planEmbed, type WriteOptions } from "./plans.js";
-import { type Original, planRestore, planStrip, type StripOptions } from "./strip-plan.js";
+import { planStrip, type StripOptions } from "./strip-plan.js";
 import type { NewUnit } from "./units.js";
+import { planUnstrip } from "./unstrip.js";
 
 /**
  * Names the layers and tensors of a graph in a `.spv` or `.vgf`, and gives the new file. Any names that it had are replaced.
@@ -88,18 +86,10 @@ export function unstrip(source: Bytes, sidecar: Bytes, options: WriteOptions = {
   const file = openBytes(source);
   const debugInfo = asBytes(sidecar);
   if (!debugInfo) throw notASource("a sidecar or twin as bytes");
-  const originals = new Map<number, Original>();
-  const chosen = chosenModules(file.model, options.module);
-  for (const { index, offset, byteLength } of chosen) {
-    const place = { index, count: file.model.modules.length };
-    const original = originalOf(file.read(offset, byteLength), place, debugInfo, {});
-    if (original) originals.set(index, original);
-  }
-  warnOfStripped(
-    chosen.filter((module) => !originals.has(module.index) && debugInfoAdvice(module, "spv")),
-    options,
+  return joinPieces(
+    file,
+    planUnstrip(file, () => debugInfo, options),
   );
-  return joinPieces(file, planRestore(file, originals));
 }
 
 /**

@@ -1,11 +1,11 @@
 // Finds each module's debug info in the stores.
 
 import type { Session } from "../../core/driver/session.js";
-import { Debug, Tag } from "../../core/grammar/tags.js";
 import { hashesIn } from "../../symbols/sidecar/module-hashes.js";
 import { openStore } from "../../symbols/store/over-http.js";
 import { type Candidate, StoreSearch } from "../../symbols/store/search.js";
 import type { SymbolStore } from "../../symbols/store/symbol-store.js";
+import { hasLocations } from "../debug-info.js";
 import { SpirvModule } from "../module.js";
 import { agreedModule } from "./agreement.js";
 import type { DebugInfoFinder, DecodeOptions } from "./options.js";
@@ -43,9 +43,9 @@ export function completerFor(session: Session, options: DecodeOptions): Complete
       const source = await finder(identity, options.signal);
       if (source) return open((await readSidecar(source, session, options)).bytes);
     }
-    const { code } = module.resolver;
-    if (candidates || finders.length > 0 || [Debug.Line, Tag.Line, Tag.DebugOperation].some((tag) => code.has(tag)))
-      return module;
+    // A module whose layer names are all empty was not stripped, so no store is expected to have it.
+    const isWhole = hasLocations(module) || module.code.hasRecord("graph", "DebugOperation");
+    if (candidates || finders.length > 0 || isWhole) return module;
     throw await search.absence(`module ${module.name ?? module.index}, with the SHA-256 ${hashes.sha256},`);
   };
   // A function or a store of the caller's own may ignore the signal.

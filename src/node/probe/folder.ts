@@ -1,16 +1,9 @@
 // The folder that a probe is written to, and that its run leaves results in.
-import { existsSync, readFileSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MANIFEST, type Manifest, parseManifest } from "../../jobs/probe/model/manifest.js";
-import { fileError } from "../files.js";
-
-export function readWhole(path: string): Uint8Array {
-  try {
-    return readFileSync(path);
-  } catch (cause) {
-    throw fileError("read", path, cause);
-  }
-}
+import { readWhole } from "../disk.js";
 
 export const isProbeFolder = (folder: string): boolean => existsSync(join(folder, MANIFEST));
 

@@ -1,4 +1,5 @@
 // Probes a folder of shaders, so that any of them can share a pipeline: all count in one buffer, at one binding.
+
 import { dirname } from "node:path";
 import { isSpirvError, messageAbout, SpirvError } from "../../core/base/errors.js";
 import type { ShaderProbeOptions } from "../../jobs/probe/shader/add-probes.js";
@@ -8,8 +9,8 @@ import { probeWhatFits } from "../../jobs/probe/shader/what-fits.js";
 import type { SpirvModule } from "../../model/module.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import type { FileOptions } from "../decode-file.js";
+import { readWhole } from "../disk.js";
 import { stripJobs } from "../strip-many.js";
-import { readWhole } from "./folder.js";
 import { expectProbeOutput, openShader } from "./probe-shader-file.js";
 
 export interface FolderProbe {

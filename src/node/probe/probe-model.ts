@@ -7,16 +7,20 @@ import type { NamedArray } from "../../jobs/probe/model/inputs.js";
 import { MANIFEST } from "../../jobs/probe/model/manifest.js";
 import { type ModelProbe, type ModelProbeOptions, planProbe, type Recorded } from "../../jobs/probe/model/plan.js";
 import { recordingIn } from "../../jobs/probe/model/recording.js";
+import { isOfRunner, timingsAround } from "../../jobs/profile/folders.js";
+import { sha256Of } from "../../symbols/store/format.js";
 import { makeFolder, writeAtomically } from "../atomic-write.js";
 import { decodeFile, type FileOptions } from "../decode-file.js";
+import { DISK, readWhole } from "../disk.js";
 import { guardOf, isPrivate, makeFolderPrivate } from "../file-access.js";
 import { fileError } from "../files.js";
 import { chunksOf, withFile } from "../rewrite.js";
 import { expectApart, statsOf } from "../same-file.js";
 import { startsAs } from "../walk.js";
 import { withArchive } from "./archive.js";
-import { isProbeFolder, manifestIn, readWhole } from "./folder.js";
-import { hashOfTimings, isOfRunner, timingsAround } from "./timings.js";
+import { isProbeFolder, manifestIn } from "./folder.js";
+
+const hashOfTimings = (path: string): string => sha256Of(readWhole(path));
 
 /** Options for `probeModel`. */
 export interface ProbeModelOptions
@@ -87,7 +91,7 @@ export async function probeModel(model: string, folder: string, options: ProbeMo
     const described = sidecar || store ? await decodeFile(model, { ...options, onStoreFile }) : file.model;
     const earlier = earlierFiles(folder, force);
     const pathOf = (name: string): string => join(folder, name);
-    const othersTimings = timingsAround(folder).filter((path) => !earlier.map(pathOf).includes(path));
+    const othersTimings = timingsAround(DISK, folder).filter((path) => !earlier.map(pathOf).includes(path));
     const { probe, files, results } = planProbe(file, described, arrays, options, othersTimings.map(hashOfTimings));
     const names = [...new Set([...files.keys(), ...results, ...earlier])];
     expectApart(names.map(pathOf), [model, ...input, ...secrets]);

@@ -2,6 +2,7 @@ import { basename, relative } from "node:path";
 import { hasScheme, shownPath } from "../../core/base/addresses.js";
 import { addTo } from "../../core/base/collections.js";
 import { clip, SpirvError } from "../../core/base/errors.js";
+import { buildNameOf, factsOfStored, storedName } from "../../jobs/store/new-entries.js";
 import { withHeadersTied } from "../../model/decode/options.js";
 import type { StoreEntry } from "../../symbols/store/entry.js";
 import { keyOf } from "../../symbols/store/entry.js";
@@ -10,7 +11,6 @@ import { addEntry, addToBuild, ownSidecar } from "../../symbols/store/writer.js"
 import { statsOf } from "../same-file.js";
 import { pairsUnder, readPair, type ShaderFileOptions } from "../shader-files.js";
 import { commonFolder } from "../walk.js";
-import { buildNameOf, factsOfStored, storedName } from "./new-entries.js";
 import { searchOf, storedAt } from "./open.js";
 import { WritableFolder } from "./writable-folder.js";
 

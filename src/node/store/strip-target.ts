@@ -1,10 +1,10 @@
 import type { BigIntStats } from "node:fs";
+import { buildNameOf, factsOf, storedName } from "../../jobs/store/new-entries.js";
 import type { EarlierEntries, StripPlan } from "../../jobs/write/strip-plan.js";
 import { bareSidecar, parseSidecar } from "../../symbols/sidecar/sidecar.js";
 import type { StoreEntry } from "../../symbols/store/entry.js";
 import type { BuildName } from "../../symbols/store/format.js";
 import { addEntry, addToBuild, ownSidecar } from "../../symbols/store/writer.js";
-import { buildNameOf, factsOf, storedName } from "./new-entries.js";
 import { Turn, type WaitOptions } from "./turns.js";
 import { WritableFolder } from "./writable-folder.js";
 

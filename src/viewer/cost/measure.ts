@@ -1,6 +1,6 @@
 import { addTo, sum } from "../../core/base/collections.js";
+import type { Costs } from "../../jobs/profile/costs.js";
 import type { Target } from "../../jobs/profile/targets.js";
-import type { TimedSets } from "../../jobs/profile/timed-sets.js";
 
 /** A cost, and the rows of the module that share it. Its value is null where it cannot be known. */
 export interface Charge extends Target {
@@ -79,10 +79,10 @@ export class Measure {
   }
 }
 
-export function timeMeasure(name: string, { unit, sets }: TimedSets, isOfSeveralGraphs: boolean): Measure {
+export function timeMeasure(name: string, { unit, charges: sets }: Costs, isOfSeveralGraphs: boolean): Measure {
   const isPlaced = ({ rows }: Target): boolean => rows.length > 0 || !isOfSeveralGraphs;
-  const charges = sets.filter(isPlaced).map(({ time, rows, label }) => ({ value: time, rows, label }));
-  const unplaced = sum(sets.map((set) => (isPlaced(set) ? 0 : set.time)));
+  const charges = sets.filter(isPlaced).map(({ amount, rows, label }) => ({ value: amount, rows, label }));
+  const unplaced = sum(sets.map((set) => (isPlaced(set) ? 0 : set.amount)));
   const timeText = (ms: number): string => (ms === 0 ? "0" : scaled(ms * 1e6, TIME_UNITS));
   const noun = unit === "ms" ? "Time" : unit === "cycles" ? "Cycles" : "Samples";
   return new Measure(name, noun, charges, unit === "ms" ? timeText : countText, unplaced);

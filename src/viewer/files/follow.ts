@@ -1,5 +1,5 @@
 // The files that the view command gave the page. A served page follows them as they change.
-import { type Preload, ROUTES } from "../preload.js";
+import { type Preload, ROUTES } from "../../jobs/view/preload.js";
 import { pageText, say } from "../ui/messages.js";
 import type { Workspace } from "./workspace.js";
 
@@ -7,11 +7,11 @@ const POLL_MS = 500;
 
 async function load({ files, module, partial, skip, error }: Preload, workspace: Workspace): Promise<void> {
   if (error) return say("news", [{ text: `${pageText(error)}. The page will follow the next change.`, isError: true }]);
-  await workspace.add(
+  await workspace.follow(
     files.map(({ data, ...file }) => {
       // The worker has no address of its own to resolve one against.
       const whole = "url" in data ? { url: new URL(data.url, location.href).href } : data;
-      return { ...file, data: whole, module, partial, skip };
+      return { ...file, path: file.name, data: whole, module, partial, skip };
     }),
   );
 }

@@ -1,6 +1,6 @@
 import type { GraphOutline } from "../../core/graph/types.js";
-import { debugInfoAdvice } from "../../jobs/text/advice.js";
 import { nameText } from "../../jobs/text/describe.js";
+import { hasLocations } from "../../model/debug-info.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { graphOutlines } from "../../model/summaries.js";
@@ -37,11 +37,11 @@ export class OpenModel {
 
   constructor(
     readonly file: InputFile,
-    private readonly bare: Model,
+    readonly bare: Model,
   ) {
     this.model = bare;
     this.parts = this.findParts();
-    this.lacking = bare.modules.filter((module) => debugInfoAdvice(module, bare.container)).length;
+    this.lacking = bare.modules.filter((module) => !hasLocations(module)).length;
     this.outline = bare.modules.map(({ code }) => code.bodies.length).join();
   }
 
@@ -52,13 +52,13 @@ export class OpenModel {
 
   /** It takes the whole file, so only a run asks for it. */
   hash(): Promise<string> {
-    this.hashed ??= hashInWorker(this.file);
+    this.hashed ??= this.file.hash ? Promise.resolve(this.file.hash) : hashInWorker(this.file);
     return this.hashed;
   }
 
   /** True if it has, or now takes, that file's debug info. It gives up what it has only for a file of the same name. */
   async pairWith(sidecar: InputFile): Promise<boolean> {
-    const isRival = !this.debugFile || (this.debugFile !== sidecar && this.debugFile.name === sidecar.name);
+    const isRival = !this.debugFile || (this.debugFile !== sidecar && this.debugFile.path === sidecar.path);
     if (!isRival || this.refused.has(sidecar)) return this.debugFile === sidecar;
     try {
       this.use(await decodeInWorker({ file: this.file, sidecar }), sidecar);

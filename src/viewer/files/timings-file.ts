@@ -1,42 +1,48 @@
-import { messageOf } from "../../core/base/errors.js";
-import { pathParts } from "../../core/sources/paths.js";
-import { pipelineOf } from "../../jobs/profile/matching.js";
-import { warmUpText } from "../../jobs/profile/timed-sets.js";
+import { isSpirvError } from "../../core/base/errors.js";
+import { probeOfAnother } from "../../jobs/profile/folders.js";
+import type { Match } from "../../jobs/profile/matching.js";
+import { readingsOf, type Timings } from "../../jobs/profile/readings.js";
 import type { ProfileOptions } from "../../jobs/profile/types.js";
-import { segmentsOf, vgfsOf } from "../../model/segments.js";
+import { firstRunNotes } from "../../jobs/profile/warm-up.js";
+import { omissionFrom, profileOfRun } from "../../jobs/profile/whole-run.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";
 import { counted } from "../ui/dom.js";
 import { failure, type Message } from "../ui/messages.js";
-import { type Fit, fitTimings } from "./fit-timings.js";
 import type { InputFile } from "./input-file.js";
-import { type Part, samePart } from "./open-model.js";
+import { type OpenModel, type Part, samePart } from "./open-model.js";
 
-/** The scenario runner names each file for a graph segment. */
-function namedModule(name: string, { owner: { model } }: Part): number | null | undefined {
-  const graphs = segmentsOf(model).filter(({ kind }) => kind === "graph");
-  return vgfsOf(model).length === 1 ? graphs[pipelineOf(pathParts(name).at(-1) ?? "") ?? -1]?.module : undefined;
-}
-
+/** One way to take the timings. */
 interface Reading {
-  fit: Fit;
+  owner: OpenModel;
+  matches: Match[];
   parts: Part[];
 }
 
-/** A timings file, and what it is taken to be the timings of. */
+function partsOf({ parts }: OpenModel, { costs: { operators, charges } }: Match): Part[] {
+  const { module } = operators;
+  const graphs = new Set(
+    charges.flatMap(({ rows }) => rows.flatMap((row) => module.resolver.code.graphAt(row)?.id ?? [])),
+  );
+  return parts.filter((part) => part.module === module && (graphs.size === 0 || graphs.has(part.graph?.id ?? 0)));
+}
+
+/** A timings file or a run's folder of them, and what it is taken to be the timings of. */
 export class TimingsFile {
   /** What it times; none while that is not known. */
   parts: Part[];
-  measure?: Measure;
+  readonly measures = new Map<Part, Measure>();
   private readonly options: ProfileOptions;
   private offered: Part[] = [];
+  /** Why it cannot be of a model, for each that is open; undefined where it can. */
+  private owners = new Map<OpenModel, unknown>();
   private readings: Reading[] = [];
   private chosen?: Reading;
-  private fault?: unknown;
+  private faults: unknown[] = [];
 
   constructor(
     readonly file: InputFile,
-    readonly bytes: Uint8Array,
+    private readonly timings: Timings,
     /** Called when the user has answered one of its questions. */
     private readonly onChange: () => void,
     /** The same file before it was rewritten, whose answers still hold. */
@@ -47,30 +53,46 @@ export class TimingsFile {
   }
 
   get status(): string {
-    const runs = this.chosen?.fit.runTotals.length ?? 0;
+    const runs = this.chosen?.matches[0].costs.runTotals.length ?? 0;
     if (runs === 0) return "timings, not in use";
     return `timings of ${this.parts.map(({ label }) => label).join(" and ")}${runs > 1 ? `, mean of ${counted(runs, "run")}` : ""}`;
   }
 
   /** Finds what it fits among what is open. It stays with what it timed before, if it can. */
-  fitTo(parts: Part[]): void {
+  async fitTo(parts: Part[]): Promise<void> {
     if (sameItems(parts, this.offered)) return;
-    this.offered = parts;
+    [this.offered, this.owners] = [parts, new Map()];
+    for (const { owner } of parts) this.owners.set(owner, await this.expectProbesOf(owner).catch((error) => error));
     this.read();
   }
 
   /** What the user should know or decide. */
-  message(): Message | undefined {
+  messages(): Message[] {
     const { name } = this.file;
-    if (this.offered.length === 0) return { text: `${name} is kept until its module is opened.` };
-    if (this.fault) return failure(name, this.fault, this.answers());
-    if (!this.chosen) {
-      const actions = this.readings.map((reading) => this.action(reading.parts[0].label, () => this.choose(reading)));
-      return { text: `${name} fits more than one. Which was timed?`, actions };
+    if (this.offered.length === 0) return [{ text: `${name} is kept until its module is opened.` }];
+    if (this.chosen) return this.notesOn(this.chosen);
+    if (this.readings.length === 0) {
+      const fault = this.faults.find((each) => isSpirvError(each) && each.choices) ?? this.faults[0];
+      return [failure(name, fault, this.answersTo(fault))];
     }
-    const warmUp = this.options.skip === undefined && warmUpText(this.chosen.fit);
-    if (!warmUp) return undefined;
-    return { text: `${name}: ${warmUp}.`, actions: [this.action("Keep every run", () => this.read({ skip: 0 }))] };
+    const actions = this.readings.map((reading) => this.action(reading.parts[0].label, () => this.choose(reading)));
+    return [{ text: `${name} fits more than one. Which was timed?`, actions }];
+  }
+
+  private async expectProbesOf(owner: OpenModel): Promise<void> {
+    for (const probe of this.file.probes ?? [])
+      if (probe.manifest.model !== (await owner.hash())) throw probeOfAnother(probe, owner.file.name);
+  }
+
+  private notesOn({ owner: { model }, matches }: Reading): Message[] {
+    const { name } = this.file;
+    const whole = this.timings.isRun ? profileOfRun(model, matches, this.options) : undefined;
+    const omission = whole && omissionFrom(whole, model.modules, "it");
+    const notes = firstRunNotes(whole ?? matches[0].costs, this.options.skip).map(({ text, skip }) => ({
+      text: `${name}: ${text}.`,
+      actions: [this.action(skip === 0 ? "Keep every run" : "Leave it out", () => this.read({ skip }))],
+    }));
+    return [...notes, ...(omission ? [{ text: `${name}: ${omission}.` }] : [])];
   }
 
   private action(label: string, act: () => void): [string, () => void] {
@@ -84,33 +106,28 @@ export class TimingsFile {
   }
 
   /** The choices that the command would take as flags. */
-  private answers(): Message["actions"] {
-    const message = messageOf(this.fault);
-    const columns = /pick (.*) with the option "column"/.exec(message)?.[1].split(" or ") ?? [];
-    const marks = message.includes('the option "decimal"') ? ([".", ","] as const) : [];
-    return [
-      ...columns.map((column) => this.action(column, () => this.read({ column }))),
-      ...marks.map((decimal) => this.action(`A half is 0${decimal}5`, () => this.read({ decimal }))),
-    ];
+  private answersTo(fault: unknown): Message["actions"] {
+    const { option = "", values = [] } = (isSpirvError(fault) && fault.choices) || {};
+    return values.map((value) =>
+      this.action(option === "decimal" ? `A half is 0${value}5` : `${value}`, () => this.read({ [option]: value })),
+    );
   }
 
   private read(change?: ProfileOptions): void {
-    const modules = [...new Set(this.offered.map(({ module }) => module))];
-    const partsOf = ({ module, graphs }: Fit): Part[] =>
-      this.offered.filter(
-        (part) => part.module === module && (graphs.length === 0 || graphs.includes(part.graph?.id ?? 0)),
-      );
-    try {
-      const fits = modules.length > 0 ? fitTimings(modules, this.bytes, Object.assign(this.options, change)) : [];
-      [this.readings, this.fault] = [fits.map((fit) => ({ fit, parts: partsOf(fit) })), undefined];
-    } catch (error) {
-      [this.readings, this.fault] = [[], error];
+    Object.assign(this.options, change);
+    [this.readings, this.faults] = [[], []];
+    for (const [owner, fault] of this.owners) {
+      try {
+        if (fault) throw fault;
+        for (const matches of readingsOf(owner.model, this.timings, this.options))
+          this.readings.push({ owner, matches, parts: matches.flatMap((match) => partsOf(owner, match)) });
+      } catch (error) {
+        this.faults.push(error);
+      }
     }
     const [before] = this.parts;
-    const preferred = this.readings.filter(({ fit, parts }) =>
-      before
-        ? samePart(parts[0].address, before.address)
-        : fit.module.index === (this.file.module ?? namedModule(this.file.name, parts[0])),
+    const preferred = this.readings.filter(({ parts: [first] }) =>
+      before ? samePart(first.address, before.address) : first.module.index === this.file.module,
     );
     const candidates = preferred.length > 0 ? preferred : this.readings;
     this.choose(candidates.length === 1 ? candidates[0] : undefined);
@@ -119,6 +136,11 @@ export class TimingsFile {
   private choose(reading: Reading | undefined): void {
     this.chosen = reading;
     this.parts = reading?.parts ?? [];
-    this.measure = reading && timeMeasure(this.file.name, reading.fit, reading.parts.length > 1);
+    this.measures.clear();
+    for (const match of reading?.matches ?? []) {
+      const parts = partsOf((reading as Reading).owner, match);
+      const measure = timeMeasure(this.file.name, match.costs, parts.length > 1);
+      for (const part of parts) this.measures.set(part, measure);
+    }
   }
 }

@@ -1,10 +1,11 @@
 import { SpirvError } from "../../core/base/errors.js";
+import type { Results } from "../../jobs/view/results.js";
 import type { Model } from "../../model/model.js";
 import { unpackModel } from "../../model/packed.js";
-import type { Results } from "../runs/results.js";
 import { byId } from "../ui/dom.js";
 import type { InputFile } from "./input-file.js";
 import type { Reply, Request } from "./worker.js";
+import type { Side } from "./worker-sources.js";
 
 /** Set by the build, so that the page is one file. */
 declare const WORKER_SOURCE: string;
@@ -30,10 +31,9 @@ function ask(request: Request): Promise<Model | Results | string> {
   });
 }
 
-export const decodeInWorker = (request: Pick<Request, "file" | "sidecar">): Promise<Model> =>
-  ask(request) as Promise<Model>;
+export const decodeInWorker = (request: Side): Promise<Model> => ask(request) as Promise<Model>;
 
-export const compareInWorker = (file: InputFile, against: InputFile): Promise<Results> =>
-  ask({ file, against }) as Promise<Results>;
+export const compareInWorker = (subject: Side, against: Side): Promise<Results> =>
+  ask({ ...subject, against }) as Promise<Results>;
 
 export const hashInWorker = (file: InputFile): Promise<string> => ask({ file, wantsHash: true }) as Promise<string>;

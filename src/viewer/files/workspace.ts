@@ -1,18 +1,14 @@
-import { sameBytes } from "../../core/base/bytes.js";
 import { isSpirvError } from "../../core/base/errors.js";
-import { decodeText } from "../../core/io/text-input.js";
-import { info } from "../../jobs/export/info.js";
-import { REPORT } from "../../jobs/probe/shader/marks.js";
+import { endsWithPath } from "../../core/sources/paths.js";
 import type { Address } from "../address.js";
 import type { Measure } from "../cost/measure.js";
-import { gatherRuns } from "../runs/gather-runs.js";
 import { Runs } from "../runs/runs.js";
-import { failure, type Message, pageText } from "../ui/messages.js";
-import { bytesOf, type InputFile, modifiedOf } from "./input-file.js";
-import { OpenModel, type Part } from "./open-model.js";
-import { lackedNamesakes, type MatchedSources, matchSources, type SourceText } from "./source-texts.js";
+import { failure, type Message } from "../ui/messages.js";
+import { bytesOf, hasSameContents, type InputFile, isDropped } from "./input-file.js";
+import { Models } from "./models.js";
+import type { OpenModel, Part } from "./open-model.js";
+import { SourceTexts } from "./source-texts.js";
 import { TimingsFile } from "./timings-file.js";
-import { decodeInWorker } from "./worker-client.js";
 
 /** What came of a change to the files. */
 export interface Outcome {
@@ -27,200 +23,180 @@ export interface Outcome {
   isPreloaded: boolean;
 }
 
-const isDropped = ({ data }: InputFile): boolean => data instanceof Blob;
+/** The files of one drop, as they are taken. */
+interface Batch {
+  files: InputFile[];
+  messages: Message[];
+}
 
-/** Every file that the page holds, and which belongs to which. They may come in any order. */
+/**
+ * Every file that the page holds, and which belongs to which. They may come in any order. A file is known by its contents:
+ * only a rebuilt model or an edited source takes the place of another of its name.
+ */
 export class Workspace {
-  timings: TimingsFile[] = [];
-  sources: SourceText[] = [];
+  readonly sources = new SourceTexts();
   readonly runs = new Runs();
-  private models: OpenModel[] = [];
-  /** The latest first. */
-  private sidecars: InputFile[] = [];
+  private readonly models = new Models();
+  private timings: TimingsFile[] = [];
   private queue: Promise<void> = Promise.resolve();
 
   constructor(private readonly onChange: (outcome: Outcome) => void) {}
 
-  /** A debug twin has none of its own: it shows as the module that it was paired with. */
   get parts(): Part[] {
-    return this.models.filter(({ file }) => this.takersOf(file).length === 0).flatMap(({ parts }) => parts);
+    return this.models.parts;
   }
 
   /** The timings of a part, the latest first. */
   timesOf(part: Part): Measure[] {
-    return this.timings.flatMap(({ parts, measure }) => (parts.includes(part) && measure) || []).reverse();
+    return this.timings.flatMap(({ measures }) => measures.get(part) ?? []).reverse();
   }
 
   /** Each file, with what it is used as. */
   list(): [file: InputFile, status: string][] {
-    const debugInfo = (file: InputFile): string =>
-      this.takersOf(file)
-        .map((model) => `debug info of ${model.file.name}`)
-        .join(", ");
-    const used = this.usedSources();
     return [
-      ...this.models.map(({ file }): [InputFile, string] => [file, debugInfo(file) || "modules"]),
-      ...this.sidecars.map((file): [InputFile, string] => [file, debugInfo(file) || "sidecar, not in use"]),
+      ...this.models.list(),
       ...this.timings.map(({ file, status }): [InputFile, string] => [file, status]),
       ...this.runs.list(),
-      ...this.sources.map((source): [InputFile, string] => [
-        source.file,
-        used.has(source) ? "source" : "text, not in use",
-      ]),
+      ...this.sources.list(this.parts),
     ];
   }
 
-  /** A file takes the place of an earlier one of its name, but only once it has been read. */
-  add(given: InputFile[]): Promise<void> {
-    const files = gatherRuns(given);
-    return this.change(files, async (messages) => {
-      for (const file of files) {
-        try {
-          await this.take(file, files);
-        } catch (error) {
-          const retry = (): Promise<void> => this.add([{ ...file, partial: true }]);
-          const canRetry = isSpirvError(error, "truncated") && !file.partial;
-          messages.push(failure(file.name, error, canRetry ? [["Open what is there", retry]] : []));
-        }
-      }
+  add(files: InputFile[], messages: Message[] = []): Promise<void> {
+    return this.change(messages, (batch) => this.takeAll(files, batch));
+  }
+
+  /** The command's files, as they now are. Those that it gave before go, even if it no longer gives their like. */
+  follow(files: InputFile[]): Promise<void> {
+    return this.change([], async (batch) => {
+      const earlier = this.timings;
+      this.forget((file) => !isDropped(file));
+      await this.takeAll(files, batch, earlier);
     });
   }
 
   /** Marks the layers in which a model differs from an earlier one. */
   compare(model: OpenModel, earlier: OpenModel): Promise<void> {
-    const file: InputFile = { name: `${earlier.file.name} → ${model.file.name}`, role: "results", data: new Blob() };
-    return this.change([file], async () => this.runs.compare(file, model.file.name, earlier.file.name));
+    return this.change([], async ({ files }) => void files.push(this.runs.ofModels.compare(model, earlier)));
   }
 
   remove(file: InputFile): Promise<void> {
     return this.change([], async () => this.forget((each) => each === file));
   }
 
-  private change(added: InputFile[], edit: (messages: Message[]) => Promise<void>): Promise<void> {
+  private change(messages: Message[], edit: (batch: Batch) => Promise<void>): Promise<void> {
     const run = async (): Promise<void> => {
-      const messages: Message[] = [];
-      await edit(messages);
-      await this.pair();
-      const idle = this.timings.filter(({ measure }) => !measure);
-      for (const timings of this.timings) timings.fitTo(this.parts);
-      const woken = await this.runs.update(this.parts);
-      this.report([...added, ...woken, ...idle.flatMap(({ file, measure }) => (measure ? file : []))], messages);
+      const batch: Batch = { files: [], messages };
+      await edit(batch);
+      await this.models.pair();
+      const idle = this.timings.filter(({ measures }) => measures.size === 0);
+      for (const timings of this.timings) await timings.fitTo(this.parts);
+      batch.files.push(...(await this.runs.update(this.parts)));
+      batch.files.push(...idle.flatMap(({ file, measures }) => (measures.size > 0 ? file : [])));
+      this.report(batch);
     };
     this.queue = this.queue.then(run, run);
     return this.queue;
   }
 
-  private async take(file: InputFile, batch: InputFile[]): Promise<void> {
-    if (file.role === "model") return this.takeModel(file, batch);
-    // Whether it is sound shows only when it is paired, so until then an earlier one of its name stays.
-    if (file.role === "sidecar") return void this.sidecars.unshift(file);
-    if (file.role !== "source" && file.role !== "timings") return this.runs.take(file, batch);
-    const bytes = await bytesOf(file);
-    const { text } = decodeText(bytes);
-    if (REPORT.test(text)) return this.runs.takeLog(file, text);
-    const isNamesake = ({ name, role }: InputFile): boolean => name === file.name && role === file.role;
-    const earlier = this.timings.find((each) => isNamesake(each.file));
-    // A profiler gives every run's file the same name.
-    if (earlier && isDropped(file) && !sameBytes(earlier.bytes, bytes)) file.name = this.freeName(file.name);
-    else this.forget(isNamesake);
-    if (file.role === "source") this.sources.push({ file, text, path: file.name, bytes, modified: modifiedOf(file) });
-    else
-      this.timings.push(
-        new TimingsFile(file, bytes, () => this.report([file], [], true), isDropped(file) ? undefined : earlier),
-      );
-  }
-
-  private async takeModel(file: InputFile, batch: InputFile[]): Promise<void> {
-    const model = await decodeInWorker({ file });
-    if (model.modules.length === 0) throw new Error(pageText(info(model).advice));
-    let opened = new OpenModel(file, model);
-    for (const other of this.models.filter((each) => each.file.name === file.name)) {
-      // A twin often has the shipped file's name, in another folder.
-      const [shipped, twin] = opened.mayHaveTwin(other) ? [opened, other] : [other, opened];
-      if (isDropped(file) && shipped.mayHaveTwin(twin) && (await shipped.pairWith(twin.file))) continue;
-      if (!batch.includes(other.file)) this.forget((each) => each === other.file);
-      else opened = new OpenModel(Object.assign(file, { name: this.freeName(file.name) }), model);
+  private async takeAll(files: InputFile[], batch: Batch, earlier: TimingsFile[] = []): Promise<void> {
+    for (const file of files) {
+      try {
+        const held = await this.heldAs(file, batch);
+        if (held) this.sayHeld(file, held, batch);
+        else await this.take(file, batch, earlier);
+      } catch (error) {
+        const retry = (): Promise<void> => this.add([{ ...file, partial: true }]);
+        const canRetry = file.role === "model" && isSpirvError(error, "truncated") && !file.partial;
+        batch.messages.push(failure(file.path, error, canRetry ? [["Open what is there", retry]] : []));
+      }
     }
-    this.models.push(opened);
   }
 
-  private freeName(name: string): string {
-    const taken = new Set([...this.models, ...this.timings].map(({ file }) => file.name));
-    let number = 2;
-    while (taken.has(`${name} (${number})`)) number++;
-    return `${name} (${number})`;
+  private get files(): InputFile[] {
+    return [...this.models.files, ...this.timings.map(({ file }) => file), ...this.runs.files];
+  }
+
+  /** The same file, if it is open. Two runs can give the same bytes, so those of one drop, or of two folders, are two files. */
+  private async heldAs(file: InputFile, batch: Batch): Promise<InputFile | undefined> {
+    if ((file.role === "model" && !file.isOfProgram) || (!isDropped(file) && !file.isOfProgram)) return undefined;
+    const isNamesake = (other: InputFile): boolean =>
+      other.role === file.role &&
+      (file.isOfProgram || !batch.files.includes(other)) &&
+      (endsWithPath(other.path, file.path) || endsWithPath(file.path, other.path));
+    for (const other of this.files.filter(isNamesake)) if (await hasSameContents(file, other)) return other;
+    return undefined;
+  }
+
+  /** What is summed could be meant to count twice. */
+  private sayHeld(file: InputFile, held: InputFile, { files, messages }: Batch): void {
+    files.push(held);
+    if (file.role !== "counts" && file.role !== "results") return;
+    const again = (): Promise<void> => this.change([], (batch) => this.take(file, batch, []));
+    messages.push({ text: `${held.name} is open already, and counts once.`, actions: [["It is another run", again]] });
+  }
+
+  private async take(file: InputFile, batch: Batch, earlier: TimingsFile[]): Promise<void> {
+    if (file.role === "model") await this.takeModel(file, batch);
+    else if (file.role === "source") this.sources.take(file, await bytesOf(file));
+    else {
+      file.name = this.freeName(file.path);
+      if (file.role === "sidecar") await this.models.takeSidecar(file);
+      else if (file.timings) await this.takeTimings(file, earlier);
+      else await this.runs.take(file, batch.files);
+    }
+    batch.files.push(file);
+  }
+
+  private async takeModel(file: InputFile, { files, messages }: Batch): Promise<void> {
+    const replaced = await this.models.take(file, files, () => this.freeName(file.path));
+    if (!replaced || !isDropped(file) || !(await this.models.differs(replaced, file))) return;
+    const keepBoth = (): Promise<void> =>
+      this.change([], async () => this.models.reopen(replaced, this.freeName(`${file.path} (earlier)`)));
+    const actions: Message["actions"] = isDropped(replaced.file) ? [["Keep both", keepBoth]] : [];
+    messages.push({ text: `${file.name} took the place of the earlier file of that name.`, actions });
+  }
+
+  private async takeTimings(file: InputFile, earlier: TimingsFile[]): Promise<void> {
+    const { files = [], isRun = false } = file.timings ?? {};
+    const read = await Promise.all(files.map(async (each) => ({ ...each, data: await bytesOf(each) })));
+    const onAnswer = (): void => this.report({ files: [file], messages: [] }, true);
+    const before = earlier.find((each) => !isDropped(each.file) && each.file.path === file.path);
+    this.timings.push(new TimingsFile(file, { files: read, isRun }, onAnswer, before));
+  }
+
+  private freeName(path: string): string {
+    const taken = new Set(this.files.map(({ name }) => name));
+    let name = path;
+    for (let number = 2; taken.has(name); number++) name = `${path} (${number})`;
+    return name;
   }
 
   private forget(isGone: (file: InputFile) => boolean): void {
-    this.models = this.models.filter(({ file }) => !isGone(file));
-    this.sidecars = this.sidecars.filter((file) => !isGone(file));
     this.timings = this.timings.filter(({ file }) => !isGone(file));
-    this.sources = this.sources.filter(({ file }) => !isGone(file));
-    this.runs.forget(isGone);
-    for (const model of this.models) if (model.debugFile && isGone(model.debugFile)) model.unpair();
-  }
-
-  private async pair(): Promise<void> {
-    for (const model of this.models) {
-      const twins = this.models.filter((other) => model.mayHaveTwin(other)).map(({ file }) => file);
-      for (const file of [...this.sidecars, ...twins]) if (await model.pairWith(file)) break;
-    }
-    const isUsed = (file: InputFile): boolean => this.takersOf(file).length > 0;
-    this.sidecars = this.sidecars.filter(
-      (file, at, all) => isUsed(file) || !all.slice(0, at).some((later) => later.name === file.name && isUsed(later)),
-    );
-  }
-
-  private takersOf(file: InputFile): OpenModel[] {
-    return this.models.filter(({ debugFile }) => debugFile === file);
-  }
-
-  sourcesOf({ module, owner, graph }: Part): MatchedSources {
-    return matchSources(module, owner.file, graph ? [] : this.sources);
-  }
-
-  private usedSources(): Set<SourceText> {
-    return new Set(this.parts.flatMap((part) => [...this.sourcesOf(part).texts.values()]));
+    for (const holder of [this.models, this.sources, this.runs]) holder.forget(isGone);
   }
 
   /** After an answer to one question, the others still stand. */
-  private report(added: InputFile[], messages: Message[], isAnswer = false): void {
+  private report({ files, messages }: Batch, isAnswer = false): void {
     const { parts } = this;
-    const isNew = (file?: InputFile): boolean => !!file && added.includes(file);
-    const hasNewModel = this.models.some(({ file }) => isNew(file));
-    for (const file of this.sidecars) {
-      if (this.takersOf(file).length > 0 || !(isNew(file) || hasNewModel)) continue;
-      const reason = this.models.findLast(({ refused }) => refused.has(file))?.refused.get(file);
-      messages.push(reason ? failure(file.name, reason) : { text: `${file.name} is kept until its module is opened.` });
-    }
-    for (const timings of this.timings) {
-      const message =
-        (isAnswer || isNew(timings.file) || (hasNewModel && timings.parts.length === 0)) && timings.message();
-      if (message) messages.push(message);
-    }
-    messages.push(...this.runs.messages((file) => isNew(file) || hasNewModel));
-    const used = this.usedSources();
-    const texts = this.sources.filter(({ file }) => isNew(file));
-    const namesakes =
-      texts.length === 1 ? parts.flatMap(({ module }) => lackedNamesakes(module, texts[0].file.name)) : [];
-    const warnings = texts.length > 0 || hasNewModel ? parts.flatMap((part) => this.sourcesOf(part).warnings) : [];
-    if (namesakes.length > 1 && !used.has(texts[0])) {
-      const choices = [...new Set(namesakes)].slice(0, 5).join(" or ");
-      messages.push({ text: `${texts[0].file.name} could be ${choices}. Drop the folder that holds them.` });
-    } else if (warnings.length > 0) {
-      messages.push(...[...new Set(warnings)].slice(0, 5).map((text) => ({ text: `${text}.` })));
-    } else if (texts.length > 0 && !texts.some((source) => used.has(source))) {
-      const subject = texts.length > 1 ? `${texts.length} text files are` : `${texts[0].file.name} is`;
-      messages.push({
-        text: `${subject} kept as source text, which no open shader lacks under that name. To see a shader, drop its compiled .spv.`,
-      });
-    }
+    const isNew = (file?: InputFile): boolean => !!file && files.includes(file);
+    const hasNewModel = files.some(({ role }) => role === "model");
+    const isNews = (file: InputFile): boolean => isNew(file) || hasNewModel;
+    const wanted = this.timings.filter(
+      (each) => isAnswer || isNew(each.file) || (hasNewModel && each.parts.length === 0),
+    );
     const timed = new Set(this.timings.flatMap((each) => (isNew(each.file) ? each.parts : [])));
     const changed = parts.filter(({ owner }) => isNew(owner.file) || isNew(owner.debugFile));
     this.onChange({
-      messages,
-      opening: this.runs.openingOf(added),
-      isPreloaded: added.some((file) => !isDropped(file)),
+      messages: [
+        ...messages,
+        ...this.models.messages(isNews),
+        ...wanted.flatMap((timings) => timings.messages()),
+        ...this.runs.messages(isNews),
+        ...this.sources.messages(parts, isNew, hasNewModel),
+      ],
+      opening: this.runs.openingOf(files),
+      isPreloaded: files.some((file) => !isDropped(file)) && !files.some(isDropped),
       isTimed: timed.size > 0,
       parts: timed.size > 0 ? parts.filter((part) => timed.has(part)) : changed,
     });

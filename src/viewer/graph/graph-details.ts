@@ -9,7 +9,8 @@ import type { SpirvModule } from "../../model/module.js";
 import { attributesOf } from "../../model/operators.js";
 import { link } from "../address.js";
 import { type Costs, costName, describeCosts } from "../cost/costs.js";
-import type { LayerFinding } from "../runs/findings.js";
+import type { Part } from "../files/open-model.js";
+import { badgeOf, type Findings, type LayerFinding, oneOfEach, openingAt } from "../runs/findings.js";
 import type { SegmentFlow } from "../segments/segment-flow.js";
 import { fact, heading, section, textSection } from "../ui/details.js";
 import { type Child, counted, html, span } from "../ui/dom.js";
@@ -37,6 +38,8 @@ export class GraphDetails {
   costs: Costs[] = [];
   /** By row, from the comparison that is shown. */
   findings = new Map<number, LayerFinding>();
+  /** Of all the parts of the model. */
+  comparisons: Findings[] = [];
 
   constructor(
     private readonly module: SpirvModule,
@@ -56,6 +59,7 @@ export class GraphDetails {
         counts,
         `Click to see where something came from.${tree.namesakes.size > 0 ? " Double-click a group to open it." : ""}`,
       ),
+      ...this.verdicts(),
       section("Cost", this.costs, ({ measure, total }) => fact(costName(measure, this.costs), measure.text(total))),
       section("Inputs", ports("input"), portItem),
       section("Outputs", ports("output"), portItem),
@@ -64,6 +68,23 @@ export class GraphDetails {
 
   item(item: Item): Child[] {
     return isGroup(item) ? this.group(item) : item.node.operation ? this.operator(item) : this.port(item);
+  }
+
+  private verdicts(): Child[] {
+    const all = oneOfEach(this.comparisons);
+    const runs = all.filter(({ results }) => results.kind === "errors");
+    const isHere = ({ module, graph }: Part): boolean => module === this.module && graph?.id === this.graph.id;
+    return [
+      runs.length > 0 &&
+        !runs.some(({ parts }) => parts.some(isHere)) &&
+        html("p", {}, span("badge unchecked", "Not checked"), " No run that is open covers this graph."),
+      section("Findings", all, (findings) => [
+        badgeOf(findings),
+        " ",
+        link(findings.name, openingAt(findings)),
+        html("div", { class: "sentence" }, findings.verdict[0]),
+      ]),
+    ];
   }
 
   private portOf({ node }: Leaf): Graph["inputs"][number] {

@@ -97,7 +97,8 @@ export class GraphView implements View {
     this.table.select(row);
     this.picture.markRelated(this.table.pickedRows);
     this.findings.select(this.describe.findings.get(row));
-    this.details.show(item ? this.describe.item(item) : (instead ?? this.describe.overview()));
+    const selected = item ? this.describe.item(item) : instead;
+    this.details.show(selected ?? this.describe.overview(), !selected);
   }
 
   show(overlays: Overlays): void {
@@ -107,6 +108,7 @@ export class GraphView implements View {
     for (const layer of findings?.layers ?? [])
       for (const [module, row] of layer.operators) if (module === this.module) byRow.set(row, layer);
     this.describe.findings = byRow;
+    this.describe.comparisons = overlays.comparisons;
     this.describe.costs = costsOf(overlays, this.rows);
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
     const pane = findings ? this.findings.element : this.table.element;

@@ -3,9 +3,9 @@ import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
 import { svg } from "../ui/dom.js";
 import { centreOf, clamp, type Point, type Rectangle, type Size } from "./geometry.js";
 
-/** Below this scale, names cannot be read. */
-const READABLE = 0.6;
-const COMFORTABLE = 0.9;
+/** The text of a box is 11 to 13 pixels high. Below this scale, some of it is under 10. */
+const READABLE = 0.92;
+const FULL_SIZE = 1;
 /** The empty margin that panning may show. */
 const EDGE = 24;
 const KEY_STEP = 80;
@@ -89,7 +89,7 @@ export class Viewport {
   /** Shows the whole picture if it can be read, and otherwise the part around a box. */
   open(box: Rectangle): void {
     const { wholeScale } = this;
-    this.show(wholeScale < READABLE ? COMFORTABLE : wholeScale, centreOf(box));
+    this.show(wholeScale < READABLE ? FULL_SIZE : wholeScale, centreOf(box));
   }
 
   /** Brings a box into view, at a size that can be read. Unless the picture is new, one that is there stays put. */
@@ -100,7 +100,7 @@ export class Viewport {
     if (isIn && !isNew && k >= READABLE) return;
     // Of a box that is larger than the view, the title matters.
     const part = { ...box, width: Math.min(box.width, 0.9 * width), height: Math.min(box.height, 0.9 * height) };
-    this.show(k < READABLE ? COMFORTABLE : k, centreOf(part));
+    this.show(k < READABLE ? FULL_SIZE : k, centreOf(part));
   }
 
   private get wholeScale(): number {

@@ -1,11 +1,10 @@
 // The differences from an earlier model, as findings about the later one.
 import { groupBy } from "../../core/base/collections.js";
-import { namedLayers } from "../../jobs/compare/compare-models.js";
+import { changesText, namedLayers } from "../../jobs/compare/compare-models.js";
+import type { ModelChanges } from "../../jobs/view/results.js";
 import type { OpenModel } from "../files/open-model.js";
 import { textSection } from "../ui/details.js";
-import { counted } from "../ui/dom.js";
 import { type Findings, type LayerFinding, placed } from "./findings.js";
-import type { ModelChanges } from "./results.js";
 
 export function changeFindings(results: ModelChanges, owner: OpenModel): Findings {
   const { rows, against } = results;
@@ -29,11 +28,8 @@ export function changeFindings(results: ModelChanges, owner: OpenModel): Finding
     results,
     layers,
     first: layers.find(({ address }) => address),
-    verdict: [
-      rows.length === 0
-        ? "No layer differs."
-        : `${counted(rows.length, "layer")} ${rows.length === 1 ? "differs" : "differ"}.`,
-    ],
+    parts: owner.parts.filter(({ graph }) => graph),
+    verdict: [changesText(results)],
     scale: ["same", "differs"],
   };
 }

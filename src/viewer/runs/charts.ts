@@ -9,7 +9,7 @@ const rounded = (value: number): string => `${Number(value.toPrecision(3))}`;
 
 /** A bar for each layer, in run order. It is as tall as the layer is close to its reference. */
 export function layerChart(
-  { layers, first, scale }: Findings,
+  { layers, first, scale, caption }: Findings,
   onPick: (layer: LayerFinding) => void,
 ): { element: HTMLElement; bars: Map<LayerFinding, SVGElement> } {
   const top = Number.parseFloat(scale[0]);
@@ -31,7 +31,7 @@ export function layerChart(
     { class: `chart${layers.length > 60 ? " dense" : ""}`, "aria-label": "Error along the layers" },
     html("div", { class: "axis upright" }, span("", scale[0]), span("", scale[1])),
     svg("svg", {}, ...bars.map(([, bar]) => bar)),
-    html("figcaption", {}, "Layers in run order. Taller is closer to the reference."),
+    html("figcaption", {}, `Layers in run order. Taller is closer to ${caption}.`),
   );
   return { element, bars: new Map(bars) };
 }

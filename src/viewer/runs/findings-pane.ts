@@ -1,4 +1,4 @@
-import { go } from "../address.js";
+import { go, link } from "../address.js";
 import { paint } from "../cost/costs.js";
 import { LensMenu } from "../cost/lens-menu.js";
 import { type Child, html, setChildren, span } from "../ui/dom.js";
@@ -6,10 +6,24 @@ import { NameColumn } from "../ui/name-column.js";
 import { VirtualList } from "../ui/virtual-list.js";
 import type { Overlays } from "../view.js";
 import { layerChart } from "./charts.js";
-import type { Findings, LayerFinding } from "./findings.js";
+import { badgeOf, type Findings, type LayerFinding, oneOfEach, openingAt } from "./findings.js";
 
-/** What the column after the name takes. */
-const BRIEF_WIDTH = 100;
+/** What each column after the name takes. */
+const BRIEF_WIDTH = 90;
+
+/** One run's all-clear must not hide another's fault. */
+function verdictOf(findings: Findings, all: Findings[]): Child[] {
+  const others = oneOfEach(all).filter(
+    ({ results }) => results !== findings.results && results.kind === "errors" && results.verdict === "wrong",
+  );
+  return [
+    badgeOf(findings),
+    ...findings.verdict.map((sentence) => html("p", {}, sentence)),
+    ...others.map((other) =>
+      html("p", { class: "other-run" }, "Another run goes wrong: ", link(other.name, openingAt(other))),
+    ),
+  ];
+}
 
 /** A comparison's layers, of every module, under a chart of their error. It takes the place of the cost table. */
 export class FindingsPane {
@@ -23,6 +37,7 @@ export class FindingsPane {
   private readonly chart = html("div");
   private readonly heading = span("name");
   private readonly noun = span("cost");
+  private readonly otherNoun = span("cost other");
   private readonly verdict = html("div", { class: "summary verdict", role: "status" });
   private findings?: Findings;
   private names = new NameColumn(() => []);
@@ -34,10 +49,10 @@ export class FindingsPane {
       "section",
       { class: "pane findings", "aria-label": "Comparison" },
       html("div", { class: "caption" }, this.menu.element),
-      this.chart,
-      html("div", { class: "columns" }, this.heading, this.noun),
-      this.list.element,
       this.verdict,
+      this.chart,
+      html("div", { class: "columns" }, this.heading, this.noun, this.otherNoun),
+      this.list.element,
     );
     new ResizeObserver(() => this.refill()).observe(this.element);
   }
@@ -50,7 +65,8 @@ export class FindingsPane {
     this.names = new NameColumn(() => this.layers.map(({ name }) => name));
     this.noun.textContent = findings?.noun ?? "";
     setChildren(this.chart, [chart?.element]);
-    setChildren(this.verdict, findings?.verdict.map((sentence) => html("p", {}, sentence)) ?? []);
+    this.otherNoun.textContent = findings?.otherNoun ?? "";
+    setChildren(this.verdict, findings ? verdictOf(findings, overlays.comparisons) : []);
     this.list.reset(this.layers.length);
     this.refill();
   }
@@ -67,7 +83,7 @@ export class FindingsPane {
   }
 
   private refill(): void {
-    this.names.resize(this.element.clientWidth - BRIEF_WIDTH);
+    this.names.resize(this.element.clientWidth - BRIEF_WIDTH * (this.findings?.otherNoun ? 2 : 1));
     setChildren(this.heading, this.names.heading("Layer"));
     this.list.refill();
   }
@@ -75,7 +91,11 @@ export class FindingsPane {
   private fill(element: HTMLElement, layer: LayerFinding): void {
     element.title = layer.name;
     element.classList.toggle("first", layer === this.findings?.first && this.bars.size > 0);
-    element.append(span("name", this.names.of([layer.name])), span("cost", layer.brief));
+    element.append(
+      span("name", this.names.of([layer.name])),
+      span("cost", layer.brief),
+      span("cost other", layer.other),
+    );
     paint(element, layer.heat, 1);
   }
 

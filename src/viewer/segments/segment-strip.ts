@@ -54,7 +54,9 @@ function card(flow: SegmentFlow, position: number, popover: HTMLElement, timeOf:
       : [method, `delegate ${delegate}`];
   const part = flow.partOf(position);
   const time = part && timeOf(part);
-  const element = address ? link("", address) : html("button", { type: "button", popovertarget: popover.id });
+  const element = address
+    ? link("", flow.isHere(position) ? {} : address)
+    : html("button", { type: "button", popovertarget: popover.id });
   if (!address) element.addEventListener("click", () => setChildren(popover, describe(name, segment)));
   if (flow.isHere(position)) element.ariaCurrent = "true";
   setChildren(element, [

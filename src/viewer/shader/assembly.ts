@@ -1,4 +1,5 @@
 import { AssemblyLines } from "../../jobs/disassemble/assembly-lines.js";
+import { isOfProbe, probeIn } from "../../jobs/probe/shader/marks.js";
 import { accessText, functionText } from "../../jobs/text/describe.js";
 import { accessAt } from "../../model/accesses.js";
 import type { Instructions } from "../../model/instructions.js";
@@ -6,20 +7,40 @@ import { instructionsOf } from "../../model/instructions.js";
 import type { SpirvModule } from "../../model/module.js";
 
 const MOST_NOTED = 50_000;
+const OF_PROBE = "What the probe added is not in the listing";
 
 /** A module's listing as text, with a note on each instruction that has more to say. */
 export class Assembly {
-  /** The module's rows that are listed: all but the debug ones. */
+  /** The module's rows that are listed: all but the debug ones, and those that a probe added. */
   readonly rows: number[] = [];
+  /** How many a probe added. */
+  readonly probed: number = 0;
   readonly lines: AssemblyLines;
   readonly instructions: Instructions;
+  private readonly probeBound: number;
   private whole?: string[];
 
   constructor(readonly module: SpirvModule) {
     const { code } = module;
     this.lines = new AssemblyLines(module);
     this.instructions = instructionsOf(module);
-    for (let row = 0; row < code.count; row++) if (!code.isDebug(row) && !code.isRestored(row)) this.rows.push(row);
+    this.probeBound = probeIn(code)?.bound ?? Infinity;
+    for (let row = 0; row < code.count; row++) {
+      const reason = this.whyUnlisted(row);
+      if (!reason) this.rows.push(row);
+      else if (reason === OF_PROBE) this.probed++;
+    }
+  }
+
+  /** Undefined for a row that is listed. */
+  whyUnlisted(row: number): string | undefined {
+    const { code } = this.module;
+    if (code.isDebug(row) || code.isRestored(row)) return "Debug info is not in the listing";
+    return this.isProbes(row) ? OF_PROBE : undefined;
+  }
+
+  isProbes(row: number): boolean {
+    return this.probeBound < Infinity && isOfProbe(this.module.code, this.probeBound, row);
   }
 
   /** Every listed line, with its note if there is time for that. */
@@ -58,6 +79,6 @@ export class Assembly {
   usesOf(row: number): number[] {
     const { code } = this.module;
     const users = code.ids[row] === 0 ? [] : this.instructions.usesOf(code.ids[row]);
-    return users.flatMap((user) => (user.isDebug || code.isRestored(user.row) ? [] : user.row));
+    return users.flatMap((user) => (this.whyUnlisted(user.row) ? [] : user.row));
   }
 }

@@ -1,87 +1,162 @@
-import { groupBy } from "../../core/base/collections.js";
-import type { SpirvModule } from "../../model/module.js";
+import { distinct, groupBy } from "../../core/base/collections.js";
+import { clip } from "../../core/base/errors.js";
+import type { Finding } from "../../jobs/probe/shader/findings.js";
+import { isFault, Subject } from "../../jobs/probe/shader/marks.js";
+import { executions } from "../../jobs/profile/executions.js";
+import { placeText } from "../../jobs/text/describe.js";
 import { link } from "../address.js";
-import type { Tally } from "../runs/results.js";
-import { isNonFinite, type ShaderRun } from "../runs/shader-run.js";
-import { section, textSection } from "../ui/details.js";
-import { type Child, counted, span } from "../ui/dom.js";
+import { highest } from "../cost/costs.js";
+import { countText } from "../cost/measure.js";
+import { faultsOf, type ShaderRun } from "../runs/shader-runs.js";
+import { fact, section, textSection } from "../ui/details.js";
+import { type Child, counted, html, span } from "../ui/dom.js";
+import { pageText } from "../ui/messages.js";
 import { placeOfLine, type SourceIndex, type SourceLine } from "./source-index.js";
 
-const FLAGS: Record<string, string> = { NaN: "NaN", infinity: "Inf" };
+type Flag = [mark: string, meaning: string];
+
+/** A line shows the first of these that it has. */
+const FLAGS = new Map<string, Flag>([
+  [Subject.Nan, ["NaN", "a NaN began here"]],
+  [Subject.Infinity, ["Inf", "an infinity began here"]],
+  [Subject.Unset, ["unset", "an unset value was read"]],
+  [Subject.NanOperand, ["→NaN", "a NaN came in"]],
+]);
+const PRINTED: Flag = ["=", "printed"];
+const MOST_BUSY_LINES = 5;
+
+const flagSpan = (flag: Flag | undefined): HTMLElement => span(flag === PRINTED ? "flag printed" : "flag", flag?.[0]);
+
+function findingItem({ part, hasOverflowed }: ShaderRun, finding: Finding): Child[] {
+  const {
+    ids,
+    subject,
+    count,
+    first: [first],
+    line,
+    callers,
+    origin,
+    isIgnored,
+  } = finding;
+  const place = line === null ? `%${ids[0]}` : placeText({ ...finding, column: null });
+  const sites = callers.map((caller) => placeText({ ...caller, column: null })).join(", ");
+  const said = [
+    first && `First in invocation ${first.invocation}: ${clip(first.text.replace(`${subject}: `, ""), 400)}`,
+    origin,
+    sites && `inlined at ${sites}`,
+  ];
+  return [
+    link(`${subject} at ${place}`, { ...part.address, at: `${ids[0]}`, q: undefined }),
+    `, ${hasOverflowed ? "at least " : ""}${counted(count, "time")}${isIgnored ? ", ignored" : ""}. `,
+    span("faint", said.filter(Boolean).join("; ")),
+  ];
+}
+
+function shaderItem(run: ShaderRun): Child[] {
+  const { part, hasRun } = run;
+  const { length } = faultsOf(run);
+  const state = length > 0 ? span("wrong", counted(length, "finding")) : span("faint", hasRun ? "ran" : "did not run");
+  return [link(part.label, { ...part.address, at: undefined, q: undefined }), " ", state];
+}
 
 /** What a shader's run says of each line. */
 export class LineRuns {
   readonly executions = new Map<SourceLine, number>();
-  private readonly tallies: Map<SourceLine, Tally[]>;
+  readonly most: number;
+  private readonly flags = new Map<SourceLine, Flag>();
 
   constructor(
     private readonly run: ShaderRun,
-    private readonly module: SpirvModule,
+    /** Of all the open shaders. */
+    private readonly all: ShaderRun[],
     private readonly index: SourceIndex,
   ) {
-    for (const row of run.lines ?? []) {
+    const {
+      part: { module },
+      buffers,
+      findings,
+    } = run;
+    for (const row of buffers.length > 0 ? executions([{ module, buffers }]).rows : []) {
       const line = index.lineAt(row);
       if (line) this.executions.set(line, row.executions);
     }
-    this.tallies = groupBy(run.tallies, (tally) => this.lineOf(tally) ?? null);
+    this.most = highest([...this.executions.values()]);
+    for (const [line, own] of groupBy(findings, (finding) =>
+      finding.isIgnored ? null : (index.lineAt(finding) ?? null),
+    ))
+      this.flags.set(
+        line,
+        [...FLAGS].find(([subject]) => own.some((each) => each.subject === subject))?.[1] ?? PRINTED,
+      );
   }
 
-  get hasFlags(): boolean {
-    return this.tallies.size > 0;
+  /** The cells that follow a line's number. */
+  gutterOf(line: SourceLine): Child[] {
+    const count = this.executions.get(line);
+    return [
+      this.executions.size > 0 && span("executions", count === undefined ? "" : `${countText(count)}×`),
+      this.flags.size > 0 && flagSpan(this.flags.get(line)),
+    ];
   }
 
-  /** "NaN" or "Inf" where one began, and "=" where a variable was printed. */
-  flagOf(line: SourceLine): string {
-    const subjects = this.tallies.get(line)?.map(({ subject }) => subject) ?? [];
-    return FLAGS[Object.keys(FLAGS).find((each) => subjects.includes(each)) ?? ""] ?? (subjects.length > 0 ? "=" : "");
+  legend(): Child[] {
+    const hasUnrun = [...this.executions.values()].includes(0);
+    return [
+      this.most > 0 && span("", "times run: 0 ", html("i"), `${countText(this.most)}×`),
+      hasUnrun && span("unrun", span("executions", "0×"), " never ran"),
+      ...distinct([...this.flags.values()]).map((flag) => span("", flagSpan(flag), ` ${flag[1]}`)),
+    ];
   }
 
   overview(): Child[] {
-    const { run, executions } = this;
+    const { run, all, executions } = this;
     const unrun = this.index.pages.flatMap(({ lines }) => lines.filter((line) => executions.get(line) === 0));
+    const lineLink = (line: SourceLine): Child => link(placeOfLine(line), { at: placeOfLine(line) });
+    const others = all.filter((each) => each !== run);
+    const elsewhere = others.flatMap((other) => faultsOf(other).map((finding) => ({ other, finding })));
+    const busiest = [...executions].filter(([, count]) => count > 0).slice(0, MOST_BUSY_LINES);
     return [
-      section("Where NaNs and infinities began", run.tallies.filter(isNonFinite), (tally) => this.tallyItem(tally)),
+      ...run.programs.map(([name, { verdict, notes }]) =>
+        section(`The run in ${name}`, [verdict, ...notes.join("\n").split(/\n(?! )/)].filter(Boolean), (text) => [
+          span("sentence", pageText(text)),
+        ]),
+      ),
+      section(
+        "Findings",
+        run.findings.filter(({ subject }) => isFault(subject)),
+        (finding) => findingItem(run, finding),
+      ),
+      section("Findings in other shaders", elsewhere, ({ other, finding }) => [
+        ...findingItem(other, finding).slice(0, 2),
+        span("faint", other.part.label),
+      ]),
       section(
         "Printed",
-        run.tallies.filter((tally) => !isNonFinite(tally)),
-        (tally) => this.tallyItem(tally),
+        run.findings.filter(({ subject }) => !isFault(subject)),
+        (finding) => findingItem(run, finding),
       ),
+      section("Busiest lines", busiest, ([line, count]) => fact(`${count.toLocaleString("en")}×`, lineLink(line))),
       textSection("Executions", [
-        run.lines && `${executions.size - unrun.length} of ${counted(executions.size, "line")} ran`,
-        unrun.length > 0 &&
-          unrun.length === executions.size &&
-          "The buffer is all zeros: check that the probed shader ran, with the buffer at its binding.",
+        executions.size > 0 && `${executions.size - unrun.length} of ${counted(executions.size, "line")} ran`,
+        run.programs.length > 0 && !run.hasRun && "This shader did not run",
+        run.files.length > 1 && `From ${run.files.join(", ")}`,
       ]),
-      section("Never ran", unrun, (line) => [link(placeOfLine(line), { at: placeOfLine(line) })]),
+      section("Never ran", run.hasRun ? unrun : [], (line) => [lineLink(line)]),
+      section("Shaders", others.length > 0 ? all : [], shaderItem),
     ];
   }
 
-  /** With `id`, only the reports of that instruction. */
+  /** With `id`, only the findings of that instruction. */
   describe(line: SourceLine | undefined, id?: number | null): Child[] {
     const count = line && this.executions.get(line);
-    const tallies = this.run.tallies.filter((tally) =>
-      id === undefined ? this.lineOf(tally) === line : tally.id === id,
+    const findings = this.run.findings.filter((finding) =>
+      id === undefined ? this.index.lineAt(finding) === line : finding.ids.includes(id ?? 0),
     );
     return [
-      section("Reports", tallies, (tally) => this.tallyItem(tally)),
+      section("Reports", findings, (finding) => findingItem(this.run, finding)),
       textSection("Executions", [
         count !== undefined && (count === 0 ? "The line never ran" : `The line ran ${counted(count, "time")}`),
       ]),
-    ];
-  }
-
-  private lineOf({ id }: Tally): SourceLine | undefined {
-    return this.index.lineOf.get(this.module.code.rowOf(id));
-  }
-
-  private tallyItem(tally: Tally): Child[] {
-    const { id, subject, count, first } = tally;
-    const line = this.lineOf(tally);
-    const times = `${this.run.hasOverflowed ? "at least " : ""}${counted(count, "time")}`;
-    return [
-      link(`${subject} at ${line ? placeOfLine(line) : `%${id}`}`, { at: `${id}` }),
-      `, ${times}. `,
-      span("faint", `First in invocation ${first}`),
     ];
   }
 }

@@ -45,7 +45,16 @@ export class ListingPane {
     private readonly onHover: (line: SourceLine | undefined) => void,
   ) {
     const copy = copyButton("Copy the listing", () => assembly.texts.join("\n"));
-    const caption = html("div", { class: "caption" }, counted(assembly.rows.length, "instruction"), this.legend, copy);
+    const title = `The ${counted(assembly.probed, "instruction")} that the probe added are left out`;
+    const hidden = assembly.probed > 0 && html("span", { class: "faint", title }, "without the probe's");
+    const caption = html(
+      "div",
+      { class: "caption" },
+      counted(assembly.rows.length, "instruction"),
+      hidden,
+      this.legend,
+      copy,
+    );
     this.element = html("section", { class: "pane listing" }, caption, this.list.element);
     this.element.style.setProperty("--digits", `${assembly.module.byteLength.toString(16).length + 2}`);
     this.list.reset(assembly.rows.length);

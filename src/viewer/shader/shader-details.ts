@@ -33,16 +33,23 @@ export class ShaderDetails {
     const { code } = module;
     const resources = code.ids
       .slice(0, code.bodies[0]?.start)
-      .filter((id) => id > 0 && instructions.decorationsOf(id).some(({ name }) => name === "Binding"));
+      .filter(
+        (id, row) =>
+          id > 0 &&
+          !this.assembly.whyUnlisted(row) &&
+          instructions.decorationsOf(id).some(({ name }) => name === "Binding"),
+      );
     return [
       ...heading(
         module.units[0]?.file ?? module.name ?? "Shader",
         "Pick a line or an instruction to light up the other side. An id leads to its definition and uses.",
       ),
       ...(this.runs?.overview() ?? []),
-      section("Functions", code.bodies, ({ start }) => [
-        link(this.assembly.note(start) || this.spell(start), this.at(start)),
-      ]),
+      section(
+        "Functions",
+        code.bodies.filter(({ start }) => !this.assembly.whyUnlisted(start)),
+        ({ start }) => [link(this.assembly.note(start) || this.spell(start), this.at(start))],
+      ),
       section("Resources", [...resources], (id) => {
         const access = accessAt(module, code.offsetOf(code.rowOf(id)));
         return [link(access ? accessText(access) : this.spell(code.rowOf(id)), this.at(code.rowOf(id)))];
@@ -60,11 +67,11 @@ export class ShaderDetails {
     const access = instructions.byRow(row)?.access;
     const operands =
       instructions.byRow(row)?.operands.flatMap((each) => (each.kind === "id" ? code.rowOf(each.value) : [])) ?? [];
-    const isListed = !code.isDebug(row) && !code.isRestored(row);
+    const unlisted = assembly.whyUnlisted(row);
     return [
       ...heading(
         id ? `${this.spell(row)} ${op}` : op,
-        `${id ? `id ${id}, ` : ""}byte 0x${offset.toString(16)}${isListed ? "" : ". Debug info is not in the listing"}`,
+        `${id ? `id ${id}, ` : ""}byte 0x${offset.toString(16)}${unlisted ? `. ${unlisted}` : ""}`,
       ),
       html("pre", {}, assembly.lines.text(row).trim()),
       ...(this.runs?.describe(this.index.lineOf.get(row), id) ?? []),

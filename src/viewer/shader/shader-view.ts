@@ -104,14 +104,15 @@ export class ShaderView implements View {
     else {
       this.listing.select(-1, line);
       this.source.select(line);
-      this.details.show(line ? this.describe.line(line) : (instead ?? this.describe.overview()));
+      const selected = line ? this.describe.line(line) : instead;
+      this.details.show(selected ?? this.describe.overview(), !selected);
     }
   }
 
   show(overlays: Overlays): void {
     const { run } = overlays;
     this.describe.costs = costsOf(overlays, this.work);
-    this.describe.runs = run && new LineRuns(run, this.module, this.index);
+    this.describe.runs = run && new LineRuns(run, overlays.shaderRuns, this.index);
     const costs = this.describe.costs.find(({ isChosen }) => isChosen);
     this.table.element.hidden = !costs;
     this.table.show(overlays, costs);
@@ -196,8 +197,10 @@ export class ShaderView implements View {
   private find(text: string): { rows: number[]; lines: SourceLine[] } {
     const { assembly, module } = this;
     const named = /^%\D/.test(text) ? module.code.rowOf(assembly.lines.idOf(text) ?? 0) : -1;
-    const exact = named >= 0 ? [named, ...assembly.usesOf(named)] : exactRows(module, text);
     const query = parseQuery(text);
+    const found = named >= 0 ? [named, ...assembly.usesOf(named)] : exactRows(module, text);
+    // What a probe added is found only by its own id or offset.
+    const exact = found.length > 1 ? found.filter((row) => !assembly.isProbes(row)) : found;
     const typed = query.kind === "line" ? this.index.linesAt(query) : [];
     // A line whose code was all inlined is shown itself, and not only the lines that the code came from.
     if (typed.length > 0 && typed.every(({ own }) => own.length === 0)) return { rows: [], lines: typed };

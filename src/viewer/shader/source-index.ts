@@ -71,7 +71,9 @@ export class SourceIndex {
     for (const [page, lines] of recorded) {
       for (const [number, own] of lines) {
         const line = this.needLine(page, number);
-        line.own = own;
+        // As in `find`, a line that is only inferred counts where the module states none, and never for a label.
+        const stated = own.filter((row) => module.resolver.hasStatedLine(row));
+        line.own = stated.length > 0 ? stated : own.filter((row) => module.code.opName(row) !== "OpLabel");
         for (const row of own) this.lineOf.set(row, line);
       }
     }

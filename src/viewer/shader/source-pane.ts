@@ -1,8 +1,7 @@
 import { pathKey } from "../../core/sources/paths.js";
 import { go } from "../address.js";
 import { type Costs, highest, paint } from "../cost/costs.js";
-import { countText } from "../cost/measure.js";
-import { button, copyButton, html, span } from "../ui/dom.js";
+import { button, copyButton, html, setChildren, span } from "../ui/dom.js";
 import { ShortPaths } from "../ui/short-paths.js";
 import { type Scroll, VirtualList } from "../ui/virtual-list.js";
 import { band } from "./band.js";
@@ -25,6 +24,7 @@ export class SourcePane {
   });
   private readonly tabs: Map<SourcePage, HTMLElement>;
   private readonly note = html("div", { class: "summary", hidden: "" });
+  private readonly legend = html("div", { class: "legend", role: "note", "aria-label": "Legend", hidden: "" });
   private page?: SourcePage;
   private highlighter?: Highlighter;
   /** Of the pages that were left. */
@@ -54,7 +54,7 @@ export class SourcePane {
       () => this.page?.lines.flatMap(({ text }) => text ?? []).join("\n") ?? "",
     );
     const caption = html("div", { class: "caption" }, ...(pages.length > 0 ? [tabs, copy] : ["No source is named"]));
-    this.element = html("section", { class: "pane source" }, caption, this.list.element, this.note);
+    this.element = html("section", { class: "pane source" }, caption, this.list.element, this.note, this.legend);
   }
 
   /** Brings a line into view, on its page. */
@@ -89,6 +89,8 @@ export class SourcePane {
 
   showCosts(costs: Costs | undefined, runs: LineRuns | undefined): void {
     this.runs = runs;
+    setChildren(this.legend, runs?.legend() ?? []);
+    this.legend.hidden = this.legend.childElementCount === 0;
     this.costs = costs;
     const lines = costs ? this.pages.flatMap((page) => page.lines) : [];
     this.most = highest(lines.map((line) => costs?.measure.of(withInlined(line))?.value ?? 0));
@@ -124,16 +126,15 @@ export class SourcePane {
       Object.assign(share, { className: "share inclusive", title: "With the code that is inlined here" });
     const text = line.text === null ? [span("faint", "(no text)")] : (this.highlighter?.line(position) ?? []);
     const count = runs?.executions.get(line);
-    const executions = !!runs?.executions.size && span("executions", count === undefined ? "" : `${countText(count)}×`);
-    const flag = runs?.hasFlags && span("flag", runs.flagOf(line));
     element.append(
-      span("gutter", span("number", `${line.number ?? ""}`), share, executions, flag),
+      span("gutter", span("number", `${line.number ?? ""}`), share, ...(runs?.gutterOf(line) ?? [])),
       span("text", ...text),
     );
     element.classList.toggle("unrun", count === 0);
+    element.style.setProperty("--busy", `${Math.round((100 * (count ?? 0)) / (runs?.most || 1))}%`);
     if (costs) paint(element, amount?.value, this.most);
     // A reddish band would look like a line that never ran.
-    else if (!executions) band(element, line);
+    else if (!runs?.executions.size) band(element, line);
   }
 
   private mark(element: HTMLElement, position: number): void {

@@ -1,3 +1,4 @@
+import { go } from "../address.js";
 import { button, type Child, html, setChildren } from "./dom.js";
 
 const FIRST_ITEMS = 24;
@@ -7,10 +8,12 @@ const MORE_ITEMS = 500;
 export class Details {
   readonly element = html("aside", { class: "details", tabindex: -1, "aria-label": "Details" });
 
-  show(children: Child[]): void {
+  /** Anything but the overview has a way back to it. */
+  show(children: Child[], isOverview = false): void {
     // The link that was followed is about to go, and the keyboard's place would go with it.
     if (this.element.contains(document.activeElement)) this.element.focus();
-    setChildren(this.element, children);
+    const back = button("Overview", () => go({ at: undefined, q: undefined }), { class: "overview" });
+    setChildren(this.element, [!isOverview && back, ...children]);
     this.element.scrollTop = 0;
   }
 }

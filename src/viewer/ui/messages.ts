@@ -8,18 +8,10 @@ export interface Message {
   actions?: [label: string, act: () => void][];
 }
 
-/** The library and the command advise with their own options, which mean nothing on a page. */
-const FOR_THE_PAGE: [RegExp, string][] = [
-  [/pass its --sidecar or --store/, "drop its sidecar or debug twin on this page"],
-  [/pass the (\.dbg\.spv that has the same build identifier).*/, "drop the $1 on this page"],
-  [/ \(name another with the option "column"\)/, ""],
-  [/: pick (.*) with the option "column"/, ": $1"],
-  [/[:;,] [^:;,]* the option "\w+"/, ""],
-];
+/** The library ends some messages with a clause about its own options, which a page lacks. An error's `choices` become buttons. */
+const ABOUT_AN_OPTION = /( \([^()]*the option "\w+"\)|[:;,] [^:;,]*the option "\w+".*)$/;
 
-export function pageText(said: unknown): string {
-  return FOR_THE_PAGE.reduce((text, [pattern, instead]) => text.replace(pattern, instead), messageOf(said));
-}
+export const pageText = (said: unknown): string => messageOf(said).replace(ABOUT_AN_OPTION, "");
 
 export function failure(name: string, error: unknown, actions?: Message["actions"]): Message {
   return { text: `${name}: ${pageText(error)}`, isError: true, actions };

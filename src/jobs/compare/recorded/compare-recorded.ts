@@ -8,6 +8,7 @@ import {
   decibelText,
   type LayerLoss,
   layerText,
+  ROUGH,
   type RunComparison,
   saturatedText,
   signsOf,
@@ -233,7 +234,7 @@ export async function compareRecorded(
         judgement.cause !== "device" &&
         passing.length > 0 &&
         `This loss could hide a fault of the device, which first differs at ${layerText(passing[0])}. Compare again once it is mended.`,
-      isRough && "That is rough, though no one layer is the cause: check that it is good enough for your task.",
+      isRough && ROUGH,
     ].filter((caveat) => typeof caveat === "string"),
     losses,
   };

@@ -1,5 +1,8 @@
 // How much quantising loses at each layer of a recorded reference. It needs no run.
+
+import { cached } from "../../../core/base/collections.js";
 import type { Quantization } from "../../../core/containers/found.js";
+import type { ArrayArchive } from "../../../core/io/npz.js";
 import { quantize } from "../../probe/model/inputs.js";
 import type { RecordedLayer, Recording } from "../../probe/model/recording.js";
 import { type LostChannels, lostChannels } from "../channels.js";
@@ -23,12 +26,14 @@ export function tensorOf(shape: number[], values: ArrayLike<number>, quantizatio
   return { shape, values: steps, scale, hasZero: true, limits: [min - zeroPoint, max - zeroPoint], origin: null };
 }
 
+const keysOf = new WeakMap<ArrayArchive, Set<string>>();
+
 export async function readRecorded(
   { arrays }: Recording,
   key: string,
   quantization: Quantization | null = null,
 ): Promise<Tensor | null> {
-  const array = arrays.keys.includes(key) ? await arrays.read(key) : null;
+  const array = cached(keysOf, arrays, () => new Set(arrays.keys)).has(key) ? await arrays.read(key) : null;
   return array && tensorOf(array.shape, array.values, quantization);
 }
 

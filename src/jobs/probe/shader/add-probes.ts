@@ -1,18 +1,20 @@
 // Adds the probes to a module, wherever they are to report.
+
 import { concat } from "../../../core/base/bytes.js";
 import { distinct } from "../../../core/base/collections.js";
 import { clip, SpirvError } from "../../../core/base/errors.js";
 import { Op } from "../../../core/grammar/op.generated.js";
 import { endsWithPath, pathKey } from "../../../core/sources/paths.js";
+import { hasLines } from "../../../model/debug-info.js";
 import type { SpirvModule } from "../../../model/module.js";
 import { sha256Of } from "../../../symbols/store/format.js";
 import { editModule } from "../../edit/edit-module.js";
 import type { Editor } from "../../edit/editor.js";
-import { debugInfoAdvice, hasLines } from "../../text/advice.js";
+import { debugInfoAdvice } from "../../text/advice.js";
 import { functionText } from "../../text/describe.js";
 import { addCounters } from "./counters.js";
 import { Invocation } from "./invocation.js";
-import { counterFunction, hasReports } from "./marks.js";
+import { counterFunction, hasReports, probeMark } from "./marks.js";
 import type { ProbeMemory } from "./memory.js";
 import { addNonFiniteReports } from "./non-finite.js";
 import type { Outlet } from "./outlets.js";
@@ -128,6 +130,7 @@ export function addProbes(
   { tag, memory, outlet }: { tag: string; memory?: ProbeMemory; outlet: Outlet },
 ): { places: number; invocation?: Invocation } {
   const { print = [], at, onWarning } = options;
+  editor.add("OpSourceExtension", probeMark(tag, editor.module.bound));
   const regions = regionsOf(editor.code);
   const all = regions.flat().sort((a, b) => a - b);
   const rows = chosenRows(editor.module, all, options);

@@ -1,5 +1,5 @@
 // How a probed module, its reports and its counters are known again.
-import { bytesOf, hasAscii, u32At } from "../../../core/base/bytes.js";
+import { bytesOf, decodeUtf8, hasAscii, u32At } from "../../../core/base/bytes.js";
 import type { InstructionTable } from "../../../core/code/table.js";
 import { Op } from "../../../core/grammar/op.generated.js";
 
@@ -38,9 +38,19 @@ const COUNTER_NAME = /^spirv-debuginfo\.count\.([\da-f]{8})\.(\d+)$/;
 export const COUNTS_MAGIC = 0x43494453;
 export const HEAD_WORDS = 2;
 
+const NPY_TEXT_AT = 12;
+const NPY_HEADER_END = "\n".charCodeAt(0);
+/** As much of a file as `startsAsCounts` needs. */
+export const COUNTS_START_BYTES = 512;
+
 /** Whether a file starts as such a buffer does, raw or as an .npy. One that no shader wrote to is zeros. */
-export const startsAsCounts = (start: Uint8Array): boolean =>
-  start.length >= 8 && (hasAscii(start, 1, "NUMPY") || [0, COUNTS_MAGIC].includes(u32At(start, 0)));
+export function startsAsCounts(start: Uint8Array): boolean {
+  const isArray = hasAscii(start, 1, "NUMPY");
+  const dataAt = isArray ? start.indexOf(NPY_HEADER_END, NPY_TEXT_AT) + 1 : 0;
+  if (start.length < dataAt + 4 * HEAD_WORDS) return false;
+  const isOfValues = isArray && /'descr': *'.(f|i[12])/.test(decodeUtf8(start.subarray(0, dataAt)));
+  return u32At(start, dataAt) === COUNTS_MAGIC || (u32At(start, dataAt) === 0 && !isOfValues);
+}
 
 export function counterFunction(code: InstructionTable): { id: number; tag: string; bound: number } | undefined {
   for (const row of code.rowsWith(Op.Name)) {
@@ -48,4 +58,25 @@ export function counterFunction(code: InstructionTable): { id: number; tag: stri
     if (match) return { id: code.word(row, 1), tag: match[1], bound: Number(match[2]) };
   }
   return undefined;
+}
+
+/** The text of an OpSourceExtension that every probed module has, with the bound that it had before. */
+export const probeMark = (tag: string, bound: number): string => `spirv-debuginfo.probe.${tag}.${bound}`;
+const PROBE_MARK = /^spirv-debuginfo\.probe\.([\da-f]{8})\.(\d+)$/;
+
+/** A shader that an earlier release probed has no mark, but may have a counter. */
+export function probeIn(code: InstructionTable): { tag: string; bound: number } | undefined {
+  for (const row of code.rowsWith(Op.SourceExtension)) {
+    const match = PROBE_MARK.exec(code.literalString(row, 1));
+    if (match) return { tag: match[1], bound: Number(match[2]) };
+  }
+  return counterFunction(code);
+}
+
+const ABOUT_FIRST_OPERAND: readonly number[] = [Op.Store, Op.Decorate, Op.MemberDecorate];
+
+/** What a probe adds has an id above the original's `bound`, or else is about such an id, or in such a function. */
+export function isOfProbe(code: InstructionTable, bound: number, row: number): boolean {
+  const id = ABOUT_FIRST_OPERAND.includes(code.opcode(row)) ? code.word(row, 1) : code.ids[row];
+  return id >= bound || (code.bodyAt(row)?.id ?? 0) >= bound;
 }

@@ -5,7 +5,7 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { bytesOf } from "../../../core/base/bytes.js";
-import type { ProgramProbes } from "../../../jobs/probe/program/program-probes.js";
+import type { ProgramProbes } from "../../../jobs/program/program-probes.js";
 import { fileError } from "../../files.js";
 
 // These agree with integrations/vulkan/layer.h.

@@ -1,47 +1,25 @@
 // The folder that keeps a probed program's results: program.json, and each shader with its counts. See docs/shader-probes.md.
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { decodeUtf8 } from "../../../core/base/bytes.js";
 import { SpirvError } from "../../../core/base/errors.js";
 import type { CountedShader } from "../../../jobs/profile/counts-buffer.js";
+import {
+  filesListedIn,
+  PROGRAM_MANIFEST,
+  type ProgramManifest,
+  parseProgramManifest,
+} from "../../../jobs/program/manifest.js";
 import { decodeSync } from "../../../model/decode/decode-sync.js";
-import { sha256Of } from "../../../symbols/store/format.js";
-import { makeFolder, type Output, writeAtomically } from "../../atomic-write.js";
-import { readWhole } from "../folder.js";
-import type { ProgramRun } from "./run.js";
+import { makeFolder, writeAtomically } from "../../atomic-write.js";
+import { readWhole } from "../../disk.js";
 
-const MANIFEST = "program.json";
-const FORMAT = "spirv-debuginfo program";
-const VERSION = 1;
-const OWN_FILE = /^[\da-f]{8}(-[\da-f]{8})?\.(spv|bin)$/;
+export const isProgramFolder = (folder: string): boolean => existsSync(join(folder, PROGRAM_MANIFEST));
 
-interface Manifest {
-  shaders: { label: string; module: string; counts: string | null }[];
-  unprobed: unknown[];
-  invocation?: readonly number[];
+export function manifestIn(folder: string): ProgramManifest {
+  const path = join(folder, PROGRAM_MANIFEST);
+  return parseProgramManifest(readWhole(path), path);
 }
-
-export const isProgramFolder = (folder: string): boolean => existsSync(join(folder, MANIFEST));
-
-function manifestIn(folder: string): Manifest {
-  const path = join(folder, MANIFEST);
-  const text = decodeUtf8(readWhole(path));
-  let fault = "is damaged, or is not one that probe wrote";
-  try {
-    const manifest = JSON.parse(text.trim());
-    const isSound = ({ module, counts }: Manifest["shaders"][number]): boolean =>
-      OWN_FILE.test(module) && OWN_FILE.test(counts ?? module);
-    if (manifest.format === FORMAT && manifest.version > VERSION) fault = "is from a later release";
-    else if (manifest.format === FORMAT && manifest.shaders.every(isSound) && Array.isArray(manifest.unprobed))
-      return manifest;
-  } catch {
-    // Text that is not JSON, and JSON that lacks a list, get the same message.
-  }
-  throw new SpirvError("bad-run", `${path} ${fault}`, 0);
-}
-
-const filesOf = ({ shaders }: Manifest): string[] =>
-  shaders.flatMap(({ module, counts }) => [module, counts ?? []].flat());
 
 /** Before the program runs, so that no run is lost to a folder that cannot take it. */
 export function prepareRunFolder(folder: string): void {
@@ -50,28 +28,10 @@ export function prepareRunFolder(folder: string): void {
 }
 
 /** It replaces an earlier run, which stays whole until the new one is. The modules are as private as the `secrets` that they came from. */
-export async function writeRunFolder(
-  folder: string,
-  run: ProgramRun,
-  secrets: string[],
-  invocation?: readonly number[],
-): Promise<void> {
-  const earlier = isProgramFolder(folder) ? filesOf(manifestIn(folder)) : [];
-  const outputs: Output[] = [];
-  const add = (name: string, bytes: Uint8Array): string => {
-    outputs.push({ path: join(folder, name), chunks: [bytes], secrets });
-    return name;
-  };
-  const shaders = run.shaders.map(({ tag, bytes, module: _, counts, ...rest }) => ({
-    ...rest,
-    module: add(`${tag}.spv`, bytes),
-    counts: counts && add(`${tag}-${sha256Of(counts).slice(0, 8)}.bin`, counts),
-  }));
-  const manifest = { format: FORMAT, version: VERSION, ...run, invocation, shaders };
-  add(MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 1)}\n`));
-  await writeAtomically(outputs);
-  const kept = new Set(filesOf(manifest));
-  for (const name of earlier) if (!kept.has(name)) rmSync(join(folder, name), { force: true });
+export async function writeRunFolder(folder: string, files: Map<string, Uint8Array>, secrets: string[]): Promise<void> {
+  const earlier = isProgramFolder(folder) ? filesListedIn(manifestIn(folder)) : [];
+  await writeAtomically(Array.from(files, ([name, bytes]) => ({ path: join(folder, name), chunks: [bytes], secrets })));
+  for (const name of earlier) if (!files.has(name)) rmSync(join(folder, name), { force: true });
 }
 
 /** The shaders that were counted, and how many of the program's were not. */

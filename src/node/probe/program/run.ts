@@ -3,20 +3,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { messageOf, SpirvError } from "../../../core/base/errors.js";
-import type { ProgramProbes, ShaderResult, Unprobed } from "../../../jobs/probe/program/program-probes.js";
+import type { ProgramProbes, ProgramRun } from "../../../jobs/program/program-probes.js";
 import { SIGNALS } from "../../temporary-files.js";
 import { Channel } from "./channel.js";
 import { environmentWith } from "./layer.js";
-
-export interface ProgramRun {
-  /** As a shell gives it: 128 and the number of a signal that ended the program. */
-  status: number;
-  signal: NodeJS.Signals | null;
-  isDeviceLost: boolean;
-  devices: number;
-  shaders: ShaderResult[];
-  unprobed: Unprobed[];
-}
 
 /** A terminal sends Ctrl-C to the program too, and a second one could cut its own shutdown short. */
 const INTERRUPT_GRACE_MS = 1000;

@@ -1,0 +1,126 @@
+// Finds what each dropped file is. The files of a probe's folder, or of a run's timings, become one.
+import { distinct } from "../../core/base/collections.js";
+import { SpirvError } from "../../core/base/errors.js";
+import { formatOf } from "../../core/containers/formats.js";
+import { isSidecar } from "../../core/containers/mix-ups.js";
+import { isGzip } from "../../core/io/gzip.js";
+import { decodeText } from "../../core/io/text-input.js";
+import { MANIFEST } from "../../jobs/probe/model/manifest.js";
+import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
+import { isOfRunner, timingsAt } from "../../jobs/profile/folders.js";
+import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest } from "../../jobs/program/manifest.js";
+import { isProbesLog } from "../../jobs/symbolize/log-tally.js";
+import { logReports, programResults, type Results } from "../../jobs/view/results.js";
+import { failure, type Message } from "../ui/messages.js";
+import { baseOf, DroppedTree, folderOf } from "./dropped-tree.js";
+import type { Dropped } from "./drops.js";
+import { bytesOf, type InputFile } from "./input-file.js";
+
+const TIMINGS_NAME = /\.(csv|tsv|jsonl?|txt)$/i;
+const MODEL_NAME = /\.(spv|spvasm|vgf|b?pte|tflite)$/i;
+/** What probe and the scenario runner write. The probed copy of the model is among them. */
+const OF_A_RUN = /(\.npy|model\.vgf|^(scenario|probe)\.json)$/;
+const OF_A_PROGRAM = /^([\da-f]{8}(-[\da-f]{8})?\.(spv|bin)|program\.json)$/;
+
+/** The bytes are copied, since a browser will not read a file again once it has changed. */
+const fileOf = (path: string, role: InputFile["role"], data: Blob | Uint8Array | string): InputFile => ({
+  path,
+  name: path,
+  role,
+  data: data instanceof Blob ? data : new Blob([data as BlobPart]),
+});
+
+const resultsFile = (path: string, results: Results): InputFile => fileOf(path, "results", JSON.stringify(results));
+
+async function ofText(path: string, data: File): Promise<InputFile> {
+  const bytes = await bytesOf({ data });
+  const { text } = decodeText(bytes);
+  if (isProbesLog(text) || /\.log$/i.test(path)) return resultsFile(path, logReports(text));
+  if (!TIMINGS_NAME.test(path)) return fileOf(path, "source", data);
+  const file = fileOf(path, "timings", bytes);
+  return { ...file, timings: { isRun: false, files: [{ name: baseOf(path), data: file.data }] } };
+}
+
+/** What is not known is passed over in a folder. By itself it is taken for a model, whose decode will say what it is instead. */
+async function ofLoose(path: string, data: File): Promise<InputFile[]> {
+  const start = await bytesOf({ data: data.slice(0, COUNTS_START_BYTES) });
+  if (isSidecar(start)) return [fileOf(path, "sidecar", data)];
+  if (formatOf(start) || isGzip(start) || MODEL_NAME.test(path)) return [fileOf(path, "model", data)];
+  if (/\.npz$/i.test(path)) return [fileOf(path, "reference", data)];
+  if (startsAsCounts(start)) return [fileOf(path, "counts", await bytesOf({ data }))];
+  const isUtf16 = start[0] + start[1] === 0xff + 0xfe;
+  if (!start.includes(0) || isUtf16 || isOfRunner(path)) return [await ofText(path, data)];
+  if (path.includes("/")) return [];
+  if (!/\.npy$/i.test(path)) return [fileOf(path, "model", data)];
+  throw new SpirvError(
+    "bad-run",
+    `this is one array, and not a probe's counts. For a model's run, drop its whole folder, with ${MANIFEST}`,
+  );
+}
+
+function ofRun(tree: DroppedTree, folder: string): InputFile {
+  const arrays = tree.namesIn(folder).filter((name) => name.endsWith(".npy"));
+  const blobOf = (name: string): Blob => tree.files.get(tree.join(folder, name)) as Blob;
+  const manifest = tree.read(tree.join(folder, MANIFEST));
+  return {
+    ...fileOf(folder || "run", "run", manifest),
+    members: new Map(arrays.toSorted().map((name) => [name, blobOf(name)])),
+  };
+}
+
+/** A probe that was only timed has no layer's result to compare. */
+function isOnlyTimed(tree: DroppedTree, folder: string, timed: string[]): boolean {
+  const hasResults = tree.namesIn(folder).some((name) => name.startsWith("layer-"));
+  return !hasResults && timed.some((each) => each === folder || folderOf(each) === folder);
+}
+
+function ofTimings(tree: DroppedTree, folder: string): InputFile {
+  const found = timingsAt(tree, folder);
+  const files = found.map(({ path, name, ran }) => ({ name, ran, data: new Blob([tree.read(path) as BlobPart]) }));
+  const probes = found.flatMap(({ probe }) => probe ?? []);
+  // By itself, a file is not taken for the whole of a run.
+  const isRun = folder !== "" || files.length > 1;
+  return { ...fileOf(isRun ? folder || "timings" : found[0].path, "timings", ""), timings: { isRun, files }, probes };
+}
+
+async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]> {
+  const path = tree.join(folder, PROGRAM_MANIFEST);
+  const manifest = parseProgramManifest(tree.read(path), path);
+  await tree.load(filesListedIn(manifest).map((name) => tree.join(folder, name)));
+  const read = (name: string): Uint8Array => tree.read(tree.join(folder, name));
+  const shaders = manifest.shaders.map(({ label, module }) => ({
+    ...fileOf(label, "model", read(module)),
+    isOfProgram: true,
+  }));
+  return [...shaders, resultsFile(folder || "run", programResults(manifest, read))];
+}
+
+export async function sortFiles(dropped: Dropped[]): Promise<{ files: InputFile[]; messages: Message[] }> {
+  const tree = new DroppedTree(dropped);
+  const paths = [...tree.files.keys()];
+  const foldersWith = (isIt: (name: string) => boolean): string[] =>
+    distinct(paths.filter((path) => isIt(baseOf(path))).map(folderOf));
+  const runs = foldersWith((name) => name === MANIFEST);
+  const programs = foldersWith((name) => name === PROGRAM_MANIFEST);
+  const timed = foldersWith(isOfRunner);
+  await tree.load(paths.filter((path) => isOfRunner(path) || [MANIFEST, PROGRAM_MANIFEST].includes(baseOf(path))));
+  const isLoose = ([path]: Dropped): boolean =>
+    !(runs.includes(folderOf(path)) && OF_A_RUN.test(baseOf(path))) &&
+    !(programs.includes(folderOf(path)) && OF_A_PROGRAM.test(baseOf(path))) &&
+    !(timed.includes(folderOf(path)) && (isOfRunner(path) || (path.includes("/") && path.endsWith(".json"))));
+
+  const sorted: { files: InputFile[]; messages: Message[] } = { files: [], messages: [] };
+  const add = async (name: string, read: () => InputFile[] | Promise<InputFile[]>): Promise<void> => {
+    try {
+      sorted.files.push(...(await read()));
+    } catch (error) {
+      sorted.messages.push(failure(name, error));
+    }
+  };
+  for (const [path, data] of dropped.filter(isLoose)) await add(path, () => ofLoose(path, data));
+  for (const folder of timed) await add(folder || "timings", () => [ofTimings(tree, folder)]);
+  for (const folder of runs)
+    if (!isOnlyTimed(tree, folder, timed)) await add(folder || "run", () => [ofRun(tree, folder)]);
+  for (const folder of programs) await add(folder || "run", () => ofProgram(tree, folder));
+  return sorted;
+}
