@@ -1,4 +1,5 @@
 // Takes the manual's pictures of the viewer, in Chromium. Usage: npm run pictures
+import { cpSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "../test/support/browsers.js";
@@ -13,16 +14,21 @@ const PICTURES = [
   { name: "viewer-shader", words: ["examples/ripple-optimized.spv"], place: "ripple.frag:15" },
   {
     name: "viewer-run",
-    words: [
-      "examples/accuracy/miscalibrated.pte",
-      "--run",
-      "test/fixtures/runs/miscalibrated",
-      "--against",
-      "examples/accuracy/activations.npz",
-    ],
+    words: ["build/pictures/model.pte", "--run", "build/pictures/run", "--against", "build/pictures/reference.npz"],
     place: "",
   },
+  { name: "viewer-program", words: ["build/pictures/program/run"], place: "" },
 ];
+
+// Under the names that the manual uses.
+const RECORDED = "test/fixtures/recorded/conv.int8.narrow.blocks.0.conv2";
+for (const [from, to] of [
+  [`${RECORDED}.pte.gz`, "model.pte"],
+  [`${RECORDED}.npz`, "reference.npz"],
+  ["test/fixtures/runs/narrow", "run"],
+  ["test/fixtures/runs/program", "program/run"],
+])
+  cpSync(from, `build/pictures/${to}`, { recursive: true });
 
 const browser = await launchChromium();
 for (const { name, words, place } of PICTURES) {
@@ -31,6 +37,7 @@ for (const { name, words, place } of PICTURES) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   await page.goto(`${pathToFileURL(saved)}#at=${place}`);
   await page.getByRole("complementary", { name: "Details" }).locator("h2").waitFor();
+  if (name === "viewer-program") await page.getByRole("button", { name: "Overview" }).click();
   await page.screenshot({ path: `docs/${name}.png`, animations: "disabled" });
 }
 await browser.close();

@@ -16,13 +16,11 @@ function verdictOf(findings: Findings, all: Findings[]): Child[] {
   const others = oneOfEach(all).filter(
     ({ results }) => results !== findings.results && results.kind === "errors" && results.verdict === "wrong",
   );
-  return [
-    badgeOf(findings),
-    ...findings.verdict.map((sentence) => html("p", {}, sentence)),
-    ...others.map((other) =>
-      html("p", { class: "other-run" }, "Another run goes wrong: ", link(other.name, openingAt(other))),
-    ),
-  ];
+  const [first, ...rest] = findings.verdict.map((sentence) => html("p", {}, sentence));
+  const warnings = others.map((other) =>
+    html("p", { class: "other-run" }, "Another run goes wrong: ", link(other.name, openingAt(other))),
+  );
+  return [badgeOf(findings), first, ...warnings, ...rest];
 }
 
 /** A comparison's layers, of every module, under a chart of their error. It takes the place of the cost table. */
