@@ -142,6 +142,10 @@ const files = {
       "FLOAT_ENCODINGS",
       enumerants(kinds.get("FPEncoding"), (each) => each.enumerant),
     ),
+    list(
+      "BUILT_INS",
+      enumerants(kinds.get("BuiltIn"), (each) => each.enumerant),
+    ),
   ],
   sets: [...setTables(SETS_WITH_OPERANDS, namedOperands), ...setTables(SETS_WITH_NAMES, (each) => each.opname)],
   operands: [

@@ -198,7 +198,7 @@ describe("a probed program's folder", () => {
       "",
     ]);
     await overview();
-    expect([await facts(`The run in program`), await facts("Shaders")]).toEqual([
+    expect([await facts("Program: program"), await facts("Shaders")]).toEqual([
       [expect.stringMatching(/^probed 2 of 2 shaders .* 1 finding/)],
       [expect.stringMatching(/^clamp.comp.* ran$/), expect.stringMatching(/^shade.comp.* 1 finding$/)],
     ]);

@@ -105,9 +105,9 @@ describe.each(["packed", "git"])("installed from %s", (folder) => {
 
 const bundled = (program: string) => bundledWhole(program, path("packed"));
 
-test("the main entry point is at most 140 KiB gzipped, with Wasm, and loads nothing later", () => {
+test("the main entry point is at most 128 KiB gzipped, with Wasm, and loads nothing later", () => {
   const code = bundled('export * from "spirv-debuginfo";');
-  expect(gzipSync(code).length).toBeLessThanOrEqual(140 * 1024);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(128 * 1024);
   // A service worker forbids import().
   expect([code.includes("WebAssembly"), code.includes("import(")]).toEqual([true, false]);
 });

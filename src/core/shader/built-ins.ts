@@ -2,8 +2,9 @@
 
 import { Decorated } from "../code/decorations.js";
 import type { IndexedCode } from "../code/indexed-code.js";
-import { OperandSpans } from "../code/operand-spans.js";
+import { BUILT_INS } from "../grammar/core.generated.js";
 import { sourceLanguageName } from "../grammar/names.js";
+import { parseNumbered } from "../grammar/numbered.js";
 import { Op } from "../grammar/op.generated.js";
 import { Producer, producerOf } from "../grammar/producers.js";
 import { SourceWord } from "../grammar/sets.js";
@@ -37,6 +38,8 @@ const SEMANTICS: Readonly<Record<string, string>> = {
   SamplerHeapEXT: "SamplerDescriptorHeap",
 };
 
+let names: Map<number, string> | undefined;
+
 function isHlsl(code: IndexedCode): boolean {
   if ([Producer.Dxc, Producer.Slang].includes(producerOf(code.data.generator))) return true;
   return code
@@ -50,7 +53,7 @@ export function builtInName(code: IndexedCode, id: number): string | null {
     .of(id)
     .find(({ row, word, member }) => member === null && code.word(row, word) === Decorated.BuiltIn);
   if (!site) return null;
-  const spans = new OperandSpans(code).read(site.row);
-  const [name] = spans.count > 2 ? spans.enumerantsOf(2) : [];
+  names ??= parseNumbered(BUILT_INS);
+  const name = site.word + 1 < code.length(site.row) && names.get(code.word(site.row, site.word + 1));
   return name ? (isHlsl(code) && SEMANTICS[name]) || name : null;
 }

@@ -117,7 +117,7 @@ export class LineRuns {
     const busiest = [...executions].filter(([, count]) => count > 0).slice(0, MOST_BUSY_LINES);
     return [
       ...run.programs.map(([name, { verdict, notes }]) =>
-        section(`The run in ${name}`, [verdict, ...notes.join("\n").split(/\n(?! )/)].filter(Boolean), (text) => [
+        section(`Program: ${name}`, [verdict, ...notes.join("\n").split(/\n(?! )/)].filter(Boolean), (text) => [
           span("sentence", pageText(text)),
         ]),
       ),
