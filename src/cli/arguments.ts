@@ -77,7 +77,7 @@ export const FLAGS = {
 
 export type Flag = keyof typeof FLAGS;
 
-/** These collect their values. Any other flag that is given twice must have the same value, since one would be lost. */
+/** A value that is given twice counts once. Only these flags may have several values, since any other would lose one. */
 const REPEATING = [
   "against",
   "alias",
@@ -143,7 +143,7 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
       );
     // `-o=x` is an old spelling of `-o x`.
     const given = inlineValue && rawName.length === 2 ? value.replace(/^=/, "") : (value ?? "");
-    if (mayRepeat(flag)) flags[flag] = [...(flags[flag] ?? []), given];
+    if (mayRepeat(flag)) flags[flag] = [...new Set([...(flags[flag] ?? []), given])];
     else if ((flags[flag] ?? given) !== given) throw new UsageError(`--${flag} can be given only once`);
     else flags[flag] = given;
   }

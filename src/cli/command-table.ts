@@ -169,9 +169,9 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     load: async () => (await import("./commands/compare.js")).compare,
   },
   view: {
-    operands: "[FILE]",
+    operands: "[FILE] [RESULTS…]",
     summary: "serve the viewer on loopback, or save it as one page",
-    details: "FILE may also be the folder that probe -o DIR -- PROGRAM kept.",
+    details: "FILE may also be the folder that probe -o DIR -- PROGRAM kept. RESULTS are as for --run.",
     flags: [
       "json",
       "module",
@@ -183,6 +183,8 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       "source-root",
       "timings",
       "skip",
+      "column",
+      "decimal",
       "run",
       "against",
       "port",

@@ -1,4 +1,5 @@
 // Reads the timings that `profile` and `view` are given.
+
 import { join } from "node:path";
 import { shownPath } from "../core/base/addresses.js";
 import { SpirvError } from "../core/base/errors.js";
@@ -6,14 +7,21 @@ import { DEFAULT_LIMITS } from "../core/base/limits.js";
 import { modelHash } from "../jobs/probe/model/model-hash.js";
 import { type Probe, probeOfAnother, timingsAt } from "../jobs/profile/folders.js";
 import type { Timings } from "../jobs/profile/readings.js";
+import type { ProfileOptions } from "../jobs/profile/types.js";
 import { DISK } from "../node/disk.js";
 import { addressOf, withSource } from "../node/files.js";
 import { isSameFile, modifiedAt } from "../node/same-file.js";
 import { seekable } from "../node/seekable.js";
 import { isFolder } from "../node/walk.js";
-import type { Flags } from "./arguments.js";
+import { type Flags, oneOf, wholeNumber } from "./arguments.js";
 import { httpOptions } from "./decode-options.js";
 import { readTextFile } from "./read-text.js";
+
+export const readingOf = (flags: Flags): Pick<ProfileOptions, "skip" | "column" | "decimal"> => ({
+  skip: wholeNumber(flags, "skip", 0),
+  column: flags.column,
+  decimal: oneOf(flags, "decimal", [".", ","] as const),
+});
 
 async function expectProbesOf(model: string, probes: Probe[], flags: Flags): Promise<void> {
   const others = probes.filter(

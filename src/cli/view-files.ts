@@ -22,9 +22,10 @@ import { sourcesUnder } from "../node/source-files.js";
 import { agreedDebugInfo, searchOf, storedAt, storesOf } from "../node/store/open.js";
 import { isFolder } from "../node/walk.js";
 import type { StoreSearch } from "../symbols/store/search.js";
-import { type Flags, UsageError, wholeNumber } from "./arguments.js";
+import { type Flags, UsageError } from "./arguments.js";
 import { decodeOptions, httpOptions } from "./decode-options.js";
 import { warnerOnce } from "./output.js";
+import { readingOf } from "./read-timings.js";
 import { allOf, recorded, withAddress } from "./view-excerpts.js";
 import { isReference, ViewRuns } from "./view-runs.js";
 import { WatchedFiles } from "./view-watch.js";
@@ -90,8 +91,8 @@ export class ViewFiles {
       return hash;
     };
     const runs = await this.runs.read({ path, model: opened?.model, hash: hashModel });
-    const shaders = runs.flatMap(({ isOfProgram, data }) =>
-      isOfProgram && "ranges" in data ? fromBase64(data.ranges[0].bytes) : [],
+    const shaders = runs.flatMap(({ shader, data }) =>
+      shader && "ranges" in data ? fromBase64(data.ranges[0].bytes) : [],
     );
     const modules = [...(opened?.model.modules ?? []), ...shaders.flatMap((bytes) => decodeSync(bytes).modules)];
     const [model, ...debugInfo] = opened?.files ?? [];
@@ -99,7 +100,7 @@ export class ViewFiles {
       files: [...(model ? [{ ...model, hash }] : []), ...debugInfo, ...runs, ...this.sources(modules)],
       module: opened && flags.module !== undefined ? chosenModules(opened.model, flags.module)[0].index : undefined,
       partial: flags.partial !== undefined,
-      skip: wholeNumber(flags, "skip", 0),
+      reading: readingOf(flags),
     };
   }
 

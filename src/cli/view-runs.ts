@@ -1,19 +1,25 @@
 // What `--timings`, `--run` and `--against` give the page. Comparisons are made here, so that a saved page holds no tensors, weights or log.
+
 import { basename, join } from "node:path";
-import { messageOf, SpirvError } from "../core/base/errors.js";
+import { shownPath } from "../core/base/addresses.js";
+import { isSpirvError, messageOf, SpirvError } from "../core/base/errors.js";
 import { startsAsCounts } from "../jobs/probe/shader/marks.js";
+import { arePartsOfOneRun } from "../jobs/profile/folders.js";
 import { readingsOf } from "../jobs/profile/readings.js";
 import type { PreloadedFile } from "../jobs/view/preload.js";
-import { ANOTHER_BUILD, logReports, programResults, type Results, runErrors } from "../jobs/view/results.js";
+import { ANOTHER_BUILD, logReports, openProgram, type Results, runErrors } from "../jobs/view/results.js";
+import { NOT_OPEN, type ShaderResults, shareOf } from "../jobs/view/shares.js";
 import type { Model } from "../model/model.js";
-import { readWhole } from "../node/disk.js";
+import type { SpirvModule } from "../model/module.js";
+import { DISK, readWhole } from "../node/disk.js";
 import { compareModels, withRun } from "../node/probe/compare.js";
 import { isProgramFolder, manifestIn } from "../node/probe/program/run-folder.js";
 import { statsOf } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
-import { type Flags, UsageError, wholeNumber } from "./arguments.js";
+import { type Flags, UsageError, withFlagNames } from "./arguments.js";
 import { decodeOptions, scanOptions } from "./decode-options.js";
-import { readTimings } from "./read-timings.js";
+import { warn } from "./output.js";
+import { readingOf, readTimings } from "./read-timings.js";
 import { allOf, NO_DATA } from "./view-excerpts.js";
 import type { WatchedFiles } from "./view-watch.js";
 
@@ -28,6 +34,18 @@ export interface Subject {
 export const isReference = (path: string): boolean => isFolder(path) || /\.npz$/i.test(path);
 const isModelRun = (path: string): boolean => isFolder(path) && !isProgramFolder(path);
 
+/** The page says so too, but one that is saved may be sent on unseen. */
+function doubtAbout(results: ShaderResults, modules: SpirvModule[]): string | undefined {
+  if (results.kind === "reports" && results.silence) return results.silence;
+  try {
+    const shares = modules.flatMap((module) => shareOf(results, module) ?? []);
+    return shares.length > 0 ? shares[0].warning : NOT_OPEN;
+  } catch (error) {
+    if (!isSpirvError(error)) throw error;
+    return error.message;
+  }
+}
+
 export class ViewRuns {
   /** Later on, a run that is stale or half done must not keep a rebuilt model from the page. */
   private isFirstRead = true;
@@ -38,25 +56,27 @@ export class ViewRuns {
   ) {}
 
   async read(subject: Subject): Promise<PreloadedFile[]> {
+    const { watched } = this;
     const { timings = [], run = [], against = [] } = this.flags;
-    const runs = this.watched.distinct([...(subject.model ? [] : [subject.path]), ...run]);
-    const references = against.filter(isReference);
-    if (this.isFirstRead && runs.every((path) => statsOf(path)) && references.length !== Number(runs.some(isModelRun)))
+    const runs = watched.distinct([...(subject.model ? [] : [subject.path]), ...run]);
+    const [ofModels, references] = [runs.filter(isModelRun), against.filter(isReference)];
+    const isPaired = references.length === ofModels.length || (references.length === 1 && ofModels.length > 0);
+    if (this.isFirstRead && runs.every((path) => statsOf(path)) && !isPaired)
       throw new UsageError(
-        "--run with a probe's folder goes with one --against: an .npz of activations, or another run",
+        "--run with a probe's folder goes with --against: an .npz of activations, or another run. Give one for all the runs, or one for each",
       );
-    for (const path of [...timings, ...runs, ...against]) this.watched.watch(path);
+    for (const path of [...timings, ...runs, ...against]) watched.watch(path);
     const files: PreloadedFile[] = [];
-    const add = async (paths: string[], read: (path: string) => Promise<PreloadedFile[]>): Promise<void> => {
-      for (const path of this.watched.distinct(paths))
-        files.push(...(await read(path).catch((error) => this.fault(path, error))));
+    const add = async (path: string, read: () => Promise<PreloadedFile[]>): Promise<void> => {
+      files.push(...(await read().catch((error) => this.fault(path, error))));
     };
-    await add(timings, (path) => this.timings(path, subject));
-    await add(runs, (path) => this.run(path, references[0], subject));
-    await add(
-      against.filter((path) => !isReference(path)),
-      (path) => this.changesSince(path, subject),
-    );
+    const timed = watched.distinct(timings);
+    if (timed.length > 1 && arePartsOfOneRun(DISK, timed)) await add(timed[0], () => this.timings(timed, subject));
+    else for (const path of timed) await add(path, () => this.timings([path], subject));
+    for (const path of runs)
+      await add(path, () => this.run(path, references[ofModels.indexOf(path)] ?? references[0], subject));
+    for (const path of against.filter((each) => !isReference(each)))
+      await add(path, () => this.changesSince(path, subject));
     this.isFirstRead = false;
     return files;
   }
@@ -70,38 +90,37 @@ export class ViewRuns {
     return this.results(path, { kind: "fault", message: messageOf(error) });
   }
 
-  private async timings(path: string, { path: file, model }: Subject): Promise<PreloadedFile[]> {
+  private async timings(paths: string[], { path: file, model }: Subject): Promise<PreloadedFile[]> {
     if (!model) throw new UsageError("--timings is for a module, not a probed program's folder");
-    const { files, isRun } = await readTimings([path], file, this.flags, (each) => this.watched.readText(each));
+    const { files, isRun } = await readTimings(paths, file, this.flags, (each) => this.watched.readText(each));
     // Later on, the page says itself that they no longer fit.
-    if (this.isFirstRead) readingsOf(model, { files, isRun }, { skip: wholeNumber(this.flags, "skip", 0) });
+    if (this.isFirstRead) readingsOf(model, { files, isRun }, readingOf(this.flags));
     const timings = {
       isRun,
       files: files.map((each) => ({ ...each, name: basename(each.name), data: allOf(each.data) })),
     };
-    return [{ name: this.watched.nameOf(path), role: "timings", data: NO_DATA, timings }];
+    return [
+      { name: paths.map((path) => this.watched.nameOf(path)).join(" + "), role: "timings", data: NO_DATA, timings },
+    ];
   }
 
   private async run(path: string, reference: string, subject: Subject): Promise<PreloadedFile[]> {
     if (isModelRun(path)) return this.ofModel(path, reference, subject);
     if (isFolder(path)) return this.ofProgram(path);
     const bytes = await this.watched.readText(path);
-    if (!startsAsCounts(bytes)) return this.results(path, logReports(bytes));
+    const results = startsAsCounts(bytes) ? ({ kind: "counts", bytes } as const) : logReports(bytes);
+    const doubt = this.isFirstRead && doubtAbout(results, subject.model?.modules ?? []);
+    if (doubt) warn(`${shownPath(path)}: ${withFlagNames(doubt)}`);
+    if (results.kind === "reports") return this.results(path, results);
     return [{ name: this.watched.nameOf(path), role: "counts", data: allOf(bytes) }];
   }
 
   private ofProgram(folder: string): PreloadedFile[] {
-    const manifest = manifestIn(folder);
-    const read = (name: string): Uint8Array => readWhole(join(folder, name));
-    const shaders = manifest.shaders.map(
-      ({ label, module }): PreloadedFile => ({
-        name: label,
-        role: "model",
-        data: allOf(read(module)),
-        isOfProgram: true,
-      }),
+    const { files, results } = openProgram(manifestIn(folder), (name) => readWhole(join(folder, name)));
+    const shaders = files.map(
+      ({ name, label, bytes }): PreloadedFile => ({ name, role: "model", data: allOf(bytes), shader: label }),
     );
-    return [...shaders, ...this.results(folder, programResults(manifest, read))];
+    return [...shaders, ...this.results(folder, results)];
   }
 
   private async ofModel(folder: string, reference: string, { hash }: Subject): Promise<PreloadedFile[]> {

@@ -206,3 +206,9 @@ test("a line's share includes what is inlined there", async () => {
     expect.stringMatching(/^15\s*100% .*height\(/),
   ]);
 });
+
+test("the command takes the flags that settle ambiguous timings", async () => {
+  const timings = path("two-columns.csv", "id,before_time_ms,after_time_ms\n59,2,3");
+  await view("examples/tiny-net.vgf", "--timings", timings, "--column", "after_time_ms");
+  expect(await summary()).toContain("3 ms in all");
+});

@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { decodeSync } from "../../src/entry/index.js";
 import { weightsOf } from "../../src/model/weights.js";
+import { npy } from "../support/arrays.js";
 import { cli, scratch } from "../support/command.js";
 import { planted, recorded } from "../support/planted.js";
 import {
@@ -164,6 +165,15 @@ describe("a model's run", () => {
     await shoot("drifted");
   });
 
+  test("says which dropped file has changed on disk", async () => {
+    await view(FAULTY);
+    await page.locator("#picker").setInputFiles(path("stale.npz", readFileSync(ACTIVATIONS)));
+    await eventually(news).toContain("stale.npz is kept");
+    path("stale.npz", "rewritten");
+    await drop(...folder(`${RUNS}/miscalibrated`));
+    expect(await news()).toContain("stale.npz has changed on disk");
+  });
+
   test("that is sound names no layer", async () => {
     await view(SOUND, "--run", `${RUNS}/sound`, "--against", ACTIVATIONS);
     expect([await verdict(), await page.locator(".faulty").count()]).toEqual([
@@ -235,10 +245,21 @@ describe("a model of two delegates", () => {
     await show(1);
     expect([await badge(), await page.locator(".verdict").innerText()]).toEqual([
       "Rough",
-      expect.stringMatching(/covers 1 of the model's 2 graphs[\s\S]*Another run goes wrong: .* a\/run/),
+      expect.stringMatching(/Another run goes wrong: .* a\/run[\s\S]*covers 1 of the model's 2 graphs/),
     ]);
     expect((await facts("Findings")).map((text) => text.split(" ")[0]).sort()).toEqual(["Rough", "Wrong"]);
     await shoot("delegates");
+  });
+
+  test("shows a delegate that is full of NaNs as that, and not as a ratio", async () => {
+    const [model, input, reference] = ["float.pte.gz", "input.npy", "npz"].map((kind) => planted(`sorting.${kind}`));
+    expect(cli(["probe", model, "--module", "0", "--input", input, "-o", path("nans")]).status).toBe(0);
+    for (const { result, shape } of JSON.parse(readFileSync(path("nans/probe.json"), "utf8")).taps)
+      path(`nans/${result}`, npy("<f4", shape, new Array(shape.reduce((a, b) => a * b)).fill(Number.NaN)));
+    await view(model, "--run", path("nans"), "--against", reference);
+    expect([await badge(), await texts(rows("Findings"))]).toEqual(["Wrong", ["before NaN or Inf"]]);
+    await show(1);
+    expect(await page.locator(".verdict").count()).toBe(0);
   });
 
   test("gives no all-clear to one that was not run", async () => {
@@ -250,11 +271,12 @@ describe("a model of two delegates", () => {
     ]);
   });
 
-  test.each(["given", "dropped"])(
+  test.each(["given", "given apart", "dropped"])(
     "takes its probes' folders of timings as profile does, when they are %s",
     async (how) => {
       for (const at of [0, 1]) copy(`timed-${at}`, `timed/${at}`);
       if (how === "given") await view(MODEL, "--timings", path("timed"));
+      else if (how === "given apart") await view(MODEL, "--timings", path("timed/0"), "--timings", path("timed/1"));
       else {
         await view(MODEL);
         await drop(...[0, 1].flatMap((at) => folder(`${RUNS}/timed-${at}`, `timed/${at}`)));
@@ -269,7 +291,7 @@ describe("a model of two delegates", () => {
         await show(at);
         expect(await summary()).toContain(`${Number(microseconds.toPrecision(3))} µs in all`);
       }
-      expect(await news()).toContain("as a warm-up");
+      expect((await news()).split("\n")).toEqual([expect.stringContaining("as a warm-up")]);
     },
   );
 

@@ -1,6 +1,9 @@
 // What probed shaders did, in the viewer. The results are of real runs, and what they should show is worked out from the sources.
+
 import { cpSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { decodeSync } from "../../src/entry/index.js";
+import { probeShader } from "../../src/entry/write.js";
 import { npy } from "../support/arrays.js";
 import { cli, scratch } from "../support/command.js";
 import {
@@ -133,6 +136,16 @@ describe("a shader's run", () => {
     expect(await gutter("total +=")).toBe("14 24×");
   });
 
+  test("results that a saved page cannot use are warned of at once", () => {
+    const save = (shader: string, results: string) =>
+      cli(["view", shader, "--run", results, "-o", path("doubt.html")]).stderr;
+    expect([
+      save("examples/shade.spv", LOG),
+      save(SHADER, path("none.bin", new Uint8Array(256))),
+      save(SHADER, COUNTS),
+    ]).toEqual([expect.stringContaining("a probe that is not open"), expect.stringContaining("all zeros"), ""]);
+  });
+
   test("a log with no report is no all-clear", async () => {
     await view(SHADER);
     await drop(["quiet.log", "all done\n"]);
@@ -220,6 +233,42 @@ describe("a probed program's folder", () => {
     await drop(...folder(PROGRAM, "monday/run"));
     await drop(...folder(PROGRAM, "tuesday/run"));
     expect([(await options("Module or graph")).length, await gutter("distance / radius")]).toEqual([2, "6 48× NaN"]);
+  });
+
+  /** The fixture's folder, with another manifest. */
+  function changed(as: string, change: (manifest) => object) {
+    cpSync(PROGRAM, path(as), { recursive: true });
+    path(`${as}/program.json`, JSON.stringify(change(JSON.parse(readFileSync(`${PROGRAM}/program.json`, "utf8")))));
+    return path(as);
+  }
+
+  test("keeps a NaN that only another run ignores, and is added to a run that was probed in another way", async () => {
+    const other = changed("ignoring", (manifest) => {
+      const { bytes } = probeShader(decodeSync(readFileSync("examples/shade.spv")).modules[0], { nan: true });
+      path("ignoring/00000000.spv", bytes);
+      const shaders = [{ ...manifest.shaders[1], tag: "00000000", module: "00000000.spv", counts: null }];
+      return { ...manifest, shaders, ignored: [{ file: "shade.comp", line: 6 }] };
+    });
+    await view(other, PROGRAM);
+    expect([await options("Module or graph"), await gutter("distance / radius"), await facts("Reports")]).toEqual([
+      ["shade.comp (GLCompute)", "clamp.comp (GLCompute)"],
+      "6 24× NaN",
+      [expect.stringContaining("6, 3 times. "), expect.stringContaining("6, 3 times, ignored. ")],
+    ]);
+    // It has no counter, so only the probe's mark tells its instructions apart.
+    expect(await search("OpFunctionCall")).toBe("No match");
+  });
+
+  test("keeps the place when a shader is edited and the program is run again", async () => {
+    await view(changed("daily", (manifest) => manifest));
+    await page.getByLabel("Module or graph").selectOption("clamp.comp (GLCompute)");
+    await rows("Source").filter({ hasText: "if (value" }).click();
+    changed("daily", (manifest) => {
+      const [clamp, shade] = manifest.shaders;
+      return { ...manifest, shaders: [{ ...clamp, label: "clamp.comp (GLCompute, 0badf00d)", counts: null }, shade] };
+    });
+    await eventually(() => gutter("if (value")).toBe("6");
+    expect(await title()).toBe("clamp.comp:6");
   });
 
   test("that is incomplete or damaged says so, and a served page follows it", async () => {

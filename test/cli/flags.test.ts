@@ -12,7 +12,7 @@ test.each(WITH_VALUES)("--%s, given twice, keeps both values or is refused", (fl
       values.flatMap((value) => [`--${spelled(flag)}`, value]),
       [flag],
     ).flags[flag];
-  if (mayRepeat(flag)) expect(parse("a\nb", "c")).toEqual(["a\nb", "c"]);
+  if (mayRepeat(flag)) expect(parse("a\nb", "c", "c")).toEqual(["a\nb", "c"]);
   else {
     expect(() => parse("a", "b")).toThrow(`--${flag} can be given only once`);
     expect(parse("a", "a")).toBe("a");

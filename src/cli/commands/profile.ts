@@ -20,15 +20,13 @@ import { isCountsFile } from "../counts-file.js";
 import { formatOf, groupingOf, percent, signed } from "../grouping.js";
 import { openModel } from "../open.js";
 import { print, printJson, printTable, warn, writeEach } from "../output.js";
-import { readTimings } from "../read-timings.js";
+import { readingOf, readTimings } from "../read-timings.js";
 
 function optionsOf(flags: Flags): ProfileOptions {
   return {
     ...groupingOf(flags),
-    column: flags.column,
-    decimal: oneOf(flags, "decimal", [".", ","] as const),
+    ...readingOf(flags),
     graph: wholeNumber(flags, "graph", 1),
-    skip: wholeNumber(flags, "skip", 0),
     stat: oneOf(flags, "stat", STATISTICS),
   };
 }

@@ -17,7 +17,8 @@ function pageWith(preload?: Preload): string {
   return preload ? page.replace("<!--preload-->", element) : page;
 }
 
-export async function view({ operands: [path], flags }: Arguments): Promise<Exit> {
+export async function view({ operands: [path, ...runs], flags: given }: Arguments): Promise<Exit> {
+  const flags = { ...given, run: [...runs, ...(given.run ?? [])] };
   const { out, json } = flags;
   if (out !== undefined) {
     expectApart([out], [path, ...(flags.sidecars ?? []), ...(flags.timings ?? [])]);

@@ -4,7 +4,7 @@ import { SpirvError } from "../../core/base/errors.js";
 import type { LineQuery } from "../../model/find/query.js";
 import { sha256Of } from "../../symbols/store/format.js";
 import type { ShaderResult } from "./program-probes.js";
-import { notesOn, type Summary, verdictOf } from "./summary.js";
+import { loopLines, notesOn, type Summary, verdictOf } from "./summary.js";
 
 export const PROGRAM_MANIFEST = "program.json";
 const FORMAT = "spirv-debuginfo program";
@@ -24,12 +24,13 @@ export interface ProgramManifest {
   ignored: LineQuery[];
   /** As the summary had them. */
   verdict: string;
+  loops: string[];
   notes: string[];
 }
 
 const areText = (list: unknown[]): boolean => list.every((each) => typeof each === "string");
 
-function isSound({ shaders, unprobed, ignored, verdict, notes }: ProgramManifest): boolean {
+function isSound({ shaders, unprobed, ignored, verdict, loops, notes }: ProgramManifest): boolean {
   const isShader = ({ label, tag, module, counts, reports }: ListedShader): boolean =>
     areText([label, tag]) &&
     [module, counts ?? module].every((name) => OWN_FILE.test(name)) &&
@@ -40,7 +41,7 @@ function isSound({ shaders, unprobed, ignored, verdict, notes }: ProgramManifest
   return (
     shaders.every(isShader) &&
     Array.isArray(unprobed) &&
-    areText([verdict, ...notes.values(), ...ignored.map(({ file }) => file)])
+    areText([verdict, ...loops.values(), ...notes.values(), ...ignored.map(({ file }) => file)])
   );
 }
 
@@ -72,7 +73,11 @@ export function programFolder(summary: Summary, ignored: LineQuery[]): Map<strin
     module: add(`${rest.tag}.spv`, bytes),
     counts: counts && add(`${rest.tag}-${sha256Of(counts).slice(0, 8)}.bin`, counts),
   }));
-  const said = { verdict: verdictOf(summary), notes: notesOn(summary) };
+  const said = {
+    verdict: verdictOf(summary),
+    loops: summary.loops.map((loop) => loopLines(loop).join("\n")),
+    notes: notesOn(summary),
+  };
   const manifest = {
     format: FORMAT,
     version: VERSION,

@@ -1,7 +1,7 @@
 // The shaders of a running program, and which part of each device's memory they were given.
-import { cached, distinct, sum } from "../../core/base/collections.js";
-import { clip, messageOf } from "../../core/base/errors.js";
-import { instructionsOf } from "../../model/instructions.js";
+
+import { cached, sum } from "../../core/base/collections.js";
+import { messageOf } from "../../core/base/errors.js";
 import type { SpirvModule } from "../../model/module.js";
 import { sha256Of } from "../../symbols/store/format.js";
 import type { ShaderProbeOptions } from "../probe/shader/add-probes.js";
@@ -9,6 +9,7 @@ import { HEAD_WORDS } from "../probe/shader/marks.js";
 import { reportsAt, type SiteReports } from "../probe/shader/outlets.js";
 import { probeWhatFits } from "../probe/shader/what-fits.js";
 import { type AddressedProbe, probeForMemory } from "./addressed.js";
+import { labelOf } from "./labels.js";
 
 export interface Device {
   address: bigint;
@@ -57,15 +58,6 @@ interface Shader {
 }
 
 const PART_ALIGNMENT = 16;
-
-/** A file can be the source of several modules, and a module can have no file. */
-function labelOf(module: SpirvModule | undefined, hash: string): string {
-  const file = module?.units[0]?.file || module?.sources[0]?.file;
-  const stages = module
-    ? distinct(instructionsOf(module).entryPoints.flatMap(({ executionModel }) => executionModel ?? []))
-    : [];
-  return `${file ? clip(file) : "a shader"} (${[...stages, hash.slice(0, 8)].join(", ")})`;
-}
 
 /** `views` are of one shader's parts. */
 function countsIn({ sites, memoryBytes }: AddressedProbe, views: DataView[]): Uint8Array {

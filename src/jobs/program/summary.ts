@@ -97,8 +97,14 @@ export function verdictOf({ run: { shaders, unprobed, devices }, probes, finding
   ].join("; ");
 }
 
-/** Whatever is not a finding: what hung, what was left out, and how the program ended. */
-export function notesOn({ run, loops, probes }: Summary): string[] {
+export const loopLines = ({ place: [place, ...rest], invocations, passes, shader }: Loop): string[] =>
+  under(`a loop was still running: ${place}`, [
+    ...rest,
+    `${plural(invocations, "invocation")} in it, after ${countText(passes)} passes in all, in ${shader}`,
+  ]);
+
+/** What was left out, and how the program ended. */
+export function notesOn({ run, probes }: Summary): string[] {
   const { shaders, unprobed, signal, isDeviceLost } = run;
   const byReason = (heading: string, items: { label: string; reason: string }[]): string[] =>
     Array.from(
@@ -108,12 +114,6 @@ export function notesOn({ run, loops, probes }: Summary): string[] {
   const idle = shaders.filter(({ hasRun }) => !hasRun).map(({ label }) => label);
   const ending = isDeviceLost ? "a device was lost" : signal && `the program was ended by ${signal}`;
   return [
-    ...loops.flatMap(({ place: [place, ...rest], invocations, passes, shader }) =>
-      under(`a loop was still running: ${place}`, [
-        ...rest,
-        `${plural(invocations, "invocation")} in it, after ${countText(passes)} passes in all, in ${shader}`,
-      ]),
-    ),
     ...byReason("not probed", unprobed),
     ...byReason(
       "note",
@@ -136,6 +136,7 @@ export function summaryLines(summary: Summary): string[] {
       : `profile ${folder} shows the counts`;
   return [
     ...findings.flatMap((finding) => (finding.isIgnored ? [] : findingLines(finding, shaders.length > 1))),
+    ...summary.loops.flatMap(loopLines),
     ...notesOn(summary),
     `spirv-debuginfo: ${verdictOf(summary)}`,
     ...(shaders.some(({ counts }) => counts) ? [`spirv-debuginfo: ${advice}`] : []),

@@ -1,5 +1,7 @@
 // What the view command gives the page.
+
 import type { Timings } from "../profile/readings.js";
+import type { ProfileOptions } from "../profile/types.js";
 
 /** The parts of a file that are read, in base64, so that a saved page carries no weights. */
 export interface Excerpts {
@@ -18,8 +20,8 @@ export interface PreloadedFile {
   timings?: Timings<Excerpts>;
   /** For a model that has results: its SHA-256. */
   hash?: string;
-  /** For a shader of a probed program. */
-  isOfProgram?: boolean;
+  /** For a shader of a probed program: its label there. */
+  shader?: string;
   /** From a symbol store: the sidecar or twin of each module, in base64, by its SHA-256. */
   stored?: Record<string, string>;
   /** For a source: why it may not be the text that was compiled. */
@@ -31,8 +33,8 @@ export interface Preload {
   /** The module to open at, and to give timings that fit several. */
   module?: number;
   partial?: boolean;
-  /** Warm-up runs of the timings. */
-  skip?: number;
+  /** How the timings are read. */
+  reading?: Pick<ProfileOptions, "skip" | "column" | "decimal">;
   /** From a server: it changes when any of the files does. */
   version?: string;
   /** From a server: why the files cannot be read as they now are. */

@@ -1,12 +1,16 @@
 // What probes found, as plain data. The command works it out for the files that it is given, and the page for those dropped on it.
-import { toBase64 } from "@exodus/bytes/base64.js";
+
+import { groupBy } from "../../core/base/collections.js";
 import { decodeText } from "../../core/io/text-input.js";
+import { decodeSync } from "../../model/decode/decode-sync.js";
 import type { ModelComparison } from "../compare/compare-models.js";
 import { compareResults } from "../compare/compare-run.js";
 import type { RunComparison } from "../compare/comparison.js";
 import { type Histograms, histogramsOf } from "../compare/histograms.js";
 import type { ProbeRun, Reference } from "../compare/tensors.js";
-import type { ProgramManifest } from "../program/manifest.js";
+import { type ExecutionRow, executions } from "../profile/executions.js";
+import { withoutHash } from "../program/labels.js";
+import type { ListedShader, ProgramManifest } from "../program/manifest.js";
 import { LogTally, type TaggedReports } from "../symbolize/log-tally.js";
 
 export interface RunErrors extends RunComparison {
@@ -35,9 +39,18 @@ export interface LogReports extends Pick<LogTally, "hasOverflowed" | "silence"> 
   sites: TaggedReports[];
 }
 
-/** Each shader's `counts` are its buffer, in base64. */
-export interface ProgramResults extends ProgramManifest {
+export interface ProgramResults extends Omit<ProgramManifest, "shaders"> {
   kind: "program";
+  /** A label has the hash of the program's own module, so it is the same in every run of that, however it was probed. */
+  shaders: (Pick<ListedShader, "label" | "hasRun" | "reports"> & { lines: ExecutionRow[] })[];
+}
+
+/** One of a program's probed shaders, as a file of the page. */
+export interface ProgramShader {
+  /** It outlasts an edit, where that leaves it unlike the others'. */
+  name: string;
+  label: string;
+  bytes: Uint8Array;
 }
 
 /** Why a file that a served page follows cannot be shown as it now is. */
@@ -48,7 +61,8 @@ interface Fault {
 
 export type Results = RunErrors | ModelChanges | LogReports | ProgramResults | Fault;
 
-export const ANOTHER_BUILD = "the run is of another model or build, so probe this one and run that";
+export const ANOTHER_BUILD =
+  "the run is of another model or build, so give the file that was probed, or probe this one and run that";
 
 export async function runErrors(run: ProbeRun, reference: Reference, against: string): Promise<RunErrors> {
   const histograms: RunErrors["histograms"] = [];
@@ -76,10 +90,20 @@ export function logReports(log: Uint8Array | string): LogReports {
 }
 
 /** `read` gives a file of the program's folder. */
-export function programResults(manifest: ProgramManifest, read: (name: string) => Uint8Array): ProgramResults {
-  const shaders = manifest.shaders.map((shader) => ({
-    ...shader,
-    counts: shader.counts && toBase64(read(shader.counts)),
+export function openProgram(
+  manifest: ProgramManifest,
+  read: (name: string) => Uint8Array,
+): { files: ProgramShader[]; results: ProgramResults } {
+  const namesakes = groupBy(manifest.shaders, ({ label }) => withoutHash(label));
+  const files = manifest.shaders.map(({ label, module }) => ({
+    name: namesakes.get(withoutHash(label))?.length === 1 ? withoutHash(label) : label,
+    label,
+    bytes: read(module),
   }));
-  return { ...manifest, kind: "program", shaders };
+  const shaders = manifest.shaders.map(({ label, hasRun, reports, counts }, at) => {
+    const counted =
+      counts === null ? [] : [{ module: decodeSync(files[at].bytes).modules[0], buffers: [read(counts)] }];
+    return { label, hasRun, reports, lines: executions(counted).rows };
+  });
+  return { files, results: { ...manifest, kind: "program", shaders } };
 }

@@ -1,5 +1,6 @@
 // The comparisons of dropped files, which the worker makes.
 
+import { SpirvError } from "../../core/base/errors.js";
 import { openNpz } from "../../core/io/npz.js";
 import { compareOpenModels } from "../../jobs/compare/compare-models.js";
 import { openRun } from "../../jobs/compare/open-run.js";
@@ -46,9 +47,19 @@ async function openWhole(side: Side): Promise<OpenFile> {
   return { ...asFile(bytes), model };
 }
 
+/** A browser will not read a dropped file once it has been written again. */
+function expectUnchanged({ name, data, members }: InputFile): void {
+  try {
+    for (const each of [data, ...(members?.values() ?? [])]) if (each instanceof Blob) bytesIn(each.slice(0, 1));
+  } catch {
+    throw new SpirvError("source-changed", `${name} has changed on disk since it was dropped: drop it again`);
+  }
+}
+
 /** A run with its reference, or a model with an earlier one. */
 export async function compareFiles(subject: Side, other: Side): Promise<Results> {
   const [{ file }, against] = [subject, other.file.name];
+  for (const side of [subject, other]) expectUnchanged(side.file);
   if (file.role === "run") return runErrors(runOf(file), await referenceOf(other.file), against);
   const files = [await openWhole(other), await openWhole(subject)];
   const changes = compareOpenModels(files, [against, file.name], { give: GIVE_BY_DROPPING });

@@ -5,13 +5,13 @@ import type { Workspace } from "./workspace.js";
 
 const POLL_MS = 500;
 
-async function load({ files, module, partial, skip, error }: Preload, workspace: Workspace): Promise<void> {
+async function load({ files, module, partial, reading, error }: Preload, workspace: Workspace): Promise<void> {
   if (error) return say("news", [{ text: `${pageText(error)}. The page will follow the next change.`, isError: true }]);
   await workspace.follow(
     files.map(({ data, ...file }) => {
       // The worker has no address of its own to resolve one against.
       const whole = "url" in data ? { url: new URL(data.url, location.href).href } : data;
-      return { ...file, path: file.name, data: whole, module, partial, skip };
+      return { ...file, path: file.name, data: whole, module, partial, reading };
     }),
   );
 }

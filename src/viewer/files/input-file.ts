@@ -8,8 +8,8 @@ type Data = Blob | PreloadedFile["data"];
 
 /** A file that the page was given, by a drop or by the command. A folder whose files belong together is one. */
 export interface InputFile
-  extends Pick<Preload, "module" | "partial" | "skip">,
-    Pick<PreloadedFile, "stored" | "warning" | "hash" | "isOfProgram"> {
+  extends Pick<Preload, "module" | "partial" | "reading">,
+    Pick<PreloadedFile, "stored" | "warning" | "hash" | "shader"> {
   /** With its path, if it came in a folder. */
   path: string;
   /** Its path, and a number if another file has that too. */

@@ -39,7 +39,7 @@ export class Models {
       // A twin often has the shipped file's name, in another folder.
       const [shipped, twin] = opened.mayHaveTwin(other) ? [opened, other] : [other, opened];
       if (isDropped(file) && shipped.mayHaveTwin(twin) && (await shipped.pairWith(twin.file))) continue;
-      if (batch.includes(other.file) || file.isOfProgram)
+      if (batch.includes(other.file) || file.shader)
         opened = new OpenModel(Object.assign(file, { name: freeName() }), model);
       else {
         this.forget((each) => each === other.file);

@@ -1,5 +1,5 @@
 // Finds what each dropped file is. The files of a probe's folder, or of a run's timings, become one.
-import { distinct } from "../../core/base/collections.js";
+import { distinct, groupBy } from "../../core/base/collections.js";
 import { SpirvError } from "../../core/base/errors.js";
 import { formatOf } from "../../core/containers/formats.js";
 import { isSidecar } from "../../core/containers/mix-ups.js";
@@ -7,10 +7,10 @@ import { isGzip } from "../../core/io/gzip.js";
 import { decodeText } from "../../core/io/text-input.js";
 import { MANIFEST } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
-import { isOfRunner, timingsAt } from "../../jobs/profile/folders.js";
+import { arePartsOfOneRun, isOfRunner, timingsAt } from "../../jobs/profile/folders.js";
 import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest } from "../../jobs/program/manifest.js";
 import { isProbesLog } from "../../jobs/symbolize/log-tally.js";
-import { logReports, programResults, type Results } from "../../jobs/view/results.js";
+import { logReports, openProgram, type Results } from "../../jobs/view/results.js";
 import { failure, type Message } from "../ui/messages.js";
 import { baseOf, DroppedTree, folderOf } from "./dropped-tree.js";
 import type { Dropped } from "./drops.js";
@@ -74,13 +74,13 @@ function isOnlyTimed(tree: DroppedTree, folder: string, timed: string[]): boolea
   return !hasResults && timed.some((each) => each === folder || folderOf(each) === folder);
 }
 
-function ofTimings(tree: DroppedTree, folder: string): InputFile {
-  const found = timingsAt(tree, folder);
+function ofTimings(tree: DroppedTree, name: string, folders: string[]): InputFile {
+  const found = folders.flatMap((folder) => timingsAt(tree, folder));
   const files = found.map(({ path, name, ran }) => ({ name, ran, data: new Blob([tree.read(path) as BlobPart]) }));
   const probes = found.flatMap(({ probe }) => probe ?? []);
   // By itself, a file is not taken for the whole of a run.
-  const isRun = folder !== "" || files.length > 1;
-  return { ...fileOf(isRun ? folder || "timings" : found[0].path, "timings", ""), timings: { isRun, files }, probes };
+  const isRun = name !== "" || files.length > 1;
+  return { ...fileOf(isRun ? name || "timings" : found[0].path, "timings", ""), timings: { isRun, files }, probes };
 }
 
 async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]> {
@@ -88,11 +88,18 @@ async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]
   const manifest = parseProgramManifest(tree.read(path), path);
   await tree.load(filesListedIn(manifest).map((name) => tree.join(folder, name)));
   const read = (name: string): Uint8Array => tree.read(tree.join(folder, name));
-  const shaders = manifest.shaders.map(({ label, module }) => ({
-    ...fileOf(label, "model", read(module)),
-    isOfProgram: true,
-  }));
-  return [...shaders, resultsFile(folder || "run", programResults(manifest, read))];
+  const { files, results } = openProgram(manifest, read);
+  const shaders = files.map(({ name, label, bytes }) => ({ ...fileOf(name, "model", bytes), shader: label }));
+  return [...shaders, resultsFile(folder || "run", results)];
+}
+
+/** Probes' folders that lie side by side, each for other delegates, are one run. */
+function runsAmong(tree: DroppedTree, timed: string[]): [name: string, folders: string[]][] {
+  return [...groupBy(timed, folderOf)].flatMap(([parent, folders]): [string, string[]][] =>
+    folders.length > 1 && arePartsOfOneRun(tree, folders)
+      ? [[parent || "timings", folders]]
+      : folders.map((folder) => [folder, [folder]]),
+  );
 }
 
 export async function sortFiles(dropped: Dropped[]): Promise<{ files: InputFile[]; messages: Message[] }> {
@@ -118,7 +125,11 @@ export async function sortFiles(dropped: Dropped[]): Promise<{ files: InputFile[
     }
   };
   for (const [path, data] of dropped.filter(isLoose)) await add(path, () => ofLoose(path, data));
-  for (const folder of timed) await add(folder || "timings", () => [ofTimings(tree, folder)]);
+  await add("timings", async () => {
+    for (const [name, folders] of runsAmong(tree, timed))
+      await add(name || "timings", () => [ofTimings(tree, name, folders)]);
+    return [];
+  });
   for (const folder of runs)
     if (!isOnlyTimed(tree, folder, timed)) await add(folder || "run", () => [ofRun(tree, folder)]);
   for (const folder of programs) await add(folder || "run", () => ofProgram(tree, folder));

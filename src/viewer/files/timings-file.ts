@@ -48,7 +48,7 @@ export class TimingsFile {
     /** The same file before it was rewritten, whose answers still hold. */
     earlier?: TimingsFile,
   ) {
-    this.options = earlier?.options ?? { skip: file.skip };
+    this.options = earlier?.options ?? { ...file.reading };
     this.parts = earlier?.parts ?? [];
   }
 

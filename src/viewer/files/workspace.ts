@@ -118,10 +118,11 @@ export class Workspace {
 
   /** The same file, if it is open. Two runs can give the same bytes, so those of one drop, or of two folders, are two files. */
   private async heldAs(file: InputFile, batch: Batch): Promise<InputFile | undefined> {
-    if ((file.role === "model" && !file.isOfProgram) || (!isDropped(file) && !file.isOfProgram)) return undefined;
+    if (file.shader) return this.models.files.find(({ shader }) => shader === file.shader);
+    if (file.role === "model" || !isDropped(file)) return undefined;
     const isNamesake = (other: InputFile): boolean =>
       other.role === file.role &&
-      (file.isOfProgram || !batch.files.includes(other)) &&
+      !batch.files.includes(other) &&
       (endsWithPath(other.path, file.path) || endsWithPath(file.path, other.path));
     for (const other of this.files.filter(isNamesake)) if (await hasSameContents(file, other)) return other;
     return undefined;

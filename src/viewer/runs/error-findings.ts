@@ -28,8 +28,16 @@ interface Layer extends Pick<LayerFinding, "name" | "operators" | "address"> {
 type Fact = [name: string, value: string | false];
 
 const percent = (share: number): string | false => share > 0 && `${(100 * share).toFixed(1)}%`;
-const rowBrief = ({ row }: Layer): string =>
-  !row ? "not probed" : row.sqnr === null ? "not matched" : decibelText(row.sqnr);
+
+/** An attention mask has infinities too, and so does its reference. */
+const isRuined = ({ row, isFirst }: Layer): boolean => !!row?.nonFinite && (isFirst || (row.sqnr ?? 0) <= 0);
+
+function rowBrief(layer: Layer): string {
+  if (!layer.row) return "not probed";
+  if (isRuined(layer)) return "NaN or Inf";
+  return layer.row.sqnr === null ? "not matched" : decibelText(layer.row.sqnr);
+}
+
 const lossBrief = ({ loss }: Layer): string => (loss ? decibelText(loss.own) : "unknown");
 
 function factSection(title: string, facts: Fact[]): Child {
@@ -55,7 +63,7 @@ function describe(layer: Layer, isRecorded: boolean): Child[] {
     row &&
       factSection(isRecorded ? "The device, against the exported graph" : `Error of ${name}`, [
         ["SQNR", rowBrief(layer)],
-        ["max error", row.maxError !== null && `${Number(row.maxError.toPrecision(3))}`],
+        ["max error", row.maxError !== null && !isRuined(layer) && `${Number(row.maxError.toPrecision(3))}`],
         ["saturated", !loss && percent(row.saturated)],
         ["NaN or Inf", row.nonFinite > 0 && counted(row.nonFinite, "value")],
         ["reference", row.reference !== null && (row.reference || "the model's output")],
@@ -156,7 +164,7 @@ export function errorFindings(name: string, results: RunErrors, owner: OpenModel
       scale: [`${cold} dB`, "0 dB"],
     };
   };
-  const ofRow = ({ row }: Layer): number | null => row?.sqnr ?? null;
+  const ofRow = (layer: Layer): number | null => (isRuined(layer) ? 0 : (layer.row?.sqnr ?? null));
   if (parts.length === 0) return [];
   if (!losses)
     return [

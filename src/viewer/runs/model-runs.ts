@@ -88,7 +88,7 @@ export class ModelRuns {
 
   nounOf(file: InputFile): string {
     return this.using(file)[0]?.results?.kind === "changes"
-      ? "the changes"
+      ? "a comparison"
       : file.role === "reference"
         ? "a reference"
         : "a run";
@@ -176,7 +176,9 @@ export class ModelRuns {
       if (this.withRole("run").length === 0)
         return [{ text: `${name} is kept until the folder of a probe's run is dropped.` }];
       // A run that has no other reference says why itself.
-      const refusal = this.using(file).find((each) => each.fault && this.partsOf(each.file).length > 0);
+      const refusal = this.using(file).find(
+        ({ fault, file: run }) => fault && !isSpirvError(fault, "source-changed") && this.partsOf(run).length > 0,
+      );
       return refusal ? [failure(name, refusal.fault)] : [];
     }
     const own = this.comparisons.filter((each) => each.file === file);

@@ -1,29 +1,19 @@
-import { fromBase64 } from "../../core/base/bytes.js";
 import { isSpirvError } from "../../core/base/errors.js";
 import { type Finding, findingsOf } from "../../jobs/probe/shader/findings.js";
-import { counterFunction, hasReports, isFault, probeIn, Subject } from "../../jobs/probe/shader/marks.js";
+import { isFault, Subject } from "../../jobs/probe/shader/marks.js";
 import type { SiteReports } from "../../jobs/probe/shader/outlets.js";
-import { NOTHING_COUNTED, readCounts } from "../../jobs/profile/counts-buffer.js";
-import { OVERFLOW_NOTE } from "../../jobs/symbolize/log-tally.js";
-import type { LogReports, ProgramResults } from "../../jobs/view/results.js";
-import type { SpirvModule } from "../../model/module.js";
+import { type ExecutionRow, executions } from "../../jobs/profile/executions.js";
+import type { ProgramResults } from "../../jobs/view/results.js";
+import { NOT_OPEN, type ShaderResults, type Share, shareOf } from "../../jobs/view/shares.js";
+import type { LineQuery } from "../../model/find/query.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "../files/input-file.js";
 import type { Part } from "../files/open-model.js";
 import { failure, type Message } from "../ui/messages.js";
 
-type Contents = { kind: "counts"; bytes: Uint8Array } | LogReports | ProgramResults;
-
-/** What one file says of one shader. */
-interface Share {
-  buffer?: Uint8Array;
-  reports: SiteReports[];
-  hasRun: boolean;
-}
-
 interface Entry {
   file: InputFile;
-  contents: Contents;
+  contents: ShaderResults;
   shares: Map<Part, Share>;
   fault?: unknown;
 }
@@ -33,7 +23,8 @@ export interface ShaderRun {
   part: Part;
   /** The names of the files that it comes from. */
   files: string[];
-  buffers: Uint8Array[];
+  /** A line has a row for each program that ran it, and one for all the buffers. */
+  lines: ExecutionRow[];
   findings: Finding[];
   hasRun: boolean;
   hasOverflowed: boolean;
@@ -44,37 +35,6 @@ export interface ShaderRun {
 }
 
 const NOUNS = { counts: "counts", reports: "reports", program: "a run" };
-const NOT_OPEN = "it is from a probe that is not open: run this module again, or drop the one that was run";
-
-/** It throws if counts are damaged, or are another probe's. */
-function shareOf(contents: Contents, module: SpirvModule): Share | undefined {
-  const { code } = module;
-  if (contents.kind === "counts") {
-    if (!counterFunction(code)) return undefined;
-    const { hasRun } = readCounts({ module, buffers: [contents.bytes] });
-    // A buffer that was not bound is zeros too, so it does not show that no line ran.
-    return { buffer: hasRun ? contents.bytes : undefined, reports: [], hasRun };
-  }
-  if (contents.kind === "reports") {
-    const tags = [...new Set(contents.sites.map(({ tag }) => tag))].filter((tag) => hasReports(code, tag));
-    const reports = contents.sites.filter(({ tag }) => tags.includes(tag));
-    return reports.length > 0 ? { reports, hasRun: true } : undefined;
-  }
-  const own = probeIn(code)?.tag;
-  const shader = contents.shaders.find(({ tag }) => tag === own);
-  const buffer = shader?.counts ? fromBase64(shader.counts) : undefined;
-  if (buffer) readCounts({ module, buffers: [buffer] });
-  return shader && { buffer, reports: shader.reports, hasRun: shader.hasRun };
-}
-
-function warningsOf({ file, contents }: Entry, { hasRun }: Share): string[] {
-  const invocation = contents.kind === "program" && contents.invocation;
-  return [
-    contents.kind === "counts" && !hasRun && `In ${file.name}, ${NOTHING_COUNTED}.`,
-    contents.kind === "reports" && contents.hasOverflowed && `In ${file.name}, ${OVERFLOW_NOTE}.`,
-    !!invocation && `${file.name} covers only invocation ${invocation}.`,
-  ].filter((warning) => typeof warning === "string");
-}
 
 export const faultsOf = ({ findings }: ShaderRun): Finding[] =>
   findings.filter(({ subject, isIgnored }) => isFault(subject) && !isIgnored);
@@ -90,7 +50,7 @@ export class ShaderRuns {
     return this.entries.map(({ file }) => file);
   }
 
-  take(file: InputFile, contents: Contents): void {
+  take(file: InputFile, contents: ShaderResults): void {
     this.entries.push({ file, contents, shares: new Map() });
   }
 
@@ -103,7 +63,7 @@ export class ShaderRuns {
       [entry.shares, entry.fault] = [new Map(), undefined];
       for (const part of parts) {
         try {
-          const share = shareOf(entry.contents, part.module);
+          const share = shareOf(entry.contents, part.module, part.owner.file.shader);
           if (share) entry.shares.set(part, share);
         } catch (error) {
           if (!isSpirvError(error)) throw error;
@@ -125,8 +85,7 @@ export class ShaderRuns {
 
   messages(isWanted: (file: InputFile) => boolean): Message[] {
     return this.entries.flatMap(({ file, contents, shares, fault }): Message | [] => {
-      const isDamaged = contents.kind === "program" && !!fault;
-      if (!isWanted(file) || (shares.size > 0 && !isDamaged)) return [];
+      if (!isWanted(file) || shares.size > 0) return [];
       if (contents.kind === "reports" && contents.silence) return { text: `In ${file.name}, ${contents.silence}.` };
       if (contents.kind === "program" && contents.shaders.length === 0)
         return failure(file.name, [contents.verdict, ...contents.notes].join(". "));
@@ -163,17 +122,32 @@ export class ShaderRuns {
     const programs = entries.flatMap(({ file, contents }): ShaderRun["programs"] =>
       contents.kind === "program" ? [[file.name, contents]] : [],
     );
-    const reports = shares.flatMap((share) => share.reports);
-    const ignored = programs.flatMap(([, results]) => results.ignored);
+    const buffers = shares.flatMap(({ buffer }) => (buffer ? [buffer] : []));
+    const findingsIn = (reports: SiteReports[], ignored: LineQuery[] = []): Finding[] =>
+      findingsOf([{ label, module, reports }], ignored, () => () => null);
+    // A place that one run ignores still counts in another.
+    const ignored = entries.map(({ contents }, at) =>
+      findingsIn(shares[at].reports, contents.kind === "program" ? contents.ignored : []).filter(
+        ({ isIgnored }) => isIgnored,
+      ),
+    );
+    const heeded = shares.flatMap(({ reports }, at) =>
+      reports.filter(
+        ({ id, subject }) => !ignored[at].some((each) => each.subject === subject && each.ids.includes(id)),
+      ),
+    );
     return {
       part,
       files: entries.map(({ file }) => file.name),
-      buffers: shares.flatMap(({ buffer }) => (buffer ? [buffer] : [])),
-      findings: findingsOf([{ label, module, reports }], ignored, () => () => null),
+      lines: [
+        ...(buffers.length > 0 ? executions([{ module, buffers }]).rows : []),
+        ...shares.flatMap(({ lines }) => lines ?? []),
+      ],
+      findings: [...findingsIn(heeded), ...ignored.flat()],
       hasRun: shares.some(({ hasRun }) => hasRun),
       hasOverflowed: entries.some(({ contents }) => contents.kind === "reports" && contents.hasOverflowed),
       programs,
-      warnings: entries.flatMap((entry, at) => warningsOf(entry, shares[at])),
+      warnings: shares.flatMap(({ warning }, at) => (warning ? `In ${entries[at].file.name}, ${warning}.` : [])),
     };
   }
 }

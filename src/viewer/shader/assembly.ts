@@ -1,5 +1,5 @@
 import { AssemblyLines } from "../../jobs/disassemble/assembly-lines.js";
-import { isOfProbe, probeIn } from "../../jobs/probe/shader/marks.js";
+import { boundBeforeProbe, isOfProbe } from "../../jobs/probe/shader/marks.js";
 import { accessText, functionText } from "../../jobs/text/describe.js";
 import { accessAt } from "../../model/accesses.js";
 import type { Instructions } from "../../model/instructions.js";
@@ -24,7 +24,7 @@ export class Assembly {
     const { code } = module;
     this.lines = new AssemblyLines(module);
     this.instructions = instructionsOf(module);
-    this.probeBound = probeIn(code)?.bound ?? Infinity;
+    this.probeBound = boundBeforeProbe(code) ?? Infinity;
     for (let row = 0; row < code.count; row++) {
       const reason = this.whyUnlisted(row);
       if (!reason) this.rows.push(row);

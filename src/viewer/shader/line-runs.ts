@@ -2,8 +2,8 @@ import { distinct, groupBy } from "../../core/base/collections.js";
 import { clip } from "../../core/base/errors.js";
 import type { Finding } from "../../jobs/probe/shader/findings.js";
 import { isFault, Subject } from "../../jobs/probe/shader/marks.js";
-import { executions } from "../../jobs/profile/executions.js";
 import { placeText } from "../../jobs/text/describe.js";
+import type { ProgramResults } from "../../jobs/view/results.js";
 import { link } from "../address.js";
 import { highest } from "../cost/costs.js";
 import { countText } from "../cost/measure.js";
@@ -28,20 +28,15 @@ const MOST_BUSY_LINES = 5;
 const flagSpan = (flag: Flag | undefined): HTMLElement => span(flag === PRINTED ? "flag printed" : "flag", flag?.[0]);
 
 function findingItem({ part, hasOverflowed }: ShaderRun, finding: Finding): Child[] {
-  const {
-    ids,
-    subject,
-    count,
-    first: [first],
-    line,
-    callers,
-    origin,
-    isIgnored,
-  } = finding;
+  const { ids, subject, count, first, line, callers, origin, isIgnored } = finding;
   const place = line === null ? `%${ids[0]}` : placeText({ ...finding, column: null });
   const sites = callers.map((caller) => placeText({ ...caller, column: null })).join(", ");
+  const values = first.map(
+    ({ invocation, text }) => `invocation ${invocation}: ${clip(text.replace(`${subject}: `, ""), 400)}`,
+  );
   const said = [
-    first && `First in invocation ${first.invocation}: ${clip(first.text.replace(`${subject}: `, ""), 400)}`,
+    values[0] && `First in ${values[0]}`,
+    ...(isFault(subject) ? [] : values.slice(1).map((text) => `then in ${text}`)),
     origin,
     sites && `inlined at ${sites}`,
   ];
@@ -51,6 +46,9 @@ function findingItem({ part, hasOverflowed }: ShaderRun, finding: Finding): Chil
     span("faint", said.filter(Boolean).join("; ")),
   ];
 }
+
+const sentences = (title: string, texts: string[]): Child =>
+  section(title, texts, (text) => [span("sentence", pageText(text))]);
 
 function shaderItem(run: ShaderRun): Child[] {
   const { part, hasRun } = run;
@@ -71,14 +69,10 @@ export class LineRuns {
     private readonly all: ShaderRun[],
     private readonly index: SourceIndex,
   ) {
-    const {
-      part: { module },
-      buffers,
-      findings,
-    } = run;
-    for (const row of buffers.length > 0 ? executions([{ module, buffers }]).rows : []) {
+    const { lines, findings } = run;
+    for (const row of lines) {
       const line = index.lineAt(row);
-      if (line) this.executions.set(line, row.executions);
+      if (line) this.executions.set(line, (this.executions.get(line) ?? 0) + row.executions);
     }
     this.most = highest([...this.executions.values()]);
     for (const [line, own] of groupBy(findings, (finding) =>
@@ -114,13 +108,14 @@ export class LineRuns {
     const lineLink = (line: SourceLine): Child => link(placeOfLine(line), { at: placeOfLine(line) });
     const others = all.filter((each) => each !== run);
     const elsewhere = others.flatMap((other) => faultsOf(other).map((finding) => ({ other, finding })));
-    const busiest = [...executions].filter(([, count]) => count > 0).slice(0, MOST_BUSY_LINES);
+    const of = (pick: (results: ProgramResults) => string[]): string[] =>
+      distinct(run.programs.flatMap(([, results]) => pick(results)));
+    const busiest = [...executions]
+      .filter(([, count]) => count > 0)
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MOST_BUSY_LINES);
     return [
-      ...run.programs.map(([name, { verdict, notes }]) =>
-        section(`Program: ${name}`, [verdict, ...notes.join("\n").split(/\n(?! )/)].filter(Boolean), (text) => [
-          span("sentence", pageText(text)),
-        ]),
-      ),
+      ...run.programs.map(([name, { verdict }]) => sentences(`Program: ${name}`, [verdict])),
       section(
         "Findings",
         run.findings.filter(({ subject }) => isFault(subject)),
@@ -130,6 +125,10 @@ export class LineRuns {
         ...findingItem(other, finding).slice(0, 2),
         span("faint", other.part.label),
       ]),
+      sentences(
+        "Still running",
+        of(({ loops }) => loops),
+      ),
       section(
         "Printed",
         run.findings.filter(({ subject }) => !isFault(subject)),
@@ -143,6 +142,10 @@ export class LineRuns {
       ]),
       section("Never ran", run.hasRun ? unrun : [], (line) => [lineLink(line)]),
       section("Shaders", others.length > 0 ? all : [], shaderItem),
+      sentences(
+        "Notes",
+        of(({ notes }) => notes),
+      ),
     ];
   }
 

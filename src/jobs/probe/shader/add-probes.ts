@@ -130,7 +130,7 @@ export function addProbes(
   { tag, memory, outlet }: { tag: string; memory?: ProbeMemory; outlet: Outlet },
 ): { places: number; invocation?: Invocation } {
   const { print = [], at, onWarning } = options;
-  editor.add("OpSourceExtension", probeMark(tag, editor.module.bound));
+  editor.add("OpSourceExtension", probeMark(editor.module.bound));
   const regions = regionsOf(editor.code);
   const all = regions.flat().sort((a, b) => a - b);
   const rows = chosenRows(editor.module, all, options);

@@ -61,16 +61,16 @@ export function counterFunction(code: InstructionTable): { id: number; tag: stri
 }
 
 /** The text of an OpSourceExtension that every probed module has, with the bound that it had before. */
-export const probeMark = (tag: string, bound: number): string => `spirv-debuginfo.probe.${tag}.${bound}`;
-const PROBE_MARK = /^spirv-debuginfo\.probe\.([\da-f]{8})\.(\d+)$/;
+export const probeMark = (bound: number): string => `spirv-debuginfo.probed.${bound}`;
+const PROBE_MARK = /^spirv-debuginfo\.probed\.(\d+)$/;
 
 /** A shader that an earlier release probed has no mark, but may have a counter. */
-export function probeIn(code: InstructionTable): { tag: string; bound: number } | undefined {
+export function boundBeforeProbe(code: InstructionTable): number | undefined {
   for (const row of code.rowsWith(Op.SourceExtension)) {
     const match = PROBE_MARK.exec(code.literalString(row, 1));
-    if (match) return { tag: match[1], bound: Number(match[2]) };
+    if (match) return Number(match[1]);
   }
-  return counterFunction(code);
+  return counterFunction(code)?.bound;
 }
 
 const ABOUT_FIRST_OPERAND: readonly number[] = [Op.Store, Op.Decorate, Op.MemberDecorate];
