@@ -30,12 +30,13 @@ export class Resolver extends Locator {
 
   /** For a pass over many rows. It gives one location for all the rows of a run, so its id, offset and name may be another's. */
   placeFinder(withCallers: boolean): (row: number) => Location {
-    const { runStarts, hasGraphRecords } = this;
+    const { code, runStarts, hasGraphRecords } = this;
     let [start, location]: [number, Location?] = [-1];
     return (row) => {
       // A graph's record can name any id.
-      if (!location || hasGraphRecords || runStarts[row] !== start) location = this.locate(row, withCallers);
-      start = runStarts[row];
+      const isNamed = hasGraphRecords && code.links.first(code.ids[row]) >= 0;
+      if (!location || isNamed || runStarts[row] !== start) location = this.locate(row, withCallers);
+      start = isNamed ? -1 : runStarts[row];
       return location;
     };
   }
