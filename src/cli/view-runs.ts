@@ -7,7 +7,14 @@ import { startsAsCounts } from "../jobs/probe/shader/marks.js";
 import { arePartsOfOneRun } from "../jobs/profile/folders.js";
 import { readingsOf } from "../jobs/profile/readings.js";
 import type { PreloadedFile } from "../jobs/view/preload.js";
-import { ANOTHER_BUILD, logReports, openProgram, type Results, runErrors } from "../jobs/view/results.js";
+import {
+  ANOTHER_BUILD,
+  expectNoLoneArray,
+  logReports,
+  openProgram,
+  type Results,
+  runErrors,
+} from "../jobs/view/results.js";
 import { NOT_OPEN, type ShaderResults, shareOf } from "../jobs/view/shares.js";
 import type { Model } from "../model/model.js";
 import type { SpirvModule } from "../model/module.js";
@@ -65,7 +72,8 @@ export class ViewRuns {
       throw new UsageError(
         "--run with a probe's folder goes with --against: an .npz of activations, or another run. Give one for all the runs, or one for each",
       );
-    for (const path of [...timings, ...runs, ...against]) watched.watch(path);
+    for (const path of [...runs, ...against]) watched.watch(path);
+    for (const path of timings) watched.watchFolders(path);
     const files: PreloadedFile[] = [];
     const add = async (path: string, read: () => Promise<PreloadedFile[]>): Promise<void> => {
       files.push(...(await read().catch((error) => this.fault(path, error))));
@@ -108,6 +116,7 @@ export class ViewRuns {
     if (isModelRun(path)) return this.ofModel(path, reference, subject);
     if (isFolder(path)) return this.ofProgram(path);
     const bytes = await this.watched.readText(path);
+    expectNoLoneArray(bytes, shownPath(path));
     const results = startsAsCounts(bytes) ? ({ kind: "counts", bytes } as const) : logReports(bytes);
     const doubt = this.isFirstRead && doubtAbout(results, subject.model?.modules ?? []);
     if (doubt) warn(`${shownPath(path)}: ${withFlagNames(doubt)}`);

@@ -1,15 +1,14 @@
 // The paths that the view command has read, so that a served page follows them.
+
 import { resolve } from "node:path";
 import { hasScheme, shownPath } from "../core/base/addresses.js";
 import { cached } from "../core/base/collections.js";
+import { pathsIfReadable } from "../jobs/profile/folders.js";
 import { shortestNames } from "../jobs/view/names.js";
 import { DISK } from "../node/disk.js";
 import { statsOf } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
 import { readTextFile } from "./read-text.js";
-
-/** A run's timings may lie in a folder inside each delegate's probe. */
-const DEEPEST = 2;
 
 const inFull = (path: string): string => (hasScheme(path) ? shownPath(path) : resolve(path));
 
@@ -39,10 +38,16 @@ export class WatchedFiles {
     return [...new Map(paths.map((path) => [inFull(path), path])).values()];
   }
 
-  watch(path: string, depth = 0): void {
+  /** A file, or a probe's folder with what is in it. A page that was saved there is no input. */
+  watch(path: string): void {
+    for (const each of [path, ...pathsIfReadable(DISK, path)]) if (!each.endsWith(".html")) this.paths.add(each);
+  }
+
+  /** So that new timings are noticed. They may lie in a folder inside each delegate's probe. */
+  watchFolders(path: string, depth = 2): void {
+    if (!isFolder(path)) return;
     this.paths.add(path);
-    if (depth <= DEEPEST && isFolder(path))
-      for (const name of DISK.namesIn(path)) this.watch(DISK.join(path, name), depth + 1);
+    for (const each of depth > 0 ? pathsIfReadable(DISK, path) : []) this.watchFolders(each, depth - 1);
   }
 
   versionOf(path: string): string {

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { decode, decodeSync, weightsOf } from "../../src/entry/index.js";
 
-import { cliAsync, scratch } from "../support/command.js";
+import { cli, cliAsync, scratch } from "../support/command.js";
 import { serve } from "../support/server.js";
 
 const path = scratch();
@@ -37,3 +37,13 @@ test.each(["examples/accuracy/sound.pte", "examples/tiny-net.vgf"])(
     }
   },
 );
+
+test("a page can be saved again into the folder of its timings or its run", () => {
+  cpSync("test/fixtures/runs/program", path("run"), { recursive: true });
+  path("timed/run.csv", "id,time_ms\n59,2");
+  const saves = [
+    [path("run"), "-o", path("run/page.html")],
+    ["examples/tiny-net.vgf", "--timings", path("timed"), "-o", path("timed/page.html")],
+  ];
+  expect([...saves, ...saves].map((words) => cli(["view", ...words]).status)).toEqual([0, 0, 0, 0]);
+});

@@ -50,17 +50,19 @@ function probeAround(tree: FileTree, folder: string): Probe | undefined {
   return { home, manifest: parseManifest(tree.read(path), path) };
 }
 
-/** The runner's files that are taken for those of a probe in this folder. A folder that cannot be read has none. */
+/** None for a file, or for a folder that is not there or cannot be read. */
+export function pathsIfReadable(tree: FileTree, folder: string): string[] {
+  try {
+    return pathsIn(tree, folder);
+  } catch {
+    return [];
+  }
+}
+
+/** The runner's files that are taken for those of a probe in this folder. */
 export function timingsAround(tree: FileTree, folder: string): string[] {
-  const readable = (each: string): string[] => {
-    try {
-      return pathsIn(tree, each);
-    } catch {
-      return [];
-    }
-  };
-  const inner = readable(folder).filter((path) => tree.isFolder(path) && !isProbeFolder(tree, path));
-  return [folder, ...inner].flatMap(readable).filter(isOfRunner);
+  const inner = pathsIfReadable(tree, folder).filter((path) => tree.isFolder(path) && !isProbeFolder(tree, path));
+  return [folder, ...inner].flatMap((each) => pathsIfReadable(tree, each)).filter(isOfRunner);
 }
 
 function timingsOfProbe(tree: FileTree, folder: string): string[] {

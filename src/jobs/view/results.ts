@@ -1,6 +1,8 @@
 // What probes found, as plain data. The command works it out for the files that it is given, and the page for those dropped on it.
 
+import { hasAscii } from "../../core/base/bytes.js";
 import { groupBy } from "../../core/base/collections.js";
+import { SpirvError } from "../../core/base/errors.js";
 import { decodeText } from "../../core/io/text-input.js";
 import { decodeSync } from "../../model/decode/decode-sync.js";
 import type { ModelComparison } from "../compare/compare-models.js";
@@ -8,6 +10,8 @@ import { compareResults } from "../compare/compare-run.js";
 import type { RunComparison } from "../compare/comparison.js";
 import { type Histograms, histogramsOf } from "../compare/histograms.js";
 import type { ProbeRun, Reference } from "../compare/tensors.js";
+import { MANIFEST } from "../probe/model/manifest.js";
+import { startsAsCounts } from "../probe/shader/marks.js";
 import { type ExecutionRow, executions } from "../profile/executions.js";
 import { withoutHash } from "../program/labels.js";
 import type { ListedShader, ProgramManifest } from "../program/manifest.js";
@@ -82,6 +86,13 @@ export async function runErrors(run: ProbeRun, reference: Reference, against: st
     keys: taps.map(({ key }) => key),
     histograms,
   };
+}
+
+/** `start` is that of a file which was given as a run's results. */
+export function expectNoLoneArray(start: Uint8Array, name: string): void {
+  if (!hasAscii(start, 1, "NUMPY") || startsAsCounts(start)) return;
+  const remedy = `for a model's run, give its whole folder, with ${MANIFEST}`;
+  throw new SpirvError("bad-run", `${name} is one array, and not a probe's counts: ${remedy}`);
 }
 
 export function logReports(log: Uint8Array | string): LogReports {

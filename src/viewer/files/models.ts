@@ -75,8 +75,10 @@ export class Models {
   }
 
   async pair(): Promise<void> {
-    for (const model of this.models) {
-      const twins = this.models.filter((other) => model.mayHaveTwin(other)).map(({ file }) => file);
+    // A program may have hundreds of shaders, and none is another's twin.
+    const given = this.models.filter(({ file }) => !file.shader);
+    for (const model of given) {
+      const twins = given.filter((other) => model.mayHaveTwin(other)).map(({ file }) => file);
       for (const file of [...this.sidecars, ...twins]) if (await model.pairWith(file)) break;
     }
   }

@@ -1,6 +1,5 @@
 // Finds what each dropped file is. The files of a probe's folder, or of a run's timings, become one.
 import { distinct, groupBy } from "../../core/base/collections.js";
-import { SpirvError } from "../../core/base/errors.js";
 import { formatOf } from "../../core/containers/formats.js";
 import { isSidecar } from "../../core/containers/mix-ups.js";
 import { isGzip } from "../../core/io/gzip.js";
@@ -10,7 +9,7 @@ import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/mark
 import { arePartsOfOneRun, isOfRunner, timingsAt } from "../../jobs/profile/folders.js";
 import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest } from "../../jobs/program/manifest.js";
 import { isProbesLog } from "../../jobs/symbolize/log-tally.js";
-import { logReports, openProgram, type Results } from "../../jobs/view/results.js";
+import { expectNoLoneArray, logReports, openProgram, type Results } from "../../jobs/view/results.js";
 import { failure, type Message } from "../ui/messages.js";
 import { baseOf, DroppedTree, folderOf } from "./dropped-tree.js";
 import type { Dropped } from "./drops.js";
@@ -35,7 +34,7 @@ const resultsFile = (path: string, results: Results): InputFile => fileOf(path, 
 async function ofText(path: string, data: File): Promise<InputFile> {
   const bytes = await bytesOf({ data });
   const { text } = decodeText(bytes);
-  if (isProbesLog(text) || /\.log$/i.test(path)) return resultsFile(path, logReports(text));
+  if (isProbesLog(text) || /^[^/]*\.log$/i.test(path)) return resultsFile(path, logReports(text));
   if (!TIMINGS_NAME.test(path)) return fileOf(path, "source", data);
   const file = fileOf(path, "timings", bytes);
   return { ...file, timings: { isRun: false, files: [{ name: baseOf(path), data: file.data }] } };
@@ -49,13 +48,10 @@ async function ofLoose(path: string, data: File): Promise<InputFile[]> {
   if (/\.npz$/i.test(path)) return [fileOf(path, "reference", data)];
   if (startsAsCounts(start)) return [fileOf(path, "counts", await bytesOf({ data }))];
   const isUtf16 = start[0] + start[1] === 0xff + 0xfe;
-  if (!start.includes(0) || isUtf16 || isOfRunner(path)) return [await ofText(path, data)];
+  if (!start.includes(0) || isUtf16 || TIMINGS_NAME.test(path)) return [await ofText(path, data)];
   if (path.includes("/")) return [];
-  if (!/\.npy$/i.test(path)) return [fileOf(path, "model", data)];
-  throw new SpirvError(
-    "bad-run",
-    `this is one array, and not a probe's counts. For a model's run, drop its whole folder, with ${MANIFEST}`,
-  );
+  expectNoLoneArray(start, "this");
+  return [fileOf(path, "model", data)];
 }
 
 function ofRun(tree: DroppedTree, folder: string): InputFile {
