@@ -1,10 +1,13 @@
 // Takes the manual's pictures of the viewer, in Chromium. Usage: npm run pictures
-import { cpSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import UPNG from "upng-js";
 import { launchChromium } from "../test/support/browsers.js";
 import { mustRun } from "../test/support/tools.js";
 
+/** The pictures ship with the package, and a palette makes them less than half the size. */
+const COLOURS = 256;
 const PICTURES = [
   {
     name: "viewer-graph",
@@ -38,6 +41,8 @@ for (const { name, words, place } of PICTURES) {
   await page.goto(`${pathToFileURL(saved)}#at=${place}`);
   await page.getByRole("complementary", { name: "Details" }).locator("h2").waitFor();
   if (name === "viewer-program") await page.getByRole("button", { name: "Overview" }).click();
-  await page.screenshot({ path: `docs/${name}.png`, animations: "disabled" });
+  const picture = UPNG.decode(await page.screenshot({ animations: "disabled" }));
+  const smaller = UPNG.encode(UPNG.toRGBA8(picture), picture.width, picture.height, COLOURS);
+  writeFileSync(`docs/${name}.png`, new Uint8Array(smaller));
 }
 await browser.close();

@@ -141,7 +141,12 @@ export class ViewRuns {
   }
 
   private async changesSince(earlier: string, { path, hash }: Subject): Promise<PreloadedFile[]> {
-    const changes = await compareModels(earlier, path, { ...decodeOptions(this.flags), sidecar: this.flags.sidecars });
+    const onStoreFile = (each: string): unknown => this.watched.paths.add(each);
+    const changes = await compareModels(earlier, path, {
+      ...decodeOptions(this.flags),
+      sidecar: this.flags.sidecars,
+      onStoreFile,
+    });
     return this.results(earlier, {
       kind: "changes",
       ...changes,

@@ -181,3 +181,13 @@ describe("an address that cannot be written to", () => {
     ]);
   });
 });
+
+posix("a saved page is as private as the store that an earlier model's names came from", () => {
+  const earlier = path("earlier/private.pte", readFileSync("examples/accuracy/sound.pte"));
+  chmodSync(earlier, 0o600);
+  cli(["strip", earlier, "-o", path("earlier/shipped.pte"), "--store", path("earlier/store")]);
+  chmodSync(path("earlier/shipped.pte"), 0o644);
+  const words = ["examples/accuracy/miscalibrated.pte", "--against", path("earlier/shipped.pte")];
+  expect(cli(["view", ...words, "--store", path("earlier/store"), "-o", path("earlier/page.html")]).status).toBe(0);
+  expect(statSync(path("earlier/page.html")).mode & 0o077).toBe(0);
+});

@@ -60,7 +60,7 @@ export async function compareRun(
 }
 
 /** Options for `compareModels`. */
-export interface CompareModelsOptions extends WriteFileOptions, Pick<FileOptions, "store" | "build"> {
+export interface CompareModelsOptions extends WriteFileOptions, Pick<FileOptions, "store" | "build" | "onStoreFile"> {
   /** For stripped models: the paths of their sidecars or twins. Each goes to whichever it fits. */
   sidecar?: string | string[];
 }

@@ -4,9 +4,9 @@ import { formatOf } from "../../core/containers/formats.js";
 import { isSidecar } from "../../core/containers/mix-ups.js";
 import { isGzip } from "../../core/io/gzip.js";
 import { decodeText } from "../../core/io/text-input.js";
-import { MANIFEST } from "../../jobs/probe/model/manifest.js";
+import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
-import { arePartsOfOneRun, isOfRunner, timingsAt } from "../../jobs/profile/folders.js";
+import { arePartsOfOneRun, isOfRunner, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
 import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest } from "../../jobs/program/manifest.js";
 import { isProbesLog } from "../../jobs/symbolize/log-tally.js";
 import { expectNoLoneArray, logReports, openProgram, type Results } from "../../jobs/view/results.js";
@@ -54,20 +54,14 @@ async function ofLoose(path: string, data: File): Promise<InputFile[]> {
   return [fileOf(path, "model", data)];
 }
 
-function ofRun(tree: DroppedTree, folder: string): InputFile {
+/** A probe that saves no layer, and was timed, is only its timings. */
+function ofRun(tree: DroppedTree, folder: string): InputFile[] {
+  const path = tree.join(folder, MANIFEST);
+  if (parseManifest(tree.read(path), path).taps.length === 0 && timingsAround(tree, folder).length > 0) return [];
   const arrays = tree.namesIn(folder).filter((name) => name.endsWith(".npy"));
   const blobOf = (name: string): Blob => tree.files.get(tree.join(folder, name)) as Blob;
-  const manifest = tree.read(tree.join(folder, MANIFEST));
-  return {
-    ...fileOf(folder || "run", "run", manifest),
-    members: new Map(arrays.toSorted().map((name) => [name, blobOf(name)])),
-  };
-}
-
-/** A probe that was only timed has no layer's result to compare. */
-function isOnlyTimed(tree: DroppedTree, folder: string, timed: string[]): boolean {
-  const hasResults = tree.namesIn(folder).some((name) => name.startsWith("layer-"));
-  return !hasResults && timed.some((each) => each === folder || folderOf(each) === folder);
+  const members = new Map(arrays.toSorted().map((name) => [name, blobOf(name)]));
+  return [{ ...fileOf(folder || "run", "run", tree.read(path)), members }];
 }
 
 function ofTimings(tree: DroppedTree, name: string, folders: string[]): InputFile {
@@ -89,13 +83,10 @@ async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]
   return [...shaders, resultsFile(folder || "run", results)];
 }
 
-/** Probes' folders that lie side by side, each for other delegates, are one run. */
-function runsAmong(tree: DroppedTree, timed: string[]): [name: string, folders: string[]][] {
-  return [...groupBy(timed, folderOf)].flatMap(([parent, folders]): [string, string[]][] =>
-    folders.length > 1 && arePartsOfOneRun(tree, folders)
-      ? [[parent || "timings", folders]]
-      : folders.map((folder) => [folder, [folder]]),
-  );
+/** `folders` lie side by side in `parent`. Those of probes for different delegates are one run. */
+function ofTimedFolders(tree: DroppedTree, parent: string, folders: string[]): InputFile[] {
+  if (folders.length > 1 && arePartsOfOneRun(tree, folders)) return [ofTimings(tree, parent || "timings", folders)];
+  return folders.map((folder) => ofTimings(tree, folder, [folder]));
 }
 
 export async function sortFiles(dropped: Dropped[]): Promise<{ files: InputFile[]; messages: Message[] }> {
@@ -121,13 +112,9 @@ export async function sortFiles(dropped: Dropped[]): Promise<{ files: InputFile[
     }
   };
   for (const [path, data] of dropped.filter(isLoose)) await add(path, () => ofLoose(path, data));
-  await add("timings", async () => {
-    for (const [name, folders] of runsAmong(tree, timed))
-      await add(name || "timings", () => [ofTimings(tree, name, folders)]);
-    return [];
-  });
-  for (const folder of runs)
-    if (!isOnlyTimed(tree, folder, timed)) await add(folder || "run", () => [ofRun(tree, folder)]);
+  for (const [parent, folders] of groupBy(timed, folderOf))
+    await add(parent || "timings", () => ofTimedFolders(tree, parent, folders));
+  for (const folder of runs) await add(folder || "run", () => ofRun(tree, folder));
   for (const folder of programs) await add(folder || "run", () => ofProgram(tree, folder));
   return sorted;
 }

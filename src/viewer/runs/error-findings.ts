@@ -136,14 +136,13 @@ export function errorFindings(name: string, results: RunErrors, owner: OpenModel
   const covered =
     parts.length < graphs.length ? [`This run covers ${parts.length} of the model's ${graphs.length} graphs.`] : [];
   const lens = (
-    shown: Layer[],
     figureOf: (layer: Layer) => number | null,
     briefs: ((layer: Layer) => string)[],
   ): Omit<Findings, "name" | "noun"> => {
     const cold = Math.round(
-      Math.max(CLOSE, ...shown.map(figureOf).flatMap((sqnr) => (sqnr === null || sqnr >= EXACT_DB ? [] : sqnr))),
+      Math.max(CLOSE, ...all.map(figureOf).flatMap((sqnr) => (sqnr === null || sqnr >= EXACT_DB ? [] : sqnr))),
     );
-    const layers = shown.map((layer): LayerFinding => {
+    const layers = all.map((layer): LayerFinding => {
       const [sqnr, [brief, other]] = [figureOf(layer), briefs.map((briefOf) => briefOf(layer))];
       const level = sqnr === null ? null : Math.min(sqnr, cold);
       return {
@@ -159,7 +158,7 @@ export function errorFindings(name: string, results: RunErrors, owner: OpenModel
       results,
       parts,
       layers,
-      first: layers[shown.findIndex(({ isFirst }) => isFirst)],
+      first: layers[all.findIndex(({ isFirst }) => isFirst)],
       verdict: [summary.replace("\n", " "), ...covered, ...suspectsText(results), ...caveats],
       scale: [`${cold} dB`, "0 dB"],
     };
@@ -169,21 +168,21 @@ export function errorFindings(name: string, results: RunErrors, owner: OpenModel
   if (!losses)
     return [
       {
-        ...lens(all, ofRow, [rowBrief]),
+        ...lens(ofRow, [rowBrief]),
         name: `Error of ${name} against ${against}`,
         noun: "SQNR",
         caption: "the reference",
       },
     ];
   const device: Findings = {
-    ...lens(all, ofRow, [rowBrief, lossBrief]),
+    ...lens(ofRow, [rowBrief, lossBrief]),
     name: `Device error of ${name} against ${against}`,
     noun: "Device",
     otherNoun: "Quantising",
     caption: "the exported graph",
   };
   const quantising: Findings = {
-    ...lens(all, ({ loss }) => loss?.own ?? null, [lossBrief, rowBrief]),
+    ...lens(({ loss }) => loss?.own ?? null, [lossBrief, rowBrief]),
     name: `Quantising loss of ${name} against ${against}`,
     noun: "Quantising",
     otherNoun: "Device",

@@ -3,7 +3,6 @@ import { clip } from "../../core/base/errors.js";
 import type { Finding } from "../../jobs/probe/shader/findings.js";
 import { isFault, Subject } from "../../jobs/probe/shader/marks.js";
 import { placeText } from "../../jobs/text/describe.js";
-import type { ProgramResults } from "../../jobs/view/results.js";
 import { link } from "../address.js";
 import { highest } from "../cost/costs.js";
 import { countText } from "../cost/measure.js";
@@ -25,6 +24,8 @@ const FLAGS = new Map<string, Flag>([
 const PRINTED: Flag = ["=", "printed"];
 const MOST_BUSY_LINES = 5;
 
+const flagOf = (findings: Finding[]): Flag =>
+  [...FLAGS].find(([subject]) => findings.some((each) => each.subject === subject))?.[1] ?? PRINTED;
 const flagSpan = (flag: Flag | undefined): HTMLElement => span(flag === PRINTED ? "flag printed" : "flag", flag?.[0]);
 
 function findingItem({ part, hasOverflowed }: ShaderRun, finding: Finding): Child[] {
@@ -75,13 +76,9 @@ export class LineRuns {
       if (line) this.executions.set(line, (this.executions.get(line) ?? 0) + row.executions);
     }
     this.most = highest([...this.executions.values()]);
-    for (const [line, own] of groupBy(findings, (finding) =>
-      finding.isIgnored ? null : (index.lineAt(finding) ?? null),
-    ))
-      this.flags.set(
-        line,
-        [...FLAGS].find(([subject]) => own.some((each) => each.subject === subject))?.[1] ?? PRINTED,
-      );
+    const heeded = findings.filter(({ isIgnored }) => !isIgnored);
+    for (const [line, own] of groupBy(heeded, (finding) => index.lineAt(finding) ?? null))
+      this.flags.set(line, flagOf(own));
   }
 
   /** The cells that follow a line's number. */
@@ -108,32 +105,23 @@ export class LineRuns {
     const lineLink = (line: SourceLine): Child => link(placeOfLine(line), { at: placeOfLine(line) });
     const others = all.filter((each) => each !== run);
     const elsewhere = others.flatMap((other) => faultsOf(other).map((finding) => ({ other, finding })));
-    const of = (pick: (results: ProgramResults) => string[]): string[] =>
-      distinct(run.programs.flatMap(([, results]) => pick(results)));
+    const loops = distinct(run.programs.flatMap(([, results]) => results.loops));
+    const notes = distinct(run.programs.flatMap(([, results]) => results.notes));
+    const faults = run.findings.filter(({ subject }) => isFault(subject));
+    const prints = run.findings.filter(({ subject }) => !isFault(subject));
     const busiest = [...executions]
       .filter(([, count]) => count > 0)
       .sort((a, b) => b[1] - a[1])
       .slice(0, MOST_BUSY_LINES);
     return [
       ...run.programs.map(([name, { verdict }]) => sentences(`Program: ${name}`, [verdict])),
-      section(
-        "Findings",
-        run.findings.filter(({ subject }) => isFault(subject)),
-        (finding) => findingItem(run, finding),
-      ),
+      section("Findings", faults, (finding) => findingItem(run, finding)),
       section("Findings in other shaders", elsewhere, ({ other, finding }) => [
         ...findingItem(other, finding).slice(0, 2),
         span("faint", other.part.label),
       ]),
-      sentences(
-        "Still running",
-        of(({ loops }) => loops),
-      ),
-      section(
-        "Printed",
-        run.findings.filter(({ subject }) => !isFault(subject)),
-        (finding) => findingItem(run, finding),
-      ),
+      sentences("Still running", loops),
+      section("Printed", prints, (finding) => findingItem(run, finding)),
       section("Busiest lines", busiest, ([line, count]) => fact(`${count.toLocaleString("en")}×`, lineLink(line))),
       textSection("Executions", [
         executions.size > 0 && `${executions.size - unrun.length} of ${counted(executions.size, "line")} ran`,
@@ -142,10 +130,7 @@ export class LineRuns {
       ]),
       section("Never ran", run.hasRun ? unrun : [], (line) => [lineLink(line)]),
       section("Shaders", others.length > 0 ? all : [], shaderItem),
-      sentences(
-        "Notes",
-        of(({ notes }) => notes),
-      ),
+      sentences("Notes", notes),
     ];
   }
 
