@@ -77,7 +77,7 @@ export const FLAGS = {
 
 export type Flag = keyof typeof FLAGS;
 
-/** A value that is given twice counts once. Only these flags may have several values, since any other would lose one. */
+/** Only these flags may have several values, since any other would lose one. */
 const REPEATING = [
   "against",
   "alias",
@@ -97,6 +97,9 @@ const REPEATING = [
 
 type RepeatingFlag = (typeof REPEATING)[number];
 type SingleFlag = Exclude<Flag, RepeatingFlag>;
+
+/** A value's position says which input or run it is for, or which limit wins. For any other flag, a value that is given twice counts once. */
+const BY_POSITION: readonly RepeatingFlag[] = ["against", "input", "limit"];
 
 /** A flag that takes no value has the empty string. */
 export type Flags = Partial<Record<SingleFlag, string> & Record<RepeatingFlag, string[]>>;
@@ -143,8 +146,10 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
       );
     // `-o=x` is an old spelling of `-o x`.
     const given = inlineValue && rawName.length === 2 ? value.replace(/^=/, "") : (value ?? "");
-    if (mayRepeat(flag)) flags[flag] = [...new Set([...(flags[flag] ?? []), given])];
-    else if ((flags[flag] ?? given) !== given) throw new UsageError(`--${flag} can be given only once`);
+    if (mayRepeat(flag)) {
+      const earlier = flags[flag] ?? [];
+      if (BY_POSITION.includes(flag) || !earlier.includes(given)) flags[flag] = [...earlier, given];
+    } else if ((flags[flag] ?? given) !== given) throw new UsageError(`--${flag} can be given only once`);
     else flags[flag] = given;
   }
   return {

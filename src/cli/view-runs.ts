@@ -67,7 +67,8 @@ export class ViewRuns {
     const { timings = [], run = [], against = [] } = this.flags;
     const runs = watched.distinct([...(subject.model ? [] : [subject.path]), ...run]);
     const [ofModels, references] = [runs.filter(isModelRun), against.filter(isReference)];
-    const isPaired = references.length === ofModels.length || (references.length === 1 && ofModels.length > 0);
+    const isOneForAll = watched.distinct(references).length === 1 && ofModels.length > 0;
+    const isPaired = isOneForAll || references.length === ofModels.length;
     if (this.isFirstRead && runs.every((path) => statsOf(path)) && !isPaired)
       throw new UsageError(
         "--run with a probe's folder goes with --against: an .npz of activations, or another run. Give one for all the runs, or one for each",
@@ -83,7 +84,7 @@ export class ViewRuns {
     else for (const path of timed) await add(path, () => this.timings([path], subject));
     for (const path of runs)
       await add(path, () => this.run(path, references[ofModels.indexOf(path)] ?? references[0], subject));
-    for (const path of against.filter((each) => !isReference(each)))
+    for (const path of watched.distinct(against).filter((each) => !isReference(each)))
       await add(path, () => this.changesSince(path, subject));
     this.isFirstRead = false;
     return files;

@@ -142,6 +142,19 @@ describe("unusual types", () => {
     });
   });
 
+  test("one array can be given for two inputs", () => {
+    const source = `func.func @main(%a: tensor<1x4xf32>, %b: tensor<1x4xf32>) -> tensor<1x4xf32> {
+      %0 = tosa.add %a, %b : (tensor<1x4xf32>, tensor<1x4xf32>) -> tensor<1x4xf32> loc("sum")
+      return %0 : tensor<1x4xf32>
+    }`;
+    const model = convert(path("sum.mlir", source), path("sum.vgf"));
+    numpy('x = np.array([[1, 2, 3, 4]], "f4")\nnp.save("both.npy", x)\nnp.savez("sum.npz", sum=x + x)');
+    expect(compare(model, path("sum.npz"), "--input", path("both.npy"), "--input", path("both.npy"))).toMatchObject({
+      status: 0,
+      rows: [{ layer: "sum", sqnr: 150 }],
+    });
+  });
+
   test("a gather's indices have no zero point", () => {
     const inputs = [npy("<f4", [1, 32, 8], new Array(256).fill(0)), npy("|i1", [1, 8, 4], new Array(32).fill(0))];
     cli([
