@@ -6,6 +6,7 @@ import { addressIn, entryIn } from "./grammar";
 import { constantAt, hasSureIndexes, isInteger } from "./indexes";
 import { setWord, wordAt } from "./memory";
 import {
+  FIRST_OPERAND,
   fieldOf,
   freeAt,
   idOf,
@@ -19,8 +20,6 @@ import {
   wordOf,
 } from "./module";
 import { fileOf, isSureColumn, measureTexts, sureLinesOf } from "./texts";
-
-const FIRST_OPERAND = 5;
 
 /** -1 unless an operand refers to an earlier row. */
 function earlierRow(row: i32, word: i32): i32 {

@@ -5,7 +5,8 @@ import { traitsOf } from "./grammar";
 import { byteAt, clearBytes, multiply, setByte, setWord, wordAt } from "./memory";
 
 const HEADER_BYTES = 20;
-const LEAST_EXTENDED_WORDS = 5;
+/** Of an extended instruction, which has at least the words before it. */
+export const FIRST_OPERAND = 5;
 
 export let rows = 0;
 /** Where a pass may put its own data, and where memory ends. */
@@ -84,7 +85,7 @@ export function importedSet(row: i32): i32 {
 /** That of an extended instruction's import; 0 for any other row. */
 export function setOf(row: i32): i32 {
   const isExtended = tagOf(row) === Tag.ExtInst || tagOf(row) >= Tag.DraftRecord;
-  return isExtended && lengthOf(row) >= LEAST_EXTENDED_WORDS ? importedSet(operandRow(row, 3)) : 0;
+  return isExtended && lengthOf(row) >= FIRST_OPERAND ? importedSet(operandRow(row, 3)) : 0;
 }
 
 export function fieldOf(set: i32, field: i32): i32 {

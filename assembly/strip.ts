@@ -4,10 +4,19 @@ import { Debug, Tag } from "../src/core/grammar/tags";
 import { Mark, Result, Trait } from "../src/core/scan/pass-protocol";
 import { traitsOf } from "./grammar";
 import { copyBytes, setWord, wordAt } from "./memory";
-import { freeAt, isRemoved, lengthOf, opcodeOf, operandRow, rows, setMark, startOf, tagOf } from "./module";
+import {
+  FIRST_OPERAND,
+  freeAt,
+  isRemoved,
+  lengthOf,
+  opcodeOf,
+  operandRow,
+  rows,
+  setMark,
+  startOf,
+  tagOf,
+} from "./module";
 import { suspect } from "./sweep";
-
-const FIRST_OPERAND = 5;
 
 export function isDebug(row: i32): bool {
   return tagOf(row) >= Tag.DraftRecord || (traitsOf(opcodeOf(row)) & Trait.IsDebug) !== 0;

@@ -54,7 +54,7 @@ export function pin(id: i32): void {
   flag(rowOf(id), Flag.Pinned);
 }
 
-export function isGone(row: i32): bool {
+function isGone(row: i32): bool {
   return row >= 0 && isRemoved(row) && (byteAt(flags + row) & Flag.Pinned) === 0;
 }
 

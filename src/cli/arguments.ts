@@ -219,11 +219,12 @@ export function headersOf({ header }: Flags): { origin?: string; name: string; v
 }
 
 /** Ties each `--header` that names no origin to that of the first address among the files, the sidecar and the stores. */
-export function withHeaderOrigins({ operands, flags }: Arguments): Arguments {
-  if (flags.header === undefined) return { operands, flags };
+export function withHeaderOrigins(args: Arguments): Arguments {
+  const { operands, flags } = args;
+  if (flags.header === undefined) return args;
   const first = firstAddress([operands, flags.sidecar, flags.sidecars, storesIn(flags)])?.origin;
   const lines = headersOf(flags).map(({ origin = first, name, value }) => `${origin ?? ""} ${name}: ${value}`);
-  return { operands, flags: { ...flags, header: lines } };
+  return { ...args, flags: { ...flags, header: lines } };
 }
 
 /** The variable may list several, a line or a `;` apart. */

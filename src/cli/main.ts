@@ -30,7 +30,7 @@ async function run([name, ...words]: string[]): Promise<Exit> {
   if (tooFew || (args.operands.length > expected.length && !command.operands.includes("…"))) {
     throw new UsageError(`usage: spirv-debuginfo ${name} ${command.operands}; see --help`);
   }
-  return (await command.load())({ ...args, ...withHeaderOrigins(args) });
+  return (await command.load())(withHeaderOrigins(args));
 }
 
 export async function main(words: string[]): Promise<void> {

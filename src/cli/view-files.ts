@@ -3,6 +3,7 @@
 import { toBase64 } from "@exodus/bytes/base64.js";
 import { fromBase64 } from "../core/base/bytes.js";
 import { DEFAULT_LIMITS } from "../core/base/limits.js";
+import { inMemory } from "../core/io/in-memory.js";
 import { openInput, type RandomAccessSource } from "../core/io/input.js";
 import { isOfAnother } from "../jobs/compare/sidecars.js";
 import { modelHash } from "../jobs/probe/model/model-hash.js";
@@ -17,7 +18,7 @@ import { readDebugInfo } from "../node/debug-info-file.js";
 import { addressOf, type FileSource, withSource } from "../node/files.js";
 import { isProgramFolder } from "../node/probe/program/run-folder.js";
 import { modifiedAt } from "../node/same-file.js";
-import { inMemory, seekable } from "../node/seekable.js";
+import { seekable } from "../node/seekable.js";
 import { sourcesUnder } from "../node/source-files.js";
 import { agreedDebugInfo, searchOf, storedAt, storesOf } from "../node/store/open.js";
 import { isFolder } from "../node/walk.js";

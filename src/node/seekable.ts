@@ -1,6 +1,7 @@
 import { type Limits, limitExceeded } from "../core/base/limits.js";
 import { gunzipSync } from "../core/io/gunzip-sync.js";
 import { isGzip } from "../core/io/gzip.js";
+import { inMemory } from "../core/io/in-memory.js";
 import { openInput } from "../core/io/input.js";
 import { Pacer } from "../core/io/pacing.js";
 import { readAll } from "../core/io/read-all.js";
@@ -16,8 +17,4 @@ export async function seekable(
   const stored = await readAll(openInput(source), new Pacer(signal), limits);
   if (stored.length > limits.retainedBytes) throw limitExceeded(limits, "retainedBytes", stored.length);
   return inMemory(isGzip(stored) ? gunzipSync(stored, limits, partial).bytes : stored);
-}
-
-export function inMemory(bytes: Uint8Array): FileSource {
-  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }

@@ -1,11 +1,5 @@
 import { changesText, type ModelComparison } from "../../jobs/compare/compare-models.js";
-import {
-  type ComparedLayer,
-  type LayerLoss,
-  type RunComparison,
-  shortPlace,
-  suspectsText,
-} from "../../jobs/compare/comparison.js";
+import { type LayerLoss, type RunComparison, shortPlace, suspectsText } from "../../jobs/compare/comparison.js";
 import { EXACT_DB } from "../../jobs/compare/score.js";
 import { plural } from "../../jobs/text/plural.js";
 import { compareModels, compareRun } from "../../node/probe/compare.js";
@@ -18,17 +12,15 @@ import { print, printJson, printTable, warn } from "../output.js";
 
 const MOST_DETAILS = 6;
 
-const sqnrText = ({ sqnr }: ComparedLayer): string =>
-  sqnr === null ? "" : sqnr >= EXACT_DB ? "exact" : sqnr.toFixed(1);
+const sqnrText = (sqnr: number | null): string => (sqnr === null ? "" : sqnr >= EXACT_DB ? "exact" : sqnr.toFixed(1));
 
 function printLosses(losses: LayerLoss[], showsAll: boolean): void {
   const shown = showsAll ? losses : losses.slice(0, MOST_DETAILS);
-  const figure = (sqnr: number): string => (sqnr >= EXACT_DB ? "exact" : sqnr.toFixed(1));
   printTable(
     [" own dB", " total dB", " saturated", "layer", "op", "line", ""],
     shown.map((loss) => [
-      figure(loss.own),
-      figure(loss.total),
+      sqnrText(loss.own),
+      sqnrText(loss.total),
       percent(loss.saturated),
       loss.layer,
       loss.op,
@@ -43,7 +35,7 @@ function printLosses(losses: LayerLoss[], showsAll: boolean): void {
 function printRows({ rows, first }: RunComparison, showsNotes: boolean): void {
   const cells = rows.map((row) => [
     row === first ? ">" : "",
-    sqnrText(row),
+    sqnrText(row.sqnr),
     row.maxError === null ? "" : `${Number(row.maxError.toPrecision(3))}`,
     percent(row.saturated),
     `${row.nonFinite}`,

@@ -107,7 +107,7 @@ export async function counts({ operands, flags }: Arguments): Promise<Exit> {
   if (shaders.some(({ module }) => mayHideCopies(module))) warn(HIDDEN_COPIES);
   if (shaders.length > 1 && shaders.some(({ module }) => module.sources.every(({ text }) => !text)))
     warn("a module has no source text, so check that all were compiled from one version of their sources");
-  const rowsBy = (each: Executions["by"]): TracedRow[] => tracedExecutions(shaders, each, operands.some(isFolder));
+  const rowsBy = memoized((each: Executions["by"]) => tracedExecutions(shaders, each, operands.some(isFolder)));
   const rows = rowsBy(by);
   const second = rows.find(({ file, recordedFile }) => file !== recordedFile);
   if (second && format !== "lcov")

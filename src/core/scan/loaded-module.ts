@@ -1,5 +1,14 @@
 // A whole module in a kernel's memory, beside the grammar. See assembly/module.ts.
-import { decodeUtf8, fromBase64, HEADER_WORDS, SPIRV_MAGIC, stringBytes, swapWords } from "../base/bytes.js";
+import {
+  decodeUtf8,
+  fromBase64,
+  HEADER_WORDS,
+  lengthIn,
+  opcodeIn,
+  SPIRV_MAGIC,
+  stringBytes,
+  swapWords,
+} from "../base/bytes.js";
 import { cached, sum } from "../base/collections.js";
 import { SpirvError } from "../base/errors.js";
 import { Op } from "../grammar/op.generated.js";
@@ -45,9 +54,9 @@ function workBytes(pieces: Pieces): number {
       at += 4 * length
     ) {
       const first = words.getUint32(at, isNative);
-      length = first >>> 16;
+      length = lengthIn(first);
       bytes +=
-        BYTES_PER_ROW + (length > 64 && COMPOSITE_CONSTANTS.includes(first & 0xffff) ? 0 : BYTES_PER_WORD * length);
+        BYTES_PER_ROW + (length > 64 && COMPOSITE_CONSTANTS.includes(opcodeIn(first)) ? 0 : BYTES_PER_WORD * length);
     }
   }
   return bytes;
@@ -154,7 +163,7 @@ export class LoadedModule<Exports extends ModuleExports> {
   }
 
   opcode(row: number): number {
-    return this.word(row, 0) & 0xffff;
+    return opcodeIn(this.word(row, 0));
   }
 
   length(row: number): number {

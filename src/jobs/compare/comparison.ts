@@ -1,6 +1,8 @@
 // What comparing a run gives, and its wording.
+
 import type { ProbedLayer, Suspect } from "../probe/model/manifest.js";
 import { placeText } from "../text/describe.js";
+import { plural } from "../text/plural.js";
 import { EXACT_DB } from "./score.js";
 
 /** One layer of a run, beside its reference. */
@@ -71,7 +73,7 @@ export function signsOf({ sqnr, saturated, nonFinite }: ComparedLayer): string {
   const signs = [
     sqnr !== null && decibelText(sqnr),
     saturatedText(saturated),
-    nonFinite > 0 && `${nonFinite} value${nonFinite === 1 ? "" : "s"} NaN or infinite`,
+    nonFinite > 0 && `${plural(nonFinite, "value")} NaN or infinite`,
   ];
   return signs.filter(Boolean).join(", ");
 }

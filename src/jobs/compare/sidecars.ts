@@ -10,7 +10,7 @@ export async function fitSidecars<Model, Sidecar, Opened>(
   models: Model[],
   sidecars: Sidecar[],
   open: (model: Model, sidecar: Sidecar) => Promise<Opened>,
-): Promise<({ sidecar: Sidecar; opened: Opened } | undefined)[]> {
+): Promise<(Opened | undefined)[]> {
   const fits: { sidecar: Sidecar; opened: Opened }[][] = models.map(() => []);
   for (const sidecar of sidecars) {
     const refusals: unknown[] = [];
@@ -25,5 +25,5 @@ export async function fitSidecars<Model, Sidecar, Opened>(
     if (refusals.length === models.length) throw refusals[0];
   }
   // With no debug ids, two builds can fit both. Then they are taken in order.
-  return fits.map((own, at) => own.find(({ sidecar }) => sidecar === sidecars[at]) ?? own[0]);
+  return fits.map((own, at) => (own.find(({ sidecar }) => sidecar === sidecars[at]) ?? own.at(0))?.opened);
 }

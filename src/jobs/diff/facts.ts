@@ -1,5 +1,6 @@
 import { cached } from "../../core/base/collections.js";
 import { Op } from "../../core/grammar/op.generated.js";
+import { plural } from "../text/plural.js";
 import type { FactKind, Finding } from "./change.js";
 import type { Fact } from "./fact-table.js";
 import { type Matching, Proof } from "./matching.js";
@@ -81,7 +82,7 @@ export function factChanges(matching: Matching): Finding[] {
     const isSure = tally.sure.count > 0;
     const { count, first } = isSure ? tally.sure : tally.guessed;
     const verb = isSure ? (count === 1 ? "survives" : "survive") : "may survive";
-    const detail = `${count} instruction${count === 1 ? "" : "s"} ${verb} without it`;
+    const detail = `${plural(count, "instruction")} ${verb} without it`;
     return { verdict: isSure ? "lost" : "uncertain", ...about, detail, offset: after.code.offsetOf(first) };
   };
   const findings: Finding[] = [];

@@ -1,5 +1,5 @@
 // The words of a module, and the instructions to take out of them and put in. Every other word stays as it was.
-import { HEADER_WORDS, SPIRV_MAGIC, swapWord, u32At } from "../../core/base/bytes.js";
+import { HEADER_WORDS, lengthIn, SPIRV_MAGIC, swapWord, u32At } from "../../core/base/bytes.js";
 import type { InstructionTable } from "../../core/code/table.js";
 import { type Insertion, Passes } from "../../core/scan/passes.js";
 
@@ -50,7 +50,7 @@ export class Splice {
       while (additions[added]?.row === row) at += additions[added++].words.length;
       if (removed[row]) continue;
       offsets.set(code.offsetOf(row), 4 * at);
-      at += code.word(row, 0) >>> 16;
+      at += lengthIn(code.word(row, 0));
     }
     return offsets;
   }

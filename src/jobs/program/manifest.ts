@@ -9,7 +9,8 @@ import { loopLines, notesOn, type Summary, verdictOf } from "./summary.js";
 export const PROGRAM_MANIFEST = "program.json";
 const FORMAT = "spirv-debuginfo program";
 const VERSION = 1;
-const OWN_FILE = /^[\da-f]{8}(-[\da-f]{8})?\.(spv|bin)$/;
+/** The name of a shader's module or counts. */
+export const SHADER_FILE = /^[\da-f]{8}(-[\da-f]{8})?\.(spv|bin)$/;
 
 export interface ListedShader extends Pick<ShaderResult, "label" | "tag" | "hasRun" | "reports"> {
   /** The names of its files. */
@@ -33,7 +34,7 @@ const areText = (list: unknown[]): boolean => list.every((each) => typeof each =
 function isSound({ shaders, unprobed, ignored, verdict, loops, notes }: ProgramManifest): boolean {
   const isShader = ({ label, tag, module, counts, reports }: ListedShader): boolean =>
     areText([label, tag]) &&
-    [module, counts ?? module].every((name) => OWN_FILE.test(name)) &&
+    [module, counts ?? module].every((name) => SHADER_FILE.test(name)) &&
     reports.every(
       ({ id, count, subject, first }) =>
         [id, count].every(Number.isInteger) && areText([subject, ...first.map(({ text }) => text)]),

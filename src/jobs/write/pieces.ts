@@ -2,6 +2,7 @@ import { asBytes, concat } from "../../core/base/bytes.js";
 import { resolveLimits } from "../../core/base/limits.js";
 import { gunzipSync } from "../../core/io/gunzip-sync.js";
 import { isGzip } from "../../core/io/gzip.js";
+import { inMemory } from "../../core/io/in-memory.js";
 import { type Bytes, notASource } from "../../core/io/input.js";
 import { decodeSync } from "../../model/decode/decode-sync.js";
 import type { SyncOptions } from "../../model/decode/options.js";
@@ -31,7 +32,6 @@ export function openBytes(
   const { engine, limits, keepConstants, locateWeights } = options;
   return {
     model: decodeSync(bytes, { engine, limits, keepConstants, locateWeights }),
-    size: bytes.length,
-    read: (offset, length) => bytes.subarray(offset, offset + length),
+    ...inMemory(bytes),
   };
 }

@@ -81,7 +81,7 @@ export async function compareModels(
     );
     const modelOf = (file: OpenFile): Promise<Model> | Model =>
       store ? decode(file, { ...options, store }) : file.model;
-    return Promise.all(files.map(async (file, at) => ({ ...file, model: fits[at]?.opened ?? (await modelOf(file)) })));
+    return Promise.all(files.map(async (file, at) => ({ ...file, model: fits[at] ?? (await modelOf(file)) })));
   };
   return withFile(before, "-", options, (old) =>
     withFile(after, "-", options, async (fresh) =>

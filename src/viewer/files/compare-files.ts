@@ -1,6 +1,7 @@
 // The comparisons of dropped files, which the worker makes.
 
 import { SpirvError } from "../../core/base/errors.js";
+import { inMemory } from "../../core/io/in-memory.js";
 import { openNpz } from "../../core/io/npz.js";
 import { compareOpenModels } from "../../jobs/compare/compare-models.js";
 import { openRun } from "../../jobs/compare/open-run.js";
@@ -36,15 +37,10 @@ async function referenceOf(file: InputFile): Promise<Reference> {
   return referenceOfArchive(await openNpz({ size: blob.size, read }, file.name), file.name);
 }
 
-const asFile = (bytes: Uint8Array): Pick<OpenFile, "size" | "read"> => ({
-  size: bytes.length,
-  read: (offset, length) => bytes.subarray(offset, offset + length),
-});
-
 async function openWhole(side: Side): Promise<OpenFile> {
   const bytes = await withWeights(side.file);
   const model = await decode(bytes, { ...(await debugInfoOf(side)), keepConstants: true, locateWeights: true });
-  return { ...asFile(bytes), model };
+  return { ...inMemory(bytes), model };
 }
 
 /** A browser will not read a dropped file once it has been written again. */
@@ -66,4 +62,4 @@ export async function compareFiles(subject: Side, other: Side): Promise<Results>
   return { kind: "changes", ...changes, against, model: modelHash(files[1]) };
 }
 
-export const hashOfModel = async (file: InputFile): Promise<string> => modelHash(asFile(await withWeights(file)));
+export const hashOfModel = async (file: InputFile): Promise<string> => modelHash(inMemory(await withWeights(file)));

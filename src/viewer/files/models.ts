@@ -1,7 +1,7 @@
 import { isSidecar } from "../../core/containers/mix-ups.js";
 import { info } from "../../jobs/export/info.js";
 import { parseSidecar } from "../../symbols/sidecar/sidecar.js";
-import { failure, type Message } from "../ui/messages.js";
+import { failure, keptForModule, type Message } from "../ui/messages.js";
 import { bytesOf, hasSameContents, type InputFile, isDropped } from "./input-file.js";
 import { OpenModel, type Part } from "./open-model.js";
 import { decodeInWorker } from "./worker-client.js";
@@ -88,7 +88,7 @@ export class Models {
     const idle = this.sidecars.filter((file) => isWanted(file) && this.takersOf(file).length === 0);
     return idle.map((file) => {
       const reason = this.models.findLast(({ refused }) => refused.has(file))?.refused.get(file);
-      return reason ? failure(file.name, reason) : { text: `${file.name} is kept until its module is opened.` };
+      return reason ? failure(file.name, reason) : keptForModule(file.name);
     });
   }
 

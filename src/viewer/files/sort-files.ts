@@ -7,7 +7,7 @@ import { decodeText } from "../../core/io/text-input.js";
 import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
 import { arePartsOfOneRun, isOfRunner, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
-import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest } from "../../jobs/program/manifest.js";
+import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest, SHADER_FILE } from "../../jobs/program/manifest.js";
 import { isProbesLog } from "../../jobs/symbolize/log-tally.js";
 import { expectNoLoneArray, logReports, openProgram, type Results } from "../../jobs/view/results.js";
 import { failure, type Message } from "../ui/messages.js";
@@ -19,7 +19,7 @@ const TIMINGS_NAME = /\.(csv|tsv|jsonl?|txt)$/i;
 const MODEL_NAME = /\.(spv|spvasm|vgf|b?pte|tflite)$/i;
 /** What probe and the scenario runner write. The probed copy of the model is among them. */
 const OF_A_RUN = /(\.npy|model\.vgf|^(scenario|probe)\.json)$/;
-const OF_A_PROGRAM = /^([\da-f]{8}(-[\da-f]{8})?\.(spv|bin)|program\.json)$/;
+const isOfProgram = (name: string): boolean => name === PROGRAM_MANIFEST || SHADER_FILE.test(name);
 
 /** The bytes are copied, since a browser will not read a file again once it has changed. */
 const fileOf = (path: string, role: InputFile["role"], data: Blob | Uint8Array | string): InputFile => ({
@@ -100,7 +100,7 @@ export async function sortFiles(dropped: Dropped[]): Promise<{ files: InputFile[
   await tree.load(paths.filter((path) => isOfRunner(path) || [MANIFEST, PROGRAM_MANIFEST].includes(baseOf(path))));
   const isLoose = ([path]: Dropped): boolean =>
     !(runs.includes(folderOf(path)) && OF_A_RUN.test(baseOf(path))) &&
-    !(programs.includes(folderOf(path)) && OF_A_PROGRAM.test(baseOf(path))) &&
+    !(programs.includes(folderOf(path)) && isOfProgram(baseOf(path))) &&
     !(timed.includes(folderOf(path)) && (isOfRunner(path) || (path.includes("/") && path.endsWith(".json"))));
 
   const sorted: { files: InputFile[]; messages: Message[] } = { files: [], messages: [] };

@@ -8,7 +8,7 @@ import { omissionFrom, profileOfRun } from "../../jobs/profile/whole-run.js";
 import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";
 import { counted } from "../ui/dom.js";
-import { failure, type Message } from "../ui/messages.js";
+import { failure, keptForModule, type Message } from "../ui/messages.js";
 import type { InputFile } from "./input-file.js";
 import { type OpenModel, type Part, samePart } from "./open-model.js";
 
@@ -69,7 +69,7 @@ export class TimingsFile {
   /** What the user should know or decide. */
   messages(): Message[] {
     const { name } = this.file;
-    if (this.offered.length === 0) return [{ text: `${name} is kept until its module is opened.` }];
+    if (this.offered.length === 0) return [keptForModule(name)];
     if (this.chosen) return this.notesOn(this.chosen);
     if (this.readings.length === 0) {
       const fault = this.faults.find((each) => isSpirvError(each) && each.choices) ?? this.faults[0];

@@ -8,7 +8,7 @@ import type { OpenModel, Part } from "../files/open-model.js";
 import { compareInWorker } from "../files/worker-client.js";
 import type { Side } from "../files/worker-sources.js";
 import { sameItems } from "../same-items.js";
-import { failure, type Message } from "../ui/messages.js";
+import { failure, keptForModule, type Message } from "../ui/messages.js";
 import { changeFindings } from "./change-findings.js";
 import { errorFindings } from "./error-findings.js";
 import { type Findings, openingAt } from "./findings.js";
@@ -189,6 +189,6 @@ export class ModelRuns {
       return [{ text: `${name} is kept until there is a reference: drop an .npz of activations, or another run.` }];
     if (telling?.fault) return [failure(name, telling.fault)];
     const isOfAnother = this.hasGraphs && telling?.results?.kind === "errors";
-    return [isOfAnother ? failure(name, ANOTHER_BUILD) : { text: `${name} is kept until its module is opened.` }];
+    return [isOfAnother ? failure(name, ANOTHER_BUILD) : keptForModule(name)];
   }
 }

@@ -9,7 +9,7 @@ import type { LineQuery } from "../../model/find/query.js";
 import type { Address } from "../address.js";
 import type { InputFile } from "../files/input-file.js";
 import type { Part } from "../files/open-model.js";
-import { failure, type Message } from "../ui/messages.js";
+import { failure, keptForModule, type Message } from "../ui/messages.js";
 
 interface Entry {
   file: InputFile;
@@ -89,9 +89,7 @@ export class ShaderRuns {
       if (contents.kind === "reports" && contents.silence) return { text: `In ${file.name}, ${contents.silence}.` };
       if (contents.kind === "program" && contents.shaders.length === 0)
         return failure(file.name, [contents.verdict, ...contents.notes].join(". "));
-      return fault || this.hasParts
-        ? failure(file.name, fault ?? NOT_OPEN)
-        : { text: `${file.name} is kept until its module is opened.` };
+      return fault || this.hasParts ? failure(file.name, fault ?? NOT_OPEN) : keptForModule(file.name);
     });
   }
 

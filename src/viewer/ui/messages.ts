@@ -17,6 +17,8 @@ export function failure(name: string, error: unknown, actions?: Message["actions
   return { text: `${name}: ${pageText(error)}`, isError: true, actions };
 }
 
+export const keptForModule = (name: string): Message => ({ text: `${name} is kept until its module is opened.` });
+
 const MOST_MESSAGES = 20;
 
 /** Fills one of the bars under the header. */

@@ -1,9 +1,11 @@
 // The user's arrays, as the inputs that a VGF takes.
+
 import { SpirvError } from "../../../core/base/errors.js";
 import { elementCount, isMergeOf, transposedIndex } from "../../../core/base/shapes.js";
 import type { Quantization } from "../../../core/containers/found.js";
 import type { NumberArray } from "../../../core/io/npy.js";
 import { tensorText } from "../../text/describe.js";
+import { plural } from "../../text/plural.js";
 import { integerRange } from "./formats.js";
 import type { Run, RunPort } from "./runs.js";
 
@@ -79,10 +81,9 @@ export function assignInputs(runs: Run[], arrays: NamedArray[]): Map<RunPort, Na
   )?.inputs;
   const wanted = direct?.toSorted((a, b) => positionOf(a) - positionOf(b)) ?? ports;
   const choose = runs.length > 1 && !direct ? ', or pick one delegate with the option "module"' : "";
-  const count = `${wanted.length} .npy file${wanted.length === 1 ? "" : "s"}`;
   throw new SpirvError(
     "cannot-probe",
-    `give ${count} with the option "input"${choose}: ${wanted.map(wantedText).join("; ")}`,
+    `give ${plural(wanted.length, ".npy file")} with the option "input"${choose}: ${wanted.map(wantedText).join("; ")}`,
   );
 }
 

@@ -1,4 +1,5 @@
 // A cooperative matrix has no components to name, so an invocation's part of it is tested by its worst element.
+import { opcodeIn } from "../../../core/base/bytes.js";
 import { cached } from "../../../core/base/collections.js";
 import { Op } from "../../../core/grammar/op.generated.js";
 import type { Cursor } from "../../edit/cursor.js";
@@ -19,7 +20,7 @@ export class CooperativeMatrices {
   /** Whether a value is one, of floats. */
   has({ type }: Value): boolean {
     const words = this.editor.definitionOf(type);
-    const element = (words[0] & 0xffff) in LENGTH_OPS ? scalarTypeOf(this.editor, words[2]) : undefined;
+    const element = opcodeIn(words[0]) in LENGTH_OPS ? scalarTypeOf(this.editor, words[2]) : undefined;
     return element?.kind === "float" && element.width <= 32;
   }
 
@@ -48,7 +49,7 @@ export class CooperativeMatrices {
 
     body.define(header, "OpLabel");
     const [at, held] = [index, worst].map((variable) => body.add("OpLoad", uint, variable));
-    const isInside = body.add("OpULessThan", bool, at, body.add(LENGTH_OPS[words[0] & 0xffff], uint, matrix.type));
+    const isInside = body.add("OpULessThan", bool, at, body.add(LENGTH_OPS[opcodeIn(words[0])], uint, matrix.type));
     body.add("OpLoopMerge", merge, step, "None");
     body.add("OpBranchConditional", isInside, step, merge);
 

@@ -1,5 +1,6 @@
 // Scalars, vectors and matrices, taken apart for testing and printing.
 
+import { opcodeIn } from "../../../core/base/bytes.js";
 import { Op } from "../../../core/grammar/op.generated.js";
 import type { Cursor } from "../../edit/cursor.js";
 import type { Editor } from "../../edit/editor.js";
@@ -14,21 +15,19 @@ export interface ScalarType {
   width: number;
 }
 
-const opcodeOf = (words: ArrayLike<number>): number => words[0] & 0xffff;
-
 /** The type and number of a vector's components or a matrix's columns; undefined for any other type. */
 export function partsOf(editor: Editor, type: number): { type: number; count: number } | undefined {
   const words = editor.definitionOf(type);
-  return [Op.TypeVector, Op.TypeMatrix].includes(opcodeOf(words)) ? { type: words[2], count: words[3] } : undefined;
+  return [Op.TypeVector, Op.TypeMatrix].includes(opcodeIn(words[0])) ? { type: words[2], count: words[3] } : undefined;
 }
 
 /** What a scalar, vector or matrix is made of; undefined for any other type. */
 export function scalarTypeOf(editor: Editor, type: number): ScalarType | undefined {
   const column = partsOf(editor, type)?.type ?? type;
   const words = editor.definitionOf(partsOf(editor, column)?.type ?? column);
-  if (opcodeOf(words) === Op.TypeBool) return { kind: "bool", width: 1 };
-  if (opcodeOf(words) === Op.TypeFloat) return { kind: "float", width: words[2] };
-  return opcodeOf(words) === Op.TypeInt ? { kind: words[3] ? "signed" : "unsigned", width: words[2] } : undefined;
+  if (opcodeIn(words[0]) === Op.TypeBool) return { kind: "bool", width: 1 };
+  if (opcodeIn(words[0]) === Op.TypeFloat) return { kind: "float", width: words[2] };
+  return opcodeIn(words[0]) === Op.TypeInt ? { kind: words[3] ? "signed" : "unsigned", width: words[2] } : undefined;
 }
 
 const FAST_MATH_DEFAULT = 6028;
