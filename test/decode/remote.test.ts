@@ -1,14 +1,14 @@
-import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { decode, decodeSync, segmentsOf, streamModules } from "../../src/entry/index.js";
 import { strip } from "../../src/entry/write.js";
-import { CLI, scratch } from "../support/command.js";
+import { cliAsync, scratch } from "../support/command.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { type Exchange, serve } from "../support/server.js";
 import { asJson } from "../support/streams.js";
+import { skipPauses } from "../support/waits.js";
 
 const path = scratch();
 const small = graphModule(NAMED);
@@ -83,18 +83,26 @@ describe("by range", () => {
     expect((await decode(url)).modules[0].lookup(long.ids.ceil)?.tensorNames).toEqual(["long".repeat(15_000)]);
   });
 
-  test("a busy server is asked again, no sooner than it says, and an abort ends the wait", async () => {
-    const times: number[] = [];
-    const { url } = await serve(file, ({ response, number, send }) => {
-      times.push(performance.now());
-      return number === 0
-        ? response.writeHead(429, { "retry-after": "1" }).end()
+  test("a busy server is asked again, no sooner than it says", async () => {
+    const pauses = skipPauses();
+    const { url } = await serve(file, ({ response, number, send }) =>
+      number === 0
+        ? response.writeHead(429, { "retry-after": "7" }).end()
         : number === 2
           ? response.writeHead(503).end()
-          : send();
-    });
-    expect(layerOf(await decode(url))).toBe("net/front/Abs");
-    expect(times[1] - times[0]).toBeGreaterThan(990);
+          : send(),
+    );
+    expect([layerOf(await decode(url)), pauses]).toEqual(["net/front/Abs", [7000, 200]]);
+  });
+
+  test("a server that stays busy is asked four times, ever more slowly", async () => {
+    const pauses = skipPauses();
+    const { url, seen } = await serve(file, ({ response }) => response.writeHead(503).end());
+    await expect(decode(url)).rejects.toMatchObject({ code: "http-error" });
+    expect([seen.requests.length, pauses]).toEqual([4, [200, 600, 1800]]);
+  });
+
+  test("an abort ends the wait for a busy server", async () => {
     const controller = new AbortController();
     const slow = await serve(file, ({ response }) =>
       response.writeHead(503, { "retry-after": "59" }).end(() => setTimeout(() => controller.abort("enough"), 20)),
@@ -188,6 +196,7 @@ test.each<[string, (exchange: Exchange) => void, string, RegExp]>([
   ["no answer", ({ response }) => response.destroy(), "source-failed", /request failed: other side closed/],
   ["an empty file", ({ response, number }) => response.writeHead(number ? 200 : 416).end(), "empty", /empty/],
 ])("%s is an error that names the cause", async (_, answer, code, message) => {
+  skipPauses();
   const { url, seen } = await serve(file, answer);
   url.search = "?token=secret";
   const error = await decode(url).catch((thrown) => thrown);
@@ -227,12 +236,7 @@ test("an abort ends the wait for a fetch that ignores its signal", async () => {
 });
 
 test("a command takes an address as FILE", async () => {
-  const run = (...args: unknown[]) =>
-    new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) =>
-      execFile(process.execPath, [CLI, ...args.map(String)], (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
-      ),
-    );
+  const run = (...args) => cliAsync(args);
   const { url, seen } = await serve(file, ({ request, response, send }) =>
     request.headers["x-key"] === "a:b" && request.headers["x-other"] ? send() : response.writeHead(401).end(),
   );

@@ -4,6 +4,7 @@ import { Debug, Tag } from "../../src/core/grammar/tags.js";
 import { decode, decodeSync, type SpirvModule } from "../../src/entry/index.js";
 import { assemble, bigEndian, instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { graphModule, inlinedShader, NAMED } from "../support/modules.js";
+import { scaled } from "../support/random.js";
 import { asJson, chunked } from "../support/streams.js";
 
 const word = fc.oneof(fc.nat(12), fc.nat(2 ** 32 - 1));
@@ -87,7 +88,7 @@ test("both engines give one index, whatever the chunking and byte order, and it 
         expect(indexOf((await decode(chunked(input, ...chunks), { engine })).modules[0]) === expected).toBe(true);
       }
     }),
-    { seed: 2, numRuns: 150 },
+    { seed: 2, numRuns: scaled(40) },
   );
 });
 

@@ -13,7 +13,7 @@ import { SEEDS } from "../fuzz/seeds.js";
 import { compareShortcuts, kernelText } from "../fuzz/shortcuts.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { graphModule } from "../support/modules.js";
-import { seeded } from "../support/random.js";
+import { scaled, seeded } from "../support/random.js";
 
 const ENGINES = ["wasm", "js"] as const;
 
@@ -50,7 +50,7 @@ test.each(ENGINES)("%s writes numbers of every length", (engine) => {
 
 test("fast paths agree with plain ones on damaged modules", () => {
   let compared = 0;
-  for (let number = 0; number < 150; number++) {
+  for (let number = 0; number < scaled(45); number++) {
     const random = seeded(number);
     const bytes = mutateModule(random, SEEDS[number % SEEDS.length]);
     try {
@@ -61,7 +61,7 @@ test("fast paths agree with plain ones on damaged modules", () => {
     compareShortcuts(random, bytes);
     compared++;
   }
-  expect(compared).toBeGreaterThan(100);
+  expect(compared).toBeGreaterThan(scaled(30));
 });
 
 test("and on modules of many windows, with long constants", () => {

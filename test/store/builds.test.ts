@@ -19,7 +19,7 @@ import { pte, vgf } from "../support/containers.js";
 import { jobsIn } from "../support/jobs.js";
 import { placesIn, serveFolder } from "../support/logs.js";
 import { graphModule, line, NAMED, shaderModule, torchName } from "../support/modules.js";
-import { seeded } from "../support/random.js";
+import { scaled, seeded } from "../support/random.js";
 import { bytesIn, filesIn, lineIn, sha256, shader } from "../support/stores.js";
 
 const path = scratch();
@@ -219,7 +219,7 @@ describe("removing a build", () => {
 });
 
 test("stripping in place lists a build in a few pages, and a repair joins those of a job for each file", async () => {
-  for (let size = 0; size < 60; size++) path(`in-place/${size}.spv`, shader(5, size).bytes);
+  for (let size = 0; size < scaled(20); size++) path(`in-place/${size}.spv`, shader(5, size).bytes);
   cpSync(path("in-place"), path("one-by-one"), { recursive: true });
   const pagesIn = (store: string) => filesIn(path(store)).filter((name) => name.startsWith("pages"));
   await stripFiles([path("in-place")], path("in-place"), { store: path("together") });

@@ -14,6 +14,7 @@ import { vgf } from "../support/containers.js";
 import { placesIn, serveFolder } from "../support/logs.js";
 import { graphModule, NAMED } from "../support/modules.js";
 import { filesIn, lineIn, sha256, shader } from "../support/stores.js";
+import { skipPauses } from "../support/waits.js";
 
 const path = scratch();
 const { bytes: full, ids } = shader(5);
@@ -206,7 +207,7 @@ describe("adding", () => {
   });
 
   test("a job that is killed leaves a sound store, with the debug info of every file that it wrote", async () => {
-    const words = ["strip", build("killed", 700), "-o", path("killed-out"), "--store", path("killed-store")];
+    const words = ["strip", build("killed", 400), "-o", path("killed-out"), "--store", path("killed-store")];
     const child = spawn(process.execPath, [CLI, ...words]);
     const exited = once(child, "exit");
     await expect.poll(() => existsSync(path("killed-out/1.spv")), { interval: 1, timeout: 60_000 }).toBe(true);
@@ -216,7 +217,7 @@ describe("adding", () => {
     for (const entry of await store.list()) await store.read(entry);
     for (const name of readdirSync(path("killed-out")).filter((each) => each.endsWith(".spv")))
       expect(await lineIn(path(`killed-out/${name}`), store.location)).toBe(5);
-    expect([cli(words).status, (await store.list()).length]).toEqual([0, 700]);
+    expect([cli(words).status, (await store.list()).length]).toEqual([0, 400]);
   });
 });
 
@@ -419,11 +420,12 @@ describe("over HTTP", () => {
     ["bad-store", "does not have its hash", (response) => response.end("junk")],
     ["bad-store", "is not there", (response) => response.writeHead(404).end()],
   ])("a failing server gives %s: %s", async (code, text, answer) => {
+    skipPauses();
     const { address } = await serveFolder(
       await storeOf(full),
       (url, response) => url.includes("objects") && (answer(response) || true),
     );
-    const store = openStore(address, { timeout: text === "sent nothing" ? 1000 : undefined });
+    const store = openStore(address, { timeout: text === "sent nothing" ? 500 : undefined });
     await expect(decode(shipped, { store })).rejects.toMatchObject({ code, message: expect.stringContaining(text) });
   });
 

@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -18,6 +18,11 @@ const { revision } = jobsIn(path);
 const TIDIERS = { remove: (store: string) => removeBuild(store, "r5"), repair: repairStore };
 const foreignJob = (store: string, purpose: string) => `${store}/tmp/${purpose}.${"0".repeat(16)}.1.${randomUUID()}`;
 
+function blockUntil(isDone: () => boolean, milliseconds: number) {
+  for (let waited = 0; waited < milliseconds && !isDone(); waited += 10)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+}
+
 test.each(["remove", "repair"])("a strip that starts in the middle of a %s loses nothing", async (name) => {
   const { store } = await revision(5);
   for (let at = 0; at < 20; at++) path(`${name}/in/${at}.spv`, shader(30 + at, at).bytes);
@@ -26,9 +31,12 @@ test.each(["remove", "repair"])("a strip that starts in the middle of a %s loses
   beforeEachCall("readdirSync", (folder) => {
     if (exit || !folder.includes("keys")) return;
     const words = ["strip", path(`${name}/in`), "-o", path(`${name}/out`), "--store", store, "--jobs", "2"];
+    const touchedAt = () => statSync(`${store}/tmp`).mtimeMs;
+    const before = touchedAt();
     exit = once(spawn(process.execPath, [CLI, ...words]), "exit");
-    for (let waits = 0; waits < 100 && !existsSync(path(`${name}/out/9.spv`)); waits++)
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
+    // The tidier stands still until the strip has reached the store, and has had the time to write to it.
+    blockUntil(() => touchedAt() !== before, 20_000);
+    blockUntil(() => existsSync(path(`${name}/out/9.spv`)), 400);
   });
   await TIDIERS[name](store);
   expect((await exit)[0]).toBe(0);

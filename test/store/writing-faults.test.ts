@@ -4,6 +4,7 @@ import { removeBuild, stripFile, stripFiles } from "../../src/node/index.js";
 import { cli, cliAsync, scratch } from "../support/command.js";
 import { jobsIn } from "../support/jobs.js";
 import { shaderModule } from "../support/modules.js";
+import { scaled } from "../support/random.js";
 import { beforeEachCall } from "../support/spy-on-files.js";
 import { shader } from "../support/stores.js";
 
@@ -54,7 +55,7 @@ test("a text that could not be written is not taken to be there, and the other f
 });
 
 test("removing a build opens each other build's index and name, and none of its other files", async () => {
-  const files = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`${at}.spv`, shader(5, at).bytes]));
+  const files = Object.fromEntries(Array.from({ length: scaled(50) }, (_, at) => [`${at}.spv`, shader(5, at).bytes]));
   const { store } = await job(files, { build: "0" });
   for (const build of "123") await job(files, { build, store });
   const opened: string[] = [];

@@ -24,7 +24,7 @@ export class ModuleBuilder {
   op(name: string, ...operands: (Operand | number[])[]): this {
     const opcode = OPCODES.get(name);
     if (opcode === undefined) throw new Error(`no opcode is named ${name}`);
-    const flat = operands.flat();
+    const flat = [].concat(...operands);
     const most = flat.reduce((total: number, each) => total + (typeof each === "number" ? 1 : each.length + 1), 1);
     if (this.words.length < this.length + most) {
       const grown = new Uint32Array(2 * this.length + most);
@@ -87,7 +87,9 @@ export function assemble(text: string, header: { bound?: number; version?: numbe
     .split("\n")
     .map(tokenize)
     .filter((tokens) => tokens.length > 0);
-  const shorthands = [...new Set(written.flat().filter((token) => /^[#$]/.test(token)))];
+  const distinct = new Set<string>();
+  for (const tokens of written) for (const token of tokens) distinct.add(token);
+  const shorthands = [...distinct].filter((token) => /^[#$]/.test(token));
   const lines = written.flatMap((tokens) => {
     if (tokens[0] === "STRINGS")
       return shorthands.filter((each) => each[0] === "$").map((each) => [each, "=", "OpString", each.slice(1)]);
@@ -101,12 +103,7 @@ export function assemble(text: string, header: { bound?: number; version?: numbe
   const ids: Record<string, number> = Object.create(null);
   const offsets: Record<string, number> = {};
   const imports: Record<string, string> = {};
-  const fixed = new Set(
-    written
-      .flat()
-      .filter((token) => /^%\d+$/.test(token))
-      .map((token) => Number(token.slice(1))),
-  );
+  const fixed = new Set([...distinct].filter((token) => /^%\d+$/.test(token)).map((token) => Number(token.slice(1))));
   const builder = new ModuleBuilder();
   const idOf = (token: string): number => {
     const name = token.replace(/^%/, "");

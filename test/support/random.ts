@@ -10,3 +10,6 @@ export function seeded(seed: number): Random {
     return Math.floor(((Math.imul(state, 0x85ebca6b) >>> 0) / 2 ** 32) * limit);
   };
 }
+
+/** How many cases, or how large an input, a costly test takes. CI's second run of the suite sets TEST_SCALE to go further. */
+export const scaled = (count: number) => count * Number(process.env.TEST_SCALE ?? 1);

@@ -11,7 +11,7 @@ import { shadersUnder } from "../../src/node/index.js";
 import { CLI, cli, scratch } from "../support/command.js";
 import { core, gpu, loggedShader } from "../support/logged-shaders.js";
 import { graphModule, NAMED } from "../support/modules.js";
-import { seeded } from "../support/random.js";
+import { scaled, seeded } from "../support/random.js";
 
 const path = scratch();
 const SHADERS = {
@@ -79,7 +79,7 @@ test.each(CASES)("%s decides which shader it is", async (_, log, answers) =>
 
 test("any mix of prefixes, colours, line ends and JSON leaves the answers as they are", async () => {
   const log = CASES.map(([, text]) => text).join("");
-  for (let seed = 0; seed < 80; seed++) {
+  for (let seed = 0; seed < scaled(25); seed++) {
     const random = seeded(seed);
     const prefix = Array.from({ length: random(4) }, () => PREFIXES[random(PREFIXES.length)].sample).join("");
     const [isColoured, isJson, end] = [random(2), random(4) === 0, random(3) ? "" : "\r"];

@@ -9,7 +9,7 @@ import { isGroup, Tree } from "../../src/viewer/graph/tree.js";
 import { ShortNames } from "../../src/viewer/ui/short-names.js";
 import { ShortPaths } from "../../src/viewer/ui/short-paths.js";
 import { assemble } from "../support/builder.js";
-import { seeded } from "../support/random.js";
+import { scaled, seeded } from "../support/random.js";
 
 /** Each operator adds two earlier values, from up to `reach` back, and has a random path or none. */
 function randomGraph(seed: number, count: number, reach: number, names: number) {
@@ -80,7 +80,7 @@ test("any graph is laid out with its boxes nested or apart, and a line from each
         expect(start.x > from.x && start.x < from.x + from.width && end.x > to.x && end.x < to.x + to.width).toBe(true);
       }
     }),
-    { seed: 1, numRuns: 40 },
+    { seed: 1, numRuns: scaled(12) },
   );
 });
 

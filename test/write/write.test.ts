@@ -14,6 +14,7 @@ import {
 import { assemble, bigEndian, instructionsOf, ModuleBuilder } from "../support/builder.js";
 import { pte, vgf, vgfSections } from "../support/containers.js";
 import { graphModule, inlinedShader, line, NAMED, shaderModule } from "../support/modules.js";
+import { scaled } from "../support/random.js";
 import { chunked, thrownBy } from "../support/streams.js";
 
 const { bytes: plain, ids } = graphModule();
@@ -66,7 +67,7 @@ describe("annotate", () => {
         expect(wordsOf(strip(after, { id: false }).bytes)).toEqual(wordsOf(before));
         expect(toNames(moduleOf(annotate(before, toNames(module))))).toEqual(toNames(module));
       }),
-      { seed: 5, numRuns: 100 },
+      { seed: 5, numRuns: scaled(30) },
     ));
 
   test("spells locations as MLIR does, and operators with one location share a record", () => {
@@ -237,7 +238,7 @@ describe("strip", () => {
           }
         }
       }),
-      { seed: 6, numRuns: 40 },
+      { seed: 6, numRuns: scaled(15) },
     );
   });
 
