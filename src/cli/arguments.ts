@@ -159,11 +159,6 @@ export function parseArguments(words: string[], allowed: readonly Flag[]): Argum
   };
 }
 
-/** The library's messages name its options, which the command takes as flags. */
-export function withFlagNames(message: string): string {
-  return message.replace(/the option "(\w+)"/g, (whole, name) => (Object.hasOwn(FLAGS, name) ? `--${name}` : whole));
-}
-
 export function required(flags: Flags, flag: SingleFlag): string {
   const value = flags[flag];
   if (!value) throw new UsageError(`this command needs --${flag} ${FLAGS[flag][0]}`);

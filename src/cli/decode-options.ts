@@ -1,17 +1,10 @@
 // What the flags say about how a file is read.
+
 import { shownPath } from "../core/base/addresses.js";
+import { withFlagNames } from "../jobs/text/flag-names.js";
 import type { FileOptions } from "../node/decode-file.js";
 import type { StoreOptions } from "../symbols/store/over-http.js";
-import {
-  type Flags,
-  headersOf,
-  limitsOf,
-  oneOf,
-  storesIn,
-  UsageError,
-  wholeNumber,
-  withFlagNames,
-} from "./arguments.js";
+import { type Flags, headersOf, limitsOf, oneOf, storesIn, UsageError, wholeNumber } from "./arguments.js";
 import { warn, warnerOnce } from "./output.js";
 
 const STALL_SECONDS = 30;

@@ -1,6 +1,7 @@
 import { withoutSecrets } from "../core/base/addresses.js";
 import { type ErrorCode, isSpirvError, messageOf } from "../core/base/errors.js";
-import { UsageError, withFlagNames } from "./arguments.js";
+import { withFlagNames } from "../jobs/text/flag-names.js";
+import { UsageError } from "./arguments.js";
 
 /** An error as the command reports it, in words and as JSON. */
 export interface Failure {

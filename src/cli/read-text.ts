@@ -1,9 +1,10 @@
 import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
+import { DEFAULT_LIMITS } from "../core/base/limits.js";
+import { gunzipAll } from "../core/io/gunzip-all.js";
 import { expectTextSize } from "../core/io/text-input.js";
 import { fileError } from "../node/files.js";
 
-/** The bytes of a small text file, or of standard input for "-". */
-export async function readTextFile(path: string): Promise<Uint8Array> {
+async function readBytes(path: string): Promise<Uint8Array> {
   try {
     const stats = path === "-" ? fstatSync(0) : statSync(path);
     expectTextSize(stats.size);
@@ -19,4 +20,9 @@ export async function readTextFile(path: string): Promise<Uint8Array> {
   } catch (cause) {
     throw fileError("read", path, cause);
   }
+}
+
+/** The bytes of a small text file, or of standard input for "-". It may be gzipped. */
+export async function readTextFile(path: string): Promise<Uint8Array> {
+  return gunzipAll(await readBytes(path), DEFAULT_LIMITS, expectTextSize);
 }

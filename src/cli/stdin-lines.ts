@@ -1,5 +1,7 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { isGzip } from "../core/io/gzip.js";
 import { decodeText } from "../core/io/text-input.js";
+import { UsageError } from "./arguments.js";
 import { isOutputClosed } from "./output.js";
 
 const LF = 10;
@@ -24,6 +26,7 @@ export async function* stdinChunks(): AsyncGenerator<Buffer> {
     if (decoder === undefined) {
       chunk = first = Buffer.concat(first ? [first, chunk] : [chunk]);
       if (chunk.length < 2 && chunk[0] !== LF && chunk[0] !== CR) continue;
+      if (isGzip(chunk)) throw new UsageError("standard input is gzipped: pipe it through gunzip first");
       const encoding = getBOMEncoding(chunk);
       decoder = encoding?.startsWith("utf-16") ? new TextDecoder(encoding) : null;
     }

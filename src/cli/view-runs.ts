@@ -6,6 +6,7 @@ import { isSpirvError, messageOf, SpirvError } from "../core/base/errors.js";
 import { startsAsCounts } from "../jobs/probe/shader/marks.js";
 import { arePartsOfOneRun } from "../jobs/profile/folders.js";
 import { readingsOf } from "../jobs/profile/readings.js";
+import { withFlagNames } from "../jobs/text/flag-names.js";
 import type { PreloadedFile } from "../jobs/view/preload.js";
 import {
   ANOTHER_BUILD,
@@ -23,7 +24,7 @@ import { compareModels, withRun } from "../node/probe/compare.js";
 import { isProgramFolder, manifestIn } from "../node/probe/program/run-folder.js";
 import { statsOf } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
-import { type Flags, UsageError, withFlagNames } from "./arguments.js";
+import { type Flags, UsageError } from "./arguments.js";
 import { decodeOptions, scanOptions } from "./decode-options.js";
 import { warn } from "./output.js";
 import { readingOf, readTimings } from "./read-timings.js";

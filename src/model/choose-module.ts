@@ -24,7 +24,13 @@ export function ambiguousModule(problem: string, modules: SpirvModule[]): SpirvE
     "which-module",
     `${problem}; choose one with the option "module": ${list}${modules.length > 50 ? ", …" : ""}`,
     undefined,
-    { choices: { option: "module", values: modules.map(({ index }) => index) } },
+    {
+      choices: {
+        question: `${problem}. Which module is meant?`,
+        option: "module",
+        values: modules.map(({ index }) => index),
+      },
+    },
   );
 }
 

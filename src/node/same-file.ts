@@ -43,7 +43,7 @@ export function behindLinks(path: string): string {
 }
 
 /** Equal for two names of one file. `dash` is the descriptor that "-" stands for. */
-function identity(path: string, dash: number): string {
+export function identityOf(path: string, dash: number): string {
   const stats = statsOf(path === "-" ? dash : path);
   // Some network drives give every file the number 0.
   if (stats?.ino) return `${stats.dev}:${stats.ino}`;
@@ -51,7 +51,7 @@ function identity(path: string, dash: number): string {
 }
 
 export function isSameFile(a: string, b: string): boolean {
-  return identity(a, 1) === identity(b, 1);
+  return identityOf(a, 1) === identityOf(b, 1);
 }
 
 /** True for "-", /dev/stdout and their like. A file that is named outright stays a file, wherever output is sent. */
@@ -67,11 +67,11 @@ export function expectApart(outputs: string[], inputs: (string | undefined)[]): 
   for (const path of inputs) {
     // A terminal or a socket can be read and written at once.
     if (path !== undefined && statsOf(path === "-" ? 0 : path)?.isFile())
-      taken.set(identity(path, 0), `the input ${path}`);
+      taken.set(identityOf(path, 0), `the input ${path}`);
   }
   for (const path of outputs) {
     if (statsOf(path)?.isCharacterDevice()) continue;
-    const key = identity(path, 1);
+    const key = identityOf(path, 1);
     const other = taken.get(key);
     if (other) throw new SpirvError("cannot-write", `${path} would replace ${other}, so it needs a name of its own`);
     taken.set(key, `the output ${path}`);

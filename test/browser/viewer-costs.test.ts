@@ -1,6 +1,7 @@
 // Timings and sizes in the viewer.
 
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { graph } from "../../bench/generators.js";
 import { decodeSync } from "../../src/entry/index.js";
@@ -158,6 +159,10 @@ test("the page offers what the command takes as flags: warm-up, the column and t
   expect(await news()).not.toMatch(/option|--/);
   await page.getByRole("button", { name: "duration_ms" }).click();
   expect(await summary()).toContain("2 ms in all");
+  await drop(["busy.csv.gz", gzipSync("id,gpu_busy\n59,4")]);
+  expect(await news()).toContain("busy.csv.gz: Which column is the time?");
+  await page.getByRole("button", { name: "gpu_busy" }).click();
+  expect(await summary()).toMatch(/\b4 units in all/);
   await drop(["marks.csv", 'id,time_ms\n59,"1,250"']);
   await page.getByRole("button", { name: "A half is 0,5" }).click();
   expect(await summary()).toContain("1.25 ms in all");

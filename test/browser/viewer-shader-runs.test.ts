@@ -1,6 +1,7 @@
 // What probed shaders did, in the viewer. The results are of real runs, and what they should show is worked out from the sources.
 
 import { cpSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { decodeSync } from "../../src/entry/index.js";
 import { probeShader } from "../../src/entry/write.js";
@@ -59,6 +60,13 @@ describe("a shader's run", () => {
       ],
     ]);
     await shoot("shader-run");
+  });
+
+  test.each(["given", "dropped"])("is read from a gzipped log that is %s", async (how) => {
+    const log = path("output.log.gz", gzipSync(readFileSync(LOG)));
+    await view(SHADER, ...(how === "given" ? ["--run", log] : []));
+    if (how === "dropped") await drop(log);
+    expect([await gutter("distance / radius"), await news()]).toEqual(["6 NaN", ""]);
   });
 
   test("marks the lines that never ran", async () => {

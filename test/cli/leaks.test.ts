@@ -130,8 +130,8 @@ posix("what is made from private debug info is private, even in place of a file 
     const made = [...filesIn(folder).map((name) => join(folder, name)), output];
     expect(made.map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o600, 0o600, 0o600]);
   }
-  const held = filesIn(store).filter((name) => /^(objects|texts)/.test(name));
-  expect(held.map((name) => statSync(join(store, name)).mode & 0o777)).toEqual([0o600, 0o600]);
+  const held = filesIn(store).filter((name) => /^(objects|texts|pages)/.test(name));
+  expect(held.map((name) => statSync(join(store, name)).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
 });
 
 posix("a linked subfolder is stripped too, and a link that leads back up is not followed", () => {

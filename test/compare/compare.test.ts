@@ -88,6 +88,14 @@ describe("a run that did not finish", () => {
       });
     expect(compare(path("whole"), planted("attention.npz")).json().error.code).toBe("no-match");
   });
+
+  test("but one that is full of NaNs is wrong, and has no ratio and no largest error", () => {
+    for (const { result } of probe("nans")) path(`nans/${result}`, npy("<f4", [1, 8, 8, 8], Array(512).fill(NaN)));
+    const { verdict, first, summary } = compare(path("nans"), planted("conv.npz")).json();
+    expect([verdict, first]).toMatchObject(["wrong", { sqnr: null, maxError: null, nonFinite: 512 }]);
+    expect(summary).toMatch(/: 512 values NaN or infinite\.$/);
+    expect(cli(["compare", path("nans"), planted("conv.npz")]).stdout).toMatch(/^> +NaN +0\.0% +512 /m);
+  });
 });
 
 test("channels last is the first layout for four axes, and split heads are found", () => {

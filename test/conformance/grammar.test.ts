@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { opcodeName } from "../../src/core/grammar/names.js";
-import { KNOWN_OPCODES, opcodeTable } from "../../src/core/grammar/opcode-table.js";
+import { opcodeTable } from "../../src/core/grammar/opcode-table.js";
 import { producerName } from "../../src/core/grammar/producers.js";
 import { SHADER_SET } from "../../src/core/grammar/sets.js";
 import { Debug } from "../../src/core/grammar/tags.js";
+import { KNOWN_OPCODE_LIMIT } from "../../src/core/scan/pass-protocol.js";
 import { ModuleBuilder } from "../support/builder.js";
 import { mustRun, SHARED, tool } from "../support/tools.js";
 
@@ -18,7 +19,7 @@ test("every opcode has the grammar's name and result word", () => {
   for (const { opcode, opname, operands = [] } of JSON.parse(
     readFileSync(join(grammar, "spirv.core.grammar.json"), "utf8"),
   ).instructions) {
-    expect(opcode).toBeLessThan(KNOWN_OPCODES);
+    expect(opcode).toBeLessThan(KNOWN_OPCODE_LIMIT);
     expect([opcodeName(opcode), opcodeTable()[opcode] & 3]).toEqual([
       opname,
       operands.findIndex(({ kind }) => kind === "IdResult") + 1,

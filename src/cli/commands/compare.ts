@@ -1,11 +1,18 @@
 import { changesText, type ModelComparison } from "../../jobs/compare/compare-models.js";
-import { type LayerLoss, type RunComparison, shortPlace, suspectsText } from "../../jobs/compare/comparison.js";
+import {
+  isRuined,
+  type LayerLoss,
+  type RunComparison,
+  shortPlace,
+  suspectsText,
+} from "../../jobs/compare/comparison.js";
 import { EXACT_DB } from "../../jobs/compare/score.js";
+import { withFlagNames } from "../../jobs/text/flag-names.js";
 import { plural } from "../../jobs/text/plural.js";
 import { compareModels, compareRun } from "../../node/probe/compare.js";
 import { statsOf } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
-import { type Arguments, Exit, type Flags, UsageError, withFlagNames } from "../arguments.js";
+import { type Arguments, Exit, type Flags, UsageError } from "../arguments.js";
 import { decodeOptions, scanOptions } from "../decode-options.js";
 import { percent } from "../grouping.js";
 import { print, printJson, printTable, warn } from "../output.js";
@@ -35,7 +42,7 @@ function printLosses(losses: LayerLoss[], showsAll: boolean): void {
 function printRows({ rows, first }: RunComparison, showsNotes: boolean): void {
   const cells = rows.map((row) => [
     row === first ? ">" : "",
-    sqnrText(row.sqnr),
+    isRuined(row) ? "NaN" : sqnrText(row.sqnr),
     row.maxError === null ? "" : `${Number(row.maxError.toPrecision(3))}`,
     percent(row.saturated),
     `${row.nonFinite}`,

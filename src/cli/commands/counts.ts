@@ -18,6 +18,7 @@ import { plural } from "../../jobs/text/plural.js";
 import { printable } from "../../jobs/text/printable.js";
 import type { SpirvModule } from "../../model/module.js";
 import { countsInFolder, isProgramFolder } from "../../node/probe/program/run-folder.js";
+import { identityOf } from "../../node/same-file.js";
 import { sourcesUnder } from "../../node/source-files.js";
 import { filesUnder, isFolder } from "../../node/walk.js";
 import { type Arguments, Exit, type Flags, oneOf, UsageError } from "../arguments.js";
@@ -38,24 +39,34 @@ async function modulesIn(path: string, flags: Flags): Promise<SpirvModule[]> {
   return counted;
 }
 
+/** Overlapping patterns can name a run twice. */
+function eachOnce(paths: string[]): string[] {
+  const names = [...groupBy(paths, (path) => identityOf(path, 0)).values()];
+  for (const [, again] of names) if (again) warn(`${again} is named twice, and counts once`);
+  return names.map(([first]) => first);
+}
+
+function programShaders(folder: string): CountedShader[] {
+  const { shaders, invocation, uncounted } = countsInFolder(folder);
+  if (invocation) warn(`${folder} counts only invocation ${invocation}`);
+  if (uncounted > 0) warn(`${folder} has no counts for ${plural(uncounted, "shader")} of the program`);
+  return shaders;
+}
+
 /** A program's folder has its own counts. Anything else is followed by its runs' buffers. */
 async function shadersIn(paths: string[], flags: Flags): Promise<CountedShader[]> {
-  const shaders: CountedShader[] = [];
-  let buffers: Uint8Array[] | undefined;
-  for (const [at, path] of paths.entries()) {
-    if (isProgramFolder(path)) {
-      const found = countsInFolder(path);
-      shaders.push(...found.shaders);
-      if (found.invocation) warn(`${path} counts only invocation ${found.invocation}`);
-      if (found.uncounted > 0) warn(`${path} has no counts for ${plural(found.uncounted, "shader")} of the program`);
-    } else if (buffers && (buffers.length === 0 || isCountsFile(path))) buffers.push(await readTextFile(path));
-    else if (at === paths.length - 1)
+  const shaders = eachOnce(paths.filter(isProgramFolder)).flatMap(programShaders);
+  const probes: { path: string; runs: string[] }[] = [];
+  for (const path of paths.filter((each) => !isProgramFolder(each))) {
+    const runs = probes.at(-1)?.runs;
+    if (runs && (runs.length === 0 || isCountsFile(path))) runs.push(path);
+    else probes.push({ path, runs: [] });
+  }
+  for (const { path, runs } of probes) {
+    if (runs.length === 0)
       throw new UsageError(`${path} is not a probe's buffer or a probed program's folder, and has no buffer after it`);
-    else {
-      const own: Uint8Array[] = [];
-      shaders.push(...(await modulesIn(path, flags)).map((module) => ({ module, buffers: own })));
-      buffers = own;
-    }
+    const buffers = await Promise.all(eachOnce(runs).map(readTextFile));
+    shaders.push(...(await modulesIn(path, flags)).map((module) => ({ module, buffers })));
   }
   return shaders;
 }

@@ -3,11 +3,12 @@ import { formatOf } from "../../core/containers/formats.js";
 import type { ShaderProbeOptions } from "../../jobs/probe/shader/add-probes.js";
 import type { ShaderProbe } from "../../jobs/probe/shader/probe-shader.js";
 import { countText } from "../../jobs/text/describe.js";
+import { withFlagNames } from "../../jobs/text/flag-names.js";
 import { plural } from "../../jobs/text/plural.js";
 import type { FileOptions } from "../../node/decode-file.js";
 import { isStandardOutput } from "../../node/same-file.js";
 import { isFolder, startsAs } from "../../node/walk.js";
-import { type Arguments, bindingOf, Exit, type Flags, required, UsageError, withFlagNames } from "../arguments.js";
+import { type Arguments, bindingOf, Exit, type Flags, required, UsageError } from "../arguments.js";
 import { decodeOptions } from "../decode-options.js";
 import { print, printJson, warn } from "../output.js";
 

@@ -37,6 +37,8 @@ export type ErrorCode =
 
 /** The ways to settle an input that could be read in several. */
 export interface Choices {
+  /** What to ask a person who is offered the values. */
+  question: string;
   /** The option to try again with, such as "module" or "column". */
   option: string;
   /** What it may be set to. */

@@ -61,9 +61,6 @@ const taggedOpcodes = (): (readonly [Tag, ...Op[]])[] => [
   [Tag.GraphEnd, Op.GraphEndARM],
 ];
 
-/** The table is all zeros from here on. */
-export const KNOWN_OPCODES = 8192;
-
 let table: Uint8Array | undefined;
 
 const RESULT_BITS = 2;

@@ -26,6 +26,7 @@ export const enum Mark {
   Removed = 1,
 }
 
+/** No opcode of the grammar is this high. */
 export const KNOWN_OPCODE_LIMIT = 8192;
 /** For each opcode, the address of its entry in the grammar. */
 export const ENTRIES_AT = 64;

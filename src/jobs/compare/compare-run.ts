@@ -5,7 +5,15 @@ import { elementCount } from "../../core/base/shapes.js";
 import { distinctPlaces, type Suspect, type Tap } from "../probe/model/manifest.js";
 import { CandidateFinder } from "./candidates.js";
 import { lostChannels, lostText } from "./channels.js";
-import { type ComparedLayer, decibelText, layerText, ROUGH, type RunComparison, signsOf } from "./comparison.js";
+import {
+  type ComparedLayer,
+  decibelText,
+  errorOf,
+  layerText,
+  ROUGH,
+  type RunComparison,
+  signsOf,
+} from "./comparison.js";
 import { type Match, matchResult } from "./match.js";
 import { compareRecorded } from "./recorded/compare-recorded.js";
 import { EXACT_DB, isSaturated, knownScale, NO_CLAMP, type Pairing, realValues, score } from "./score.js";
@@ -113,7 +121,6 @@ function rowOf(
   isFirst: boolean,
 ): ComparedLayer {
   const { layer, module, id, file, line, role } = tap;
-  const { sqnr = null, maxError = null } = (isFirst && scaled?.score) || score || {};
   return {
     layer: (role === "unnamed" && key) || layer,
     module,
@@ -121,8 +128,7 @@ function rowOf(
     file,
     line,
     reference: key,
-    sqnr,
-    maxError,
+    ...errorOf((isFirst && scaled?.score) || score),
     // The flat tail of a GELU lies at the end of its range too, but nothing is cut off there.
     saturated: score?.clippedShare ?? (tap.op === "TABLE" ? atTop : saturated),
     nonFinite,

@@ -3,15 +3,15 @@
 import type { ProbedLayer, Suspect } from "../probe/model/manifest.js";
 import { placeText } from "../text/describe.js";
 import { plural } from "../text/plural.js";
-import { EXACT_DB } from "./score.js";
+import { EXACT_DB, type Score } from "./score.js";
 
 /** One layer of a run, beside its reference. */
 export interface ComparedLayer extends Pick<ProbedLayer, "layer" | "module" | "id" | "file" | "line"> {
   /** The key of the tensor that it was held to; null if it could not be matched. The whole model's key is "". */
   reference: string | null;
-  /** The signal-to-noise ratio, in dB. An exact result has 150. */
+  /** The signal-to-noise ratio, in dB. An exact result has 150. Null if it was not matched, or has NaNs or infinities that the reference lacks. */
   sqnr: number | null;
-  /** The largest error, in the reference's units. */
+  /** The largest error, in the reference's units; null where `sqnr` is. */
   maxError: number | null;
   /** The share of its values that were cut off at the ends of its integer range, from 0 to 1. */
   saturated: number;
@@ -56,6 +56,14 @@ export interface RunComparison {
 }
 
 export const ROUGH = "That is rough, though no one layer is the cause: check that it is good enough for your task.";
+
+/** A NaN is no distance from any number, so a layer that has new ones gets no figures. */
+export function errorOf(score: Score | undefined): Pick<ComparedLayer, "sqnr" | "maxError"> {
+  return score?.newNonFinite === 0 ? { sqnr: score.sqnr, maxError: score.maxError } : { sqnr: null, maxError: null };
+}
+
+/** Whether it was matched, and has NaNs or infinities that its reference lacks. */
+export const isRuined = ({ reference, sqnr }: ComparedLayer): boolean => reference !== null && sqnr === null;
 
 export const decibelText = (sqnr: number): string => (sqnr >= EXACT_DB ? "exact" : `${sqnr.toFixed(1)} dB`);
 

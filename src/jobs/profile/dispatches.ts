@@ -102,5 +102,6 @@ export function dispatchedRows(operators: Operators, timings: Timings, graphId?:
   const values = fits.map(({ graph }) => graph.id);
   if (values.length === 1) return fits[0].rows;
   const message = `the timings fit graphs ${values.join(" and ")}: choose one with the option "graph"`;
-  throw new SpirvError("bad-timings", message, undefined, { choices: { option: "graph", values } });
+  const choices = { question: "Which graph was timed?", option: "graph", values };
+  throw new SpirvError("bad-timings", message, undefined, { choices });
 }

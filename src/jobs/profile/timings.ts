@@ -1,5 +1,5 @@
 import { cached } from "../../core/base/collections.js";
-import { clip } from "../../core/base/errors.js";
+import { clip, type SpirvError } from "../../core/base/errors.js";
 import { decodeText, NOT_UNICODE, parseJson, type Text } from "../../core/io/text-input.js";
 import {
   columnsLike,
@@ -38,8 +38,12 @@ const OP_COLUMN = /^(op|operator|operatorname|optype|operatortype)$/;
 const RUN_COLUMN = /^(submission|graphdispatch|run|iter|iteration)(id|no|number|index)?$/;
 const UNIT_COLUMN = /^(time)?units?$/;
 const OVER_RUNS = /^(totals?|sum|all|mean|average|avg|median|min|max|stdd?ev|std)$/i;
-const NEEDS =
-  'a column named id, offset or label, and a time column such as time_ms, cycles or samples (name another with the option "column")';
+const NEEDS = "a column named id, offset or label, and a time column such as time_ms, cycles or samples";
+
+function whichColumn(fault: string, values: string[]): SpirvError {
+  const choices = { question: "Which column is the time?", option: "column", values };
+  return badTimings(`${fault}: pick ${clip(values.join(" or "), 400)} with the option "column"`, undefined, choices);
+}
 
 function readTable(input: Uint8Array | string, { column }: TimingsOptions): Table {
   const decoded = decodeText(input);
@@ -62,12 +66,13 @@ function readTable(input: Uint8Array | string, { column }: TimingsOptions): Tabl
   let tables = tablesWith((header) => (column === undefined ? timeColumns(header) : columnsNamed(header, column)));
   if (tables.length === 0 && column === undefined) tables = tablesWith(countColumns);
   if (tables.length === 1) return tables[0];
-  const [keyed] =
-    tables.length === 0 && column !== undefined ? tablesWith((header) => [...header.keys()].slice(1)) : [];
-  if (keyed)
+  const [keyed] = tables.length === 0 ? tablesWith((header) => [...header.keys()].slice(1)) : [];
+  if (keyed && column !== undefined)
     throw badTimings(
-      `the option "column" names "${clip(column ?? "")}", but the columns are ${clip(keyed.header.join(", "), 400)}`,
+      `the option "column" names "${clip(column)}", but the columns are ${clip(keyed.header.join(", "), 400)}`,
     );
+  const others = keyed?.header.filter((name, at) => name !== "" && at !== keyColumn(keyed.header)?.at) ?? [];
+  if (others.length > 0) throw whichColumn("no column is named as a time column is, such as time_ms", others);
   throw badTimings(isJson ? `there must be one list of objects with ${NEEDS}` : `no line is a header with ${NEEDS}`);
 }
 
@@ -100,11 +105,9 @@ function costColumn({ header, count, cell }: Table, known: number[], wanted?: st
     columns = [...header.keys()].filter((at) => counts.includes(at) || isRival(at));
   }
   if (columns.length === 1) return columns[0];
-  const values = columns.map((at) => header[at]);
-  throw badTimings(
-    `it is ambiguous which column is the time: pick ${values.join(" or ")} with the option "column"`,
-    undefined,
-    { option: "column", values },
+  throw whichColumn(
+    "it is ambiguous which column is the time",
+    columns.map((at) => header[at]),
   );
 }
 
@@ -119,10 +122,15 @@ function readTimes(
     /^'?(.*?)(?:\s?([nuµμ\uFFFDm]?s))?$/s.exec(table.cell(row, column).slice(0, 64)) ?? ["", ""];
   const mark = options.decimal ?? decimalMarkOf(count, (row) => partsAt(row)[1], table.usualMark);
   if (typeof mark !== "string") {
+    const doubtful = clip(table.cell(mark.doubtful, column));
     throw badTimings(
-      `"${clip(table.cell(mark.doubtful, column))}" is ambiguous, as its mark may be decimal or for thousands: say which with the option "decimal"`,
+      `"${doubtful}" is ambiguous, as its mark may be decimal or for thousands: say which with the option "decimal"`,
       table.placeOf(mark.doubtful),
-      { option: "decimal", values: [".", ","] },
+      {
+        question: `The mark in "${doubtful}" may be decimal or for thousands. How is a half written?`,
+        option: "decimal",
+        values: [".", ","],
+      },
     );
   }
   const hasUnits = someRow(table, (row) => table.cell(row, column).slice(0, 64).endsWith("s"));

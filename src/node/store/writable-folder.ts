@@ -1,4 +1,5 @@
 // Every file is written whole under another name, and then renamed into place.
+
 import { randomUUID } from "node:crypto";
 import { type BigIntStats, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, posix } from "node:path";
@@ -12,6 +13,7 @@ import type { WritableStore } from "../../symbols/store/writer.js";
 import { flushToDisk, makeFolder, writeNewFile } from "../atomic-write.js";
 import { accessFor, isPrivate } from "../file-access.js";
 import { fileError, localPath } from "../files.js";
+import { statsOf } from "../same-file.js";
 import { StoreFolder } from "./folder.js";
 import { type Purpose, Turn, type WaitOptions } from "./turns.js";
 
@@ -21,7 +23,7 @@ interface Opening extends WaitOptions {
   mendsMarker?: boolean;
 }
 
-/** An object or a text is as private as the file that it came from. */
+/** An object, a text or a page is as private as the file that it came from. */
 export class WritableFolder extends StoreFolder implements WritableStore<BigIntStats | null> {
   private readonly temporary = `tmp/${randomUUID()}`;
   private readonly unflushed = new Set<string>();
@@ -80,6 +82,10 @@ export class WritableFolder extends StoreFolder implements WritableStore<BigIntS
     if (isText) this.texts.set(path, isPrivate(isSame ? held.stats : madeFrom));
     this.unflushed.add(this.pathOf(path));
     return !isSame;
+  }
+
+  privacyOf(paths: string[]): BigIntStats | null {
+    return paths.map((path) => statsOf(this.pathOf(path))).find(isPrivate) ?? null;
   }
 
   /** Its folder goes too, once that is empty. */

@@ -1,12 +1,11 @@
 // Reads a store's files, wherever they are, and says which one is damaged.
+
 import { NO_BYTES } from "../../core/base/collections.js";
 import { isSpirvError } from "../../core/base/errors.js";
 import { DEFAULT_LIMITS } from "../../core/base/limits.js";
+import { gunzipAll } from "../../core/io/gunzip-all.js";
 import { gunzipSync } from "../../core/io/gunzip-sync.js";
-import { gunzip } from "../../core/io/gzip.js";
-import { openInput } from "../../core/io/input.js";
-import { Pacer } from "../../core/io/pacing.js";
-import { readAll } from "../../core/io/read-all.js";
+import { isGzip } from "../../core/io/gzip.js";
 import { damaged, LONGEST_LIST } from "./format.js";
 
 /** Where a store's files are. */
@@ -36,7 +35,7 @@ async function unpacked(bytes: Uint8Array, mostBytes: number): Promise<Uint8Arra
   const limits = { ...DEFAULT_LIMITS, decompressedBytes: mostBytes };
   try {
     if (globalThis.process?.getBuiltinModule?.("zlib")) return gunzipSync(bytes, limits, false).bytes;
-    return await readAll(gunzip(openInput(NO_BYTES), [bytes], limits), new Pacer(), limits);
+    return isGzip(bytes) ? await gunzipAll(bytes, limits) : NO_BYTES;
   } catch (error) {
     if (isSpirvError(error)) return NO_BYTES;
     throw error;

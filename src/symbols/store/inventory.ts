@@ -13,7 +13,7 @@ import {
   parsePage,
 } from "./format.js";
 import { parseObject, type StoredObject } from "./objects.js";
-import { buildNamesIn, keyFilesOf, pagesFor, type WritableStore } from "./writer.js";
+import { buildNamesIn, keyFilesOf, type WritableStore, writePages } from "./writer.js";
 
 /** What is kept in mind of an object. */
 export interface ObjectFacts {
@@ -104,11 +104,8 @@ export class Inventory {
 
   /** Writes a build's pages afresh, with some more entries. `tidy` then ties them to the build. */
   relist(build: BuildName, more: StoreEntry[]): void {
-    const pages = pagesFor([...this.pagesOf(build).flat(), ...more]);
-    for (const [hash, bytes] of pages) {
-      this.store.put(hashPath("pages", hash), bytes);
-      if (!this.pages.get(hash)) this.pages.set(hash, parseEntries(bytes) ?? null);
-    }
+    const pages = writePages(this.store, [...this.pagesOf(build).flat(), ...more]);
+    for (const [hash, bytes] of pages) if (!this.pages.get(hash)) this.pages.set(hash, parseEntries(bytes) ?? null);
     this.builds.set(build, [...pages.keys(), ...this.lostPagesOf(build)]);
   }
 

@@ -34,6 +34,8 @@ export interface WritableStore<Privacy = unknown> {
   get<T>(path: string, parse: Parser<T>): T | undefined;
   /** Writes a file whole, packed if its kind is. False if it held these bytes already. */
   put(path: string, bytes: Uint8Array, privacy?: Privacy): boolean;
+  /** That of the first of these files that not everyone can read. */
+  privacyOf(paths: string[]): Privacy;
   names(folder: string): string[];
   remove(path: string): void;
   /** Makes all that has been put outlast a power cut. */
@@ -96,8 +98,8 @@ export function ownSidecar(store: WritableStore, sha256: string): Uint8Array | u
 
 export const endsPage = ({ names, id }: StoreEntry): boolean => hashOf(jsonBytes(names[0] ?? id))[0] < PAGE_END;
 
-/** The pages that list some entries, by their hashes. */
-export function pagesFor(entries: StoreEntry[]): Map<string, Uint8Array> {
+/** Writes the pages that list some entries, and gives them by their hashes. */
+export function writePages(store: WritableStore, entries: StoreEntry[]): Map<string, Uint8Array> {
   const sorted = merged(entries)
     .map((entry) => ({ ...entry, names: entry.names.toSorted(), aliases: entry.aliases.toSorted() }))
     .sort((a, b) => (`${a.names[0]} ${a.id}` < `${b.names[0]} ${b.id}` ? -1 : 1));
@@ -106,8 +108,15 @@ export function pagesFor(entries: StoreEntry[]): Map<string, Uint8Array> {
     const length = pages[pages.length - 1].push(entry);
     if (length === LONGEST_PAGE || endsPage(entry)) pages.push([]);
   }
-  const written = pages.filter((page) => page.length > 0).map(pageBytes);
-  return new Map(written.map((bytes) => [sha256Of(bytes), bytes]));
+  const written = new Map<string, Uint8Array>();
+  for (const page of pages.filter(({ length }) => length > 0)) {
+    const bytes = pageBytes(page);
+    const hash = sha256Of(bytes);
+    // A page names its entries' source files, so it is as private as their objects.
+    store.put(hashPath("pages", hash), bytes, store.privacyOf(page.map(({ id }) => hashPath("objects", id))));
+    written.set(hash, bytes);
+  }
+  return written;
 }
 
 /** By the path of each key's index: who has added the entries that claim a key which others may share. */
@@ -192,10 +201,7 @@ function writeIndexes(store: WritableStore, build: BuildName, entries: StoreEntr
 /** Lists entries that have been added as what a build shipped. */
 export function addToBuild(store: WritableStore, build: BuildName, entries: StoreEntry[]): void {
   if (entries.length === 0) return;
-  for (const [hash, bytes] of pagesFor(entries)) {
-    store.put(hashPath("pages", hash), bytes);
-    store.put(`${buildFolder(build)}/${hash}`, jsonBytes(build));
-  }
+  for (const hash of writePages(store, entries).keys()) store.put(`${buildFolder(build)}/${hash}`, jsonBytes(build));
   // Another job may have added to the folder since it was listed. Whoever writes last looks again.
   for (let pass = 0; pass < MOST_INDEX_PASSES && writeIndexes(store, build, entries); pass++);
 }

@@ -1,9 +1,12 @@
 // Finds what each dropped file is. The files of a probe's folder, or of a run's timings, become one.
+
 import { distinct, groupBy } from "../../core/base/collections.js";
+import { DEFAULT_LIMITS } from "../../core/base/limits.js";
 import { formatOf } from "../../core/containers/formats.js";
 import { isSidecar } from "../../core/containers/mix-ups.js";
+import { gunzipAll } from "../../core/io/gunzip-all.js";
 import { isGzip } from "../../core/io/gzip.js";
-import { decodeText } from "../../core/io/text-input.js";
+import { decodeText, expectTextSize } from "../../core/io/text-input.js";
 import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
 import { arePartsOfOneRun, isOfRunner, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
@@ -15,7 +18,8 @@ import { baseOf, DroppedTree, folderOf } from "./dropped-tree.js";
 import type { Dropped } from "./drops.js";
 import { bytesOf, type InputFile } from "./input-file.js";
 
-const TIMINGS_NAME = /\.(csv|tsv|jsonl?|txt)$/i;
+const TIMINGS_NAME = /\.(csv|tsv|jsonl?|txt)(\.gz)?$/i;
+const PACKED_TEXT_NAME = /\.(csv|tsv|jsonl?|txt|log)\.gz$/i;
 const MODEL_NAME = /\.(spv|spvasm|vgf|b?pte|tflite)$/i;
 /** What probe and the scenario runner write. The probed copy of the model is among them. */
 const OF_A_RUN = /(\.npy|model\.vgf|^(scenario|probe)\.json)$/;
@@ -32,9 +36,9 @@ const fileOf = (path: string, role: InputFile["role"], data: Blob | Uint8Array |
 const resultsFile = (path: string, results: Results): InputFile => fileOf(path, "results", JSON.stringify(results));
 
 async function ofText(path: string, data: File): Promise<InputFile> {
-  const bytes = await bytesOf({ data });
+  const bytes = await gunzipAll(await bytesOf({ data }), DEFAULT_LIMITS, expectTextSize);
   const { text } = decodeText(bytes);
-  if (isProbesLog(text) || /^[^/]*\.log$/i.test(path)) return resultsFile(path, logReports(text));
+  if (isProbesLog(text) || /^[^/]*\.log(\.gz)?$/i.test(path)) return resultsFile(path, logReports(text));
   if (!TIMINGS_NAME.test(path)) return fileOf(path, "source", data);
   const file = fileOf(path, "timings", bytes);
   return { ...file, timings: { isRun: false, files: [{ name: baseOf(path), data: file.data }] } };
@@ -44,6 +48,7 @@ async function ofText(path: string, data: File): Promise<InputFile> {
 async function ofLoose(path: string, data: File): Promise<InputFile[]> {
   const start = await bytesOf({ data: data.slice(0, COUNTS_START_BYTES) });
   if (isSidecar(start)) return [fileOf(path, "sidecar", data)];
+  if (PACKED_TEXT_NAME.test(path)) return [await ofText(path, data)];
   if (formatOf(start) || isGzip(start) || MODEL_NAME.test(path)) return [fileOf(path, "model", data)];
   if (/\.npz$/i.test(path)) return [fileOf(path, "reference", data)];
   if (startsAsCounts(start)) return [fileOf(path, "counts", await bytesOf({ data }))];

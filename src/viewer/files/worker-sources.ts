@@ -1,11 +1,8 @@
 // How the worker reads the page's files.
+
 import { fromBase64 } from "../../core/base/bytes.js";
 import { SpirvError } from "../../core/base/errors.js";
-import { DEFAULT_LIMITS } from "../../core/base/limits.js";
-import { gunzip, isGzip } from "../../core/io/gzip.js";
-import { openInput } from "../../core/io/input.js";
-import { Pacer } from "../../core/io/pacing.js";
-import { readAll } from "../../core/io/read-all.js";
+import { gunzipAll } from "../../core/io/gunzip-all.js";
 import type { Source } from "../../core/io/source.js";
 import type { DecodeOptions } from "../../model/decode/options.js";
 import type { InputFile } from "./input-file.js";
@@ -38,7 +35,5 @@ export async function debugInfoOf({ file: { stored }, sidecar }: Side): Promise<
 export async function withWeights({ name, data }: InputFile): Promise<Uint8Array> {
   if ("ranges" in data)
     throw new SpirvError("no-match", `this page holds ${name} without its weights, so drop that file to compare it`);
-  const bytes = new Uint8Array(await ("url" in data ? await fetch(data.url) : data).arrayBuffer());
-  if (!isGzip(bytes)) return bytes;
-  return readAll(gunzip(openInput(new Blob([bytes]).stream()), [], DEFAULT_LIMITS), new Pacer(), DEFAULT_LIMITS);
+  return gunzipAll(new Uint8Array(await ("url" in data ? await fetch(data.url) : data).arrayBuffer()));
 }

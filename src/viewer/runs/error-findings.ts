@@ -1,7 +1,13 @@
 // A run's errors, as findings about the model that was run.
 import { groupBy, memoized } from "../../core/base/collections.js";
 import type { Operation } from "../../core/graph/types.js";
-import { type ComparedLayer, decibelText, type LayerLoss, suspectsText } from "../../jobs/compare/comparison.js";
+import {
+  type ComparedLayer,
+  decibelText,
+  isRuined,
+  type LayerLoss,
+  suspectsText,
+} from "../../jobs/compare/comparison.js";
 import type { Histograms } from "../../jobs/compare/histograms.js";
 import { EXACT_DB } from "../../jobs/compare/score.js";
 import { layersOf } from "../../jobs/probe/model/layers.js";
@@ -29,13 +35,10 @@ type Fact = [name: string, value: string | false];
 
 const percent = (share: number): string | false => share > 0 && `${(100 * share).toFixed(1)}%`;
 
-/** An attention mask has infinities too, and so does its reference. */
-const isRuined = ({ row, isFirst }: Layer): boolean => !!row?.nonFinite && (isFirst || (row.sqnr ?? 0) <= 0);
-
-function rowBrief(layer: Layer): string {
-  if (!layer.row) return "not probed";
-  if (isRuined(layer)) return "NaN or Inf";
-  return layer.row.sqnr === null ? "not matched" : decibelText(layer.row.sqnr);
+function rowBrief({ row }: Layer): string {
+  if (!row) return "not probed";
+  if (isRuined(row)) return "NaN or Inf";
+  return row.sqnr === null ? "not matched" : decibelText(row.sqnr);
 }
 
 const lossBrief = ({ loss }: Layer): string => (loss ? decibelText(loss.own) : "unknown");
@@ -63,7 +66,7 @@ function describe(layer: Layer, isRecorded: boolean): Child[] {
     row &&
       factSection(isRecorded ? "The device, against the exported graph" : `Error of ${name}`, [
         ["SQNR", rowBrief(layer)],
-        ["max error", row.maxError !== null && !isRuined(layer) && `${Number(row.maxError.toPrecision(3))}`],
+        ["max error", row.maxError !== null && `${Number(row.maxError.toPrecision(3))}`],
         ["saturated", !loss && percent(row.saturated)],
         ["NaN or Inf", row.nonFinite > 0 && counted(row.nonFinite, "value")],
         ["reference", row.reference !== null && (row.reference || "the model's output")],
@@ -163,7 +166,7 @@ export function errorFindings(name: string, results: RunErrors, owner: OpenModel
       scale: [`${cold} dB`, "0 dB"],
     };
   };
-  const ofRow = (layer: Layer): number | null => (isRuined(layer) ? 0 : (layer.row?.sqnr ?? null));
+  const ofRow = ({ row }: Layer): number | null => (row && isRuined(row) ? 0 : (row?.sqnr ?? null));
   if (parts.length === 0) return [];
   if (!losses)
     return [

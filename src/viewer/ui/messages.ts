@@ -1,4 +1,5 @@
-import { messageOf } from "../../core/base/errors.js";
+import { isSpirvError, messageOf } from "../../core/base/errors.js";
+import { withFlagNames } from "../../jobs/text/flag-names.js";
 import { button, byId, html, setChildren, span } from "./dom.js";
 
 export interface Message {
@@ -8,10 +9,10 @@ export interface Message {
   actions?: [label: string, act: () => void][];
 }
 
-/** The library ends some messages with a clause about its own options, which a page lacks. An error's `choices` become buttons. */
-const ABOUT_AN_OPTION = /( \([^()]*the option "\w+"\)|[:;,] [^:;,]*the option "\w+".*)$/;
-
-export const pageText = (said: unknown): string => messageOf(said).replace(ABOUT_AN_OPTION, "");
+/** An error's `choices` become buttons, so it is shown as their question. */
+export function pageText(said: unknown): string {
+  return (isSpirvError(said) && said.choices?.question) || withFlagNames(messageOf(said));
+}
 
 export function failure(name: string, error: unknown, actions?: Message["actions"]): Message {
   return { text: `${name}: ${pageText(error)}`, isError: true, actions };

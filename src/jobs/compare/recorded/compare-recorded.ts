@@ -6,6 +6,7 @@ import { lostText } from "../channels.js";
 import {
   type ComparedLayer,
   decibelText,
+  errorOf,
   type LayerLoss,
   layerText,
   ROUGH,
@@ -68,7 +69,8 @@ function measure(
   const place = { layer: layer.layer, module, id, file: layer.file, line: layer.line };
   const blank = { ...place, reference: null, sqnr: null, maxError: null, saturated: 0, nonFinite: 0 };
   if (!pairing) return { row: { ...blank, notes: [`its shape is not that of the node ${layer.key}`] }, excess: null };
-  const { sqnr, maxError, noise, newNonFinite } = score(pairing);
+  const scored = score(pairing);
+  const { sqnr, noise, newNonFinite } = scored;
   const step = layer.quantization ? layer.quantization.scale ** 2 : FLOAT_ROUNDING * noise * 10 ** (sqnr / 10);
   const excess = newNonFinite > 0 ? Infinity : noise === 0 ? 0 : noise / Math.max(step, loss?.total.noise ?? 0);
   const notes = pairing.layout.text === null ? [] : [pairing.layout.text];
@@ -76,8 +78,7 @@ function measure(
     row: {
       ...place,
       reference: layer.key,
-      sqnr,
-      maxError,
+      ...errorOf(scored),
       saturated: loss?.own.clippedShare ?? 0,
       nonFinite: newNonFinite,
       notes,
@@ -126,7 +127,7 @@ function lossRow({ layer: { layer, file, line, key, op }, loss }: Measured): Lay
 function firstOf({ layer, row, loss }: Measured, isOfDevice: boolean): ComparedLayer {
   if (row && (isOfDevice || !loss)) return row;
   const { module = -1, id = 0 } = row ?? {};
-  const { sqnr = null, maxError = null, clippedShare = 0, newNonFinite = 0 } = loss?.own ?? {};
+  const { clippedShare = 0, newNonFinite = 0 } = loss?.own ?? {};
   return {
     layer: layer.layer,
     module,
@@ -134,8 +135,7 @@ function firstOf({ layer, row, loss }: Measured, isOfDevice: boolean): ComparedL
     file: layer.file,
     line: layer.line,
     reference: layer.key,
-    sqnr,
-    maxError,
+    ...errorOf(loss?.own),
     saturated: clippedShare,
     nonFinite: newNonFinite,
     notes: [],
@@ -160,7 +160,10 @@ function summaryOf({ verdict, cause, first, output }: Judgement, all: Measured[]
   if (cause === "channels" && ofOutput.totalLost)
     return `${agreement}, but in the output ${lostText(ofOutput.totalLost)}. They are lost at ${culprit}.`;
   if (!named) return `${agreement}, and ${level}.`;
-  const signs = [`${decibelText(named.sqnr ?? 0)} by itself`, saturatedText(named.saturated)]
+  const signs = [
+    `${named.sqnr === null ? "NaNs or infinities" : decibelText(named.sqnr)} by itself`,
+    saturatedText(named.saturated),
+  ]
     .filter(Boolean)
     .join(", ");
   return `${agreement}, but ${level}.\nThe layer that goes wrong is ${culprit}: ${signs}.`;
