@@ -7,7 +7,11 @@ const unit = {
   name: "unit",
   include: ["test/**/*.test.ts"],
   exclude: SEPARATE.map((name) => `test/${name}/**`),
+  tags: [{ name: "stress", description: "Races or kills processes, or reads an input at a limit of size." }],
   isolate: false,
+  // Node's own loader runs the suite faster than Vite's module runner.
+  experimental: { viteModuleRunner: false, nodeLoader: false },
+  execArgv: ["--import", "tsx"],
   // Reading a machine's extra certificates triples the time that Node takes to start, and no unit test uses TLS.
   env: { NODE_EXTRA_CA_CERTS: "" },
 };

@@ -194,7 +194,7 @@ test("extract replaces a file that differs only by force", () => {
   expect([cli([...words, "--force"]).status, readFileSync(first)]).toEqual([0, Buffer.from(graph.bytes)]);
 });
 
-posix("text past the limit is refused before it is read", () => {
+posix("text past the limit is refused before it is read", { tags: "stress" }, () => {
   const [file, huge] = [path("limit/model", graph.bytes), path("limit/timings.csv", "")];
   fs.truncateSync(huge, 2 ** 40);
   for (const words of [

@@ -69,7 +69,9 @@ describe.each(["wasm", "js"] as const)("in %s", (engine) => {
     expect(Math.min(taken, left)).toBeGreaterThan(50);
   });
 
-  test("ids far apart, and a text of nothing but line ends, need no more memory than others", () => {
+  test("ids far apart, and a text of nothing but line ends, need no more memory than others", {
+    tags: "stress",
+  }, () => {
     const builder = new ModuleBuilder().op("OpString", 0xfffffff0, "a.glsl").op("OpTypeVoid", 0x80000000);
     builder.op("OpSource", 2, 450, 0xfffffff0, "\n".repeat(262_000));
     for (let piece = 0; piece < 20; piece++) builder.op("OpSourceContinued", "\n".repeat(262_000));
@@ -80,7 +82,7 @@ describe.each(["wasm", "js"] as const)("in %s", (engine) => {
   });
 });
 
-test("a huge module leaves no memory behind", () => {
+test("a huge module leaves no memory behind", { tags: "stress" }, () => {
   const program = `
     const { strip } = require("./dist/write.cjs");
     const { decodeSync } = require("./dist/index.cjs");

@@ -312,7 +312,7 @@ describe("damage is a diagnostic", () => {
   });
 });
 
-test("chains 30,000 deep overflow nothing, and the nesting limit cuts them", () => {
+test("chains 30,000 deep overflow nothing, and the nesting limit cuts them", { tags: "stress" }, () => {
   const chain = (name: string, record: (previous: string) => string, first: string) =>
     Array.from({ length: 30_000 }, (_, at) => `%${name}${at} = ${record(at ? `%${name}${at - 1}` : first)}`).join("\n");
   const records = [

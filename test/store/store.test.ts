@@ -189,7 +189,7 @@ describe("adding", () => {
     return path(name);
   };
 
-  test("parallel jobs, some with the same modules, lose nothing", async () => {
+  test("parallel jobs, some with the same modules, lose nothing", { tags: "stress" }, async () => {
     const jobs = [0, 20, 40, 0].map((from, job) => [
       "strip",
       build(`job-${job}`, 40, from),
@@ -206,7 +206,9 @@ describe("adding", () => {
       expect((await store.find(entry.hashes.blake3)).map(({ id }) => id)).toEqual([entry.id]);
   });
 
-  test("a job that is killed leaves a sound store, with the debug info of every file that it wrote", async () => {
+  test("a job that is killed leaves a sound store, with the debug info of every file that it wrote", {
+    tags: "stress",
+  }, async () => {
     const words = ["strip", build("killed", 400), "-o", path("killed-out"), "--store", path("killed-store")];
     const child = spawn(process.execPath, [CLI, ...words]);
     const exited = once(child, "exit");
@@ -246,19 +248,23 @@ describe("strip, on many files,", () => {
     ]);
   });
 
-  test.skipIf(process.platform === "win32")("on several threads, leaves no temporary file at Ctrl-C", async () => {
-    const [out, store] = [path("interrupted-out"), path("interrupted-store")];
-    for (let at = 1; at <= 1500; at++) path(`interrupted/${at}.spv`, shader(at).bytes);
-    const words = ["strip", path("interrupted"), "-o", out, "--store", store, "--jobs", "2"];
-    const child = spawn(process.execPath, [CLI, ...words]);
-    const exit = once(child, "exit");
-    await expect.poll(() => existsSync(join(store, "objects")), { interval: 2, timeout: 20_000 }).toBe(true);
-    child.kill("SIGINT");
-    expect(await exit).toEqual([null, "SIGINT"]);
-    const written = existsSync(out) ? readdirSync(out) : [];
-    expect([written.filter((name) => !name.endsWith(".spv")), readdirSync(join(store, "tmp"))]).toEqual([[], []]);
-    expect(await repairStore(store)).toEqual({ entries: written.length, relisted: 0, errors: [] });
-  });
+  test.skipIf(process.platform === "win32")(
+    "on several threads, leaves no temporary file at Ctrl-C",
+    { tags: "stress" },
+    async () => {
+      const [out, store] = [path("interrupted-out"), path("interrupted-store")];
+      for (let at = 1; at <= 1500; at++) path(`interrupted/${at}.spv`, shader(at).bytes);
+      const words = ["strip", path("interrupted"), "-o", out, "--store", store, "--jobs", "2"];
+      const child = spawn(process.execPath, [CLI, ...words]);
+      const exit = once(child, "exit");
+      await expect.poll(() => existsSync(join(store, "objects")), { interval: 2, timeout: 20_000 }).toBe(true);
+      child.kill("SIGINT");
+      expect(await exit).toEqual([null, "SIGINT"]);
+      const written = existsSync(out) ? readdirSync(out) : [];
+      expect([written.filter((name) => !name.endsWith(".spv")), readdirSync(join(store, "tmp"))]).toEqual([[], []]);
+      expect(await repairStore(store)).toEqual({ entries: written.length, relisted: 0, errors: [] });
+    },
+  );
 
   test("gives the same on several threads, with a gzipped file and a bad one among them", async () => {
     for (let size = 0; size < 40; size++) path(`threads/${size}.spv`, shader(5, size).bytes);

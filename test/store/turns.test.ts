@@ -1,4 +1,5 @@
 // Jobs that add to a store while another deletes from it.
+// @module-tag stress
 import { spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";

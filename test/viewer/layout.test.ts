@@ -84,7 +84,7 @@ test("any graph is laid out with its boxes nested or apart, and a line from each
   );
 });
 
-test("a tangle with too many crossings to route is still drawn", () => {
+test("a tangle with too many crossings to route is still drawn", { tags: "stress" }, () => {
   const { boxes, lines } = layOutAll(randomGraph(1, 230, 120, 400));
   expect(boxes.filter(({ inside }) => !inside)).toHaveLength(232);
   expect(lines.flatMap(({ points }) => points).every(({ x, y }) => Number.isFinite(x + y))).toBe(true);
