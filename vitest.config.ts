@@ -7,7 +7,7 @@ const unit = {
   name: "unit",
   include: ["test/**/*.test.ts"],
   exclude: SEPARATE.map((name) => `test/${name}/**`),
-  tags: [{ name: "stress", description: "Races or kills processes, or reads an input at a limit of size." }],
+  tags: [{ name: "stress", description: "Races or kills processes, or reads huge or fuzzed inputs." }],
   isolate: false,
   // Node's own loader runs the suite faster than Vite's module runner.
   experimental: { viteModuleRunner: false, nodeLoader: false },

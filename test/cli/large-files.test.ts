@@ -1,3 +1,4 @@
+// @module-tag stress
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { graph, shader } from "../../bench/generators.js";

@@ -37,7 +37,7 @@ test("a VGF whose entry point field is damaged is stripped in place, and not gro
   expect(() => annotate(stripped, { graphs: [{ id: ids.graph, name: "x" }] })).toThrow(/damaged/);
 });
 
-test("fuzz cases end in an answer or a SpirvError", async () => {
+test("fuzz cases end in an answer or a SpirvError", { tags: "stress" }, async () => {
   const outcomes = new Set<string>();
   for (let number = 0; number < scaled(125); number++) outcomes.add(await runCase(number));
   expect([...outcomes]).toEqual(expect.arrayContaining(["decoded", "truncated", "bad-container", "zero-word-count"]));
