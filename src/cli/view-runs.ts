@@ -72,7 +72,7 @@ export class ViewRuns {
     const isPaired = isOneForAll || references.length === ofModels.length;
     if (this.isFirstRead && runs.every((path) => statsOf(path)) && !isPaired)
       throw new UsageError(
-        "--run with a probe's folder goes with --against: an .npz of activations, or another run. Give one for all the runs, or one for each",
+        "--run with a probe's folder goes with --against: an .npz of activations, or another run. Give one for all the runs, or one for each. For a shader, give its counts or its log, not their folder",
       );
     for (const path of [...runs, ...against]) watched.watch(path);
     for (const path of timings) watched.watchFolders(path);

@@ -162,7 +162,7 @@ test("the page offers what the command takes as flags: warm-up, the column and t
   await drop(["busy.csv.gz", gzipSync("id,gpu_busy\n59,4")]);
   expect(await news()).toContain("busy.csv.gz: Which column is the time?");
   await page.getByRole("button", { name: "gpu_busy" }).click();
-  expect(await summary()).toMatch(/\b4 units in all/);
+  expect(await summary()).toContain("· 4 in all");
   await drop(["marks.csv", 'id,time_ms\n59,"1,250"']);
   await page.getByRole("button", { name: "A half is 0,5" }).click();
   expect(await summary()).toContain("1.25 ms in all");

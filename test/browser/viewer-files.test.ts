@@ -91,6 +91,29 @@ describe("the server", () => {
     await eventually(summary).toContain("30 ms in all");
   });
 
+  test("sets timings aside while a rebuild has given their ids to other instructions", async () => {
+    const built = (op: string, text: string) => shaderModule(`${line(1)}\n%x = ${op} %float %one %one`, { text });
+    const { bytes, ids } = built("OpFAdd", "first;");
+    await view(path("timed.spv", bytes), "--timings", path("timed.csv", `id,time_ms\n${ids.x},2`));
+    path("timed.spv", built("OpFAdd", "second;").bytes);
+    await eventually(source).toContain("second;");
+    expect(await summary()).toContain("2 ms in all");
+    for (const text of ["third;", "fourth;"]) {
+      path("timed.spv", built("OpFMul", text).bytes);
+      await eventually(source).toContain(text);
+      expect([await summary(), await news()]).toEqual([
+        expect.not.stringContaining("2 ms"),
+        expect.stringContaining("timed.csv is set aside"),
+      ]);
+    }
+    await page.getByRole("button", { name: "It is of this build" }).click();
+    expect(await summary()).toContain("2 ms in all");
+    path("timed.spv", built("OpFSub", "fifth;").bytes);
+    await eventually(news).toContain("set aside");
+    path("timed.csv", `id,time_ms\n${ids.x},7`);
+    await eventually(summary).toContain("7 ms in all");
+  });
+
   test("takes a debug twin as --sidecar", async () => {
     await view(samplePath("logs/blur.stripped.spv"), "--sidecar", samplePath("logs/blur.spv"));
     expect(await source()).toContain("#version");

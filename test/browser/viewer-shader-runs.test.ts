@@ -1,6 +1,7 @@
 // What probed shaders did, in the viewer. The results are of real runs, and what they should show is worked out from the sources.
 
 import { cpSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { decodeSync } from "../../src/entry/index.js";
@@ -241,6 +242,25 @@ describe("a probed program's folder", () => {
     await drop(...folder(PROGRAM, "monday/run"));
     await drop(...folder(PROGRAM, "tuesday/run"));
     expect([(await options("Module or graph")).length, await gutter("distance / radius")]).toEqual([2, "6 48× NaN"]);
+  });
+
+  test.each(["before", "after"])("counts once if its files are dropped without it, %s it", async (order) => {
+    const loose = folder(PROGRAM).map(([name]) => `${PROGRAM}/${basename(name)}`);
+    const drops = [loose, folder(PROGRAM, "monday")];
+    await open(BLANK);
+    for (const files of order === "before" ? drops : drops.reverse()) await drop(...files);
+    expect([await gutter("distance / radius"), await news()]).toEqual([
+      "6 24× NaN",
+      expect.stringContaining("counts once"),
+    ]);
+  });
+
+  test("shows no counts without their NaNs if its files are dropped one by one", async () => {
+    await open(BLANK);
+    const files = folder(PROGRAM).map(([name]) => `${PROGRAM}/${basename(name)}`);
+    for (const ending of [".json", ".spv", ".bin"]) await drop(...files.filter((name) => name.endsWith(ending)));
+    expect(await news()).toContain("program.json was not dropped with it");
+    expect((await texts(rows("Source"))).join()).not.toContain("×");
   });
 
   /** The fixture's folder, with another manifest. */

@@ -15,6 +15,14 @@ test("gzipped timings are read, and ones that are cut short are refused", () => 
   expect(cli(["profile", TINY, cut, "--json"]).json().error.code).toBe("truncated");
 });
 
+test("a folder's gzipped timings are read, once if the plain file was kept too", () => {
+  const total = () => cli(["profile", TINY, path("kept"), "--json"]).json().total;
+  path("kept/t.csv.gz", gzipSync(CSV));
+  expect(total()).toBe(3.5);
+  path("kept/t.csv", CSV);
+  expect(total()).toBe(3.5);
+});
+
 test("symbolize refuses a gzipped log, and does not pass it off as one with no messages", () => {
   expect(cli(["symbolize", SHADER], gzipSync(readFileSync(LOG)))).toMatchObject({
     status: 2,
@@ -34,6 +42,7 @@ test("a buffer or a program's folder that is named twice counts once, and a copy
   const busiest = (...paths: string[]) => cli(["profile", ...paths, "--json"]).json().rows[0].executions;
   expect(busiest(SHADER, COUNTS, `./${COUNTS}`)).toBe(32);
   expect(busiest(SHADER, COUNTS, path("copy.bin", readFileSync(COUNTS)))).toBe(64);
+  expect(busiest(SHADER, path("packed.bin.gz", gzipSync(readFileSync(COUNTS))))).toBe(32);
   const program = "test/fixtures/runs/program";
   expect(busiest(program, `${program}/`)).toBe(busiest(program));
   expect(cli(["profile", program, `${program}/`]).stderr).toContain("is named twice, and counts once");

@@ -95,6 +95,8 @@ describe("with a reference by module", () => {
     ["new NaNs", [40, { sqnr: 39, newNonFinite: 1, nonFinite: 1 }, 39], "wrong", 1, []],
     ["a drift to 0.4 dB", [30, 22, 15, 9, 4, 0.4], "wrong", -1, [1, 2, 3, 4, 5]],
     ["an output with lost channels", [40, { sqnr: 52, lost: { axis: 3, count: 4, of: 8 } }], "wrong", 1, []],
+    ["an output that was not matched", [40, 39, null], "unchecked", -1, []],
+    ["a jump before an output that was not matched", [40, 4, null], "wrong", 1, []],
     ["a blank reference for the output", [40, { hasBlankReference: true }], "unchecked", -1, []],
   ])("%s", (_, entries, verdict, first, suspects) => {
     expect(judge(chain(entries) as never, { hasEveryLayer: true, isPartial: false })).toMatchObject({

@@ -15,6 +15,7 @@ import {
   signsOf,
 } from "./comparison.js";
 import { type Match, matchResult } from "./match.js";
+import { keyedAsIn } from "./moved-layers.js";
 import { compareRecorded } from "./recorded/compare-recorded.js";
 import { EXACT_DB, isSaturated, knownScale, NO_CLAMP, type Pairing, realValues, score } from "./score.js";
 import { isBlank, type ProbeRun, type Reference, readResult, type Tensor } from "./tensors.js";
@@ -28,6 +29,7 @@ import {
   type OwnFigures,
   type Scored,
   uncheckedBefore,
+  uncheckedEnds,
   unmatch,
 } from "./verdict.js";
 
@@ -139,12 +141,14 @@ function rowOf(
 function caveatsOn(layers: Scored[], first: number, hasEveryLayer: boolean, isPartial: boolean): string[] {
   const names = (some: Scored[]): string => distinct(some.map((each) => rowOf(each, false).layer)).join(", ");
   const scaled = layers.filter((each) => each.scaled);
+  const ends = uncheckedEnds(layers);
   if (first < 0)
-    return scaled.length > 0
-      ? [
-          `These are right but for a constant factor, which is sound only if the model multiplies there: ${names(scaled)}.`,
-        ]
-      : [];
+    return [
+      scaled.length > 0 &&
+        `These are right but for a constant factor, which is sound only if the model multiplies there: ${names(scaled)}.`,
+      ends.length > 0 &&
+        `A fault in these would not show, as neither they nor any layer after them was matched: ${names(ends)}.`,
+    ].filter((caveat) => typeof caveat === "string");
   const layer = layers[first];
   const unchecked = uncheckedBefore(layers, first).map((at) => layers[at]);
   const inputs = [layer, ...unchecked]
@@ -179,7 +183,8 @@ function summaryOf(
 ): string {
   const scored = rows.filter(({ sqnr }) => sqnr !== null).sort((a, b) => (a.sqnr ?? 0) - (b.sqnr ?? 0));
   const lost = first === output && layers[first]?.lost;
-  if (verdict === "unchecked") return "Not checked: the reference is all zeros or NaNs where the run should end.";
+  if (verdict === "unchecked" && layers[output].hasBlankReference)
+    return "Not checked: the reference is all zeros or NaNs where the run should end.";
   if (first >= 0)
     return `${isSure ? "The first layer to go wrong is" : "The error first shows at"} ${layerText(rows[first])}: ${signsOf(rows[first])}${lost ? `, but ${lostText(lost)}` : ""}.`;
   if (verdict === "wrong")
@@ -188,17 +193,21 @@ function summaryOf(
     scored[0].sqnr === EXACT_DB
       ? "all are exact"
       : `the lowest is ${scored[0].layer}, at ${decibelText(scored[0].sqnr ?? 0)}`;
-  return `The error jumps at no layer. ${scored.length} of ${rows.length} could be matched, and ${lowest}.`;
+  const coverage = `${scored.length} of ${rows.length} could be matched, and ${lowest}.`;
+  return verdict === "unchecked"
+    ? `Not checked: the model's output has no match in the reference. Of the layers, ${coverage}`
+    : `The error jumps at no layer. ${coverage}`;
 }
 
 /** It holds a few tensors at a time. `onLayer` sees each layer's pair, if it has one. */
 export async function compareResults(
-  run: ProbeRun,
+  probed: ProbeRun,
   reference: Reference,
   { signal, onLayer }: { signal?: AbortSignal; onLayer?: (pairing: Pairing | undefined) => void } = {},
 ): Promise<RunComparison> {
+  if (reference.recording) return compareRecorded(probed, reference.recording, { signal, onLayer });
+  const run = { ...probed, manifest: { ...probed.manifest, taps: keyedAsIn(reference.keys, probed.manifest.taps) } };
   const { hasEveryLayer, taps, graph } = run.manifest;
-  if (reference.recording) return compareRecorded(run, reference.recording, { signal, onLayer });
   if (graph !== undefined && !reference.isRun)
     throw new SpirvError("no-match", "the run was probed with a recorded reference, so compare it with that");
   const finder = new CandidateFinder(run.manifest, reference);

@@ -110,6 +110,13 @@ export function uncheckedBefore(layers: Scored[], start: number): number[] {
   return [...found].slice(1).sort((a, b) => a - b);
 }
 
+/** The unmatched layers that no scored one is computed from. */
+export function uncheckedEnds(layers: Scored[]): Scored[] {
+  const covered = new Set(layers.flatMap(({ score }, at) => (score ? at : [])));
+  for (const at of covered) for (const earlier of layers[at].tap.after) covered.add(earlier);
+  return layers.filter((_, at) => !covered.has(at));
+}
+
 /** The layer that jumps, unless an unmatched one just before it plainly clips or overflows. A GELU saturates only at the bottom. */
 function culpritOf(layers: Scored[], at: number): number {
   const isSuspect = ({ atTop, nonFinite }: Scored): boolean =>
@@ -173,7 +180,7 @@ function steepest(layers: Scored[]): number[] {
   return [...layers.keys()].filter((at) => fall(at) > 0).sort((a, b) => fall(b) - fall(a));
 }
 
-/** In turn: a jump in the error, an output that has lost channels or has drifted, and a reference that says nothing. */
+/** In turn: a jump in the error, an output that has lost channels or has drifted, and a reference that says nothing of the output. */
 export function judge(layers: Scored[], coverage: Coverage): Judgement {
   const first = firstWrong(layers, coverage);
   const isHeld = ({ score, hasBlankReference }: Scored): boolean => !!score || !!hasBlankReference;
@@ -189,7 +196,9 @@ export function judge(layers: Scored[], coverage: Coverage): Judgement {
   const { score, lost } = layers[output] ?? {};
   if (!score) return { verdict: "unchecked", first, suspects: [], output };
   if (score.sqnr < DRIFTED) return wrong(-1, steepest(layers));
-  return lost ? wrong(output, uncheckedBefore(layers, output)) : { verdict: "sound", first, suspects: [], output };
+  if (lost) return wrong(output, uncheckedBefore(layers, output));
+  const lacksOutput = uncheckedEnds(layers).some(({ tap }) => tap.isModelOutput);
+  return { verdict: lacksOutput ? "unchecked" : "sound", first, suspects: [], output };
 }
 
 export const isRough = (layers: Scored[], { verdict, output }: Judgement): boolean =>

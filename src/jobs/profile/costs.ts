@@ -14,6 +14,8 @@ export class Costs implements Charges {
   readonly operators: Operators;
   readonly unit: Timings["unit"];
   readonly stat: Statistic;
+  /** Whether its rows are keyed by ids or offsets, which hold only for the build that was timed. */
+  readonly isByNumber: boolean;
   runTotals: number[] = [];
   skippedTotals: number[] = [];
   /** In order of first mention. */
@@ -36,6 +38,7 @@ export class Costs implements Charges {
     if (skip >= this.totals.size)
       throw new SpirvError("bad-timings", `skipping ${skip} of ${this.totals.size} runs leaves none`);
     this.unit = timings.unit;
+    this.isByNumber = timings.keyedBy === "id" || timings.keyedBy === "offset";
     for (const [at, target] of targets.attribute(timings, options.graph).entries())
       add(
         cached(this.timesByRun, target, () => new Map()),

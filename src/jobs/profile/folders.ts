@@ -31,7 +31,7 @@ export interface FoundTimings extends Omit<TimingsFile, "data"> {
 const COPYING_MS = 60_000;
 
 const nameOf = (path: string): string => pathParts(path).at(-1) ?? "";
-const isTable = (path: string): boolean => /^[^.].*\.(jsonl?|csv|tsv)$/i.test(nameOf(path));
+const isTable = (path: string): boolean => /^[^.].*\.(jsonl?|csv|tsv)(\.gz)?$/i.test(nameOf(path));
 export const isOfRunner = (path: string): boolean => pipelineOf(nameOf(path)) !== undefined;
 
 const pathsIn = (tree: FileTree, folder: string): string[] =>
@@ -79,7 +79,8 @@ function timingsIn(tree: FileTree, folder: string): string[] {
   if (paths.some(isOfRunner)) return paths.filter(isOfRunner);
   const probes = isProbeFolder(tree, folder) ? [folder] : paths.filter((path) => isProbeFolder(tree, path));
   if (probes.length > 0) return probes.flatMap((each) => timingsOfProbe(tree, each));
-  if (paths.some(isTable)) return paths.filter(isTable);
+  const tables = paths.filter(isTable);
+  if (tables.length > 0) return tables.filter((path) => !tables.some((plain) => path === `${plain}.gz`));
   throw new SpirvError("bad-timings", `there is no .json, .csv or .tsv file in ${folder}`);
 }
 

@@ -11,6 +11,7 @@ const FORMAT = "spirv-debuginfo program";
 const VERSION = 1;
 /** The name of a shader's module or counts. */
 export const SHADER_FILE = /^[\da-f]{8}(-[\da-f]{8})?\.(spv|bin)$/;
+export const COUNTS_FILE = /^[\da-f]{8}-[\da-f]{8}\.bin$/;
 
 export interface ListedShader extends Pick<ShaderResult, "label" | "tag" | "hasRun" | "reports"> {
   /** The names of its files. */

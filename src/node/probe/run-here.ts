@@ -29,7 +29,7 @@ function runScenario(folder: string): void {
   if (isEmulated) ({ status, log } = shell(`eval "$(emulation_layer)" && ${RUN}`));
   if (status === 0) return;
   const remedy = isEmulated
-    ? "check that there is a Vulkan driver, such as lavapipe"
+    ? "check that there is a Vulkan driver, such as lavapipe, and a Vulkan loader that knows VK_ARM_tensors, as 1.4.341 does"
     : `if this GPU cannot run graphs, ${INSTALL}`;
   throw new SpirvError(
     "bad-run",

@@ -7,6 +7,9 @@ import { bytesOf } from "./input-file.js";
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 export const baseOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+export const notDroppedWith = (path: string): SpirvError =>
+  new SpirvError("bad-run", `${path} was not dropped with it: drop the whole folder, or all its files at once`);
+
 /** Dropped files, as a job sees a disk. The top folder is "". Only what has been loaded can be read. */
 export class DroppedTree implements FileTree {
   readonly files: Map<string, File>;
@@ -41,7 +44,7 @@ export class DroppedTree implements FileTree {
 
   read(path: string): Uint8Array {
     const bytes = this.loaded.get(path);
-    if (!bytes) throw new SpirvError("bad-run", `${path} is not among the files: drop the whole folder`);
+    if (!bytes) throw notDroppedWith(path);
     return bytes;
   }
 

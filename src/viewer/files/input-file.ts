@@ -14,6 +14,8 @@ export interface InputFile
   path: string;
   /** Its path, and a number if another file has that too. */
   name: string;
+  /** For a folder whose files were dropped without it, so that its path is made up. */
+  isUnnamed?: boolean;
   /** A "run" is a model probe's folder, whose data is its manifest. A "reference" is an .npz. */
   role: Role | "run" | "reference";
   data: Data;

@@ -10,11 +10,17 @@ import { decodeText, expectTextSize } from "../../core/io/text-input.js";
 import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
 import { arePartsOfOneRun, isOfRunner, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
-import { filesListedIn, PROGRAM_MANIFEST, parseProgramManifest, SHADER_FILE } from "../../jobs/program/manifest.js";
+import {
+  COUNTS_FILE,
+  filesListedIn,
+  PROGRAM_MANIFEST,
+  parseProgramManifest,
+  SHADER_FILE,
+} from "../../jobs/program/manifest.js";
 import { isProbesLog } from "../../jobs/symbolize/log-tally.js";
 import { expectNoLoneArray, logReports, openProgram, type Results } from "../../jobs/view/results.js";
 import { failure, type Message } from "../ui/messages.js";
-import { baseOf, DroppedTree, folderOf } from "./dropped-tree.js";
+import { baseOf, DroppedTree, folderOf, notDroppedWith } from "./dropped-tree.js";
 import type { Dropped } from "./drops.js";
 import { bytesOf, type InputFile } from "./input-file.js";
 
@@ -51,6 +57,8 @@ async function ofLoose(path: string, data: File): Promise<InputFile[]> {
   if (PACKED_TEXT_NAME.test(path)) return [await ofText(path, data)];
   if (formatOf(start) || isGzip(start) || MODEL_NAME.test(path)) return [fileOf(path, "model", data)];
   if (/\.npz$/i.test(path)) return [fileOf(path, "reference", data)];
+  // By itself it would show a run's counts, but none of its NaNs.
+  if (COUNTS_FILE.test(baseOf(path))) throw notDroppedWith(PROGRAM_MANIFEST);
   if (startsAsCounts(start)) return [fileOf(path, "counts", await bytesOf({ data }))];
   const isUtf16 = start[0] + start[1] === 0xff + 0xfe;
   if (!start.includes(0) || isUtf16 || TIMINGS_NAME.test(path)) return [await ofText(path, data)];
@@ -66,7 +74,7 @@ function ofRun(tree: DroppedTree, folder: string): InputFile[] {
   const arrays = tree.namesIn(folder).filter((name) => name.endsWith(".npy"));
   const blobOf = (name: string): Blob => tree.files.get(tree.join(folder, name)) as Blob;
   const members = new Map(arrays.toSorted().map((name) => [name, blobOf(name)]));
-  return [{ ...fileOf(folder || "run", "run", tree.read(path)), members }];
+  return [{ ...fileOf(folder || "run", "run", tree.read(path)), members, isUnnamed: !folder }];
 }
 
 function ofTimings(tree: DroppedTree, name: string, folders: string[]): InputFile {
@@ -75,7 +83,8 @@ function ofTimings(tree: DroppedTree, name: string, folders: string[]): InputFil
   const probes = found.flatMap(({ probe }) => probe ?? []);
   // By itself, a file is not taken for the whole of a run.
   const isRun = name !== "" || files.length > 1;
-  return { ...fileOf(isRun ? name || "timings" : found[0].path, "timings", ""), timings: { isRun, files }, probes };
+  const file = fileOf(isRun ? name || "timings" : found[0].path, "timings", "");
+  return { ...file, timings: { isRun, files }, probes, isUnnamed: isRun && !name };
 }
 
 async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]> {
@@ -85,7 +94,7 @@ async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]
   const read = (name: string): Uint8Array => tree.read(tree.join(folder, name));
   const { files, results } = openProgram(manifest, read);
   const shaders = files.map(({ name, label, bytes }) => ({ ...fileOf(name, "model", bytes), shader: label }));
-  return [...shaders, resultsFile(folder || "run", results)];
+  return [...shaders, { ...resultsFile(folder || "run", results), isUnnamed: !folder }];
 }
 
 /** `folders` lie side by side in `parent`. Those of probes for different delegates are one run. */

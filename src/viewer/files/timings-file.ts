@@ -1,3 +1,4 @@
+import { sameBytes } from "../../core/base/bytes.js";
 import { isSpirvError } from "../../core/base/errors.js";
 import { probeOfAnother } from "../../jobs/profile/folders.js";
 import type { Match } from "../../jobs/profile/matching.js";
@@ -27,6 +28,18 @@ function partsOf({ parts }: OpenModel, { costs: { operators, charges } }: Match)
   return parts.filter((part) => part.module === module && (graphs.size === 0 || graphs.has(part.graph?.id ?? 0)));
 }
 
+const hasSameFiles = ({ files }: Timings<Uint8Array>, other: Timings<Uint8Array>): boolean =>
+  files.length === other.files.length && files.every(({ data }, at) => sameBytes(data, other.files[at].data));
+
+/** The instructions that ids or offsets picked. In another build, the same numbers may pick others. */
+function pickedBy({ matches }: Reading): string {
+  return matches
+    .flatMap(({ costs: { isByNumber, charges, operators } }) =>
+      isByNumber ? charges.flatMap(({ rows }) => rows.map((row) => operators.module.code.words(row).join())) : [],
+    )
+    .join(";");
+}
+
 /** A timings file or a run's folder of them, and what it is taken to be the timings of. */
 export class TimingsFile {
   /** What it times; none while that is not known. */
@@ -39,10 +52,14 @@ export class TimingsFile {
   private readings: Reading[] = [];
   private chosen?: Reading;
   private faults: unknown[] = [];
+  /** What it picked in the model that it was last shown on. */
+  private shown?: { path: string; picked: string };
+  /** The reading that a rebuild has made doubtful. */
+  private outdated?: Reading;
 
   constructor(
     readonly file: InputFile,
-    private readonly timings: Timings,
+    private readonly timings: Timings<Uint8Array>,
     /** Called when the user has answered one of its questions. */
     private readonly onChange: () => void,
     /** The same file before it was rewritten, whose answers still hold. */
@@ -50,6 +67,7 @@ export class TimingsFile {
   ) {
     this.options = earlier?.options ?? { ...file.reading };
     this.parts = earlier?.parts ?? [];
+    if (earlier && hasSameFiles(timings, earlier.timings)) this.shown = earlier.shown;
   }
 
   get status(): string {
@@ -71,6 +89,10 @@ export class TimingsFile {
     const { name } = this.file;
     if (this.offered.length === 0) return [keptForModule(name)];
     if (this.chosen) return this.notesOn(this.chosen);
+    if (this.outdated) {
+      const text = `${name} is set aside: since the rebuild, its ids or offsets mean other instructions. Time this build.`;
+      return [{ text, actions: [this.action("It is of this build", () => this.choose(this.outdated))] }];
+    }
     if (this.readings.length === 0) {
       const fault = this.faults.find((each) => isSpirvError(each) && each.choices) ?? this.faults[0];
       return [failure(name, fault, this.answersTo(fault))];
@@ -115,6 +137,8 @@ export class TimingsFile {
 
   private read(change?: ProfileOptions): void {
     Object.assign(this.options, change);
+    // An answer, such as to leave out a run, can change which rows count.
+    if (change) this.shown = undefined;
     [this.readings, this.faults] = [[], []];
     for (const [owner, fault] of this.owners) {
       try {
@@ -130,11 +154,15 @@ export class TimingsFile {
       before ? samePart(first.address, before.address) : first.module.index === this.file.module,
     );
     const candidates = preferred.length > 0 ? preferred : this.readings;
-    this.choose(candidates.length === 1 ? candidates[0] : undefined);
+    const only = candidates.length === 1 ? candidates[0] : undefined;
+    const hasMoved = only && only.owner.file.path === this.shown?.path && pickedBy(only) !== this.shown.picked;
+    this.outdated = hasMoved ? only : undefined;
+    this.choose(hasMoved ? undefined : only);
   }
 
   private choose(reading: Reading | undefined): void {
     this.chosen = reading;
+    if (reading) this.shown = { path: reading.owner.file.path, picked: pickedBy(reading) };
     this.parts = reading?.parts ?? [];
     this.measures.clear();
     for (const match of reading?.matches ?? []) {

@@ -123,7 +123,9 @@ export class Workspace {
     const isNamesake = (other: InputFile): boolean =>
       other.role === file.role &&
       !batch.files.includes(other) &&
-      (endsWithPath(other.path, file.path) || endsWithPath(file.path, other.path));
+      (!!(other.isUnnamed || file.isUnnamed) ||
+        endsWithPath(other.path, file.path) ||
+        endsWithPath(file.path, other.path));
     for (const other of this.files.filter(isNamesake)) if (await hasSameContents(file, other)) return other;
     return undefined;
   }

@@ -10,7 +10,7 @@ import { costLabel } from "../../text/python-frames.js";
 export interface Layer {
   /** As `size` and `profile` name it. */
   name: string;
-  /** The name with its places, or a module's path with `@1`, `@2` and so on for later calls. Stored runs are joined by it. */
+  /** The name with its places, or a module's path with `@1`, `@2` and so on for later calls. Stored runs have it. */
   key: string;
   /** The key of its module's call, then those of the modules around that. Empty if it belongs to no module. */
   modules: string[];
