@@ -91,6 +91,43 @@ describe("a model's run", () => {
     expect(await page.locator(".chart").count()).toBe(0);
   });
 
+  test("is not called sound, and nor is a group, where the reference lacks the last layers", async () => {
+    const input = path("image.npy", npy("<f4", [1, 32, 32, 3], Array(3072).fill(1)));
+    const probe = (name: string, ...flags: string[]) => {
+      const { layers } = cli([
+        "probe",
+        "examples/tiny-net.vgf",
+        "-o",
+        path(name),
+        "--input",
+        input,
+        "--json",
+        ...flags,
+      ]).json();
+      for (const { result, shape } of layers) {
+        const length = shape.reduce((product, size) => product * size);
+        path(
+          `${name}/${result}`,
+          npy(
+            "<f4",
+            shape,
+            Array.from({ length }, (_, at) => Math.sin(at)),
+          ),
+        );
+      }
+      return path(name);
+    };
+    const start = probe("start", "--layers", "tiny/stem", "--layers", "tiny/block_1/Conv2D_a");
+    await view("examples/tiny-net.vgf", "--run", probe("all"), "--against", start);
+    expect([await badge(), await verdict()]).toEqual([
+      "Not checked",
+      expect.stringContaining("2 of 6 could be matched"),
+    ]);
+    expect(await page.locator(".box", { hasText: "block_1" }).first().locator(".share").textContent()).toBe(
+      "exact in part",
+    );
+  });
+
   test("is in a saved page, without its tensors", async () => {
     await open(saved(path("run.html"), FAULTY, ...RUN));
     await expectTheFault();

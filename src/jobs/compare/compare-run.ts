@@ -184,7 +184,7 @@ function summaryOf(
   const scored = rows.filter(({ sqnr }) => sqnr !== null).sort((a, b) => (a.sqnr ?? 0) - (b.sqnr ?? 0));
   const lost = first === output && layers[first]?.lost;
   if (verdict === "unchecked" && layers[output].hasBlankReference)
-    return "Not checked: the reference is all zeros or NaNs where the run should end.";
+    return "The reference is all zeros or NaNs where the run should end, so the run was not checked.";
   if (first >= 0)
     return `${isSure ? "The first layer to go wrong is" : "The error first shows at"} ${layerText(rows[first])}: ${signsOf(rows[first])}${lost ? `, but ${lostText(lost)}` : ""}.`;
   if (verdict === "wrong")
@@ -195,7 +195,7 @@ function summaryOf(
       : `the lowest is ${scored[0].layer}, at ${decibelText(scored[0].sqnr ?? 0)}`;
   const coverage = `${scored.length} of ${rows.length} could be matched, and ${lowest}.`;
   return verdict === "unchecked"
-    ? `Not checked: the model's output has no match in the reference. Of the layers, ${coverage}`
+    ? `The model's output has no match in the reference, so it was not checked. Of the layers, ${coverage}`
     : `The error jumps at no layer. ${coverage}`;
 }
 

@@ -34,7 +34,13 @@ export function byFindings({ scale, first, results }: Findings, byRow: Map<numbe
       .sort((a, b) => b.heat - a.heat || Number(a.level === null) - Number(b.level === null))[0];
   return {
     heatOf: (rows) => worst(rows)?.heat ?? 0,
-    brief: (rows) => (worst(rows)?.level === null ? "" : (worst(rows)?.brief ?? "")),
+    brief(rows) {
+      const shown = worst(rows);
+      if (!shown || shown.level === null) return "";
+      // A fault after the last layer that was matched would not show.
+      const last = byRow.get(highest(rows.filter((row) => byRow.has(row))));
+      return last?.level === null ? `${shown.brief} in part` : shown.brief;
+    },
     hasFault: (rows) => results.kind === "errors" && !!first && rows.some((row) => byRow.get(row) === first),
     scale: () => [1, [scale[0], html("i"), scale[1]]],
   };

@@ -151,7 +151,7 @@ function summaryOf({ verdict, cause, first, output }: Judgement, all: Measured[]
   if (cause === "device" && named)
     return `The device first differs from the exported graph at ${culprit}: ${signsOf(named)}. That is a fault of the export or the driver.`;
   if (verdict === "unchecked" || !ofOutput)
-    return `Not checked: ${ofOutput ? "no layer of the run fits the reference" : "the float model's outputs are all zeros or NaNs, or are not the export's"}.`;
+    return `${ofOutput ? "No layer of the run fits the reference" : "The float model's outputs are all zeros or NaNs, or are not the export's"}, so the run was not checked.`;
   const level = `the output is at ${decibelText(ofOutput.total.sqnr)} against the float model`.replace(
     "at exact",
     "exact",
