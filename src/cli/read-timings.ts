@@ -5,7 +5,7 @@ import { shownPath } from "../core/base/addresses.js";
 import { SpirvError } from "../core/base/errors.js";
 import { DEFAULT_LIMITS } from "../core/base/limits.js";
 import { modelHash } from "../jobs/probe/model/model-hash.js";
-import { type Probe, probeOfAnother, timingsAt } from "../jobs/profile/folders.js";
+import { oldestOf, type Probe, probeOfAnother, timingsAt } from "../jobs/profile/folders.js";
 import type { Timings } from "../jobs/profile/readings.js";
 import type { ProfileOptions } from "../jobs/profile/types.js";
 import { DISK } from "../node/disk.js";
@@ -57,5 +57,5 @@ export async function readTimings(
     flags,
   );
   const files = found.map(async ({ path, name, ran }) => ({ name, ran, data: await read(path) }));
-  return { files: await Promise.all(files), isRun: isFolder(paths[0]) };
+  return { files: await Promise.all(files), isRun: isFolder(paths[0]), modified: oldestOf(DISK, found) };
 }

@@ -98,7 +98,12 @@ export class ViewFiles {
     const modules = [...(opened?.model.modules ?? []), ...shaders.flatMap((bytes) => decodeSync(bytes).modules)];
     const [model, ...debugInfo] = opened?.files ?? [];
     return {
-      files: [...(model ? [{ ...model, hash }] : []), ...debugInfo, ...runs, ...this.sources(modules)],
+      files: [
+        ...(model ? [{ ...model, hash, modified: modifiedAt(path) }] : []),
+        ...debugInfo,
+        ...runs,
+        ...this.sources(modules),
+      ],
       module: opened && flags.module !== undefined ? chosenModules(opened.model, flags.module)[0].index : undefined,
       partial: flags.partial !== undefined,
       reading: readingOf(flags),

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { shownPath } from "../core/base/addresses.js";
 import { isSpirvError, messageOf, SpirvError } from "../core/base/errors.js";
 import { startsAsCounts } from "../jobs/probe/shader/marks.js";
+import { doubtAboutAge } from "../jobs/profile/age.js";
 import { arePartsOfOneRun } from "../jobs/profile/folders.js";
 import { readingsOf } from "../jobs/profile/readings.js";
 import { withFlagNames } from "../jobs/text/flag-names.js";
@@ -22,7 +23,7 @@ import type { SpirvModule } from "../model/module.js";
 import { DISK, readWhole } from "../node/disk.js";
 import { compareModels, withRun } from "../node/probe/compare.js";
 import { isProgramFolder, manifestIn } from "../node/probe/program/run-folder.js";
-import { statsOf } from "../node/same-file.js";
+import { modifiedAt, statsOf } from "../node/same-file.js";
 import { isFolder } from "../node/walk.js";
 import { type Flags, UsageError } from "./arguments.js";
 import { decodeOptions, scanOptions } from "./decode-options.js";
@@ -102,12 +103,14 @@ export class ViewRuns {
 
   private async timings(paths: string[], { path: file, model }: Subject): Promise<PreloadedFile[]> {
     if (!model) throw new UsageError("--timings is for a module, not a probed program's folder");
-    const { files, isRun } = await readTimings(paths, file, this.flags, (each) => this.watched.readText(each));
+    const read = await readTimings(paths, file, this.flags, (each) => this.watched.readText(each));
     // Later on, the page says itself that they no longer fit.
-    if (this.isFirstRead) readingsOf(model, { files, isRun }, readingOf(this.flags));
+    const matches = this.isFirstRead ? readingsOf(model, read, readingOf(this.flags)).flat() : [];
+    const doubt = doubtAboutAge(matches, read, modifiedAt(file));
+    if (doubt) warn(`${paths.join(" ")}: ${doubt}`);
     const timings = {
-      isRun,
-      files: files.map((each) => ({ ...each, name: basename(each.name), data: allOf(each.data) })),
+      ...read,
+      files: read.files.map((each) => ({ ...each, name: basename(each.name), data: allOf(each.data) })),
     };
     return [
       { name: paths.map((path) => this.watched.nameOf(path)).join(" + "), role: "timings", data: NO_DATA, timings },

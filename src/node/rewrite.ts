@@ -14,7 +14,7 @@ import { seekable } from "./seekable.js";
 
 /** Options for the functions that write files. */
 export type WriteFileOptions = WriteOptions &
-  HttpOptions &
+  Omit<HttpOptions, "signal"> &
   Pick<SyncOptions, "engine" | "limits" | "signal" | "onProgress">;
 
 const COPY_BYTES = 1 << 20;

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, renameSync, statSync } from "node:fs";
+import { readFileSync, renameSync, statSync, utimesSync } from "node:fs";
 import { get } from "node:http";
 import { describe, expect, test } from "vitest";
 import { strip } from "../../src/entry/write.js";
@@ -112,6 +112,20 @@ describe("the server", () => {
     await eventually(news).toContain("set aside");
     path("timed.csv", `id,time_ms\n${ids.x},7`);
     await eventually(summary).toContain("7 ms in all");
+  });
+
+  test("warns of timings by id that are older than the module, whether it serves them or they are picked", async () => {
+    const [model, timings] = [path("today.vgf", readFileSync(TINY)), path("monday.csv", "id,time_ms\n59,2")];
+    const warning = "monday.csv: these timings are older than the module";
+    await view(model, "--timings", timings);
+    expect([await summary(), await news()]).toEqual([expect.stringContaining("2 ms in all"), ""]);
+    utimesSync(timings, new Date(2020, 0), new Date(2020, 0));
+    await view(model, "--timings", timings);
+    expect(await news()).toContain(warning);
+    await shoot("older-timings");
+    await open(BLANK);
+    await page.locator("input[type=file]").first().setInputFiles([model, timings]);
+    await eventually(news).toContain(warning);
   });
 
   test("takes a debug twin as --sidecar", async () => {

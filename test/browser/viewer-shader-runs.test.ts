@@ -70,6 +70,13 @@ describe("a shader's run", () => {
     expect([await gutter("distance / radius"), await news()]).toEqual(["6 NaN", ""]);
   });
 
+  test.each(["given", "dropped"])("is read from gzipped counts that are %s", async (how) => {
+    const counts = path("buffer-1.bin.gz", gzipSync(readFileSync(COUNTS)));
+    await view(SHADER, ...(how === "given" ? ["--run", counts] : []));
+    if (how === "dropped") await drop(counts);
+    expect([await gutter("distance / radius"), await news()]).toEqual(["6 24×", ""]);
+  });
+
   test("marks the lines that never ran", async () => {
     await view(SHADER, "--run", path("none.bin", idleCounts()));
     expect([await gutter("total +="), (await facts("Never ran"))[0]]).toEqual(["14 0×", "shade.comp:6"]);

@@ -1,5 +1,5 @@
 // Logs, timings and counts as a CI keeps them, and as a shell's patterns name them.
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { cli, scratch } from "../support/command.js";
@@ -21,6 +21,24 @@ test("a folder's gzipped timings are read, once if the plain file was kept too",
   expect(total()).toBe(3.5);
   path("kept/t.csv", CSV);
   expect(total()).toBe(3.5);
+});
+
+test("timings by id or offset get a warning if the module was built after them, and those by name do not", () => {
+  const model = path("rebuilt.vgf", readFileSync(TINY));
+  const aged = (name: string, text: string, seconds: number) => {
+    const then = Date.now() / 1000 - seconds;
+    utimesSync(path(name, text), then, then);
+    return path(name);
+  };
+  const warning = expect.stringContaining("older than the module");
+  const [old, fresh] = [aged("monday/t.csv", CSV, 600), aged("fresh.csv", CSV, -1)];
+  expect(cli(["profile", model, old])).toMatchObject({ status: 0, stderr: warning });
+  expect(cli(["profile", model, path("monday")]).stderr).toEqual(warning);
+  expect(cli(["profile", model, fresh, old]).stderr).toMatch(/^[^\n]*monday[^\n]*older than the module[^\n]*\n$/);
+  expect(cli(["view", model, "--timings", old, "-o", path("old.html")]).stderr).toEqual(warning);
+  expect(cli(["profile", model, fresh])).toMatchObject({ status: 0, stderr: "" });
+  const named = aged("named.csv", "label,time_ms\ntiny/stem/Conv2D,1", 600);
+  expect(cli(["profile", model, named])).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("symbolize refuses a gzipped log, and does not pass it off as one with no messages", () => {

@@ -1,9 +1,10 @@
 import { SpirvError } from "../../core/base/errors.js";
+import { doubtAboutAge } from "../../jobs/profile/age.js";
 import { arePartsOfOneRun } from "../../jobs/profile/folders.js";
 import { csvLines, foldedLines, profileToOverlay } from "../../jobs/profile/formats.js";
 import { NO_LOCATION } from "../../jobs/profile/namers.js";
 import { compareProfiles, type ProfileComparison, profileFrom } from "../../jobs/profile/profile.js";
-import { matchTimings, type Timings } from "../../jobs/profile/readings.js";
+import { matchTimings } from "../../jobs/profile/readings.js";
 import { STATISTICS } from "../../jobs/profile/statistics.js";
 import type { Profile, ProfileOptions } from "../../jobs/profile/types.js";
 import { firstRunNotes } from "../../jobs/profile/warm-up.js";
@@ -13,6 +14,7 @@ import { plural } from "../../jobs/text/plural.js";
 import type { Model } from "../../model/model.js";
 import type { SpirvModule } from "../../model/module.js";
 import { DISK } from "../../node/disk.js";
+import { modifiedAt } from "../../node/same-file.js";
 import { isFolder } from "../../node/walk.js";
 import { type Arguments, type Exit, type Flags, oneOf, UsageError, wholeNumber } from "../arguments.js";
 import { budgetsOf, checkBudgets } from "../budget.js";
@@ -31,12 +33,16 @@ function optionsOf(flags: Flags): ProfileOptions {
   };
 }
 
-function profileOf(
-  timings: Timings,
-  { model, modules }: { model: Model; modules: SpirvModule[] },
+async function profileOf(
+  paths: string[],
+  { file, model, modules }: { file: string; model: Model; modules: SpirvModule[] },
+  flags: Flags,
   options: ProfileOptions,
-): Profile | RunProfile {
+): Promise<Profile | RunProfile> {
+  const timings = await readTimings(paths, file, flags);
   const matches = matchTimings(model, modules, timings, options);
+  const doubt = doubtAboutAge(matches, timings, modifiedAt(file));
+  if (doubt) warn(`${paths.join(" ")}: ${doubt}`);
   return timings.isRun ? profileOfRun(model, matches, options) : profileFrom(matches[0].costs, options);
 }
 
@@ -112,14 +118,14 @@ export async function profile({ operands: [file, ...rest], flags }: Arguments): 
   const options = optionsOf(flags);
   const budgets = budgetsOf(flags, ["time", "ms", "cycles", "units"]);
   const { model, modules } = await openModel(file, otherFile ? { ...flags, sidecar: undefined } : flags);
-  const result = profileOf(await readTimings(runs[0], file, flags), { model, modules }, options);
+  const result = await profileOf(runs[0], { file, model, modules }, flags, options);
   const timed = timedModules(modules, result);
   const same = { ...options, by: result.by, depth: result.depth ?? undefined };
   const other = otherFile
     ? await openModel(otherFile, flags)
     : { model, modules: "segments" in result ? modules : timed };
   const second =
-    runs.length === 2 ? profileOf(await readTimings(runs[1], otherFile ?? file, flags), other, same) : undefined;
+    runs.length === 2 ? await profileOf(runs[1], { ...other, file: otherFile ?? file }, flags, same) : undefined;
   const shown = second ? compareProfiles(result, second) : result;
 
   if (format === "json") printJson(shown);

@@ -101,6 +101,11 @@ function described(tree: FileTree, path: string): FoundTimings {
 export const timingsAt = (tree: FileTree, path: string): FoundTimings[] =>
   (tree.isFolder(path) ? timingsIn(tree, path) : [path]).map((each) => described(tree, each));
 
+export function oldestOf(tree: FileTree, found: FoundTimings[]): number | undefined {
+  const times = found.flatMap(({ path }) => tree.modifiedAt(path) ?? []);
+  return times.length > 0 ? Math.min(...times) : undefined;
+}
+
 /** Whether these are probes' folders, each for other delegates. */
 export function arePartsOfOneRun(tree: FileTree, paths: string[]): boolean {
   const lists = paths.map((path) => (tree.isFolder(path) && probeAround(tree, path)?.manifest.delegates) || []);

@@ -10,6 +10,8 @@ export interface Timings<Data = TimingsFile["data"]> {
   files: (Omit<TimingsFile, "data"> & { data: Data })[];
   /** Whether they are all of a run, as a folder has them, and not one file. */
   isRun: boolean;
+  /** When the oldest was written, in milliseconds, if that is known. */
+  modified?: number;
 }
 
 type Options = ProfileOptions & { module?: number };

@@ -20,6 +20,8 @@ export interface PreloadedFile {
   timings?: Timings<Excerpts>;
   /** For a model that has results: its SHA-256. */
   hash?: string;
+  /** For a model: when it was written, in milliseconds. */
+  modified?: number;
   /** For a shader of a probed program: its label there. */
   shader?: string;
   /** From a symbol store: the sidecar or twin of each module, in base64, by its SHA-256. */

@@ -9,7 +9,7 @@ type Data = Blob | PreloadedFile["data"];
 /** A file that the page was given, by a drop or by the command. A folder whose files belong together is one. */
 export interface InputFile
   extends Pick<Preload, "module" | "partial" | "reading">,
-    Pick<PreloadedFile, "stored" | "warning" | "hash" | "shader"> {
+    Pick<PreloadedFile, "stored" | "warning" | "hash" | "shader" | "modified"> {
   /** With its path, if it came in a folder. */
   path: string;
   /** Its path, and a number if another file has that too. */
@@ -40,9 +40,8 @@ export async function bytesOf({ data }: Pick<InputFile, "data">): Promise<Uint8A
   return new Uint8Array(await ("url" in data ? await fetch(data.url) : data).arrayBuffer());
 }
 
-/** Known only for a file that was dropped or chosen. */
-export const modifiedOf = ({ data }: InputFile): number | undefined =>
-  data instanceof File ? data.lastModified : undefined;
+export const modifiedOf = ({ data, modified }: InputFile): number | undefined =>
+  data instanceof File ? data.lastModified : modified;
 
 async function isSameData(a: Data, b: Data): Promise<boolean> {
   if ("url" in a || "url" in b || a.size !== b.size) return false;

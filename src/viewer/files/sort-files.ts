@@ -9,7 +9,7 @@ import { isGzip } from "../../core/io/gzip.js";
 import { decodeText, expectTextSize } from "../../core/io/text-input.js";
 import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
-import { arePartsOfOneRun, isOfRunner, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
+import { arePartsOfOneRun, isOfRunner, oldestOf, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
 import {
   COUNTS_FILE,
   filesListedIn,
@@ -26,6 +26,7 @@ import { bytesOf, type InputFile } from "./input-file.js";
 
 const TIMINGS_NAME = /\.(csv|tsv|jsonl?|txt)(\.gz)?$/i;
 const PACKED_TEXT_NAME = /\.(csv|tsv|jsonl?|txt|log)\.gz$/i;
+const PACKED_BUFFER_NAME = /\.(bin|counts)\.gz$/i;
 const MODEL_NAME = /\.(spv|spvasm|vgf|b?pte|tflite)$/i;
 /** What probe and the scenario runner write. The probed copy of the model is among them. */
 const OF_A_RUN = /(\.npy|model\.vgf|^(scenario|probe)\.json)$/;
@@ -47,7 +48,10 @@ async function ofText(path: string, data: File): Promise<InputFile> {
   if (isProbesLog(text) || /^[^/]*\.log(\.gz)?$/i.test(path)) return resultsFile(path, logReports(text));
   if (!TIMINGS_NAME.test(path)) return fileOf(path, "source", data);
   const file = fileOf(path, "timings", bytes);
-  return { ...file, timings: { isRun: false, files: [{ name: baseOf(path), data: file.data }] } };
+  return {
+    ...file,
+    timings: { isRun: false, modified: data.lastModified, files: [{ name: baseOf(path), data: file.data }] },
+  };
 }
 
 /** What is not known is passed over in a folder. By itself it is taken for a model, whose decode will say what it is instead. */
@@ -55,6 +59,11 @@ async function ofLoose(path: string, data: File): Promise<InputFile[]> {
   const start = await bytesOf({ data: data.slice(0, COUNTS_START_BYTES) });
   if (isSidecar(start)) return [fileOf(path, "sidecar", data)];
   if (PACKED_TEXT_NAME.test(path)) return [await ofText(path, data)];
+  if (PACKED_BUFFER_NAME.test(path) && isGzip(start))
+    return ofLoose(
+      path.slice(0, -".gz".length),
+      new File([(await gunzipAll(await bytesOf({ data }))) as BlobPart], path),
+    );
   if (formatOf(start) || isGzip(start) || MODEL_NAME.test(path)) return [fileOf(path, "model", data)];
   if (/\.npz$/i.test(path)) return [fileOf(path, "reference", data)];
   // By itself it would show a run's counts, but none of its NaNs.
@@ -84,7 +93,7 @@ function ofTimings(tree: DroppedTree, name: string, folders: string[]): InputFil
   // By itself, a file is not taken for the whole of a run.
   const isRun = name !== "" || files.length > 1;
   const file = fileOf(isRun ? name || "timings" : found[0].path, "timings", "");
-  return { ...file, timings: { isRun, files }, probes, isUnnamed: isRun && !name };
+  return { ...file, timings: { isRun, files, modified: oldestOf(tree, found) }, probes, isUnnamed: isRun && !name };
 }
 
 async function ofProgram(tree: DroppedTree, folder: string): Promise<InputFile[]> {

@@ -1,5 +1,6 @@
 import { sameBytes } from "../../core/base/bytes.js";
 import { isSpirvError } from "../../core/base/errors.js";
+import { doubtAboutAge } from "../../jobs/profile/age.js";
 import { probeOfAnother } from "../../jobs/profile/folders.js";
 import type { Match } from "../../jobs/profile/matching.js";
 import { readingsOf, type Timings } from "../../jobs/profile/readings.js";
@@ -10,7 +11,7 @@ import { type Measure, timeMeasure } from "../cost/measure.js";
 import { sameItems } from "../same-items.js";
 import { counted } from "../ui/dom.js";
 import { failure, keptForModule, type Message } from "../ui/messages.js";
-import type { InputFile } from "./input-file.js";
+import { type InputFile, modifiedOf } from "./input-file.js";
 import { type OpenModel, type Part, samePart } from "./open-model.js";
 
 /** One way to take the timings. */
@@ -106,7 +107,7 @@ export class TimingsFile {
       if (probe.manifest.model !== (await owner.hash())) throw probeOfAnother(probe, owner.file.name);
   }
 
-  private notesOn({ owner: { model }, matches }: Reading): Message[] {
+  private notesOn({ owner: { model, file }, matches }: Reading): Message[] {
     const { name } = this.file;
     const whole = this.timings.isRun ? profileOfRun(model, matches, this.options) : undefined;
     const omission = whole && omissionFrom(whole, model.modules, "it");
@@ -114,7 +115,8 @@ export class TimingsFile {
       text: `${name}: ${text}.`,
       actions: [this.action(skip === 0 ? "Keep every run" : "Leave it out", () => this.read({ skip }))],
     }));
-    return [...notes, ...(omission ? [{ text: `${name}: ${omission}.` }] : [])];
+    const doubts = [omission, doubtAboutAge(matches, this.timings, modifiedOf(file))].filter(Boolean);
+    return [...notes, ...doubts.map((doubt) => ({ text: `${name}: ${doubt}.` }))];
   }
 
   private action(label: string, act: () => void): [string, () => void] {

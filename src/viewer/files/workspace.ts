@@ -160,11 +160,11 @@ export class Workspace {
   }
 
   private async takeTimings(file: InputFile, earlier: TimingsFile[]): Promise<void> {
-    const { files = [], isRun = false } = file.timings ?? {};
+    const { files = [], isRun = false, modified } = file.timings ?? {};
     const read = await Promise.all(files.map(async (each) => ({ ...each, data: await bytesOf(each) })));
     const onAnswer = (): void => this.report({ files: [file], messages: [] }, true);
     const before = earlier.find((each) => !isDropped(each.file) && each.file.path === file.path);
-    this.timings.push(new TimingsFile(file, { files: read, isRun }, onAnswer, before));
+    this.timings.push(new TimingsFile(file, { files: read, isRun, modified }, onAnswer, before));
   }
 
   private freeName(path: string): string {
