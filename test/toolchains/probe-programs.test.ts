@@ -1,7 +1,7 @@
 // Unmodified programs under `probe`, on lavapipe and the validation layer. What they should show is worked out from their sources.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -82,7 +82,8 @@ void main() {
     expect(complaintsIn(probed)).toEqual([]);
     expect(probed.findings).toMatchObject([{ subject: "NaN", file: "root.frag", line: 5, count: 8 }]);
     expect(countsIn("drawn")).toMatchObject(COUNTS);
-    expect(countsIn("drawn", "drawn")).toMatchObject({ "root.frag:5": 32 });
+    cpSync(path("drawn"), path("drawn-again"), { recursive: true });
+    expect(countsIn("drawn", "drawn-again")).toMatchObject({ "root.frag:5": 32 });
   });
 
   test("of a folder share one binding and one buffer", () => {

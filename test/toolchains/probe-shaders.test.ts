@@ -116,9 +116,10 @@ describe.each(
     // The optimiser turns one shader's branch into a selection, which leaves that line with no code.
     expect(byLine[line("thread > 100") + 1]).toBe(isOptimised && source === SHADE ? undefined : 0);
     expect(executions("function")).toEqual({ main: 8, falloff: 24 });
+    const again = path("again.bin", readFileSync(counts));
     const coverage = path(
       "coverage.info",
-      cli(["profile", output, counts, counts, "--format", "lcov", "--source-root", dirname(source)]).stdout,
+      cli(["profile", output, counts, again, "--format", "lcov", "--source-root", dirname(source)]).stdout,
     );
     expect(readFileSync(coverage, "utf8")).toContain(`DA:${line("total +=")},48\n`);
     expect(mustRun("genhtml", [coverage, "-o", path("html")]).log).toMatch(/functions\.+: 100.0% \(2 of 2/);
