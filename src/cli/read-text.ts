@@ -1,6 +1,5 @@
 import { createReadStream, fstatSync, readFileSync, statSync } from "node:fs";
-import { DEFAULT_LIMITS } from "../core/base/limits.js";
-import { gunzipAll } from "../core/io/gunzip-all.js";
+import { gunzipText } from "../core/io/gunzip-all.js";
 import { expectTextSize } from "../core/io/text-input.js";
 import { fileError } from "../node/files.js";
 
@@ -24,5 +23,5 @@ async function readBytes(path: string): Promise<Uint8Array> {
 
 /** The bytes of a small text file, or of standard input for "-". It may be gzipped. */
 export async function readTextFile(path: string): Promise<Uint8Array> {
-  return gunzipAll(await readBytes(path), DEFAULT_LIMITS, expectTextSize);
+  return gunzipText(await readBytes(path));
 }

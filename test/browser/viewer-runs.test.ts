@@ -6,6 +6,7 @@ import { decodeSync } from "../../src/entry/index.js";
 import { weightsOf } from "../../src/model/weights.js";
 import { npy } from "../support/arrays.js";
 import { cli, scratch } from "../support/command.js";
+import { madeUpRun } from "../support/made-up-runs.js";
 import { planted, recorded } from "../support/planted.js";
 import {
   BLANK,
@@ -92,33 +93,8 @@ describe("a model's run", () => {
   });
 
   test("is not called sound, and nor is a group, where the reference lacks the last layers", async () => {
-    const input = path("image.npy", npy("<f4", [1, 32, 32, 3], Array(3072).fill(1)));
-    const probe = (name: string, ...flags: string[]) => {
-      const { layers } = cli([
-        "probe",
-        "examples/tiny-net.vgf",
-        "-o",
-        path(name),
-        "--input",
-        input,
-        "--json",
-        ...flags,
-      ]).json();
-      for (const { result, shape } of layers) {
-        const length = shape.reduce((product, size) => product * size);
-        path(
-          `${name}/${result}`,
-          npy(
-            "<f4",
-            shape,
-            Array.from({ length }, (_, at) => Math.sin(at)),
-          ),
-        );
-      }
-      return path(name);
-    };
-    const start = probe("start", "--layers", "tiny/stem", "--layers", "tiny/block_1/Conv2D_a");
-    await view("examples/tiny-net.vgf", "--run", probe("all"), "--against", start);
+    const start = madeUpRun(path("start"), ["--layers", "tiny/stem", "--layers", "tiny/block_1/Conv2D_a"]);
+    await view("examples/tiny-net.vgf", "--run", madeUpRun(path("all")), "--against", start);
     expect([await badge(), await verdict()]).toEqual([
       "Not checked",
       expect.stringContaining("2 of 6 could be matched"),

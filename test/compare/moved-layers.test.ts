@@ -2,20 +2,14 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { keyedAsIn } from "../../src/jobs/compare/moved-layers.js";
-import { npy } from "../support/arrays.js";
 import { cli, scratch } from "../support/command.js";
+import { madeUpRun } from "../support/made-up-runs.js";
 
 const path = scratch();
-const input = path("image.npy", npy("<f4", [1, 32, 32, 3], Array(3072).fill(1)));
 
-/** A run of the example with made-up results, which differ where `isWrong` says, and with its manifest's text edited. */
-function run(name: string, edit = (text: string) => text, isWrong = (_: string) => false) {
-  const { layers } = cli(["probe", "examples/tiny-net.vgf", "-o", path(name), "--input", input, "--json"]).json();
-  for (const { layer, result, shape } of layers) {
-    const length = shape.reduce((product, size) => product * size);
-    const values = Array.from({ length }, (_, at) => Math.sin(at) * (isWrong(layer) ? Math.cos(3 * at) : 1));
-    path(`${name}/${result}`, npy("<f4", shape, values));
-  }
+/** A run whose manifest's text has been edited. */
+function run(name: string, edit = (text: string) => text, isWrong?: (layer: string) => boolean) {
+  madeUpRun(path(name), [], isWrong);
   path(`${name}/probe.json`, edit(readFileSync(path(`${name}/probe.json`), "utf8")));
   return path(name);
 }

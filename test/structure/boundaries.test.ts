@@ -1,6 +1,7 @@
 // The rules of docs/architecture.md, read from the source's imports.
 import { readdirSync, readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import ts from "typescript";
 import { expect, test } from "vitest";
 
 const LAYERS = [
@@ -31,10 +32,10 @@ const files = readdirSync("src", { recursive: true })
   .map((name) => ({ fileName: resolve("src", name), text: readFileSync(resolve("src", name), "utf8") }));
 
 const imports = files.flatMap(({ fileName, text }) =>
-  Array.from(text.matchAll(/(?:\bfrom |\bimport ?\(?)"(\.[^"]*)\.js"/g), ([, path]) => ({
-    from: fileName,
-    to: resolve(fileName, "..", `${path}.ts`),
-  })),
+  ts
+    .preProcessFile(text)
+    .importedFiles.filter((each) => each.fileName.startsWith("."))
+    .map((each) => ({ from: fileName, to: resolve(fileName, "..", each.fileName.replace(/\.js$/, ".ts")) })),
 );
 
 /** Leaves only the edges that are in a cycle, or between two. */

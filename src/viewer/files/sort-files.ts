@@ -1,12 +1,11 @@
 // Finds what each dropped file is. The files of a probe's folder, or of a run's timings, become one.
 
 import { distinct, groupBy } from "../../core/base/collections.js";
-import { DEFAULT_LIMITS } from "../../core/base/limits.js";
 import { formatOf } from "../../core/containers/formats.js";
 import { isSidecar } from "../../core/containers/mix-ups.js";
-import { gunzipAll } from "../../core/io/gunzip-all.js";
+import { gunzipAll, gunzipText } from "../../core/io/gunzip-all.js";
 import { isGzip } from "../../core/io/gzip.js";
-import { decodeText, expectTextSize } from "../../core/io/text-input.js";
+import { decodeText } from "../../core/io/text-input.js";
 import { MANIFEST, parseManifest } from "../../jobs/probe/model/manifest.js";
 import { COUNTS_START_BYTES, startsAsCounts } from "../../jobs/probe/shader/marks.js";
 import { arePartsOfOneRun, isOfRunner, oldestOf, timingsAround, timingsAt } from "../../jobs/profile/folders.js";
@@ -43,7 +42,7 @@ const fileOf = (path: string, role: InputFile["role"], data: Blob | Uint8Array |
 const resultsFile = (path: string, results: Results): InputFile => fileOf(path, "results", JSON.stringify(results));
 
 async function ofText(path: string, data: File): Promise<InputFile> {
-  const bytes = await gunzipAll(await bytesOf({ data }), DEFAULT_LIMITS, expectTextSize);
+  const bytes = await gunzipText(await bytesOf({ data }));
   const { text } = decodeText(bytes);
   if (isProbesLog(text) || /^[^/]*\.log(\.gz)?$/i.test(path)) return resultsFile(path, logReports(text));
   if (!TIMINGS_NAME.test(path)) return fileOf(path, "source", data);
