@@ -3,11 +3,10 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { graph, shader } from "../../bench/generators.js";
 import { cli, scratch } from "../support/command.js";
-import { scaled } from "../support/random.js";
 
 const path = scratch();
-const layers = graph(scaled(2500));
-const functions = shader(scaled(375));
+const layers = graph(10_000);
+const functions = shader(1500);
 const printed = (...words: string[]) => cli(words).stdout;
 
 test("dump prints every operator, layer and user of a weight", () => {

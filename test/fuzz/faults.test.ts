@@ -5,7 +5,6 @@ import { decode, decodeSync } from "../../src/entry/index.js";
 import { annotate, strip } from "../../src/entry/write.js";
 import { pte, vgf } from "../support/containers.js";
 import { graphModule, NAMED, shaderModule } from "../support/modules.js";
-import { scaled } from "../support/random.js";
 import { chunked } from "../support/streams.js";
 import { runCase } from "./run-case.js";
 
@@ -37,9 +36,9 @@ test("a VGF whose entry point field is damaged is stripped in place, and not gro
   expect(() => annotate(stripped, { graphs: [{ id: ids.graph, name: "x" }] })).toThrow(/damaged/);
 });
 
-test("fuzz cases end in an answer or a SpirvError", { tags: "stress" }, async () => {
+test("500 fuzz cases end in an answer or a SpirvError", { tags: "stress" }, async () => {
   const outcomes = new Set<string>();
-  for (let number = 0; number < scaled(125); number++) outcomes.add(await runCase(number));
+  for (let number = 0; number < 500; number++) outcomes.add(await runCase(number));
   expect([...outcomes]).toEqual(expect.arrayContaining(["decoded", "truncated", "bad-container", "zero-word-count"]));
 });
 

@@ -209,7 +209,7 @@ describe("adding", () => {
   test("a job that is killed leaves a sound store, with the debug info of every file that it wrote", {
     tags: "stress",
   }, async () => {
-    const words = ["strip", build("killed", 400), "-o", path("killed-out"), "--store", path("killed-store")];
+    const words = ["strip", build("killed", 700), "-o", path("killed-out"), "--store", path("killed-store")];
     const child = spawn(process.execPath, [CLI, ...words]);
     const exited = once(child, "exit");
     await expect.poll(() => existsSync(path("killed-out/1.spv")), { interval: 1, timeout: 60_000 }).toBe(true);
@@ -219,7 +219,7 @@ describe("adding", () => {
     for (const entry of await store.list()) await store.read(entry);
     for (const name of readdirSync(path("killed-out")).filter((each) => each.endsWith(".spv")))
       expect(await lineIn(path(`killed-out/${name}`), store.location)).toBe(5);
-    expect([cli(words).status, (await store.list()).length]).toEqual([0, 400]);
+    expect([cli(words).status, (await store.list()).length]).toEqual([0, 700]);
   });
 });
 
@@ -431,7 +431,7 @@ describe("over HTTP", () => {
       await storeOf(full),
       (url, response) => url.includes("objects") && (answer(response) || true),
     );
-    const store = openStore(address, { timeout: text === "sent nothing" ? 500 : undefined });
+    const store = openStore(address, { timeout: text === "sent nothing" ? 1000 : undefined });
     await expect(decode(shipped, { store })).rejects.toMatchObject({ code, message: expect.stringContaining(text) });
   });
 

@@ -37,7 +37,7 @@ test.each(["remove", "repair"])("a strip that starts in the middle of a %s loses
     exit = once(spawn(process.execPath, [CLI, ...words]), "exit");
     // The tidier stands still until the strip has reached the store, and has had the time to write to it.
     blockUntil(() => touchedAt() !== before, 20_000);
-    blockUntil(() => existsSync(path(`${name}/out/9.spv`)), 400);
+    blockUntil(() => existsSync(path(`${name}/out/9.spv`)), 1500);
   });
   await TIDIERS[name](store);
   expect((await exit)[0]).toBe(0);
